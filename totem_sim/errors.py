@@ -1,0 +1,38 @@
+"""The errors that users see, and the wording that they share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class TotemError(Exception):
+    """A failure whose message is complete: it is shown without a traceback."""
+
+
+class InputError(TotemError, ValueError):
+    """An option, a setting or a file cannot be used."""
+
+
+class PlayerError(TotemError):
+    """A player raised an exception or chose an illegal action."""
+
+
+def quoted(value: object) -> str:
+    """Show a user's value on one short line."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    names = list(known)
+    near = difflib.get_close_matches(str(name).lower()[:60], names, n=1)
+    hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
+    return InputError(f"unknown {kind} {quoted(name)}: {hint}")
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    """The error for a feature whose optional libraries are not installed."""
+    return InputError(
+        f"{feature} needs the {extra} extra: in your clone of totem-sim, "
+        f'run python -m pip install ".[{extra}]"'
+    )

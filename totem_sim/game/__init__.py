@@ -1,0 +1,1 @@
+"""The game in plain Python: board, cards, rules, and their validation."""
