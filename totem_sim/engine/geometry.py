@@ -70,3 +70,9 @@ def line_bits() -> Any:
     squares = destinations()[:, LANES + SIDE : 3 * LANES].reshape(SQUARES, 3, SIDE)
     border = 1  # always set, so a lane outside the frame is always blocked
     return np.where(squares == OFF, border, 1 << squares % SIDE + REACH)
+
+
+@cache
+def on_board() -> Any:
+    """By square and group: the mask of the lanes that stay within the frame."""
+    return (destinations() != OFF).reshape(SQUARES, GROUPS, LANES) @ (1 << np.arange(LANES))

@@ -36,6 +36,11 @@ def outlined(function: Function) -> Function:
     return cast(Function, numba.njit(**_HELPER)(function))
 
 
+def allocating(function: Function) -> Function:
+    """A helper that makes lists or arrays, for code that is not pressed for time."""
+    return cast(Function, numba.njit(**{**_HELPER, "_nrt": True})(function))
+
+
 class EntryPoint:
     """A function that is compiled, or read from the cache, when it is first needed."""
 
@@ -66,10 +71,11 @@ class EntryPoint:
             numba.config.CACHE_DIR = usual
 
 
-def kernel(signature: Any) -> Callable[[Callable[..., Any]], EntryPoint]:
+def kernel(signature: Any, allocates: bool = False) -> Callable[[Callable[..., Any]], EntryPoint]:
     """An entry point that Python calls. It runs without the GIL."""
+    options = {**_OPTIONS, "_nrt": allocates}
     return lambda function: EntryPoint(
-        function, lambda cache: numba.njit(signature, nogil=True, cache=cache, **_OPTIONS)
+        function, lambda cache: numba.njit(signature, nogil=True, cache=cache, **options)
     )
 
 

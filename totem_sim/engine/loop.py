@@ -83,9 +83,9 @@ def _play(
         else:
             _brief(tables, position, secrets, turn, memory, seat, legal)
             action = call_player(line_up.choose[player], tables, position, turn, line_up.own[player])
-            secrets.streams[CHOICES + seat] = turn.stream[0]
-            if line_up.stop or not is_legal(turn.legal, action):
+            if line_up.stop or not is_legal(legal, action):
                 return False
+            secrets.streams[CHOICES + seat] = turn.stream[0]
         action &= 127
         origin, card, drew = position.totem[seat], as_int(CARD_OF[action]), -1
         if len(log):

@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic as _intrinsic
 
 from totem_sim.engine.jit import inlined
@@ -57,16 +58,6 @@ def record_at(_: Any, address: Any, dtype: Any) -> Any:
 
 
 @intrinsic
-def pointer_at(_: Any, address: Any) -> Any:
-    """An address as `numba.carray` takes it."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(types.voidptr))
-
-    return types.voidptr(types.int64), emit
-
-
-@intrinsic
 def call_player(_: Any, address: Any, tables: Any, position: Any, turn: Any, own: Any) -> Any:
     """Call the player at an address; see `PLAYER` in state.py."""
 
@@ -75,3 +66,11 @@ def call_player(_: Any, address: Any, tables: Any, position: Any, turn: Any, own
         return builder.call(builder.inttoptr(args[0], player.as_pointer()), args[1:])
 
     return types.int64(types.int64, tables, position, turn, types.int64), emit
+
+
+@intrinsic
+def copy_record(_: Any, to: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, args[0], args[1], I64(source.size), 1)
+
+    return types.none(to, source), emit

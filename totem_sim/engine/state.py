@@ -55,6 +55,7 @@ TABLES = record(
     distances=int64,  # the address of the board's DISTANCES
     walls=(uint32, ROWS),  # `occupied` on a bare board
     destination=(uint8, (SQUARES, ACTIONS)),
+    on_board=(uint32, (SQUARES, GROUPS)),  # the lanes for which `destination` means something
     # For a column or diagonal through a square: its bit in each row of `occupied`.
     line_bits=(uint32, (SQUARES, 3, SIDE)),
     # By row of the window and its occupied bits: the lanes whose first route (low half) and second
@@ -130,6 +131,7 @@ TURN = record(
     count=int64,  # of `actions`, for players that list them
     actions=(uint8, ACTIONS),
     ratings=(float32, ACTIONS),  # in step with `actions`, for players that count turns
+    ties=(uint8, ACTIONS),  # room for choosing among equal ratings
     memory=int64,  # the address of MEMORY_BYTES that are this seat's for the whole game
     fresh=uint8,  # true on the seat's first turn, when its memory holds nothing yet
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from totem_sim.engine import lanes
-from totem_sim.engine.geometry import destinations, geometry, line_bits
+from totem_sim.engine.geometry import destinations, geometry, line_bits, on_board
 from totem_sim.engine.lanes import CARD_OF, GROUPS, LANES, REACH, WINDOW
 from totem_sim.engine.state import (
     ALL_SLOTS,
@@ -34,6 +34,7 @@ class Tables:
             "distances": address(self._geometry.distances),
             "walls": self._geometry.walls,
             "destination": destinations() % SQUARES,
+            "on_board": on_board(),
             "line_bits": line_bits(),
             "cut": _cut(rules.ell_path),
             "lanes_of_kinds": _lanes_of_kinds(),

@@ -39,8 +39,14 @@ def _splat(builder: Any, like: Any, number: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), like.type.count)(None))
 
 
+def _mask_type(vector: Any) -> Any:
+    # LLVM puts the bits of a 48-lane mask in the wrong order on AVX2.
+    assert vector.type.count in (8, 16, 32), "masks are only safe on whole registers"
+    return ir.IntType(vector.type.count)
+
+
 def _mask(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), I64)
+    return builder.zext(builder.bitcast(flags, _mask_type(flags)), I64)
 
 
 def _start(context: Any, builder: Any, row_type: Any, row: Any, vector: Any) -> Any:
@@ -112,11 +118,17 @@ def overlap(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def highest(_: Any, like: Any) -> Any:
+    """A vector of the same shape with the highest value in every lane."""
+    return like(like), _emitting(lambda _, x: x.type([-1] * x.type.count))
+
+
+@intrinsic
 def only(_: Any, vector: Any, mask: Any) -> Any:
     """The vector with every lane outside the mask raised to the highest value."""
 
     def code(builder: Any, x: Any, bits: Any) -> Any:
-        narrow = builder.trunc(bits, ir.IntType(x.type.count))
+        narrow = builder.trunc(bits, _mask_type(x))
         flags = builder.bitcast(narrow, ir.VectorType(ir.IntType(1), x.type.count))
         return builder.select(flags, x, x.type([-1] * x.type.count))
 

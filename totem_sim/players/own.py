@@ -1,0 +1,117 @@
+"""A user's own player: compiled into the engine if numba can, called as plain Python if not."""
+
+import ctypes
+import inspect
+import logging
+import operator
+import sys
+import traceback
+import types
+import warnings
+from functools import lru_cache
+from typing import Any
+
+import numba
+from numba.extending import register_jitable
+
+from totem_sim.engine.jit import Record
+from totem_sim.engine.machine import record_at
+from totem_sim.engine.state import FAILED, PLAYER, address
+from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.game.layout import Layout
+from totem_sim.players.brain import Brain
+from totem_sim.players.registry import Choose, Player
+from totem_sim.players.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
+
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
+_log = logging.getLogger("totem_sim")
+
+
+def prepare(layout: Layout, player: Player) -> Brain:
+    function = player.function or _loaded(player.name, player.source or "", player.version)
+    ground = ground_of(layout.board)
+    failures: dict[int, str] = {}  # by the address of the turn, as each thread has its own
+
+    def in_python(tables: int, position: int, turn: int, own: int) -> int:
+        try:
+            answer = function(view_at(tables, position, turn, own))
+        except BaseException as error:  # ctypes would swallow it, and return a plausible 0
+            failures[turn] = f"raised {_described(error, function)}"
+            return FAILED
+        try:
+            card, to = map(operator.index, answer)
+            action: int = action_at(tables, position, turn, card, to)
+        except (TypeError, ValueError, OverflowError):
+            action = FAILED
+        if action == FAILED:
+            failures[turn] = f"returned {quoted(answer)}, which is not one of view.actions"
+        return action
+
+    def explain(tables: Any, position: Any, turn: Any) -> str:
+        # Compiled code cannot say what went wrong, so the turn is played again in Python.
+        if address(turn) not in failures:
+            in_python(address(tables), address(position), address(turn), address(ground))
+        return failures.pop(address(turn), "failed when compiled, though not in plain Python")
+
+    if compiled := _compiled(function, player.name, player.version):
+        return Brain(compiled.address, ground, compiled, explain)
+    view_at.load(), action_at.load()
+    slow = _CALLBACK(in_python)
+    return Brain(ctypes.cast(slow, ctypes.c_void_p).value or 0, ground, slow, explain)
+
+
+@lru_cache(maxsize=16)
+def _loaded(name: str, source: str, version: str) -> Choose:
+    file, _, function_name = name.rpartition(":")
+    module = types.ModuleType(f"totem_sim_player_{version}")
+    module.__file__ = file
+    sys.modules[module.__name__] = module  # dataclasses and pickle look a module up by name
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{file} could not be loaded: {_described(error, module)}") from None
+    functions = {key: value for key, value in vars(module).items() if callable(value)}
+    if function_name not in functions:
+        raise unknown(f"function in {file}", function_name, functions or ["none: it has none"])
+    function: Choose = getattr(functions[function_name], "py_func", functions[function_name])
+    return function
+
+
+@lru_cache(maxsize=16)
+def _compiled(function: Choose, name: str, version: str) -> Any:
+    """The function as a PLAYER, or None. `version` is here to keep the cache fresh."""
+
+    def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+        try:
+            action = checked(view_of(tables, position, turn, record_at(own, GROUND)))
+            return action_of(tables, position, turn, action[0], action[1])
+        except Exception:  # a cfunc would swallow it, and return a plausible 0
+            return FAILED
+
+    _log.info(f"Compiling {name}.")
+    try:
+        _allow_helpers(function, set())
+        checked = numba.njit(function, boundscheck=True)
+        with warnings.catch_warnings(action="ignore"):
+            return numba.cfunc(PLAYER)(choose)
+    except Exception:  # numba's refusals have no common type
+        _log.info(f"numba cannot compile {name}, so it runs as plain Python, which is slow.")
+        return None
+
+
+def _allow_helpers(function: Any, seen: set[Any]) -> None:
+    """Let compiled code call the plain functions that stand beside the player."""
+    for helper in function.__globals__.values():
+        beside = inspect.isfunction(helper) and helper.__globals__ is function.__globals__
+        if beside and helper not in seen and helper.__name__ in function.__code__.co_names:
+            seen.add(helper)
+            register_jitable(boundscheck=True)(helper)
+            _allow_helpers(helper, seen)
+
+
+def _described(error: BaseException, culprit: Any) -> str:
+    code = getattr(culprit, "__code__", None)
+    file = code.co_filename if code else getattr(culprit, "__file__", None)
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    place = f" at line {lines[-1]}" if lines else ""
+    return " ".join(f"{type(error).__name__}{place}: {error}".split()).rstrip(":")

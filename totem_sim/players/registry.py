@@ -1,0 +1,147 @@
+"""The built-in players and their options, and line-ups as users write them. Loads no numba."""
+
+import hashlib
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.files import read_text
+from totem_sim.game import values
+from totem_sim.game.layout import MAX_PLAYERS
+
+
+@dataclass(frozen=True)
+class Option:
+    default: Any
+    read: Callable[[str, object], Any]
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Strategy:
+    summary: str
+    options: Mapping[str, Option] = field(default_factory=dict)
+    version: int = 1  # raise it when the player's choices change, so that old runs do not resume
+
+
+YOUNG = Option(False, values.boolean, "this player alone need not alternate feet and heads")
+_MISTAKES = Option(0.25, partial(values.number, low=0, high=1), "share of turns played at random")
+_BUDGET = Option(3000, partial(values.integer, low=1, high=10**6), "positions looked at in a turn")
+
+# One line for each file in this package that is a player, from the weakest to the strongest.
+BUILT_IN = {
+    "random": Strategy("Takes any legal action."),
+    "child": Strategy("Heads for the nearest piece, and makes mistakes.", {"mistakes": _MISTAKES}),
+    "greedy": Strategy("Gets as near as it can to the nearest piece."),
+    "planner": Strategy("Counts turns: plans its route and keeps the cards that it will need."),
+    "blocker": Strategy("A planner that also stands in the leading rival's way."),
+    "expert": Strategy("Plays from the exact solution of the game played alone."),
+    "search": Strategy("Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET}),
+}
+DEFAULT_PLAYER = "planner"
+
+Choose = Callable[..., Any]
+Entry = str | Choose | tuple[Choose, Mapping[str, object]]
+LineUp = int | str | Sequence[Entry]
+
+_OWN = re.compile(r"(?P<file>.+?\.py)(?::(?P<function>[^:=]*)(?=:|$))?(?P<options>:.*)?", re.I)
+
+
+@dataclass(frozen=True)
+class Player:
+    """One entry of a line-up."""
+
+    name: str
+    given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
+    source: str | None = field(default=None, repr=False)  # the text of a user's file
+    function: Choose | None = None  # or a user's function itself
+
+    @property
+    def is_own(self) -> bool:
+        return self.name not in BUILT_IN or self.function is not None
+
+    @property
+    def label(self) -> str:
+        return self.name + "".join(f":{key}={values.as_text(v)}" for key, v in self.given)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {key: option.default for key, option in self._known.items()} | dict(self.given)
+
+    @property
+    def version(self) -> int | str:
+        """Something that changes when this player's choices may have."""
+        if not self.is_own:
+            return BUILT_IN[self.name].version
+        return hashlib.sha256((self.source or _text_of(self.function)).encode()).hexdigest()[:16]
+
+    @property
+    def _known(self) -> dict[str, Option]:
+        return {"young": YOUNG, **({} if self.is_own else BUILT_IN[self.name].options)}
+
+    def with_option(self, key: str, value: object) -> "Player":
+        if key not in self._known:
+            raise unknown(f"option of {self.name}", key, self._known)
+        read = self._known[key].read(f"{self.name}:{key}", value)
+        return replace(self, given=tuple((dict(self.given) | {key: read}).items()))
+
+    def plays_like(self, other: "Player") -> bool:
+        return replace(self, given=()) == replace(other, given=()) and self.options == other.options
+
+
+def read_line_up(line_up: LineUp | Sequence[Player]) -> tuple[Player, ...]:
+    entries: list[Any] = values.items("players", line_up)
+    if len(entries) == 1 and re.fullmatch(r"-?\d+", str(entries[0])):
+        count = values.integer("the number of players", entries[0], 1, MAX_PLAYERS)
+        entries = [DEFAULT_PLAYER] * count
+    return tuple(map(read_player, entries))
+
+
+def read_player(entry: Any) -> Player:
+    if isinstance(entry, Player):
+        return entry
+    if callable(entry):
+        function = getattr(entry, "py_func", entry)
+        return Player(getattr(function, "__name__", type(function).__name__), function=function)
+    options: Sequence[tuple[str, object]]
+    if isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping):
+        player, options = read_player(entry[0]), list(values.flattened(entry[1]).items())
+    elif isinstance(entry, str):
+        player, rest = _named(entry.strip())
+        options = [values.assignment(option) for option in rest.split(":")[1:]]
+    else:
+        raise InputError(f"a player is a name or a function, not {quoted(entry)}")
+    for key, value in options:
+        player = player.with_option(key, value)
+    return player
+
+
+def _named(entry: str) -> tuple[Player, str]:
+    """The player that an entry starts with, and the rest of the entry."""
+    if own := _OWN.fullmatch(entry):
+        if not own["function"]:
+            raise InputError(f"name a function in {own['file']}, as in {own['file']}:my_player")
+        source = read_text(Path(own["file"]))
+        return Player(f"{own['file']}:{own['function']}", source=source), own["options"] or ""
+    name, colon, rest = entry.partition(":")
+    return Player(values.choice("player", name, list(BUILT_IN))), colon + rest
+
+
+def _text_of(function: Any) -> str:
+    """A function's code with the values that it closes over, as far as they can be seen."""
+    code = getattr(function, "__code__", None)
+    try:
+        text = inspect.getsource(function)
+    except (OSError, TypeError):  # typed at a prompt, or not a plain function
+        text = code.co_code.hex() if code else type(function).__name__
+    if code:
+        seen = inspect.getclosurevars(function)
+        held = {**seen.globals, **seen.nonlocals, "": function.__defaults__}
+        simple = int | float | str | tuple
+        text += repr(sorted((k, v) for k, v in held.items() if isinstance(v, simple)))
+    return text

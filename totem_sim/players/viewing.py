@@ -1,0 +1,144 @@
+"""Builds the `View` for a user's own player, the same for compiled code and for plain Python."""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload_method
+
+from totem_sim.engine.hands import copies
+from totem_sim.engine.jit import Record, allocating, as_int, inlined, kernel, unsigned
+from totem_sim.engine.lanes import CARD_OF
+from totem_sim.engine.legal import list_actions
+from totem_sim.engine.machine import intrinsic, record_at
+from totem_sim.engine.position import height
+from totem_sim.engine.state import (
+    CENTRE,
+    FAILED,
+    HEAD_SLOTS,
+    LOOSE,
+    NOWHERE,
+    POSITION,
+    TABLES,
+    TURN,
+    record,
+)
+from totem_sim.engine.streams import random_bits
+from totem_sim.game.board import COLOURS, Board
+from totem_sim.game.squares import SQUARES, squared_distance
+from totem_sim.players.view import Action, Cell, View
+
+GROUND = record(cells=(np.int8, SQUARES), centre_count=np.int64, centre=(np.uint8, SQUARES))
+_squared_distance = inlined(squared_distance)
+
+
+def ground_of(board: Board) -> Any:
+    ground = np.zeros(1, GROUND)
+    ground["cells"] = Cell.OUTSIDE
+    ground["cells"][0, list(board.floor)] = Cell.EMPTY
+    ground["cells"][0, list(board.centre)] = Cell.CENTRE
+    ground["centre_count"] = len(board.centre)
+    ground["centre"][0, : len(board.centre)] = board.centre
+    return ground
+
+
+@intrinsic
+def _read_only(_: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        context.nrt.incref(builder, array, args[0])
+        return args[0]
+
+    return array.copy(readonly=True)(array), emit
+
+
+@inlined
+def _counts(cards: int) -> tuple[int, ...]:
+    low = (copies(cards, 0), copies(cards, 1), copies(cards, 2), copies(cards, 3))
+    return low + (copies(cards, 4), copies(cards, 5), copies(cards, 6), copies(cards, 7))  # noqa: RUF005
+
+
+@allocating
+def view_of(tables: Record, position: Record, turn: Record, ground: Record) -> View:
+    board, owner = ground.cells.copy(), np.full(SQUARES, -1, np.int8)
+    heights = np.zeros(len(COLOURS), np.int64)
+    for seat in range(tables.seats):
+        colour = tables.colour[seat]
+        heights[colour] = height(position, seat)
+        for slot in range(LOOSE):
+            if position.left[seat] >> slot & 1:
+                square = position.pieces[seat, slot]
+                board[square] = Cell.HEAD.value if HEAD_SLOTS >> slot & 1 else Cell.FOOT.value
+                owner[square] = colour
+        if not position.arrived >> seat & 1:
+            board[position.totem[seat]], owner[position.totem[seat]] = Cell.TOTEM.value, colour
+    totem, wanted = as_int(position.totem[turn.seat]), position.targets[turn.seat, :LOOSE]
+    turn.count = list_actions(turn.legal, turn.actions)
+    actions = [
+        Action(as_int(CARD_OF[action]), as_int(tables.destination[totem, action]))
+        for action in turn.actions[: turn.count]
+    ]
+    if wanted[0] == CENTRE:
+        targets = [as_int(square) for square in ground.centre[: ground.centre_count]]
+    else:
+        targets = [as_int(square) for square in wanted if square != NOWHERE]
+    return View(
+        actions,
+        targets,
+        as_int(tables.colour[turn.seat]),
+        totem,
+        position.turn,
+        _counts(turn.hand),
+        _counts(position.discards),
+        _counts(tables.deck),
+        _read_only(board),
+        _read_only(owner),
+        (heights[0], heights[1], heights[2], heights[3]),
+        turn.stream,
+    )
+
+
+@inlined
+def action_of(tables: Record, position: Record, turn: Record, card: int, to: int) -> int:
+    """The listed action with this card and destination."""
+    for action in turn.actions[: turn.count]:
+        if CARD_OF[action] == card and tables.destination[position.totem[turn.seat], action] == to:
+            return as_int(action)
+    return FAILED
+
+
+_ADDRESSES = (numba.int64,) * 3
+
+
+@kernel((*_ADDRESSES, numba.int64), allocates=True)
+def view_at(tables: int, position: int, turn: int, ground: int) -> View:
+    records = record_at(tables, TABLES), record_at(position, POSITION), record_at(turn, TURN)
+    return view_of(*records, record_at(ground, GROUND))
+
+
+@kernel((*_ADDRESSES, numba.int64, numba.int64))
+def action_at(tables: int, position: int, turn: int, card: int, to: int) -> int:
+    records = record_at(tables, TABLES), record_at(position, POSITION), record_at(turn, TURN)
+    return action_of(*records, card, to)
+
+
+@inlined
+def _uniform(stream: Any) -> float:
+    return (random_bits(stream, 0) >> unsigned(11)) / 2.0**53  # type: ignore[no-any-return]
+
+
+@kernel((numba.uint64[::1],))
+def uniform(stream: Any) -> float:
+    return _uniform(stream)
+
+
+def _random_method(view: Any) -> Any:
+    return (lambda view: _uniform(view.stream)) if view.instance_class is View else None
+
+
+def _distance_method(view: Any, a: Any, b: Any) -> Any:
+    return (lambda view, a, b: _squared_distance(a, b)) if view.instance_class is View else None
+
+
+overload_method(types.NamedTuple, "random", strict=False)(_random_method)
+overload_method(types.NamedTuple, "distance", strict=False)(_distance_method)

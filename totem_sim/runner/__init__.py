@@ -1,0 +1,1 @@
+"""Playing many games: set-ups, chunks, threads, Dask and the run store."""

@@ -1,0 +1,132 @@
+"""Everything that decides which games a run plays."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.files import StrPath
+from totem_sim.game import values
+from totem_sim.game.board import COLOURS, Board, load_board
+from totem_sim.game.layout import MAX_PLAYERS, Layout, lay_out
+from totem_sim.game.rules import SETTINGS, Rules, load_rules
+from totem_sim.players.registry import Player, read_line_up, read_player
+from totem_sim.version import RULES_VERSION
+
+MAX_SEED = 2**64 - 1
+SEATS = ("shuffled", "fixed")
+_FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
+_OTHER_KEYS = ("board", "rules", "players", "seats", "first")
+_PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
+
+Changes = Mapping[str, object]
+Variant = StrPath | Changes
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Valid once `layout` has been read, which `changed` does."""
+
+    board: Board = field(default_factory=lambda: load_board("standard"))
+    rules: Rules = field(default_factory=Rules)
+    players: tuple[Player, ...] = read_line_up(2)
+    seats: str = "shuffled"
+    first: str = "random"
+    seed: int = 1
+
+    @cached_property
+    def layout(self) -> Layout:
+        layout = lay_out(self.board, self.rules, len(self.players))
+        if self.first in COLOURS and self.first not in layout.colours:
+            playing = ", ".join(layout.colours)
+            raise InputError(f"first={self.first}, but the colours in play are {playing}")
+        if self.first.startswith("player") and int(self.first[-1]) > len(self.players):
+            raise InputError(f"first={self.first}, but the line-up has {len(self.players)}")
+        return layout
+
+    @property
+    def labels(self) -> list[str]:
+        return [player.label for player in self.players]
+
+    @property
+    def equal_players(self) -> bool:
+        return all(player.plays_like(self.players[0]) for player in self.players)
+
+    @property
+    def fixed_seating(self) -> list[int]:
+        """The player in each seat under `seats = fixed`: they follow `colours` as it is listed."""
+        listed = self.rules.colours or self.layout.colours
+        return [listed.index(colour) for colour in self.layout.colours]
+
+    def changed(self, changes: Changes) -> "Setup":
+        """Apply keys as `--set` takes them, and check the result."""
+        setup = self.edited(changes)
+        setup.layout  # noqa: B018
+        return setup
+
+    def edited(self, changes: Changes) -> "Setup":
+        """Apply keys, checking each alone but not against the others."""
+        setup, flat = self, values.flattened(changes)
+        # Whatever replaces a whole goes before whatever edits a part of it.
+        for key in sorted(flat, key=lambda key: (key not in _OTHER_KEYS, "." in key)):
+            setup = setup._with(key, flat[key])
+        return setup
+
+    def _with(self, key: str, value: Any) -> "Setup":
+        if key in SETTINGS:
+            return replace(self, rules=self.rules.changed({key: value}))
+        if key in ("board", "rules") and not isinstance(value, str | Path | Board):
+            raise InputError(f"{key} must be a name or a file, not {quoted(value)}")
+        if key == "board":
+            return replace(self, board=value if isinstance(value, Board) else load_board(value))
+        if key == "rules":
+            return replace(self, rules=self.rules.changed(load_rules(value)))
+        if key == "players":
+            return replace(self, players=read_line_up(value))
+        if key == "seats":
+            return replace(self, seats=values.choice("seats", value, SEATS))
+        if key == "first":
+            return replace(self, first=values.choice("first player", value, _FIRSTS))
+        if found := _PLAYER_KEY.fullmatch(key):
+            players, index = list(self.players), int(found[1]) - 1
+            if not 0 <= index < len(players):
+                raise InputError(f"{key}: the line-up has player1 to player{len(players)}")
+            option = found[2]
+            players[index] = players[index].with_option(option, value) if option else read_player(value)
+            return replace(self, players=tuple(players))
+        raise unknown("setting", key, [*SETTINGS, *_OTHER_KEYS, "player1", "player1.young"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "seed": self.seed,
+            "players": self.labels,
+            "seats": self.seats,
+            "first": self.first,
+            "settings": self.rules.to_dict(),
+            "board": self.board.to_dict() | {"reconstruction": self.board.is_reconstruction},
+            "rules_version": RULES_VERSION,
+            "player_versions": [player.version for player in self.players],
+        }
+
+
+def read_variant(variant: Variant) -> tuple[str, Changes]:
+    """The name and the changes of a rules name, a rules file, 'key=value key=value' or a dict."""
+    if isinstance(variant, Mapping):
+        return changes_text(variant), variant
+    if isinstance(variant, str) and "=" in variant and not Path(variant[:255]).is_file():
+        words = shlex.shlex(re.sub(r"\s*([=,])\s*", r"\1", variant), posix=True)
+        words.whitespace_split, words.commenters, words.escape = True, "", ""
+        try:
+            return variant, dict(map(values.assignment, list(words)))
+        except ValueError as error:
+            raise InputError(f"variant {quoted(variant)}: {error}") from None
+    return str(variant), load_rules(variant)
+
+
+def changes_text(changes: Changes) -> str:
+    flat = values.flattened(changes)
+    return " ".join(f"{key}={values.as_text(value)}" for key, value in flat.items())
