@@ -5,19 +5,19 @@ from typing import Any
 from totem_sim.engine import vectors
 from totem_sim.engine.jit import Record, inlined
 from totem_sim.engine.lanes import DIAGONAL, LANES, NEAR, STRAIGHT
-from totem_sim.engine.legal import nearness
-from totem_sim.engine.machine import count_bits, nth_bit
+from totem_sim.engine.legal import halves, nearness
+from totem_sim.engine.machine import count_bits, either, nth_bit
 from totem_sim.engine.streams import below
 
 
 @inlined
 def any_action(masks: Any, streams: Any, slot: int) -> int:
     """One of the actions in four masks, each as likely as the next."""
-    low, high = masks[0] | masks[1] << LANES, masks[2] | masks[3] << LANES
+    low, high = halves(masks)
     in_low = count_bits(low)
     pick = below(streams, slot, in_low + count_bits(high))
     beyond = pick >= in_low
-    return nth_bit(high if beyond else low, pick - in_low * beyond) + 2 * LANES * beyond
+    return nth_bit(either(beyond, high, low), pick - in_low * beyond) + 2 * LANES * beyond
 
 
 @inlined

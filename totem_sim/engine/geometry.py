@@ -8,7 +8,7 @@ import numpy as np
 
 from totem_sim.engine import lanes
 from totem_sim.engine.lanes import ACTIONS, DIAGONAL, GROUPS, LANES, REACH, STRAIGHT
-from totem_sim.engine.state import CENTRE, DISTANCES, NOWHERE, ROWS, TARGETS
+from totem_sim.engine.state import CENTRE, DISTANCES, NOWHERE, ROWS, TARGETS, aligned
 from totem_sim.game.board import Board
 from totem_sim.game.squares import SIDE, SQUARES
 
@@ -35,7 +35,7 @@ class Geometry:
         ranks = np.full((TARGETS, SQUARES + 1), FAR, np.uint8)
         ranks[:SQUARES, :SQUARES] = np.unique(squared, return_inverse=True)[1]
         ranks[CENTRE] = ranks[list(self.centre)].min(axis=0)
-        table = np.zeros(1, DISTANCES)
+        table = aligned(DISTANCES)
         by_group = destinations().reshape(SQUARES, GROUPS, LANES).transpose(1, 0, 2)
         for target in (*self.floor, CENTRE, NOWHERE):
             table["rank"][0, :, target] = ranks[target][by_group]

@@ -6,9 +6,9 @@ from totem_sim.engine import vectors
 from totem_sim.engine.hands import kinds
 from totem_sim.engine.jit import Record, as_int, inlined, unsigned
 from totem_sim.engine.lanes import (
+    ACTIONS,
     DIAGONAL,
     DISCARD_LANES,
-    GROUPS,
     LANES,
     NEAR,
     OVERSHOOT,
@@ -18,7 +18,7 @@ from totem_sim.engine.lanes import (
     STRAIGHT,
     WINDOW,
 )
-from totem_sim.engine.machine import leading_zeros, lowest_bit, record_at
+from totem_sim.engine.machine import either, leading_zeros, lowest_bit, record_at
 from totem_sim.engine.state import DISTANCES, LOOSE
 from totem_sim.engine.vectors import Vector
 from totem_sim.game.cards import Card
@@ -114,17 +114,27 @@ def legal_actions(tables: Record, position: Record, seat: int, hand: int) -> Leg
 
 @inlined
 def is_legal(legal: Any, action: int) -> bool:
-    return 0 <= action < GROUPS * LANES and legal[action >> 5] >> (action & 31) & 1 == 1
+    return 0 <= action < ACTIONS and legal[action >> 5] >> (action & 31) & 1 == 1
+
+
+@inlined
+def halves(masks: Any) -> tuple[int, int]:
+    """Four masks as two words, with one bit an action."""
+    return masks[0] | masks[1] << LANES, masks[2] | masks[3] << LANES
+
+
+@inlined
+def take_action(low: int, high: int) -> tuple[int, int, int]:
+    """The first action in two words, and the words without it."""
+    action = either(low != 0, lowest_bit(low), 2 * LANES + lowest_bit(high))
+    return action & ACTIONS - 1, low & low - 1, high & high - (low == 0)
 
 
 @inlined
 def list_actions(legal: Any, actions: Any) -> int:
     """Write out the actions in four masks, and return how many they are."""
-    count = 0
-    for half in range(2):
-        lanes = as_int(legal[2 * half]) | as_int(legal[2 * half + 1]) << LANES
-        while lanes:
-            actions[unsigned(count)] = 2 * half * LANES + lowest_bit(lanes)
-            lanes &= lanes - 1
-            count += 1
+    (low, high), count = halves(legal), 0
+    while low | high:
+        actions[unsigned(count)], low, high = take_action(low, high)
+        count += 1
     return count

@@ -35,6 +35,18 @@ def leading_zeros(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda c, builder, s, a: builder.ctlz(a[0], defined_at_zero)
 
 
+@intrinsic
+def either(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+    """`yes if condition else no` for a condition that no CPU could predict: never a branch."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), emit
+
+
 @inlined
 def nth_bit(bits: int, n: int) -> int:
     """The position of the set bit that has n set bits below it."""

@@ -34,11 +34,19 @@ DRAWN = -1  # the first player is drawn
 DIRECT = 0  # in place of a player's address: take the nearest action without a call
 FAILED = -1  # in place of an action: the player raised an exception
 MEMORY_BYTES = 16384
+_CACHE_LINE = 64
 
 
 def record(**fields: Any) -> Any:
     """A structured dtype. Each field is a scalar type, or a pair of type and shape."""
     return np.dtype(list(fields.items()), align=True)
+
+
+def aligned(dtype: Any) -> Any:
+    """One zeroed record that starts a cache line, so that no vector straddles two."""
+    room = np.zeros(dtype.itemsize + _CACHE_LINE, uint8)
+    start = -address(room) % _CACHE_LINE
+    return room[start : start + dtype.itemsize].view(dtype)
 
 
 def address(array: Any) -> int:
@@ -131,7 +139,6 @@ TURN = record(
     count=int64,  # of `actions`, for players that list them
     actions=(uint8, ACTIONS),
     ratings=(float32, ACTIONS),  # in step with `actions`, for players that count turns
-    ties=(uint8, ACTIONS),  # room for choosing among equal ratings
     memory=int64,  # the address of MEMORY_BYTES that are this seat's for the whole game
     fresh=uint8,  # true on the seat's first turn, when its memory holds nothing yet
 )

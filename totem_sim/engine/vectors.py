@@ -19,6 +19,8 @@ Vector = Any
 
 class _VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, bits: int, lanes: int) -> None:
+        # LLVM works on other sizes a lane at a time, and gets a 48-lane mask wrong on AVX2.
+        assert lanes.bit_count() == 1, "the number of lanes must be a power of two"
         self.llvm = ir.VectorType(ir.IntType(bits), lanes)
         super().__init__(f"Vector({lanes} x u{bits})")
 
@@ -39,14 +41,14 @@ def _splat(builder: Any, like: Any, number: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), like.type.count)(None))
 
 
-def _mask_type(vector: Any) -> Any:
-    # LLVM puts the bits of a 48-lane mask in the wrong order on AVX2.
-    assert vector.type.count in (8, 16, 32), "masks are only safe on whole registers"
-    return ir.IntType(vector.type.count)
+def _call(builder: Any, operation: str, result: Any, *args: Any) -> Any:
+    name = f"llvm.{operation}.v{args[0].type.count}{args[0].type.element}"
+    shape = ir.FunctionType(result, [argument.type for argument in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
 
 def _mask(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, _mask_type(flags)), I64)
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), I64)
 
 
 def _start(context: Any, builder: Any, row_type: Any, row: Any, vector: Any) -> Any:
@@ -85,20 +87,20 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def plus(_: Any, vector: Any, number: Any) -> Any:
-    return vector(vector, types.int64), _emitting(lambda make, x, n: make.add(x, _splat(make, x, n)))
+    """Add a number that fits a lane to each. A sum that does not fit stops at the highest value."""
+
+    def code(builder: Any, x: Any, n: Any) -> Any:
+        return _call(builder, "uadd.sat", x.type, x, _splat(builder, x, n))
+
+    return vector(vector, types.int64), _emitting(code)
 
 
 @intrinsic
 def least(_: Any, vector: Any) -> Any:
     """The lowest value in any lane."""
-
-    def code(builder: Any, x: Any) -> Any:
-        name = f"llvm.vector.reduce.umin.v{x.type.count}{x.type.element}"
-        reduction = ir.FunctionType(x.type.element, [x.type])
-        function = cgutils.get_or_insert_function(builder.module, reduction, name)
-        return builder.zext(builder.call(function, [x]), I64)
-
-    return types.int64(vector), _emitting(code)
+    return types.int64(vector), _emitting(
+        lambda make, x: make.zext(_call(make, "vector.reduce.umin", x.type.element, x), I64)
+    )
 
 
 @intrinsic
@@ -128,7 +130,7 @@ def only(_: Any, vector: Any, mask: Any) -> Any:
     """The vector with every lane outside the mask raised to the highest value."""
 
     def code(builder: Any, x: Any, bits: Any) -> Any:
-        narrow = builder.trunc(bits, _mask_type(x))
+        narrow = builder.trunc(bits, ir.IntType(x.type.count))
         flags = builder.bitcast(narrow, ir.VectorType(ir.IntType(1), x.type.count))
         return builder.select(flags, x, x.type([-1] * x.type.count))
 

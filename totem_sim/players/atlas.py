@@ -12,7 +12,7 @@ import numpy as np
 
 from totem_sim.engine.geometry import OFF, destinations
 from totem_sim.engine.lanes import LANES, OVERSHOOT, STILL_LANES
-from totem_sim.engine.state import CENTRE, FULL_HEIGHT, TARGETS, record
+from totem_sim.engine.state import CENTRE, NOWHERE, TARGETS, aligned, record
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
@@ -20,24 +20,24 @@ from totem_sim.game.squares import SQUARES, Square, squared_distance
 from totem_sim.players.ratings import patience_for
 from totem_sim.players.solver import NEVER, Solver
 
-KEPT_LANES = 48  # one lane for each of the 36 pairs of cards, filled up to whole registers
+KEPT_LANES = 64  # one lane for each of the 36 pairs of cards, filled up to a power of two
 NO_SHOT = 255
 _HAND = 3  # with more cards, the planner looks at the best two that it would keep
-_MOST = 0xFFFF // (FULL_HEIGHT + 1)  # so that a whole route adds up within 16 bits
+MOST = 0xFF  # a byte a lane, so that a square's lanes fill one cache line
 _FINEST_UNIT = 64
 _TOLERANCE = 0.05
 _DETOURS = 16
 
 ATLAS = record(
     # By target, square and kept cards, in units of a turn. Includes `spare` at a piece.
-    turns=(np.uint16, (TARGETS, SQUARES, KEPT_LANES)),
-    leg=(np.uint16, (TARGETS, SQUARES)),  # the same without `spare`, averaged over the cards
-    detour=(np.uint16, (TARGETS, KEPT_LANES)),  # the same from nearby, with no direct move
+    turns=(np.uint8, (TARGETS, SQUARES, KEPT_LANES)),
+    leg=(np.uint8, (TARGETS, SQUARES)),  # the same without `spare`, averaged over the cards
+    detour=(np.uint8, (TARGETS, KEPT_LANES)),  # the same from nearby, with no direct move
     shot=(np.uint8, (SQUARES, TARGETS)),  # the action that goes straight there, or NO_SHOT
     # By the kinds held at least once, or twice: 0 for the cards that this allows to be kept.
-    lacking=(np.uint16, (2, 1 << KINDS, KEPT_LANES)),
+    lacking=(np.uint8, (2, 1 << KINDS, KEPT_LANES)),
     spare=np.int64,  # the mean cost, to the next leg, of arriving with less than the best cards
-    unit=np.float32,
+    turns_a_unit=np.float32,
     patience=np.int64,
 )
 
@@ -62,26 +62,27 @@ def _atlas(layout: Layout, targets: tuple[Square, ...]) -> Any:
     solved = {target: solver.solve((), {target: worth / _FINEST_UNIT}) for target in targets}
     solved[CENTRE] = finish
     longest = max(float(v.max(where=v < math.sqrt(NEVER), initial=1)) for v in solved.values())
-    unit = min(_FINEST_UNIT, (_MOST - 1) / longest)
+    unit = min(_FINEST_UNIT, (MOST - 1) / longest)
 
-    array = np.zeros(1, ATLAS)
+    array = aligned(ATLAS)
     atlas = array[0]
     weights = np.array([_weight(kept, layout.rules.deck) for kept in solver.kept])
-    spare = int(_in_units(worth / _FINEST_UNIT, unit, _MOST) @ weights // weights.sum())
-    atlas["unit"], atlas["spare"], atlas["shot"] = unit, spare, _shots()
+    spare = int(_in_units(worth / _FINEST_UNIT, unit, MOST) @ weights // weights.sum())
+    atlas["turns_a_unit"], atlas["spare"], atlas["shot"] = 1 / unit, spare, _shots()
+    atlas["turns"][NOWHERE] = MOST
     for target, values in solved.items():
-        turns = _in_units(values, unit, _MOST)
+        turns = _in_units(values, unit, MOST)
         atlas["turns"][target, :, :count] = turns
         mean = turns @ weights // weights.sum()
         atlas["leg"][target] = mean if target == CENTRE else np.maximum(mean - spare, 0)
         if target != CENTRE:
             atlas["detour"][target, :count] = _detour(turns, target, floor)
-    atlas["lacking"] = 0xFFFF
+    atlas["lacking"] = MOST
     for lane, kept in enumerate(solver.kept):
         needed, is_double = sum(1 << card for card in set(kept)), len(set(kept)) < len(kept)
         atlas["lacking"][int(is_double), np.arange(1 << KINDS) & needed == needed, lane] = 0
     legs = atlas["leg"][np.ix_(targets, targets)]
-    legs = legs[legs < _MOST - spare]
+    legs = legs[legs < MOST - spare]
     atlas["patience"] = patience_for(int(legs.sum()) / max(len(legs), 1) / unit)
     return array
 
@@ -97,7 +98,7 @@ def _weight(kept: tuple[int, ...], deck: tuple[int, ...]) -> int:
 
 def _detour(turns: Any, target: Square, floor: list[Square]) -> Any:
     aside = [s for s in floor if s != target and _shots()[s, target] == NO_SHOT]
-    aside = [s for s in aside if turns[s].min() < _MOST]
+    aside = [s for s in aside if turns[s].min() < MOST]
     distances = sorted(squared_distance(square, target) for square in aside)
     if not distances:
         return 0

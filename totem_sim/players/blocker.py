@@ -34,7 +34,7 @@ def _units_left(position: Record, atlas: Record, seat: int, plan: Record, square
     units = 1 << 30
     for index in range(plan.count):
         units = min(units, atlas.leg[position.targets[seat, index], square] + plan.onward[index])
-    return units
+    return units + plan.base  # type: ignore[no-any-return]
 
 
 @outlined
@@ -59,7 +59,7 @@ def _outlook(tables: Record, position: Record, atlas: Record, rival: int, memory
             none_as_good *= worse / tables.deck_size
         expected += (none_better - none_as_good) * guess.best[card]
         none_better, guess.best[card] = none_as_good, 1 << 40
-    return expected / atlas.unit  # type: ignore[no-any-return]
+    return expected * atlas.turns_a_unit  # type: ignore[no-any-return]
 
 
 @inlined
@@ -68,7 +68,7 @@ def _leading_rival(tables: Record, position: Record, atlas: Record, seat: int, m
     for ahead in range(1, tables.seats):
         rival = (seat + ahead) % as_int(tables.seats)
         plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
-        planner.look_onward(tables, position, rival, plan)
+        planner.look_onward(tables, position, atlas, rival, plan)
         units = _units_left(position, atlas, rival, plan, position.totem[rival])
         if units < lowest and not position.arrived >> rival & 1:
             leader, lowest = rival, units
@@ -91,6 +91,7 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
     if rival >= 0 and lowest > 0 and not stalled:
         origin = position.totem[seat]
         vacate(position.occupied, origin)
+        unhindered = _outlook(tables, position, atlas, rival, turn.memory)
         for index in range(turn.count):
             if turn.ratings[index] > lowest + _MOST_SACRIFICE:
                 turn.ratings[index] = UNRATED
@@ -98,7 +99,8 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
             to = tables.destination[origin, turn.actions[index]]
             was_empty = not is_occupied(position.occupied, to)
             occupy(position.occupied, to)
-            turn.ratings[index] -= _outlook(tables, position, atlas, rival, turn.memory)
+            loss = _outlook(tables, position, atlas, rival, turn.memory) - unhindered
+            turn.ratings[index] = max(turn.ratings[index] - loss, 0)
             if was_empty:
                 vacate(position.occupied, to)
         occupy(position.occupied, origin)

@@ -12,8 +12,8 @@ import numpy as np
 from totem_sim.engine.hands import copies, one, size
 from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.legal import list_actions
-from totem_sim.engine.machine import record_at
+from totem_sim.engine.legal import halves, take_action
+from totem_sim.engine.machine import either, record_at
 from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, address, record
 from totem_sim.engine.tables import packed
 from totem_sim.errors import InputError
@@ -31,6 +31,7 @@ _MOST_KEPT = len(hands_of(solitaire.MAX_HAND - 1))
 _INTEGERS = record(numbers=(np.int64, solitaire.MAX_VALUES))
 _FLOATS = record(numbers=(np.float32, solitaire.MAX_VALUES))
 _FLOAT_BYTES = 4
+_PLACE = record(left=np.int64, values=np.int64)  # in memory: the latest answer of _values_now
 _EXPERT = record(
     patience=np.int64,
     kept_count=np.int64,
@@ -60,7 +61,8 @@ def _values_now(expert: Record, position: Record, seat: int) -> int:
     codes = record_at(expert.codes[seat], _INTEGERS).numbers
     found, span = 0, count
     while span > 1:
-        found += (span >> 1) * (codes[unsigned(found + (span >> 1))] <= code)
+        middle = found + (span >> 1)
+        found = either(codes[unsigned(middle)] <= code, middle, found)
         span -= span >> 1
     state = record_at(expert.states[seat], _INTEGERS).numbers[found]
     start = state * expert.kept_count * expert.square_count
@@ -80,21 +82,27 @@ def _best_keepable(expert: Record, values: Any, hand: int, column: int) -> float
 @callback(PLAYER)
 def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
     expert, seat = record_at(own, _EXPERT), turn.seat & 3
-    values = record_at(_values_now(expert, position, seat), _FLOATS).numbers
+    place = record_at(turn.memory, _PLACE)
+    if turn.fresh or place.left != position.left[seat]:
+        place.left, place.values = position.left[seat], _values_now(expert, position, seat)
+    values = record_at(place.values, _FLOATS).numbers
     destinations = tables.destination[position.totem[seat]]
     code = 0
     for card in range(KINDS):
         code += copies(turn.hand, card) * expert.digit[card]
     has_extra = size(turn.hand) > tables.hand_size
-    turn.count = list_actions(turn.legal, turn.actions)
-    for index in range(turn.count):
-        action = turn.actions[index]
+    (low, high), index = halves(turn.legal), unsigned(0)
+    while low | high:
+        action, low, high = take_action(low, high)
+        turn.actions[index] = action
         card, column = as_int(CARD_OF[action]), expert.column[seat, destinations[action]]
         if has_extra:
             turn.ratings[index] = _best_keepable(expert, values, turn.hand - one(card), column)
         else:
             kept = expert.kept_of_code[unsigned(code - expert.digit[card])]
             turn.ratings[index] = values[unsigned(kept * expert.square_count + column)]
+        index += unsigned(1)
+    turn.count = index
     planned = as_int(turn.actions[best_index(turn)])
     if is_stalled(tables, position, seat, expert.patience):
         return restless(tables, position, turn, planned)

@@ -6,19 +6,21 @@ that it would keep (see atlas.py), plus the rest of the route. Before it commits
 checks that the move it would line up is not blocked, and counts a detour if it is.
 """
 
+from typing import Any
+
 import numpy as np
 
 from totem_sim.engine import vectors
 from totem_sim.engine.hands import kinds, one
 from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.legal import list_actions, reach
+from totem_sim.engine.legal import halves, reach, take_action
 from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.position import collectable, occupy, vacate
 from totem_sim.engine.state import ALL_SLOTS, CENTRE, FULL_HEIGHT, LOOSE, PLAYER, record
 from totem_sim.engine.vectors import Vector
 from totem_sim.game.layout import Layout
-from totem_sim.players.atlas import ATLAS, KEPT_LANES, NO_SHOT, atlas_for
+from totem_sim.players.atlas import ATLAS, KEPT_LANES, MOST, NO_SHOT, atlas_for
 from totem_sim.players.brain import Brain
 from totem_sim.players.ratings import best_index, is_stalled, restless
 from totem_sim.players.registry import Player
@@ -27,8 +29,11 @@ PLAN = record(
     # By the slots left, and the slot just collected: the units of a turn from there to the centre.
     route=(np.uint16, (ALL_SLOTS + 1, FULL_HEIGHT)),
     leg=(np.uint16, (FULL_HEIGHT, FULL_HEIGHT)),  # to one slot from another
-    # For the pieces left now: how many targets there are, and the route on from each.
+    # For the pieces left now: how many targets there are, and the route on from each, which is
+    # split into the part that all share and a difference that fits a byte.
+    left=np.int64,
     count=np.int64,
+    base=np.int64,
     onward=(np.int64, FULL_HEIGHT),
 )
 
@@ -45,6 +50,7 @@ def plan_routes(tables: Record, position: Record, atlas: Record, seat: int, plan
             plan.leg[to, origin] = atlas.leg[pieces[to], pieces[origin]]
     to_centre = vectors.load(plan.leg[LOOSE], FULL_HEIGHT)
     vectors.store(plan.route[0], to_centre)
+    plan.left = -1
     for left in _STAGES[young]:
         if not left:
             break
@@ -59,25 +65,40 @@ def plan_routes(tables: Record, position: Record, atlas: Record, seat: int, plan
 
 
 @inlined
-def look_onward(tables: Record, position: Record, seat: int, plan: Record) -> None:
+def look_onward(tables: Record, position: Record, atlas: Record, seat: int, plan: Record) -> None:
     """Note the rest of the route from each of the seat's present targets."""
     slots, left = collectable(tables, position, seat), as_int(position.left[seat])
-    plan.count, plan.onward[0] = count_bits(slots), 0
-    for index in range(plan.count if left else 0):
+    if left == plan.left:
+        return
+    plan.left, plan.count, plan.base, plan.onward[0] = left, count_bits(slots), 0, 0
+    if not left:
+        return
+    shortest, index = 0xFFFF, 0
+    while slots:
         slot = lowest_bit(slots)
-        slots &= slots - 1
         plan.onward[index] = plan.route[unsigned(left ^ 1 << slot), unsigned(slot)]
+        shortest = min(shortest, plan.onward[index])
+        slots, index = slots & slots - 1, index + 1
+    for index in range(FULL_HEIGHT):
+        plan.onward[index] = min(plan.onward[index] - shortest, MOST)
+    plan.base = shortest - atlas.spare
 
 
 @inlined
-def _rating(atlas: Record, by_kept: Vector, hand: int, action: int, spare: int) -> float:
+def _via(atlas: Record, plan: Record, targets: Any, index: int, square: int) -> Vector:
+    turns = vectors.load(atlas.turns[targets[index], square], KEPT_LANES)
+    return vectors.plus(turns, plan.onward[index])
+
+
+@inlined
+def _rating(atlas: Record, plan: Record, by_kept: Vector, hand: int, action: int) -> float:
     rest = hand - one(as_int(CARD_OF[action]))
     lacking = vectors.minimum(
         vectors.load(atlas.lacking[0, unsigned(kinds(rest, 1))], KEPT_LANES),
         vectors.load(atlas.lacking[1, unsigned(kinds(rest, 2))], KEPT_LANES),
     )
-    units = vectors.least(vectors.maximum(by_kept, lacking)) - spare
-    return np.float32(units) / atlas.unit  # type: ignore[no-any-return]
+    units = vectors.least(vectors.maximum(by_kept, lacking)) + plan.base
+    return np.float32(max(units, 0)) * atlas.turns_a_unit  # type: ignore[no-any-return]
 
 
 @inlined
@@ -85,17 +106,21 @@ def rate_actions(tables: Record, position: Record, turn: Record, atlas: Record, 
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, destinations = position.targets[seat], tables.destination[position.totem[seat]]
-    look_onward(tables, position, seat, plan)
-    spare = 0 if targets[0] == CENTRE else atlas.spare
-    turn.count = list_actions(turn.legal, turn.actions)
-    for index in range(turn.count):
-        action = turn.actions[index]
+    look_onward(tables, position, atlas, seat, plan)
+    (low, high), index = halves(turn.legal), unsigned(0)
+    while low | high:
+        action, low, high = take_action(low, high)
         to = destinations[action]
-        best = vectors.plus(vectors.load(atlas.turns[targets[0], to], KEPT_LANES), plan.onward[0])
-        for other in range(1, plan.count):
-            turns = vectors.load(atlas.turns[targets[unsigned(other)], to], KEPT_LANES)
-            best = vectors.minimum(best, vectors.plus(turns, plan.onward[unsigned(other)]))
-        turn.ratings[index] = _rating(atlas, best, turn.hand, action, spare)
+        best = _via(atlas, plan, targets, 0, to)
+        # Four targets at a time, so that the CPU need not guess their number: NOWHERE is far.
+        for other in range(1, 4):
+            best = vectors.minimum(best, _via(atlas, plan, targets, other, to))
+        for other in range(4, plan.count):
+            best = vectors.minimum(best, _via(atlas, plan, targets, other, to))
+        turn.actions[index] = action
+        turn.ratings[index] = _rating(atlas, plan, best, turn.hand, action)
+        index += unsigned(1)
+    turn.count = index
 
 
 @inlined
@@ -120,7 +145,7 @@ def checked_rating(
                 turns = vectors.maximum(turns, vectors.load(atlas.detour[target], KEPT_LANES))
         best = vectors.minimum(best, vectors.plus(turns, plan.onward[other]))
     occupy(position.occupied, origin)
-    return _rating(atlas, best, turn.hand, action, atlas.spare)
+    return _rating(atlas, plan, best, turn.hand, action)
 
 
 @callback(PLAYER)

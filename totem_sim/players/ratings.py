@@ -1,25 +1,38 @@
 """What the players that count turns share.
 
 Each lists its actions in `turn.actions` and rates them in `turn.ratings`: the turns that it
-expects to need after this one, so 0 for a move that wins. `search` builds on those ratings.
+expects to need after this one, so 0 for a move that wins, and never less. `search` builds on those ratings.
 """
 
 import numpy as np
 
 from totem_sim.engine.choices import any_action, nearest_actions
-from totem_sim.engine.jit import Record, inlined, outlined, unsigned
-from totem_sim.engine.lanes import STILL_LANES
+from totem_sim.engine.jit import Record, inlined, outlined
+from totem_sim.engine.lanes import ACTIONS, LANES, STILL_LANES
+from totem_sim.engine.legal import halves, take_action
+from totem_sim.engine.vectors import Vector
+from totem_sim.engine import vectors
 from totem_sim.engine.streams import below
 
 UNRATED = np.float32(np.inf)
 
 
 @inlined
-def lowest_rating(turn: Record) -> float:
-    lowest = turn.ratings[0]
-    for index in range(1, turn.count):
-        lowest = min(lowest, turn.ratings[unsigned(index)])
-    return lowest  # type: ignore[no-any-return]
+def _bits(turn: Record, start: int) -> Vector:
+    """A register of ratings, as integers. None is negative, so they sort as their bits do."""
+    listed = (1 << min(max(turn.count - start, 0), LANES)) - 1
+    return vectors.only(vectors.load(turn.ratings[start:], LANES), listed)
+
+
+@inlined
+def best_indices(turn: Record) -> tuple[int, int, int, int]:
+    """The masks of the lowest-rated places in the list."""
+    first = _bits(turn, 0)
+    if turn.count <= LANES:
+        return vectors.equal(first, vectors.least(first)), 0, 0, 0
+    a, b, c = _bits(turn, LANES), _bits(turn, 2 * LANES), _bits(turn, 3 * LANES)
+    low = vectors.least(vectors.minimum(vectors.minimum(first, a), vectors.minimum(b, c)))
+    return vectors.equal(first, low), vectors.equal(a, low), vectors.equal(b, low), vectors.equal(c, low)
 
 
 @inlined
@@ -28,11 +41,13 @@ def best_index(turn: Record) -> int:
 
     Ties are drawn: taking the first would favour some directions, and so some colours.
     """
-    lowest, ties = lowest_rating(turn), 0
-    for index in range(turn.count):
-        turn.ties[unsigned(ties)] = index
-        ties += turn.ratings[index] == lowest
-    return turn.ties[unsigned(below(turn.stream, 0, ties))]  # type: ignore[no-any-return]
+    return any_action(best_indices(turn), turn.stream, 0) & ACTIONS - 1
+
+
+@inlined
+def lowest_rating(turn: Record) -> float:
+    index, _, _ = take_action(*halves(best_indices(turn)))
+    return turn.ratings[index]  # type: ignore[no-any-return]
 
 
 @inlined

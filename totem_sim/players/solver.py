@@ -25,7 +25,7 @@ from totem_sim.game.layout import Layout
 from totem_sim.game.squares import SIDE, SQUARES, Square
 
 NEVER = np.float32(1e30)  # the value of a state from which the totem cannot finish
-BLOCK = 40  # values are handled so many at a time; two kept cards make 36 hands
+BLOCK = 64  # values are handled so many at a time; two kept cards make 36 hands
 MAX_SWEEPS = 20_000
 _PASS = Card.PASS.value
 _NO_MOVE = 0xFFFFFFFF  # the bits of `vectors.highest`
