@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 
 class TotemError(Exception):
@@ -14,6 +15,14 @@ class InputError(TotemError, ValueError):
 
 class PlayerError(TotemError):
     """A player raised an exception or chose an illegal action."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended an analysis. `result` is what it had measured, marked as partial."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def quoted(value: object) -> str:

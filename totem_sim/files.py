@@ -1,6 +1,8 @@
 """Reading users' small files, and writing files so that a crash never leaves half of one."""
 
 import os
+import signal
+import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +46,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """Put off Ctrl-C and SIGTERM until a short step that must not be split is done."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Python interrupts no other thread
+        return
+    received: list[int] = []
+    usual = {
+        kind: signal.signal(kind, lambda number, _: received.append(number))
+        for kind in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for kind, handler in usual.items():
+            signal.signal(kind, handler)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def write_text(path: StrPath, text: str) -> None:

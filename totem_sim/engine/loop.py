@@ -128,6 +128,7 @@ def _brief(
 @inlined
 def _note(entry: Record, position: Record, seat: int, hand: int, legal: Legal, action: int) -> None:
     entry.seat, entry.hand, entry.origin, entry.action = seat, hand, position.totem[seat], action
+    entry.complete = not position.left[seat]
     for group in range(GROUPS):
         entry.legal[group] = legal[group]
     for slot in range(LOOSE):

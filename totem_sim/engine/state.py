@@ -160,7 +160,8 @@ LOG = record(
     seat=uint8,
     origin=uint8,
     action=uint8,
-    height=uint8,  # after the move
+    complete=uint8,  # before the move
+    height=uint8,  # after it
     drew=int16,  # -1 for nothing
 )
 

@@ -60,10 +60,15 @@ class Player:
     given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
     source: str | None = field(default=None, repr=False)  # the text of a user's file
     function: Choose | None = None  # or a user's function itself
+    stored_version: int | str | None = None  # for the players of a stored run
 
     @property
     def is_own(self) -> bool:
-        return self.name not in BUILT_IN or self.function is not None
+        return self.name not in BUILT_IN or self.has_code or isinstance(self.stored_version, str)
+
+    @property
+    def has_code(self) -> bool:
+        return self.source is not None or self.function is not None
 
     @property
     def label(self) -> str:
@@ -75,6 +80,10 @@ class Player:
 
     @property
     def version(self) -> int | str:
+        return self.current_version if self.stored_version is None else self.stored_version
+
+    @property
+    def current_version(self) -> int | str:
         """Something that changes when this player's choices may have."""
         if not self.is_own:
             return BUILT_IN[self.name].version
@@ -91,7 +100,8 @@ class Player:
         return replace(self, given=tuple((dict(self.given) | {key: read}).items()))
 
     def plays_like(self, other: "Player") -> bool:
-        return replace(self, given=()) == replace(other, given=()) and self.options == other.options
+        same_code = (self.name, self.source, self.function) == (other.name, other.source, other.function)
+        return same_code and self.options == other.options
 
 
 def read_line_up(line_up: LineUp | Sequence[Player]) -> tuple[Player, ...]:
@@ -118,6 +128,17 @@ def read_player(entry: Any) -> Player:
         raise InputError(f"a player is a name or a function, not {quoted(entry)}")
     for key, value in options:
         player = player.with_option(key, value)
+    return player
+
+
+def stored_player(label: str, version: int | str) -> Player:
+    """A player as a stored run names it. No file is opened."""
+    name, *options = re.split(r":(?=\w+=)", label)
+    if isinstance(version, int):
+        name = values.choice("player", name, list(BUILT_IN))
+    player = Player(name, stored_version=version)
+    for option in options:
+        player = player.with_option(*values.assignment(option))
     return player
 
 

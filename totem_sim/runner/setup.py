@@ -37,6 +37,7 @@ class Setup:
     seats: str = "shuffled"
     first: str = "random"
     seed: int = 1
+    rules_version: int = RULES_VERSION  # another one only for a stored run
 
     @cached_property
     def layout(self) -> Layout:
@@ -67,6 +68,10 @@ class Setup:
         setup = self.edited(changes)
         setup.layout  # noqa: B018
         return setup
+
+    def with_rules(self, settings: Changes) -> "Setup":
+        """Like `changed`, for keys from a file: they can name no other file, and so no code."""
+        return replace(self, rules=self.rules.changed(settings)).changed({})
 
     def edited(self, changes: Changes) -> "Setup":
         """Apply keys, checking each alone but not against the others."""
@@ -108,7 +113,7 @@ class Setup:
             "first": self.first,
             "settings": self.rules.to_dict(),
             "board": self.board.to_dict() | {"reconstruction": self.board.is_reconstruction},
-            "rules_version": RULES_VERSION,
+            "rules_version": self.rules_version,
             "player_versions": [player.version for player in self.players],
         }
 

@@ -1,0 +1,125 @@
+"""Playing chunks on Dask. Workers get names, options and source, and compile for themselves."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from totem_sim.cache import fingerprint
+from totem_sim.errors import InputError, missing_extra, quoted
+from totem_sim.runner.match import Match
+from totem_sim.runner.task import Task, play_chunk, prepare
+from totem_sim.version import VERSION
+
+CONNECT_SECONDS = 10
+_TASKS_KEPT = 4
+
+_preparing = threading.Lock()
+_prepared: dict[str, list[Match]] = {}  # on a worker, by task
+
+
+class Cluster:
+    chunk_seconds = 0.25
+
+    def __init__(self, cluster: object, jobs: int) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra("--cluster", "cluster") from None
+        self._owned = ExitStack()
+        self._pending: list[Any] = []
+        if isinstance(cluster, distributed.Client):
+            self._client = cluster
+        elif not isinstance(cluster, str):
+            raise InputError(f"cluster must be local, an address or a client, not {quoted(cluster)}")
+        elif cluster.strip().lower() == "local":
+            local = distributed.LocalCluster(
+                n_workers=jobs,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                silence_logs=logging.CRITICAL,
+            )
+            self._owned.enter_context(local)
+            self._client = self._owned.enter_context(local.get_client())
+        else:
+            try:
+                client = distributed.Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
+            except (OSError, ValueError, ImportError) as error:
+                raise InputError(f"no Dask scheduler at {quoted(cluster)}: {error}") from None
+            self._client = self._owned.enter_context(client)
+        self.size = 1
+
+    def start(self, task: Task[Any]) -> None:
+        if not self._client.nthreads():
+            logging.getLogger("totem_sim").info("Waiting for the cluster's first worker.")
+            self._client.wait_for_workers(1)
+        self._refuse_other_versions()
+        self._job = (_engine_version(), uuid.uuid4().hex, task)
+        # An empty chunk on each worker, so that compiling is not counted as playing.
+        threads = self._client.nthreads()
+        self._pending = [
+            self._submit(range(0), workers=[worker], allow_other_workers=True) for worker in threads
+        ]
+        self._client.gather(self._pending)
+        self.size = max(sum(threads.values()), 1)
+
+    def submit(self, games: range) -> Any:
+        self._pending = [future for future in self._pending if not future.done()]
+        self._pending.append(self._submit(games))
+        self.size = max(sum(self._client.nthreads().values()), 1)  # workers come and go
+        return self._pending[-1]
+
+    def abandon(self) -> None:
+        if self._client.status == "running":
+            self._client.cancel(self._pending)
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def _submit(self, games: range, **placement: Any) -> Any:
+        job = _Chunk(*self._job, games)
+        return self._client.submit(job.play, key=f"totem-{uuid.uuid4().hex}", **placement)
+
+    def _refuse_other_versions(self) -> None:
+        try:
+            versions = self._client.run(_engine_version, on_error="return")
+        except Exception as error:  # the scheduler could not even pass the question on
+            raise InputError(f"the cluster cannot run this totem-sim: {error}") from None
+        for worker, version in versions.items():
+            if not isinstance(version, OSError):  # a worker that has just died is no fault
+                _check_version(f"worker {worker}", version, _engine_version())
+
+
+class _Chunk:
+    """One object, so that Dask does not search the task for things to compute."""
+
+    def __init__(self, version: str, name: str, task: Task[Any], games: range) -> None:
+        self.version, self.name, self.task, self.games = version, name, task, games
+
+    def play(self) -> tuple[Any, float] | None:
+        _check_version("a worker", _engine_version(), self.version)  # it may have joined late
+        matches = self._matches()
+        return play_chunk(self.task, matches, self.games) if self.games else None
+
+    def _matches(self) -> Sequence[Match]:
+        with _preparing:
+            if self.name not in _prepared:
+                _prepared[self.name] = prepare(self.task)
+                for old in list(_prepared)[:-_TASKS_KEPT]:
+                    del _prepared[old]
+            return _prepared[self.name]
+
+
+def _engine_version() -> str:
+    return f"{VERSION} ({fingerprint('game', 'engine', 'players', 'runner', 'stats', 'analysis')})"
+
+
+def _check_version(worker: str, theirs: object, ours: str) -> None:
+    if theirs != ours:
+        raise InputError(
+            f"{worker} has another version of the engine: {theirs}, where this is {ours}; "
+            "install the same totem-sim everywhere"
+        )

@@ -1,0 +1,98 @@
+"""Cutting a run into chunks, and keeping the workers fed."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import Any, Self
+
+from totem_sim.game import values
+from totem_sim.runner.cluster import Cluster
+from totem_sim.runner.task import Counts, Task, Workers
+from totem_sim.runner.threads import Threads
+
+MAX_JOBS = 512
+_MOST_GAMES_A_CHUNK = 1 << 16
+_IN_FLIGHT = 3  # chunks for each worker
+
+Progress = Callable[[int, int], None]  # games done, and games to do, in the present stage
+
+
+class Pool:
+    """Plays tasks. Chunks come back in order, so what has been counted is always games 0 to n."""
+
+    def __init__(
+        self, jobs: int | None = None, cluster: object = None, progress: Progress | None = None
+    ) -> None:
+        jobs = usable_cores() if jobs is None else values.integer("jobs", jobs, 1, MAX_JOBS)
+        self._workers: Workers = Threads(jobs) if cluster is None else Cluster(cluster, jobs)
+        self._progress = progress or (lambda done, total: None)
+        self._task: Task[Any] | None = None
+        self._chunk_games = 1
+        self.seconds = 0.0  # spent playing
+        self.interrupted = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.close()
+
+    @property
+    def jobs(self) -> int:
+        return self._workers.size
+
+    def ready(self, task: Task[Any]) -> None:
+        """Compile and solve what a task needs. This is where a player may refuse its settings."""
+        if self.interrupted:
+            raise KeyboardInterrupt
+        if task is not self._task:
+            self._task = None
+            self._workers.start(task)
+            self._task, self._chunk_games = task, 1
+
+    def chunks(self, task: Task[Counts], games: range) -> Generator[tuple[range, Counts], None, None]:
+        self.ready(task)
+        flying: deque[tuple[range, Any]] = deque()
+        rest, start = games, time.perf_counter()
+        try:
+            while rest or flying:
+                while rest and len(flying) < _IN_FLIGHT * self.jobs:
+                    # Chunks shrink towards the end, so that the workers finish together.
+                    size = min(self._chunk_games, max(len(rest) // (2 * self.jobs), self._chunk_games // 16, 1))
+                    flying.append((rest[:size], self._workers.submit(rest[:size])))
+                    rest = rest[size:]
+                chunk, future = flying[0]
+                counts, seconds = future.result()
+                flying.popleft()
+                fitting = int(len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32))
+                self._chunk_games = max(min(fitting, _MOST_GAMES_A_CHUNK), 1)
+                self._progress(chunk.stop, games.stop)
+                yield chunk, counts
+        finally:
+            self.seconds += time.perf_counter() - start
+            if rest or flying:
+                self._workers.abandon()
+                self._task = None
+
+    def total(self, task: Task[Counts], games: range, so_far: Counts | None = None) -> Counts:
+        """The sum of the chunks' counts.
+
+        On Ctrl-C, if anything has been counted, this returns it and sets `interrupted`.
+        """
+        total: Any = so_far
+        try:
+            with closing(self.chunks(task, games)) as chunks:
+                for _, counts in chunks:
+                    total = counts if total is None else total + counts
+        except KeyboardInterrupt:
+            if total is None:
+                raise
+            self.interrupted = True
+        return total  # type: ignore[no-any-return]
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_JOBS)

@@ -1,0 +1,85 @@
+"""A stored run's rows: one a game, in Parquet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from totem_sim.engine.state import NOBODY, OUTCOME
+from totem_sim.game.layout import PLACED
+from totem_sim.game.squares import SQUARES, square_name
+from totem_sim.runner.match import Match
+from totem_sim.runner.tally import Tally
+
+_NAMES = pa.array([square_name(square) for square in range(SQUARES)])
+
+
+def rows_chunk(matches: Sequence[Match], games: range) -> tuple[Tally, Any]:
+    outcomes, colours = matches[0].play(games), matches[0].setup.layout.colours
+    return Tally.of(games, outcomes, len(colours)), as_rows(games, outcomes, colours)
+
+
+def as_rows(games: range, outcomes: Any, colours: Sequence[str]) -> Any:
+    """An Arrow table. Until `encoded`, each three squares are packed in one number."""
+    winner = np.ascontiguousarray(outcomes["winner"])
+    columns = {
+        "game": np.arange(games.start, games.stop, dtype=np.int64),
+        "first": pa.DictionaryArray.from_arrays(np.ascontiguousarray(outcomes["first"]), colours),
+        "winner": pa.DictionaryArray.from_arrays(winner, colours, mask=winner == NOBODY),
+        "turns": outcomes["turns"],
+    }
+    for seat, colour in enumerate(colours):
+        placed = outcomes["placed"][:, seat]
+        columns[f"{colour}_player"] = outcomes["seating"][:, seat].astype(np.int8) + 1
+        columns[f"{colour}_heads"] = _packed(placed[:, :PLACED])
+        columns[f"{colour}_feet"] = _packed(placed[:, PLACED:])
+        columns[f"{colour}_height"] = outcomes["heights"][:, seat].astype(np.int8)
+    return pa.table(columns)
+
+
+def encoded(chunks: Sequence[Any]) -> bytes:
+    """Chunks of rows as one Parquet file."""
+    table = pa.concat_tables(chunks).combine_chunks()
+    for index, name in enumerate(table.column_names):
+        if name.endswith(("_heads", "_feet")):
+            table = table.set_column(index, name, _named(table[name].chunk(0)))
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        table,
+        sink,
+        compression="zstd",
+        use_dictionary=table.column_names[1:],
+        column_encoding={"game": "DELTA_BINARY_PACKED"},
+        write_statistics=["game"],
+    )
+    return bytes(sink.getvalue())
+
+
+def decoded(data: bytes, colours: Sequence[str]) -> Any:
+    """The outcomes in a Parquet file, as far as a tally needs them."""
+    wanted = ["first", "winner", "turns", *(f"{colour}_player" for colour in colours)]
+    table = pq.ParquetFile(pa.BufferReader(data)).read(wanted, use_threads=False)
+    outcomes = np.zeros(len(table), OUTCOME)
+    for name in ("first", "winner"):
+        seats = pc.index_in(table[name].cast(pa.string()), pa.array(colours))
+        outcomes[name] = seats.fill_null(NOBODY).to_numpy()
+    outcomes["turns"] = table["turns"].to_numpy()
+    for seat, colour in enumerate(colours):
+        outcomes["seating"][:, seat] = table[f"{colour}_player"].to_numpy() - 1
+    return outcomes
+
+
+def _packed(squares: Any) -> Any:
+    a, b, c = squares.T.astype(np.int32)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    return low << 16 | (a + b + c - low - high) << 8 | high
+
+
+def _named(packed: Any) -> Any:
+    coded = packed.dictionary_encode()
+    distinct = coded.dictionary.to_numpy()
+    names = [_NAMES.take(distinct >> shift & 0xFF) for shift in (16, 8, 0)]
+    return pa.DictionaryArray.from_arrays(coded.indices, pc.binary_join_element_wise(*names, " "))

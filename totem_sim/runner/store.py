@@ -1,0 +1,184 @@
+"""The folder of a stored run.
+
+A part is written whole under a hidden name, renamed, and only then listed in the manifest, so the
+folder is sound at every moment. A part that a crash left unlisted is played again.
+"""
+
+import hashlib
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from totem_sim.errors import InputError
+from totem_sim.files import DRAFT_SUFFIX, replacing, undisturbed
+from totem_sim.game import values
+from totem_sim.runner import rows
+from totem_sim.runner.manifest import MANIFEST, Manifest, Part, read_manifest
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.tally import Tally
+from totem_sim.runner.task import Side, Task
+from totem_sim.version import RULES_VERSION
+
+PART_GAMES = 1 << 19
+PART_SECONDS = 10  # the most play that a crash can lose
+_LOCK = ".lock"
+
+
+class StoredRun:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        try:
+            self.setup = manifest.config.setup()
+        except InputError as error:
+            raise InputError(f"{folder / MANIFEST}: {error}") from None
+
+    @classmethod
+    def open(cls, folder: Path) -> "StoredRun":
+        return cls(folder, read_manifest(folder))
+
+    def content(self, part: Part) -> bytes | None:
+        """A part's file, or None if it is missing or damaged. Parquet itself would not notice."""
+        path = self.folder / part.name
+        data = path.read_bytes() if path.is_file() else b""
+        return data if hashlib.sha256(data).hexdigest() == part.sha256 else None
+
+    def tally(self) -> Tally:
+        """Count the stored games, a part at a time."""
+        colours = self.setup.layout.colours
+        total = Tally.empty(len(colours))
+        for part in self.manifest.parts:
+            data = self.content(part)
+            if data is None:
+                raise InputError(
+                    f"{self.folder / part.name} is missing or damaged; "
+                    "simulate --resume with this folder as --out plays it again"
+                )
+            total += Tally.of(part.games, rows.decoded(data, colours), len(colours))
+        return total
+
+    def check_playable(self, setup: Setup) -> None:
+        """Refuse unless this set-up, played now, gives the very games that are stored."""
+        for player in setup.players:
+            if player.is_own and not player.has_code:
+                raise InputError(
+                    f"{self.folder} was played with {player.name}, and a stored run never runs "
+                    "code: name the line-up again with --players"
+                )
+        if self.setup.rules_version != RULES_VERSION:
+            raise InputError(
+                f"{self.folder} was played under rules version {self.setup.rules_version}, and "
+                f"this totem-sim has version {RULES_VERSION}: it can be loaded, but not played on"
+            )
+        then, now = (values.flattened(s.to_dict()) for s in (self.setup, setup))
+        then["players"], now["players"] = (_line_up(s) for s in (self.setup, setup))
+        passed_over = ("player_versions", "board.description", "board.reconstruction")
+        changed = [key for key in then if then[key] != now[key] and key not in passed_over]
+        if changed:
+            told = dict.fromkeys(_told(key, self.setup, setup) for key in changed)
+            raise InputError(f"{self.folder} was played with other settings: {'; '.join(told)}")
+        for old, new in zip(self.setup.players, setup.players, strict=True):
+            if old.version != new.current_version:
+                raise InputError(f"the player {old.name} has changed since {self.folder} was played")
+
+
+class RunWriter:
+    """Adds games to a stored run. The folder must be `locked`."""
+
+    def __init__(self, run: StoredRun, setup: Setup, pool: Pool) -> None:
+        self._run, self._pool = run, pool
+        self._task = Task([Side(setup)], rows.rows_chunk)
+        self._waiting: list[Any] = []
+        self._saved_at = time.monotonic()
+
+    def repair(self) -> None:
+        """Clear away what a crash left, and play damaged parts again."""
+        folder, parts = self._run.folder, self._run.manifest.parts
+        listed = {part.name for part in parts}
+        for path in [*folder.glob(f".*{DRAFT_SUFFIX}"), *folder.glob(f"part-{'[0-9]' * 13}.parquet")]:
+            if path.name not in listed:
+                path.unlink()
+        for index, part in enumerate(parts):
+            if self._run.content(part) is None:
+                logging.getLogger("totem_sim").warning(f"{part.name} is damaged: playing it again.")
+                chunks = [table for _, (_, table) in self._pool.chunks(self._task, part.games)]
+                parts[index] = self._write(part.start, chunks)
+                self._run.manifest.write(folder)
+
+    def extend(self, games: range, total: Tally) -> Tally:
+        """Play and store more games. Like `Pool.total`, this keeps what it has on Ctrl-C."""
+        try:
+            with closing(self._pool.chunks(self._task, games)) as chunks:
+                for _, (tally, table) in chunks:
+                    with undisturbed():
+                        self._waiting.append(table)
+                        total += tally
+                        is_full = sum(map(len, self._waiting)) >= PART_GAMES
+                        if is_full or time.monotonic() - self._saved_at > PART_SECONDS:
+                            self.save()
+        except KeyboardInterrupt:
+            self._pool.interrupted = True
+        return total
+
+    def save(self, complete: bool = False) -> None:
+        manifest = self._run.manifest
+        with undisturbed():
+            waiting, self._waiting = self._waiting, []
+            if waiting:
+                manifest.parts.append(self._write(manifest.stored, waiting))
+            manifest.complete = complete
+            manifest.write(self._run.folder)
+        self._saved_at = time.monotonic()
+
+    def _write(self, start: int, chunks: list[Any]) -> Part:
+        data = rows.encoded(chunks)
+        stop = start + sum(map(len, chunks))
+        part = Part(start=start, stop=stop, sha256=hashlib.sha256(data).hexdigest())
+        with replacing(self._run.folder / part.name) as file:
+            file.write(data)
+        return part
+
+
+def holds_run(folder: Path) -> bool:
+    """Whether a folder holds a run or nothing yet. Anything else is refused."""
+    if (folder / MANIFEST).exists():
+        return True
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; a stored run needs a folder")
+    for path in sorted(folder.glob("*")):
+        if path.name != _LOCK and path.suffix != DRAFT_SUFFIX:
+            raise InputError(f"{folder} holds something else ({path.name}); choose an empty folder")
+    return False
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other processes out. The system frees the lock however this one ends."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"{folder} is in use by another totem-sim process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:
+    # A user's file may have moved; its version says whether it is the same player.
+    return [(player.name.rpartition(":")[2], player.options) for player in setup.players]
+
+
+def _told(key: str, then: Setup, now: Setup) -> str:
+    if key.startswith("board."):
+        same_name = then.board.name == now.board.name
+        return "its board differs" if same_name else f"board was {then.board.name}, not {now.board.name}"
+    old, new = (values.as_text(values.flattened(s.to_dict())[key]) or "unset" for s in (then, now))
+    return f"{key.removeprefix('settings.')} was {old}, not {new}"

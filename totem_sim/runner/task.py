@@ -1,0 +1,69 @@
+"""A task, and the one chunk function that threads and Dask workers both run."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from totem_sim.engine.review import review
+from totem_sim.engine.streams import Draws
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
+
+Counts = TypeVar("Counts")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the ways in which a task plays each game number."""
+
+    setup: Setup
+    draws: Draws = Draws()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True, eq=False)
+class Task(Generic[Counts]):
+    sides: Sequence[Side]
+    count: Callable[[Sequence[Match], range], Counts]  # plays a chunk, with a match for each side
+    reviews: bool = False  # whether `count` needs the second pass compiled
+
+
+def prepare(task: Task[Any]) -> list[Match]:
+    matches = [Match(side.setup, side.draws) for side in task.sides]
+    if task.reviews:
+        review.load()
+    return matches
+
+
+def play_chunk(task: Task[Counts], matches: Sequence[Match], games: range) -> tuple[Counts, float]:
+    """What a chunk counted, and the seconds that it took."""
+    start = time.perf_counter()
+    return task.count(matches, games), time.perf_counter() - start
+
+
+class Workers(Protocol):
+    """Threads or a cluster. They work on one task at a time."""
+
+    size: int  # chunks that can be played at once
+    chunk_seconds: float
+
+    def start(self, task: Task[Any]) -> None: ...
+    def submit(self, games: range) -> Any: ...  # a future of what `play_chunk` returns
+    def abandon(self) -> None: ...
+    def close(self) -> None: ...
+
+
+def interruptibly(work: Callable[[], Counts]) -> Counts:
+    """Do long work in another thread, as the compiler and compiled code are deaf to Ctrl-C."""
+    future: Future[Counts] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run).start()
+    return future.result()

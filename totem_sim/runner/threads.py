@@ -1,0 +1,30 @@
+"""Playing chunks on this machine's threads."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from totem_sim.runner.match import Match
+from totem_sim.runner.task import Task, interruptibly, play_chunk, prepare
+
+
+class Threads:
+    chunk_seconds = 0.04
+
+    def __init__(self, jobs: int) -> None:
+        self.size = jobs
+        self._pool = ThreadPoolExecutor(jobs, "totem-sim")
+        self._matches: list[Match] = []
+
+    def start(self, task: Task[Any]) -> None:
+        self._task, self._matches = task, interruptibly(lambda: prepare(task))
+
+    def submit(self, games: range) -> Future[Any]:
+        return self._pool.submit(play_chunk, self._task, self._matches, games)
+
+    def abandon(self) -> None:
+        for match in self._matches:
+            match.stop()
+
+    def close(self) -> None:
+        # No waiting: a user's player may never return.
+        self._pool.shutdown(wait=False, cancel_futures=True)
