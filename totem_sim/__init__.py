@@ -1,1 +1,72 @@
+"""A Monte Carlo strategy analyser for the board game TOTEM.
 
+The names here, with the attributes that docs/python.md lists, are the public interface. They are
+imported on first use, so that importing the package loads neither numba nor pandas.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from totem_sim.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from totem_sim.analysis.compare import compare, Comparison
+    from totem_sim.analysis.flow import flow, Flow
+    from totem_sim.analysis.luck import luck, Luck
+    from totem_sim.analysis.par import par, Par
+    from totem_sim.analysis.placement import placement, Placement
+    from totem_sim.analysis.replay import replay, Replay
+    from totem_sim.analysis.result import Result
+    from totem_sim.analysis.robustness import robustness, Robustness
+    from totem_sim.analysis.seats import seats, Seats
+    from totem_sim.analysis.simulate import simulate
+    from totem_sim.analysis.stored import load
+    from totem_sim.analysis.summary import Simulation
+    from totem_sim.analysis.sweep import sweep, Sweep
+    from totem_sim.analysis.tournament import tournament, Tournament
+    from totem_sim.analysis.tune import tune, Tuning
+    from totem_sim.analysis.young import young, Young
+    from totem_sim.errors import InputError, Interrupted, PlayerError, TotemError
+    from totem_sim.game.cards import Card
+    from totem_sim.players.view import Action, Cell, View
+    from totem_sim.report.export import save_csv, save_plot
+    from totem_sim.report.write import write_report
+    from totem_sim.stats.estimate import Estimate
+
+__all__ = ['compare', 'Comparison', 'flow', 'Flow', 'luck', 'Luck', 'par', 'Par', 'placement', 'Placement', 'replay', 'Replay', 'Result', 'robustness', 'Robustness', 'seats', 'Seats', 'simulate', 'load', 'Simulation', 'sweep', 'Sweep', 'tournament', 'Tournament', 'tune', 'Tuning', 'young', 'Young', 'InputError', 'Interrupted', 'PlayerError', 'TotemError', 'Card', 'Action', 'Cell', 'View', 'save_csv', 'save_plot', 'write_report', 'Estimate', '__version__']
+
+_HOMES = {
+    "analysis.compare": ("compare", "Comparison"),
+    "analysis.flow": ("flow", "Flow"),
+    "analysis.luck": ("luck", "Luck"),
+    "analysis.par": ("par", "Par"),
+    "analysis.placement": ("placement", "Placement"),
+    "analysis.replay": ("replay", "Replay"),
+    "analysis.result": ("Result",),
+    "analysis.robustness": ("robustness", "Robustness"),
+    "analysis.seats": ("seats", "Seats"),
+    "analysis.simulate": ("simulate",),
+    "analysis.stored": ("load",),
+    "analysis.summary": ("Simulation",),
+    "analysis.sweep": ("sweep", "Sweep"),
+    "analysis.tournament": ("tournament", "Tournament"),
+    "analysis.tune": ("tune", "Tuning"),
+    "analysis.young": ("young", "Young"),
+    "errors": ("InputError", "Interrupted", "PlayerError", "TotemError"),
+    "game.cards": ("Card",),
+    "players.view": ("Action", "Cell", "View"),
+    "report.export": ("save_csv", "save_plot"),
+    "report.write": ("write_report",),
+    "stats.estimate": ("Estimate",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"totem_sim.{module}"), name)
+    raise AttributeError(f"module 'totem_sim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -100,13 +100,13 @@ def _follow_race(seats: int, outcome: Record, log: Any, story: Record) -> None:
 _ARRAYS = [numba.from_dtype(dtype)[::1] for dtype in (OUTCOME, LOG, STORY)]
 
 
-@kernel(numba.none(numba.from_dtype(TABLES), *_ARRAYS, numba.int64[::1]))
+@kernel(numba.none(numba.from_dtype(TABLES), *_ARRAYS, numba.int64[:, ::1]))
 def review(tables: Record, outcomes: Any, log: Any, stories: Any, visits: Any) -> None:
-    """Fill a zeroed STORY for each game, and add each move to its destination's `visits`."""
+    """Fill a zeroed STORY for each game, and count its moves by destination in `visits`."""
     start = 0
     for game in range(len(outcomes)):
         turns = log[start : start + outcomes[game].turns]
         for turn in range(len(turns)):
-            _count_turn(tables, turns[turn], stories[game], visits)
+            _count_turn(tables, turns[turn], stories[game], visits[game])
         _follow_race(as_int(tables.seats), outcomes[game], turns, stories[game])
         start += len(turns)

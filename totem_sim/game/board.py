@@ -24,6 +24,7 @@ MAX_NAME = 80
 
 BUNDLED = ("standard", "quarters", "large", "small")
 RECONSTRUCTION = "This board is a reconstruction: the published board is not known."
+RECONSTRUCTIONS = "The bundled boards are reconstructions: the published board is not known."
 _KEYS = ("name", "description", "grid", *(f"first_head.{colour}" for colour in COLOURS))
 
 

@@ -65,7 +65,7 @@ def as_text(value: object) -> str:
     """A value as `--set` takes it."""
     if isinstance(value, list | tuple):
         return ",".join(as_text(item) for item in value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return str(value).lower() if isinstance(value, bool) else getattr(value, "__name__", str(value))
 
 
 def assignment(text: str) -> tuple[str, str]:

@@ -74,6 +74,9 @@ class Player:
     def label(self) -> str:
         return self.name + "".join(f":{key}={values.as_text(v)}" for key, v in self.given)
 
+    def __str__(self) -> str:
+        return self.label
+
     @property
     def options(self) -> dict[str, Any]:
         return {key: option.default for key, option in self._known.items()} | dict(self.given)

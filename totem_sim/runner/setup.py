@@ -63,6 +63,17 @@ class Setup:
         listed = self.rules.colours or self.layout.colours
         return [listed.index(colour) for colour in self.layout.colours]
 
+    def plays_like(self, other: "Setup") -> bool:
+        """Whether two set-ups are the same but for how they were written."""
+
+        def essence(setup: Setup) -> object:
+            rules = replace(setup.rules, colours=(), extra_cards=(), heads=(), feet=())
+            table = setup.fixed_seating if setup.seats == "fixed" else setup.seats
+            layout = setup.layout
+            return setup.board.grid, layout.seats, layout.dealt, rules, table, setup.first, setup.seed
+
+        return essence(self) == essence(other) and all(map(Player.plays_like, self.players, other.players))
+
     def changed(self, changes: Changes) -> "Setup":
         """Apply keys as `--set` takes them, and check the result."""
         setup = self.edited(changes)

@@ -90,14 +90,16 @@ class StoredRun:
 class RunWriter:
     """Adds games to a stored run. The folder must be `locked`."""
 
-    def __init__(self, run: StoredRun, setup: Setup, pool: Pool) -> None:
-        self._run, self._pool = run, pool
-        self._task = Task([Side(setup)], rows.rows_chunk)
+    def __init__(self, setup: Setup, pool: Pool) -> None:
+        self._pool = pool
+        self.task = Task([Side(setup)], rows.rows_chunk)
         self._waiting: list[Any] = []
         self._saved_at = time.monotonic()
 
-    def repair(self) -> None:
-        """Clear away what a crash left, and play damaged parts again."""
+    def attach(self, run: StoredRun) -> None:
+        """Take up a run: clear away what a crash left, and play damaged parts again."""
+        self._run = run
+        self.save()
         folder, parts = self._run.folder, self._run.manifest.parts
         listed = {part.name for part in parts}
         for path in [*folder.glob(f".*{DRAFT_SUFFIX}"), *folder.glob(f"part-{'[0-9]' * 13}.parquet")]:
@@ -106,14 +108,14 @@ class RunWriter:
         for index, part in enumerate(parts):
             if self._run.content(part) is None:
                 logging.getLogger("totem_sim").warning(f"{part.name} is damaged: playing it again.")
-                chunks = [table for _, (_, table) in self._pool.chunks(self._task, part.games)]
+                chunks = [table for _, (_, table) in self._pool.chunks(self.task, part.games)]
                 parts[index] = self._write(part.start, chunks)
                 self._run.manifest.write(folder)
 
     def extend(self, games: range, total: Tally) -> Tally:
         """Play and store more games. Like `Pool.total`, this keeps what it has on Ctrl-C."""
         try:
-            with closing(self._pool.chunks(self._task, games)) as chunks:
+            with closing(self._pool.chunks(self.task, games)) as chunks:
                 for _, (tally, table) in chunks:
                     with undisturbed():
                         self._waiting.append(table)

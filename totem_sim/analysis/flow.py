@@ -1,0 +1,224 @@
+"""How do games go? Lead changes, comebacks, choices, blocking, cards and squares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from totem_sim.analysis import wording
+from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.engine.review import STORY, review
+from totem_sim.engine.state import FULL_HEIGHT
+from totem_sim.game.cards import CARDS
+from totem_sim.game.squares import SQUARES, square_name
+from totem_sim.runner.match import Match
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.tally import Tally
+from totem_sim.runner.task import Side, Task
+from totem_sim.stats.counts import quantile
+from totem_sim.stats.estimate import Estimate, normal_quantile, ALPHA
+from totem_sim.stats.moments import Moments
+
+GAMES = 100_000
+
+# Each measure's meaning, what it is counted over, and whether it is a rate.
+MEASURES = {
+    "lead_changes": ("Lead changes a game", "finished", False),
+    "comeback": ("Winner was behind at half-way (of games not level then)", "uneven", True),
+    "close_finish": ("A rival's totem was complete at the end", "finished", True),
+    "margin": ("Pieces that the runner-up still lacked", "finished", False),
+    "real_choice": ("Turns with a choice of squares to end on", "turns", True),
+    "blocked": ("Turns on which something in the way prevented a pickup", "turns", True),
+    "no_move": ("Turns without a move", "turns", True),
+}
+_RACE = ("lead_changes", "comeback", "close_finish", "margin")  # these need a rival
+
+
+@dataclass(frozen=True)
+class Stories:
+    tally: Tally
+    moments: Moments
+    visits: Any  # moves that ended on each square
+    visits_squared: Any  # the sum over games of the square of that
+    first_of_length: dict[int, int]  # the first finished game of each length
+    comeback: tuple[int, int]  # minus the largest deficit overcome, and the first such game
+    unfinished: list[int]  # the first unfinished game, if any
+
+    def __add__(self, later: "Stories") -> "Stories":
+        return Stories(
+            self.tally + later.tally,
+            self.moments + later.moments,
+            self.visits + later.visits,
+            self.visits_squared + later.visits_squared,
+            later.first_of_length | self.first_of_length,
+            min(self.comeback, later.comeback),
+            self.unfinished or later.unfinished,
+        )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Flow(Result):
+    """What happens within games."""
+
+    stories: Stories
+
+    @property
+    def games(self) -> int:
+        return self.stories.tally.games
+
+    @property
+    def measures(self) -> dict[str, Estimate]:
+        moments = self.stories.moments
+        return {
+            name: moments.rate((name, over)) if is_rate else moments.estimate({(name, over): 1})
+            for name, (_, over, is_rate) in MEASURES.items()
+            if name not in _RACE or len(self.setup.players) > 1
+        }
+
+    def cards(self) -> list[dict[str, Any]]:
+        """For each card in the deck: its worth in the opening hand, and the turns it is held."""
+        moments = self.stories.moments
+        return [
+            {
+                "card": card,
+                "opening_worth": moments.estimate(
+                    {(f"{card}.wins", f"{card}.dealt"): 1, (f"{card}.other_wins", f"{card}.lacking"): -1}
+                ),
+                "turns_held": moments.estimate({(f"{card}.held", f"{card}.played"): 1}),
+            }
+            for card, copies in zip(CARDS, self.setup.rules.deck, strict=True)
+            if copies
+        ]
+
+    def squares(self) -> dict[int, Estimate]:
+        """Moves that end on each square, in a game."""
+        n, board = self.games, self.setup.board
+        mean = self.stories.visits / n
+        spread = np.maximum(self.stories.visits_squared - n * mean**2, 0) + 1
+        arm = normal_quantile(ALPHA) * np.sqrt(spread / (n * max(n - 1, 1)))
+        return {
+            s: Estimate(float(mean[s]), max(float(mean[s] - arm[s]), 0.0), float(mean[s] + arm[s]))
+            for s in sorted(board.floor + board.centre)
+        }
+
+    def notable_games(self) -> dict[str, int]:
+        stories, games = self.stories, {}
+        if lengths := stories.first_of_length:
+            median = int(quantile(stories.tally.lengths, 50).value or 0)
+            ends = {"typical": median, "shortest": min(lengths), "longest": max(lengths)}
+            games = {name: lengths[length] for name, length in ends.items()}
+        if stories.comeback[0]:
+            games["comeback"] = stories.comeback[1]
+        if stories.unfinished:
+            games["unfinished"] = stories.unfinished[0]
+        return games
+
+    def sentences(self) -> list[str]:
+        found, said = self.measures, []
+        if found.get("comeback", Estimate()).value is not None:
+            said.append(
+                f"The lead changes {wording.figure(found['lead_changes'], ' times')} a game, and "
+                f"a player who is behind at half-way wins {wording.percent(found['comeback'])} of "
+                "the games that are not level then."
+            )
+        said.append(
+            f"A turn offers a choice of squares {wording.percent(found['real_choice'])} of the "
+            f"time, and {wording.percent(found['no_move'])} of turns pass without a move."
+        )
+        played = [card for card in self.cards() if card["turns_held"].value is not None]
+        clog = max(played, key=lambda card: card["turns_held"].value)
+        held = wording.figure(clog["turns_held"], " turns")
+        return [*said, f"The card that clogs the hand most is {clog['card']}, held for {held}."]
+
+    def rows(self) -> list[dict[str, Any]]:
+        named = list(self.measures.items())
+        for key in ("opening_worth", "turns_held"):
+            named += [(f"{key}.{card['card']}", card[key]) for card in self.cards()]
+        named += [(f"visits.{square_name(s)}", visits) for s, visits in self.squares().items()]
+        return [{"measure": name, **columns("value", estimate, "")} for name, estimate in named]
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "unfinished": self.games - self.stories.tally.finished,
+            "measures": self.measures,
+            "cards": self.cards(),
+            "squares": {square_name(square): visits for square, visits in self.squares().items()},
+            "notable_games": self.notable_games(),
+        }
+
+
+def flow(**options: Unpack[Options]) -> Flow:
+    """Measure what happens within games, by a second pass over their turns."""
+    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    with open_pool(options) as pool:
+        return finished(followed(pool, setup, effort), pool)
+
+
+def followed(pool: Pool, setup: Setup, effort: Effort) -> Flow:
+    task = Task([Side(setup)], _count, reviews=True)
+    stories = sample(pool, task, effort, lambda so_far: so_far.tally.all_rates())
+    return Flow(setup=setup, stories=stories, warnings=effort.shortfall(stories.tally.all_rates()))
+
+
+def _count(matches: Sequence[Match], games: range) -> Stories:
+    total = _review(matches[0], games)
+    while total.tally.games < len(games):
+        total += _review(matches[0], games[total.tally.games :])
+    return total
+
+
+def _review(match: Match, games: range) -> Stories:
+    played, seats = match.record(games), len(match.setup.players)
+    outcomes = played.outcomes
+    games, stories = games[: len(outcomes)], np.zeros(len(outcomes), STORY)
+    visits = np.zeros((len(outcomes), SQUARES), np.int64)
+    review(match.tables.record, outcomes, played.log, stories, visits)
+    done = outcomes["winner"] >= 0
+    lengths, firsts = np.unique(outcomes["turns"][done], return_index=True)
+    deepest = int(stories["deficit"].argmax())
+    return Stories(
+        Tally.of(games, outcomes, seats),
+        Moments.of(_story_counts(outcomes, stories) | _card_counts(outcomes, stories, seats)),
+        visits.sum(axis=0),
+        (visits * visits).sum(axis=0),
+        dict(zip(lengths.tolist(), (games.start + np.flatnonzero(done)[firsts]).tolist(), strict=True)),
+        (-int(stories["deficit"][deepest]), games[deepest]),
+        [games[index] for index in np.flatnonzero(~done)[:1]],
+    )
+
+
+def _story_counts(outcomes: Any, stories: Any) -> dict[str, Any]:
+    done = outcomes["winner"] >= 0
+    runner_up = np.sort(outcomes["heights"])[:, -2].astype(np.int64)
+    return {
+        "finished": done,
+        "turns": outcomes["turns"],
+        "uneven": stories["uneven"],
+        "lead_changes": stories["lead_changes"] * done,
+        "comeback": stories["comeback"],
+        "close_finish": done & (runner_up == FULL_HEIGHT),
+        "margin": done * (FULL_HEIGHT - runner_up),
+        "real_choice": stories["choices"],
+        "blocked": stories["blocked"],
+        "no_move": stories["still"],
+    }
+
+
+def _card_counts(outcomes: Any, stories: Any, seats: int) -> dict[str, Any]:
+    done, counts = outcomes["winner"] >= 0, {}
+    for index, card in enumerate(CARDS):
+        dealt = outcomes["hands"][:, :seats] >> 8 * index & 0xFF > 0
+        winner_had = dealt[np.arange(len(outcomes)), outcomes["winner"]]
+        counts |= {
+            f"{card}.dealt": done * dealt.sum(axis=1),
+            f"{card}.lacking": done * (~dealt).sum(axis=1),
+            f"{card}.wins": done & winner_had,
+            f"{card}.other_wins": done & ~winner_had,
+            f"{card}.held": stories["held"][:, index],
+            f"{card}.played": stories["played"][:, index],
+        }
+    return counts

@@ -1,0 +1,86 @@
+"""Par: the expected turns for a colour that plays alone and perfectly."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from totem_sim.analysis.options import RuleOptions, check_names, edited_setup
+from totem_sim.analysis.result import Result
+from totem_sim.errors import InputError
+from totem_sim.game import values
+from totem_sim.game.board import COLOURS
+from totem_sim.game.layout import Arrangement, Layout, Seat
+from totem_sim.game.squares import square_name
+from totem_sim.players.solitaire import TooLargeError, solve
+from totem_sim.runner.task import interruptibly
+
+Pars = dict[Arrangement, float | None]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Par(Result):
+    """Exact expected turns, for independent draws. None means that it may never finish."""
+
+    colour: str
+    pars: Pars
+
+    @property
+    def par(self) -> float | None:
+        known = [par for par in self.pars.values() if par is not None]
+        return math.fsum(known) / len(known) if len(known) == len(self.pars) else None
+
+    def ranked(self) -> list[tuple[Arrangement, float | None]]:
+        return sorted(self.pars.items(), key=lambda item: round(item[1] or math.inf, 4))
+
+    def sentences(self) -> list[str]:
+        if self.par is None:
+            return [f"There is no par: with some arrangements, {self.colour} may never finish."]
+        best, worst = self.ranked()[0][1], self.ranked()[-1][1]
+        spread = f"from {best:.2f} with its best arrangement to {worst:.2f} with its worst"
+        if f"{best:.2f}" == f"{worst:.2f}":
+            spread = "whatever its arrangement"
+        return [
+            f"Alone and playing perfectly, {self.colour} needs {self.par:.2f} turns on average, {spread}.",
+            "This is exact if every card is drawn independently; a real deck is a little kinder.",
+        ]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [named(arrangement, joined=True) | {"par": par} for arrangement, par in self.ranked()]
+
+    def figures(self) -> dict[str, Any]:
+        listed = [named(arrangement) | {"par": par} for arrangement, par in self.ranked()]
+        return {"colour": self.colour, "par": self.par, "arrangements": listed}
+
+    def config(self) -> dict[str, Any]:
+        whole = self.setup.to_dict()
+        return {key: whole[key] for key in ("settings", "board", "rules_version")}
+
+
+def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
+    """Solve the game played alone, for each arrangement of a colour's pieces."""
+    check_names(options, RuleOptions)
+    colour = values.choice("colour", colour, COLOURS)
+    setup = edited_setup(options).changed({"players": 1, "colours": colour, "first": "random"})
+    try:
+        pars = pars_of(setup.layout, setup.layout.seats[0], not setup.rules.alternate)
+    except TooLargeError as error:
+        raise InputError(
+            f"par cannot be solved: {error}; simulate --players planner estimates it"
+        ) from None
+    warnings = ("Par leaves extra_cards out.",) if any(setup.rules.extra_cards) else ()
+    return Par(setup=setup, colour=colour, pars=pars, warnings=warnings)
+
+
+def pars_of(layout: Layout, seat: Seat, young: bool) -> Pars:
+    solution, frame = interruptibly(lambda: solve(layout, seat, young))
+    return {
+        (heads, feet): solution.par(
+            (tuple(frame[s] for s in heads), tuple(frame[s] for s in feet)), frame[seat.start]
+        )
+        for heads, feet in seat.arrangements()
+    }
+
+
+def named(arrangement: Arrangement, joined: bool = False) -> dict[str, Any]:
+    heads, feet = ([square_name(square) for square in squares] for squares in arrangement)
+    return {"heads": " ".join(heads), "feet": " ".join(feet)} if joined else {"heads": heads, "feet": feet}

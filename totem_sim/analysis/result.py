@@ -1,0 +1,110 @@
+"""What every result has: an answer in words, a table, and JSON."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from totem_sim.errors import Interrupted
+from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
+from totem_sim.game.values import as_text
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result(ABC):
+    """The result of an analysis."""
+
+    setup: Setup
+    warnings: tuple[str, ...] = ()
+    partial: bool = False
+    seconds: float = 0.0
+    jobs: int = 0
+
+    @property
+    def answer(self) -> str:
+        """The finding, in plain sentences."""
+        return " ".join(self.sentences())
+
+    @property
+    def table(self) -> "DataFrame":
+        """The main table. Rates are fractions, and `low` and `high` bound a 95% interval."""
+        return frame(self.rows())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return self.nested() | {"run": rounded({"seconds": self.seconds, "jobs": self.jobs})}
+
+    def nested(self) -> dict[str, Any]:
+        """The JSON without `run`: the part that is the same every time."""
+        notes = {"answer": self.answer, "warnings": list(self.warnings), "partial": self.partial}
+        return rounded(self.figures() | notes | {"config": self.config()})  # type: ignore[no-any-return]
+
+    def config(self) -> dict[str, Any]:
+        return self.setup.to_dict()
+
+    def setups(self) -> list[Setup]:
+        """Every set-up that was played, for the notice about reconstructed boards."""
+        return [self.setup]
+
+    @property
+    def notice(self) -> str:
+        boards = {setup.board for setup in self.setups()}
+        if not any(board.is_reconstruction for board in boards):
+            return ""
+        return RECONSTRUCTION if len(boards) == 1 else RECONSTRUCTIONS
+
+    def __repr__(self) -> str:
+        partial = "Partial: the run was cut short." if self.partial else ""
+        return "\n".join(filter(None, (partial, self.answer, *self.warnings, self.notice)))
+
+    @abstractmethod
+    def sentences(self) -> list[str]: ...
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, Any]]: ...
+
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """This analysis's own JSON keys."""
+
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def finished(result: AnyResult, pool: Pool) -> AnyResult:
+    """Stamp a result with its run. After Ctrl-C, raise it as a partial one."""
+    result = replace(result, seconds=pool.seconds, jobs=pool.jobs)
+    if pool.interrupted:
+        raise Interrupted(replace(result, partial=True))
+    return result
+
+
+def frame(rows: Iterable[Mapping[str, Any]]) -> "DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(list(rows))
+
+
+def columns(name: str, estimate: Estimate, prefix: str | None = None) -> dict[str, float | None]:
+    """An estimate as three columns of a table. With no prefix they are `name`, `name_low`..."""
+    prefix = f"{name}_" if prefix is None else prefix
+    return {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
+
+
+def rounded(value: Any) -> Any:
+    """Plain JSON values, with floats rounded to 9 significant digits."""
+    if isinstance(value, Estimate):
+        value = value.to_dict()
+    if isinstance(value, Mapping):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [rounded(item) for item in value]
+    if isinstance(value, float):
+        return float(f"{value:.9g}") + 0.0
+    return value if isinstance(value, int | str | None) else as_text(value)

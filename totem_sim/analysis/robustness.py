@@ -1,0 +1,171 @@
+"""Does it hold? The headline findings again, with one assumption changed at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+from totem_sim.analysis import wording
+from totem_sim.analysis.compare import compared
+from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.placement import placement_gap
+from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.analysis.simulate import simulated
+from totem_sim.errors import InputError
+from totem_sim.game.board import BUNDLED
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Changes, Setup, changes_text
+from totem_sim.stats.estimate import Estimate, bounds, scaled, sign
+from totem_sim.stats.rates import difference
+
+GAMES = 40_000
+AS_GIVEN = "as given"
+SKILLS = ("child", "greedy", "planner", "expert")
+READINGS = {
+    "placement": ("marked", "anywhere"),
+    "colours": ("red,blue", "red,green"),
+    "ell_path": ("either", "long-first", "short-first", "jump"),
+    "discard": ("stuck", "free"),
+    "pass_card": ("at-will", "forced"),
+    "finish": ("exact", "overshoot"),
+    "first_pickup": ("any", "nearest"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str
+    unit: str
+    margin: float | None  # the least that counts as an effect; None for a level, such as length
+
+
+FINDINGS = {
+    "first_player": Finding("the first player's edge", "points above 50%", 1),
+    "chair": Finding("the gap between three players' chairs", "points from a fair share", 1),
+    "placement": Finding("the weight of placement", "points, best minus worst", 5),
+    "young": Finding("the young rule's effect on length", "turns", 1),
+    "turns": Finding("the length of a game", "turns", None),
+    "skill": Finding("the reward for skill", "points above 50%", 5),
+}
+_SAME_LEVEL = 0.2  # a level holds if it stays within this share of itself
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Robustness(Result):
+    """Each finding under each assumption. The first assumption is the set-up as given."""
+
+    games: int
+    found: dict[str, dict[str, Estimate]]
+
+    def setups(self) -> list[Setup]:
+        return [self.setup, *(Setup().changed({"board": name}) for name in BUNDLED)]
+
+    def status(self, assumption: str, name: str) -> str:
+        """Whether a finding "holds" under an assumption, "changes", or is "unclear"."""
+        given, here = self.found[AS_GIVEN][name], self.found[assumption][name]
+        if not bounds(given) or not bounds(here):
+            return "unknown"
+        margin, level = FINDINGS[name].margin, given.value or 0
+        if margin is None:
+            low, high = level * (1 - _SAME_LEVEL), level * (1 + _SAME_LEVEL)
+        else:
+            side = (level > margin) - (level < -margin)
+            low, high = {1: (margin, float("inf")), 0: (-margin, margin), -1: (-float("inf"), -margin)}[side]
+        if sign(here, low) > 0 > sign(here, high):
+            return "holds"
+        is_outside = sign(here, low) < 0 or sign(here, high) > 0
+        return "changes" if is_outside and sign(difference(here, given)) else "unclear"
+
+    def under(self, name: str, status: str) -> list[str]:
+        return [a for a in self.found if a != AS_GIVEN and self.status(a, name) == status]
+
+    def sentences(self) -> list[str]:
+        said = []
+        for name, finding in FINDINGS.items():
+            holds, changes, unclear = (self.under(name, s) for s in ("holds", "changes", "unclear"))
+            tried = len(holds + changes + unclear)
+            if not tried:
+                continue
+            share = f"all {tried}" if len(holds) == tried else f"{len(holds)} of {tried}"
+            parts = [f"holds under {share} other assumptions"]
+            parts += [f"changes with {wording.listed(changes)}"] * bool(changes)
+            parts += [f"is too close to call under {len(unclear)}"] * bool(unclear)
+            said.append(f"{finding.title.capitalize()} {'; it '.join(parts)}.")
+        return said or ["Too few games finished to test any finding."]
+
+    def cells(self) -> Iterator[tuple[str, str, Estimate, str]]:
+        for assumption, findings in self.found.items():
+            for name, estimate in findings.items():
+                yield assumption, name, estimate, self.status(assumption, name)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"assumption": assumption, "finding": name, **columns("value", estimate, ""), "status": status}
+            for assumption, name, estimate, status in self.cells()
+        ]
+
+    def figures(self) -> dict[str, Any]:
+        keys = ("assumption", "finding", "estimate", "status")
+        return {"games": self.games, "findings": [dict(zip(keys, cell, strict=True)) for cell in self.cells()]}
+
+
+def robustness(**options: Unpack[Options]) -> Robustness:
+    """Repeat the headline findings on each bundled board, other reading and level of skill.
+
+    They are measured between copies of the first player of the line-up.
+    """
+    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    with open_pool(options) as pool:
+        return finished(tested(pool, setup, effort), pool)
+
+
+def table_of(setup: Setup, count: int) -> Setup:
+    """So many copies of the first player, in shuffled seats, with the start drawn."""
+    colours = setup.rules.colours if len(setup.rules.colours) == count else ()
+    changes = {"players": [setup.players[0]] * count, "seats": "shuffled", "first": "random"}
+    return setup.changed(changes | {"colours": colours})
+
+
+def tested(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
+    start = table_of(setup, 2)
+    if effort.precision:
+        effort = Effort(simulated(pool, start, effort).games)
+    found, warnings = {AS_GIVEN: _findings(pool, start, effort)}, []
+    for name, changes in _assumptions(start):
+        try:
+            changed = start.changed(changes)
+            if not changed.plays_like(start):
+                findings = _findings(pool, changed, effort, three="colours" not in changes)
+                found |= {} if pool.interrupted else {name: findings}
+        except InputError as error:
+            warnings.append(f"{name} is left out: {error}.")
+        except KeyboardInterrupt:
+            pool.interrupted = True
+    return Robustness(setup=start, games=effort.games, found=found, warnings=tuple(warnings))
+
+
+def _assumptions(start: Setup) -> Iterator[tuple[str, Changes]]:
+    for key, choices in {"board": BUNDLED, **READINGS}.items():
+        for choice in choices:
+            yield changes_text({key: choice}), {key: choice}
+    for skill in SKILLS:
+        yield f"{skill} players", {"players": [skill] * 2}
+
+
+def _findings(pool: Pool, setup: Setup, effort: Effort, three: bool = True) -> dict[str, Estimate]:
+    rules = [setup.changed({"alternate": flag}) for flag in (True, False)]
+    pair = compared(pool, rules[0], [("young", rules[1])], effort)
+    run = pair.baseline if setup.rules.alternate else pair.variants[0].result
+    weaker = {"child": "child:mistakes=0.5", "greedy": "child"}.get(setup.players[0].name, "greedy")
+    mixed = simulated(pool, setup.changed({"player2": weaker}), Effort(max(effort.games // 4, 1)))
+    try:
+        chair = simulated(pool, table_of(setup, 3), effort).gap("colour") if three else Estimate()
+    except InputError:  # the rules do not fit three players
+        chair = Estimate()
+    return {
+        "first_player": scaled(run.tally.rates("order")[0], 100, -50),
+        "chair": scaled(chair, 100),
+        "placement": scaled(placement_gap(pool, setup, effort), 100),
+        "young": pair.variants[0].turns,
+        "turns": scaled(run.turns, 1),
+        "skill": scaled(mixed.tally.rates("player")[0], 100, -50),
+    }

@@ -1,0 +1,40 @@
+"""Play many games and count who wins; store them, or read them back."""
+
+from pathlib import Path
+from typing import Unpack
+
+from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.result import finished
+from totem_sim.analysis.summary import Simulation
+from totem_sim.errors import InputError
+from totem_sim.files import StrPath
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.tally import Tally, tally_chunk
+from totem_sim.runner.task import Side, Task
+
+GAMES = 100_000
+
+
+def simulate(
+    *, out: StrPath | None = None, resume: bool = False, **options: Unpack[Options]
+) -> Simulation:
+    """Play games and count who wins by turn order, colour and player, and how long games last.
+
+    With `out`, each game is also stored as a row in that folder. `resume` continues the run in
+    that folder; options that are left out are then the stored run's.
+    """
+    if out is not None:
+        from totem_sim.analysis.stored import simulate_into  # pyarrow is slow to import
+
+        return simulate_into(Path(out), resume, options)
+    if resume:
+        raise InputError("--resume needs --out, the folder of the run to continue")
+    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    with open_pool(options) as pool:
+        return finished(simulated(pool, setup, effort), pool)
+
+
+def simulated(pool: Pool, setup: Setup, effort: Effort) -> Simulation:
+    tally = sample(pool, Task([Side(setup)], tally_chunk), effort, Tally.all_rates)
+    return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))

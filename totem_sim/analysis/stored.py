@@ -1,0 +1,90 @@
+"""Runs that are stored as they are played."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from totem_sim.analysis.options import Effort, edited_setup, open_pool, read_setup
+from totem_sim.analysis.result import finished
+from totem_sim.analysis.simulate import GAMES
+from totem_sim.analysis.summary import Simulation
+from totem_sim.errors import InputError, TotemError
+from totem_sim.files import StrPath
+from totem_sim.runner.manifest import Config, Manifest
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.store import RunWriter, StoredRun, holds_run, locked
+from totem_sim.version import VERSION
+
+
+def load(folder: StrPath) -> Simulation:
+    """Summarise a stored run without playing. Memory does not grow with the run."""
+    run = StoredRun.open(Path(folder))
+    tally, manifest = run.tally(), run.manifest
+    warnings = Effort(manifest.games, manifest.precision).shortfall(tally.all_rates())
+    return Simulation(
+        setup=run.setup,
+        tally=tally,
+        partial=not manifest.complete,
+        warnings=warnings if manifest.complete else (),
+    )
+
+
+def playable_setup(run: StoredRun, options: Mapping[str, Any]) -> Setup:
+    """A stored run's set-up. Options may name its players again, but not change anything."""
+    setup = edited_setup(options, run.setup)
+    run.check_playable(setup)
+    return setup.changed({})
+
+
+def simulate_into(folder: Path, resume: bool, options: Mapping[str, Any]) -> Simulation:
+    # The first look is made without the lock, so that a refusal leaves nothing behind.
+    _, setup, _ = _plan(folder, resume, options)
+    with open_pool(options) as pool:
+        writer = RunWriter(setup, pool)
+        pool.ready(writer.task)
+        with locked(folder):
+            run, locked_setup, effort = _plan(folder, resume, options)
+            if locked_setup != setup:
+                raise InputError(f"{folder} was changed by another process just now")
+            try:
+                return finished(_play(run, setup, effort, writer, pool), pool)
+            except OSError as error:
+                raise TotemError(
+                    f"{error.filename or folder}: {error.strerror}. The games stored so far are "
+                    "safe, and --resume continues the run"
+                ) from error
+
+
+def _plan(folder: Path, resume: bool, options: Mapping[str, Any]) -> tuple[StoredRun, Setup, Effort]:
+    if not holds_run(folder):
+        setup, effort = read_setup(options), Effort.read(options, GAMES)
+        config = Config(**setup.to_dict())
+        manifest = Manifest(written_by=VERSION, config=config, games=1, precision=None)
+        return StoredRun(folder, manifest), setup, effort
+    run = StoredRun.open(folder)
+    if not resume:
+        raise InputError(f"{folder} already holds a run: add --resume, or choose another folder")
+    setup, effort = playable_setup(run, options), Effort.read(options, run.manifest.games)
+    if options.get("games") is None and options.get("precision") is None:
+        effort = replace(effort, precision=run.manifest.precision)
+    if effort.games < run.manifest.stored:
+        raise InputError(
+            f"{folder} already holds {run.manifest.stored:,} games, more than {effort.games:,}; "
+            "a run can be extended, but not shortened"
+        )
+    return run, setup, effort
+
+
+def _play(run: StoredRun, setup: Setup, effort: Effort, writer: RunWriter, pool: Pool) -> Simulation:
+    run.manifest.games, run.manifest.precision = effort.games, effort.precision
+    writer.attach(run)
+    tally = run.tally()
+    for look in effort.looks:
+        if look >= tally.games:
+            tally = writer.extend(range(tally.games, look), tally)
+            if pool.interrupted or effort.is_over(look, tally.all_rates()):
+                break
+    writer.save(complete=not pool.interrupted)
+    return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))

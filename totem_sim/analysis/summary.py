@@ -1,0 +1,122 @@
+"""The summary of a run: who won, and how long games took."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from totem_sim.analysis import wording
+from totem_sim.analysis.result import Result, columns, frame
+from totem_sim.runner.tally import GROUPINGS, Tally
+from totem_sim.stats.counts import mean_and_sd, quantile
+from totem_sim.stats.estimate import Estimate
+from totem_sim.stats.rates import gap, wilson
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_WORRYING_UNFINISHED = 0.001
+
+
+@dataclass(frozen=True)
+class Turns(Estimate):
+    """The mean length of the finished games with its interval, and their spread."""
+
+    sd: float | None = None
+    median: float | None = None
+    p95: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Simulation(Result):
+    """Who won a run's games, and how long they took."""
+
+    tally: Tally
+
+    @property
+    def games(self) -> int:
+        return self.tally.games
+
+    @property
+    def unfinished(self) -> int:
+        return self.tally.games - self.tally.finished
+
+    @property
+    def unfinished_rate(self) -> Estimate:
+        return wilson(self.unfinished, self.games)
+
+    @cached_property
+    def turns(self) -> Turns:
+        mean, sd = mean_and_sd(self.tally.lengths)
+        return Turns(mean.value, mean.low, mean.high, sd, *(self.length_at(p).value for p in (50, 95)))
+
+    @property
+    def by_order(self) -> "DataFrame":
+        return self._frame("order")
+
+    @property
+    def by_colour(self) -> "DataFrame":
+        return self._frame("colour")
+
+    @property
+    def by_player(self) -> "DataFrame":
+        return self._frame("player")
+
+    def length_at(self, percent: int) -> Estimate:
+        return quantile(self.tally.lengths, percent)
+
+    def gap(self, by: str) -> Estimate:
+        return gap(self.tally.wins(by))
+
+    def entries(self, by: str) -> list[tuple[Any, int, Estimate]]:
+        """The name, wins and rate of each place in the order, colour or player."""
+        names: Any = {
+            "order": range(1, len(self.setup.players) + 1),
+            "colour": self.setup.layout.colours,
+            "player": self.setup.labels,
+        }[by]
+        return list(zip(names, self.tally.wins(by), self.tally.rates(by), strict=True))
+
+    def sentences(self) -> list[str]:
+        if not self.games:
+            return ["No games have been played yet."]
+        if not self.tally.finished:
+            rounds = wording.counted(self.setup.rules.max_rounds, "round")
+            return [f"No game of {self.games:,} finished within {rounds}."]
+        said, count = [f"A game lasts {wording.figure(self.turns, ' turns')} on average."], len(self.setup.players)
+        if count > 1:
+            rate = wording.percent(self.tally.rates("order")[0])
+            said.insert(0, f"The first player wins {rate}, where a fair share is {100 / count:.3g}%.")
+        if not self.setup.equal_players:
+            rates = [f"{name} wins {wording.percent(r)}" for name, _, r in self.entries("player")]
+            said.insert(0, f"Of the players, {wording.listed(rates)}.")
+        if self.unfinished > _WORRYING_UNFINISHED * self.games:
+            share = wording.percent(self.unfinished_rate)
+            said.append(f"These figures leave out the {share} of games that did not finish.")
+        return said
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"by": by, "name": str(name), "wins": wins, **columns("rate", rate, "")}
+            for by in GROUPINGS
+            for name, wins, rate in self.entries(by)
+        ]
+
+    def figures(self) -> dict[str, Any]:
+        spread = {key: getattr(self.turns, key) for key in ("sd", "median", "p95")}
+        ends = {"median_interval": self.length_at(50), "p95_interval": self.length_at(95)}
+        return {
+            "games": self.games,
+            "unfinished": self.unfinished,
+            "unfinished_rate": self.unfinished_rate,
+            "turns": self.turns.to_dict() | spread | {k: [e.low, e.high] for k, e in ends.items()},
+            **{
+                f"by_{by}": [{by: n, "wins": wins, "rate": r} for n, wins, r in self.entries(by)]
+                for by in GROUPINGS
+            },
+        }
+
+    def config(self) -> dict[str, Any]:
+        return self.setup.to_dict() | {"games": self.games}
+
+    def _frame(self, by: str) -> "DataFrame":
+        return frame({by: n, "wins": wins, **columns("rate", r, "")} for n, wins, r in self.entries(by))

@@ -1,0 +1,107 @@
+"""The values that `--vary` lists for each key."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from totem_sim.errors import InputError, quoted
+from totem_sim.game import values
+from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.game.rules import SETTINGS
+from totem_sim.players.registry import read_line_up
+from totem_sim.runner.setup import Setup
+
+MAX_VALUES = 1000  # for one key
+MARKS = "marks"
+_DECIMAL_STEPS = 10
+_NUMBER = r"\s*(\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+Vary = str | Sequence[str] | Mapping[str, object]
+Axes = dict[str, list[Any]]
+
+
+def read_axes(setup: Setup, vary: Vary) -> Axes:
+    """Each key's values, as the JSON shows them. `marks` is passed on with none."""
+    pairs: Iterable[tuple[str, object]]
+    if isinstance(vary, Mapping):
+        pairs = values.flattened(vary).items()
+    else:
+        texts = [vary] if isinstance(vary, str) else vary
+        pairs = [(MARKS, None) if values.plain(t) == MARKS else values.assignment(t) for t in texts]
+    listed: Axes = {}
+    for key, given in pairs:
+        if key in listed:
+            raise InputError(f"{key} is varied twice")
+        listed[key] = [] if key == MARKS else _listed(key, given)
+    if not listed:
+        raise InputError("name at least one key to vary, as in --vary hand_size=2..5")
+    return {key: _distinct(_checked(setup, listed, key, v) for v in given) for key, given in listed.items()}
+
+
+def count_points(axes: Axes) -> int:
+    return math.prod(map(len, axes.values()))
+
+
+def present_value(setup: Setup, key: str) -> Any:
+    """What a key that can vary is now, in the form of `read_axes`; None if it has no value."""
+    if key in SETTINGS:
+        return setup.rules.to_dict()[key]
+    if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
+        player = dict(enumerate(setup.players, 1)).get(int(found[1]))
+        return player and (player.options.get(found[2]) if found[2] else player.label)
+    return {"board": setup.board.name, "players": setup.labels}.get(key) or getattr(setup, key, None)
+
+
+def _listed(key: str, given: object) -> list[Any]:
+    if not isinstance(given, str):
+        if not isinstance(given, Sequence):
+            raise InputError(f"vary {key} needs a list of values, not {quoted(given)}")
+        count, listed = len(given), list(given[:MAX_VALUES])
+    elif found := _RANGE.fullmatch(given):
+        count, listed = _range(key, *found.groups())
+    else:
+        is_list = key in SETTINGS and SETTINGS[key].is_list
+        is_line_up = key == "players" and not re.fullmatch(r"[\d, ]+", given)
+        listed = [text.strip() for text in given.split("/" if is_list or is_line_up else ",")]
+        count = len(listed)
+    if not 1 <= count <= MAX_VALUES:
+        raise InputError(f"vary {key} has {count:,} values; it takes 1 to {MAX_VALUES:,}")
+    return listed
+
+
+def _range(key: str, start: str, end: str, by: str | None) -> tuple[int, list[str]]:
+    low, high = Decimal(start), Decimal(end)
+    whole = "." not in start + end
+    step = Decimal(by) if by else Decimal(1) if whole or low == high else (high - low) / _DECIMAL_STEPS
+    if high < low or not step:
+        raise InputError(f"vary {key}: a range goes from low to high, in steps above 0")
+    count = int((high - low) / step) + 1
+    return count, [f"{low + n * step:f}" for n in range(min(count, MAX_VALUES))]
+
+
+def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
+    """Refuse a value that is wrong whatever it is combined with."""
+    if key == "players":
+        players = read_line_up(value)
+        return len(players) if str(value).isdigit() else [p if p.function else p.label for p in players]
+    hosts = [setup]
+    if key.startswith("player"):
+        hosts = [setup.edited({"players": line_up}) for line_up in listed.get("players", [])] or hosts
+        for player in listed.get(key.partition(".")[0], []) if "." in key else []:
+            hosts.append(setup.edited({"players": [player] * MAX_PLAYERS}))
+    errors = []
+    for host in hosts:
+        try:
+            changed = host.edited({key: value})
+        except InputError as error:
+            errors.append(error)
+        else:
+            return value if key in ("board", "rules") or callable(value) else present_value(changed, key)
+    raise errors[0]
+
+
+def _distinct(found: Iterable[Any]) -> list[Any]:
+    return list({repr(value): value for value in found}.values())

@@ -1,0 +1,51 @@
+"""Figures as people read them. Plain ASCII, so that any terminal can show it."""
+
+import math
+from collections.abc import Sequence
+
+from totem_sim.runner.setup import Setup
+from totem_sim.stats.estimate import Estimate, bounds, half_width, scaled, sign
+
+ORDINALS = ("first", "second", "third", "fourth")
+
+
+def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
+    """A value and its interval, with as many decimals as the interval's width warrants."""
+    if estimate.value is None:
+        return "unknown"
+    known, arm = bounds(estimate), half_width(estimate)
+    decimals = min(max(math.ceil(-math.log10(arm / 3)), 1), 4) if 0 < arm < math.inf else 1
+    style = f"{'+' if signed else ''}z,.{decimals}f"
+    if not known:
+        return f"{estimate.value:{style}}{unit} (too few games for an interval)"
+    return f"{known[0]:{style}}{unit} ({known[1]:{style}} to {known[2]:{style}})"
+
+
+def percent(estimate: Estimate) -> str:
+    return figure(scaled(estimate, 100), "%")
+
+
+def points(estimate: Estimate, signed: bool = False) -> str:
+    return figure(scaled(estimate, 100), " points", signed)
+
+
+def change(difference: Estimate, unit: str, more: str, less: str) -> str | None:
+    """A difference in words, or None where its interval holds 0."""
+    direction = sign(difference)
+    if not direction:
+        return None
+    return f"{figure(scaled(difference, direction), unit)} {more if direction > 0 else less}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def line_up(setup: Setup) -> str:
+    if setup.equal_players:
+        return counted(len(setup.players), f"{setup.labels[0]} player")
+    return listed(setup.labels)

@@ -1,0 +1,172 @@
+"""What does the young players' variant change?"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+from totem_sim.analysis import wording
+from totem_sim.analysis.compare import Comparison, compared
+from totem_sim.analysis.flow import followed
+from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.placement import placement_gap
+from totem_sim.analysis.result import columns, finished
+from totem_sim.errors import InputError
+from totem_sim.game import values
+from totem_sim.players.registry import read_player
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.stats.estimate import Estimate, scaled
+
+GAMES = 80_000
+COUNTS = (2, 3, 4)
+WEAKER, CHILD = "greedy", "child"
+
+# Each measure's name for people, and whether it is a fraction.
+MEASURES = {
+    "turns": ("Turns, mean", False),
+    "median": ("Turns, median", False),
+    "p95": ("Turns, 95th percentile", False),
+    "minutes": ("Minutes, mean", False),
+    "no_move": ("Turns without a move", True),
+    "first_player": ("First player wins", True),
+    "colour_gap": ("A colour's largest distance from a fair share", True),
+    "placement_gap": ("Best minus worst arrangement", True),
+    "weaker_wins": ("One weaker player wins", True),
+    "child_wins": ("A child wins, alone under the young rule", True),
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """One measure under both rules. The difference is given where the games are paired."""
+
+    standard: Estimate
+    young: Estimate
+    difference: Estimate = Estimate()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Young(Comparison):
+    """The young variant against the standard rules, for the given line-up and for 2, 3 and 4."""
+
+    seconds_per_turn: float
+    weaker: str
+    by_count: dict[int, dict[str, Change]]
+
+    def sentences(self) -> list[str]:
+        said = [self.variants[0].sentence().replace("With young", "Under the young rule", 1)]
+        count = len(self.setup.players) if len(self.setup.players) in self.by_count else None
+        if count is None or self.variants[0].turns.value is None:
+            return said
+        found, stronger = self.by_count[count], self.setup.labels[0]
+        if self.setup.equal_players:
+            minutes = [wording.figure(e, " minutes") for e in (found["minutes"].young, found["minutes"].standard)]
+            said.append(f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} instead of {minutes[1]}.")
+        gap, weaker, child = found["placement_gap"], found["weaker_wins"], found["child_wins"]
+        if gap.young.value is not None:
+            said.append(
+                f"The range from the worst arrangement to the best goes from "
+                f"{wording.points(gap.standard)} to {wording.points(gap.young)}."
+            )
+        return [
+            *said,
+            f"Against {stronger}, {self.weaker} wins {wording.percent(weaker.young)} instead of "
+            f"{wording.percent(weaker.standard)}.",
+            f"A child who alone plays by the young rule wins {wording.percent(child.young)} "
+            f"instead of {wording.percent(child.standard)}, where an even game is {100 / count:.3g}%.",
+        ]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"players": count, "measure": name}
+            | columns("standard", change.standard)
+            | columns("young", change.young)
+            | columns("difference", change.difference)
+            for count, changes in self.by_count.items()
+            for name, change in changes.items()
+        ]
+
+    def figures(self) -> dict[str, Any]:
+        by_count = [
+            {"players": count} | {name: vars(change) for name, change in changes.items()}
+            for count, changes in self.by_count.items()
+        ]
+        settings = {"seconds_per_turn": self.seconds_per_turn, "weaker": self.weaker}
+        return super().figures() | settings | {"by_count": by_count}
+
+
+def young(*, seconds_per_turn: float = 10, weaker: str = WEAKER, **options: Unpack[Options]) -> Young:
+    """Compare the young variant with the standard rules.
+
+    The tables for 2, 3 and 4 are played by copies of the first player of the line-up, among whom
+    one `weaker` player, or one child, takes a seat where a measure says so.
+    """
+    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
+    if not setup.rules.alternate or setup.players[0].options["young"]:
+        raise InputError("young compares the standard rules with the young ones, so it must start from alternate=true")
+    weaker = read_player(weaker).label
+    with open_pool(options) as pool:
+        return finished(measured(pool, setup, effort, seconds, weaker), pool)
+
+
+def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str) -> Young:
+    main = _both_rules(pool, setup, effort)
+    effort = Effort(main.baseline.games)  # a precision has now become a number of games
+    by_count, warnings = {}, main.warnings
+    try:
+        for count in COUNTS:
+            table = setup.edited({"players": [setup.players[0]] * count})
+            try:
+                table = table.changed({})
+            except InputError as error:
+                warnings += (f"{count} players are left out: {error}.",)
+                continue
+            games = main if table.plays_like(setup) else _both_rules(pool, table, effort)
+            changes = _lengths(games, seconds) | _others(pool, games, effort, weaker)
+            if not pool.interrupted:
+                by_count[count] = changes
+    except KeyboardInterrupt:
+        pool.interrupted = True
+    return Young(
+        setup=setup,
+        baseline=main.baseline,
+        variants=main.variants,
+        seconds_per_turn=seconds,
+        weaker=weaker,
+        by_count=by_count,
+        warnings=warnings,
+    )
+
+
+def _both_rules(pool: Pool, setup: Setup, effort: Effort) -> Comparison:
+    return compared(pool, setup, [("young", setup.changed({"alternate": False}))], effort)
+
+
+def _lengths(games: Comparison, seconds: float) -> dict[str, Change]:
+    old, variant = games.baseline, games.variants[0]
+    turns = (old.turns, variant.result.turns, variant.turns)
+    return {
+        "turns": Change(*turns),
+        "median": Change(old.length_at(50), variant.result.length_at(50)),
+        "p95": Change(old.length_at(95), variant.result.length_at(95)),
+        "minutes": Change(*(scaled(estimate, seconds / 60) for estimate in turns)),
+    }
+
+
+def _others(pool: Pool, games: Comparison, effort: Effort, weaker: str) -> dict[str, Change]:
+    variant = games.variants[0]
+    runs = (games.baseline, variant.result)
+    few, half = (Effort(max(effort.games // part, 1)) for part in (10, 2))
+    # Mixed line-ups must be shuffled, or they would measure a seat.
+    mixed = replace(games.setup, seats="shuffled", first="random")
+    upsets = _both_rules(pool, mixed.changed({"player1": weaker}), half).variants[0]
+    family = mixed.changed({"player1": CHILD})
+    helped = compared(pool, family, [("", family.changed({"player1.young": True}))], half).variants[0]
+    return {
+        "no_move": Change(*(followed(pool, run.setup, few).measures["no_move"] for run in runs)),
+        "first_player": Change(*variant.measure("first_player")),
+        "colour_gap": Change(*(run.gap("colour") for run in runs)),
+        "placement_gap": Change(*(placement_gap(pool, run.setup, effort) for run in runs)),
+        "weaker_wins": Change(*upsets.measure("player1")),
+        "child_wins": Change(*helped.measure("player1")),
+    }
