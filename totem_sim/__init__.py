@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, Any
 from totem_sim.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from totem_sim.analysis.compare import compare, Comparison
-    from totem_sim.analysis.flow import flow, Flow
-    from totem_sim.analysis.luck import luck, Luck
-    from totem_sim.analysis.par import par, Par
-    from totem_sim.analysis.placement import placement, Placement
-    from totem_sim.analysis.replay import replay, Replay
+    from totem_sim.analysis.compare import Comparison, compare
+    from totem_sim.analysis.flow import Flow, flow
+    from totem_sim.analysis.luck import Luck, luck
+    from totem_sim.analysis.par import Par, par
+    from totem_sim.analysis.placement import Placement, placement
+    from totem_sim.analysis.replay import Replay, replay
     from totem_sim.analysis.result import Result
-    from totem_sim.analysis.robustness import robustness, Robustness
-    from totem_sim.analysis.seats import seats, Seats
+    from totem_sim.analysis.robustness import Robustness, robustness
+    from totem_sim.analysis.seats import Seats, seats
     from totem_sim.analysis.simulate import simulate
     from totem_sim.analysis.stored import load
     from totem_sim.analysis.summary import Simulation
-    from totem_sim.analysis.sweep import sweep, Sweep
-    from totem_sim.analysis.tournament import tournament, Tournament
-    from totem_sim.analysis.tune import tune, Tuning
-    from totem_sim.analysis.young import young, Young
+    from totem_sim.analysis.sweep import Sweep, sweep
+    from totem_sim.analysis.tournament import Tournament, tournament
+    from totem_sim.analysis.tune import Tuning, tune
+    from totem_sim.analysis.young import Young, young
     from totem_sim.errors import InputError, Interrupted, PlayerError, TotemError
     from totem_sim.game.cards import Card
     from totem_sim.players.view import Action, Cell, View
@@ -33,7 +33,49 @@ if TYPE_CHECKING:
     from totem_sim.report.write import write_report
     from totem_sim.stats.estimate import Estimate
 
-__all__ = ['compare', 'Comparison', 'flow', 'Flow', 'luck', 'Luck', 'par', 'Par', 'placement', 'Placement', 'replay', 'Replay', 'Result', 'robustness', 'Robustness', 'seats', 'Seats', 'simulate', 'load', 'Simulation', 'sweep', 'Sweep', 'tournament', 'Tournament', 'tune', 'Tuning', 'young', 'Young', 'InputError', 'Interrupted', 'PlayerError', 'TotemError', 'Card', 'Action', 'Cell', 'View', 'save_csv', 'save_plot', 'write_report', 'Estimate', '__version__']
+__all__ = [
+    "compare",
+    "Comparison",
+    "flow",
+    "Flow",
+    "luck",
+    "Luck",
+    "par",
+    "Par",
+    "placement",
+    "Placement",
+    "replay",
+    "Replay",
+    "Result",
+    "robustness",
+    "Robustness",
+    "seats",
+    "Seats",
+    "simulate",
+    "load",
+    "Simulation",
+    "sweep",
+    "Sweep",
+    "tournament",
+    "Tournament",
+    "tune",
+    "Tuning",
+    "young",
+    "Young",
+    "InputError",
+    "Interrupted",
+    "PlayerError",
+    "TotemError",
+    "Card",
+    "Action",
+    "Cell",
+    "View",
+    "save_csv",
+    "save_plot",
+    "write_report",
+    "Estimate",
+    "__version__",
+]
 
 _HOMES = {
     "analysis.compare": ("compare", "Comparison"),

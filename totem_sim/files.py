@@ -1,13 +1,13 @@
 """Reading users' small files, and writing files so that a crash never leaves half of one."""
 
+import itertools
 import os
 import signal
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from totem_sim.errors import InputError
 
@@ -31,21 +31,34 @@ def read_text(path: Path) -> str:
     return text
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a hidden draft that takes the place of `path` once it is whole and on the disk."""
-    draft = path.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Replace files, but none until hidden drafts of all of them are safely on the disk."""
+    drafts = {path: path.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}") for path in contents}
     try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        for path, draft in drafts.items():
+            with draft.open("wb") as file:
+                file.write(contents[path])
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
     except OSError as error:
         # The draft's name would mean nothing to the user.
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def write_file(path: StrPath, content: bytes) -> None:
+    write_files({Path(path): content})
+
+
+def unused_path(path: Path) -> Path:
+    """This path, or the first of name-2, name-3... that would overwrite nothing."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(free for free in itertools.chain([path], numbered) if not free.exists())
 
 
 @contextmanager
@@ -66,9 +79,3 @@ def undisturbed() -> Iterator[None]:
             signal.signal(kind, handler)
         if received:
             signal.raise_signal(received[0])
-
-
-def write_text(path: StrPath, text: str) -> None:
-    """Replace a text file, whole or not at all."""
-    with replacing(Path(path)) as file:
-        file.write(text.encode())

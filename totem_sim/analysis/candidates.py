@@ -45,7 +45,9 @@ class Judge:
 
     def __init__(self, pool: Pool, start: Setup, goals: Sequence[Goal], games: int) -> None:
         self._pool, self._start, self._goals = pool, start, goals
-        self._stages = sorted({max(int(games * share), min(_FEWEST_GAMES, games)) for share in _STAGES})
+        self._stages = sorted(
+            {max(int(games * share), min(_FEWEST_GAMES, games)) for share in _STAGES}
+        )
         self.candidates: list[Candidate] = []
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.analysis.summary import Simulation
@@ -18,7 +18,6 @@ from totem_sim.runner.task import Side, Task
 from totem_sim.stats.estimate import ALPHA, Estimate, scaled, sign
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 
-GAMES = 200_000
 MAX_VARIANTS = 100
 
 
@@ -49,7 +48,9 @@ class Compared:
 
     @property
     def turns(self) -> Estimate:
-        return self._difference("turns", max(self.baseline.turns.sd or 0, self.result.turns.sd or 0))
+        return self._difference(
+            "turns", max(self.baseline.turns.sd or 0, self.result.turns.sd or 0)
+        )
 
     @property
     def first_player(self) -> Estimate:
@@ -78,10 +79,17 @@ class Compared:
     def measures(self) -> list[tuple[str, Estimate, Estimate, Estimate]]:
         """Each measure's name, with its baseline, its variant and their difference."""
         old, new = self.baseline, self.result
-        players = zip(old.tally.rates("player"), new.tally.rates("player"), self.by_player, strict=False)
+        players = zip(
+            old.tally.rates("player"), new.tally.rates("player"), self.by_player, strict=False
+        )
         return [
             ("turns", old.turns, new.turns, self.turns),
-            ("first_player", old.tally.rates("order")[0], new.tally.rates("order")[0], self.first_player),
+            (
+                "first_player",
+                old.tally.rates("order")[0],
+                new.tally.rates("order")[0],
+                self.first_player,
+            ),
             ("unfinished", old.unfinished_rate, new.unfinished_rate, self.unfinished),
             *((f"player{n}", *estimates) for n, estimates in enumerate(players, 1)),
         ]
@@ -96,7 +104,9 @@ class Compared:
             return f"With {self.name}, nothing can be compared: one side finished no game."
         length = wording.change(self.turns, " turns", "longer", "shorter")
         said = [f"a game is {length}" if length else "there is no clear difference in length"]
-        rates = [("the first player", self.first_player)] if len(self.result.setup.players) > 1 else []
+        rates = (
+            [("the first player", self.first_player)] if len(self.result.setup.players) > 1 else []
+        )
         if not (self.result.setup.equal_players and self.baseline.setup.equal_players):
             labels = self.result.setup.labels
             rates += [(f"player {n + 1} ({labels[n]})", d) for n, d in enumerate(self.by_player)]
@@ -148,7 +158,10 @@ class Comparison(Result):
         ]
 
     def figures(self) -> dict[str, Any]:
-        return {"baseline": self.baseline.nested(), "variants": [v.figures() for v in self.variants]}
+        return {
+            "baseline": self.baseline.nested(),
+            "variants": [v.figures() for v in self.variants],
+        }
 
 
 def compare(variants: Variant | Sequence[Variant], **options: Unpack[Options]) -> Comparison:
@@ -156,7 +169,7 @@ def compare(variants: Variant | Sequence[Variant], **options: Unpack[Options]) -
 
     A variant is a rules name, a rules file, "key=value key=value", or a dict of such keys.
     """
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["compare"])
     named = named_variants(setup, variants)
     with open_pool(options) as pool:
         return finished(compared(pool, setup, named, effort), pool)
@@ -175,7 +188,9 @@ def named_variants(setup: Setup, variants: Variant | Sequence[Variant]) -> list[
     return named
 
 
-def compared(pool: Pool, setup: Setup, named: Sequence[tuple[str, Setup]], effort: Effort) -> Comparison:
+def compared(
+    pool: Pool, setup: Setup, named: Sequence[tuple[str, Setup]], effort: Effort
+) -> Comparison:
     setups = [setup, *(variant for _, variant in named)]
     pairs = sample(pool, Task([Side(s) for s in setups], _count), effort, Pairs.rates)
     baseline, *results = (

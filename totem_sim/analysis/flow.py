@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.engine.review import STORY, review
@@ -19,10 +19,8 @@ from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.runner.task import Side, Task
 from totem_sim.stats.counts import quantile
-from totem_sim.stats.estimate import Estimate, normal_quantile, ALPHA
+from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 from totem_sim.stats.moments import Moments
-
-GAMES = 100_000
 
 # Each measure's meaning, what it is counted over, and whether it is a rate.
 MEASURES = {
@@ -30,7 +28,11 @@ MEASURES = {
     "comeback": ("Winner was behind at half-way (of games not level then)", "uneven", True),
     "close_finish": ("A rival's totem was complete at the end", "finished", True),
     "margin": ("Pieces that the runner-up still lacked", "finished", False),
-    "real_choice": ("Turns with a choice of squares to end on", "turns", True),
+    "real_choice": (
+        "Turns with a real choice (two ways to collect or, with none, to get nearer)",
+        "turns",
+        True,
+    ),
     "blocked": ("Turns on which something in the way prevented a pickup", "turns", True),
     "no_move": ("Turns without a move", "turns", True),
 }
@@ -85,7 +87,10 @@ class Flow(Result):
             {
                 "card": card,
                 "opening_worth": moments.estimate(
-                    {(f"{card}.wins", f"{card}.dealt"): 1, (f"{card}.other_wins", f"{card}.lacking"): -1}
+                    {
+                        (f"{card}.wins", f"{card}.dealt"): 1,
+                        (f"{card}.other_wins", f"{card}.lacking"): -1,
+                    }
                 ),
                 "turns_held": moments.estimate({(f"{card}.held", f"{card}.played"): 1}),
             }
@@ -125,7 +130,7 @@ class Flow(Result):
                 "the games that are not level then."
             )
         said.append(
-            f"A turn offers a choice of squares {wording.percent(found['real_choice'])} of the "
+            f"A turn offers a real choice {wording.percent(found['real_choice'])} of the "
             f"time, and {wording.percent(found['no_move'])} of turns pass without a move."
         )
         played = [card for card in self.cards() if card["turns_held"].value is not None]
@@ -153,7 +158,7 @@ class Flow(Result):
 
 def flow(**options: Unpack[Options]) -> Flow:
     """Measure what happens within games, by a second pass over their turns."""
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["flow"])
     with open_pool(options) as pool:
         return finished(followed(pool, setup, effort), pool)
 
@@ -185,7 +190,11 @@ def _review(match: Match, games: range) -> Stories:
         Moments.of(_story_counts(outcomes, stories) | _card_counts(outcomes, stories, seats)),
         visits.sum(axis=0),
         (visits * visits).sum(axis=0),
-        dict(zip(lengths.tolist(), (games.start + np.flatnonzero(done)[firsts]).tolist(), strict=True)),
+        dict(
+            zip(
+                lengths.tolist(), (games.start + np.flatnonzero(done)[firsts]).tolist(), strict=True
+            )
+        ),
         (-int(stories["deficit"][deepest]), games[deepest]),
         [games[index] for index in np.flatnonzero(~done)[:1]],
     )

@@ -25,7 +25,9 @@ class Goal:
 
     def __str__(self) -> str:
         if math.isinf(self.low) or math.isinf(self.high):
-            return self.measure + (f"<={self.high:g}" if math.isinf(self.low) else f">={self.low:g}")
+            return self.measure + (
+                f"<={self.high:g}" if math.isinf(self.low) else f">={self.low:g}"
+            )
         return f"{self.measure}={self.low:g}..{self.high:g}"
 
     def status(self, measures: Mapping[str, Estimate]) -> Status:
@@ -52,18 +54,26 @@ GAMES_FINISH = Goal("unfinished", high=0.01)
 
 
 def read_goals(texts: str | Sequence[str]) -> list[Goal]:
-    goals = [_goal(text) for text in ([texts] if isinstance(texts, str) else texts)] or list(FAIR_SEATS)
+    goals = [_goal(text) for text in ([texts] if isinstance(texts, str) else texts)] or list(
+        FAIR_SEATS
+    )
     return goals + [GAMES_FINISH] * all(goal.measure != GAMES_FINISH.measure for goal in goals)
 
 
 def _goal(text: str) -> Goal:
     found = _GOAL.fullmatch("".join(str(text).split()))
     if not found:
-        raise InputError(f"a goal is written order_gap<=1, turns>=40 or turns=40..60, not {quoted(text)}")
+        raise InputError(
+            f"a goal is written order_gap<=1, turns>=40 or turns=40..60, not {quoted(text)}"
+        )
     name, comparison, limit, low, high = found.groups()
     measure = read_measure(name)
     if comparison:
-        return Goal(measure, high=float(limit)) if "<" in comparison else Goal(measure, low=float(limit))
+        return (
+            Goal(measure, high=float(limit))
+            if "<" in comparison
+            else Goal(measure, low=float(limit))
+        )
     if float(low) > float(high):
         raise InputError(f"goal {quoted(text)}: a range goes from low to high")
     return Goal(measure, float(low), float(high))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.engine.streams import Draws, all_but
@@ -15,8 +15,6 @@ from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import UNITS, Moments, Ratio
-
-GAMES = 150_000
 
 # What each replay holds. Cards follow the turn order, so the first player is held throughout.
 _HELD = {
@@ -53,7 +51,9 @@ class Luck(Result):
         ]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [{"source": name, **columns("share", share, "")} for name, share in self.shares.items()]
+        return [
+            {"source": name, **columns("share", share, "")} for name, share in self.shares.items()
+        ]
 
     def figures(self) -> dict[str, Any]:
         return {"games": self.games, "shares": self.shares}
@@ -61,11 +61,13 @@ class Luck(Result):
 
 def luck(**options: Unpack[Options]) -> Luck:
     """Split the variance in who wins among seat, placement, cards, skill and the rest."""
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["luck"])
     if len(setup.players) == 1:
         raise InputError("luck needs at least two players: one alone wins every finished game")
     if setup.first.startswith("player") and setup.seats == "shuffled":
-        raise InputError(f"luck must hold who starts while it changes the seats, which first={setup.first} forbids")
+        raise InputError(
+            f"luck must hold who starts while it changes the seats, which first={setup.first} forbids"
+        )
     if setup.seats == "fixed" and not setup.equal_players:
         raise InputError("with unequal players and seats=fixed, skill would be counted as the seat")
     with open_pool(options) as pool:
@@ -75,11 +77,15 @@ def luck(**options: Unpack[Options]) -> Luck:
 def split(pool: Pool, setup: Setup, effort: Effort) -> Luck:
     sides = [Side(setup), *(Side(setup, Draws(all_but(held))) for held in _HELD.values())]
     count = len(setup.players)
-    moments = sample(pool, Task(sides, _count), effort, lambda so_far: _shares(so_far, count).values())
+    moments = sample(
+        pool, Task(sides, _count), effort, lambda so_far: _shares(so_far, count).values()
+    )
     shares = _shares(moments, count)
     warnings = effort.shortfall(shares.values())
     if setup.equal_players:
-        warnings += ("The players are equal, so skill explains nothing; try --players planner,greedy.",)
+        warnings += (
+            "The players are equal, so skill explains nothing; try --players planner,greedy.",
+        )
     return Luck(setup=setup, games=moments.total(UNITS), shares=shares, warnings=warnings)
 
 

@@ -42,8 +42,12 @@ Moves = dict[Square, Square]  # from and to, for the first colour in play
 
 class MarkMover:
     def __init__(self, setup: Setup) -> None:
-        if setup.rules.placement == "anywhere" or any(s.heads or s.feet for s in setup.layout.seats):
-            raise InputError("vary marks needs pieces on marks: no placement=anywhere, and none fixed")
+        if setup.rules.placement == "anywhere" or any(
+            s.heads or s.feet for s in setup.layout.seats
+        ):
+            raise InputError(
+                "vary marks needs pieces on marks: no placement=anywhere, and none fixed"
+            )
         self._setup, self._board = setup, setup.board
         self._colour = setup.layout.seats[0].colour
         self._symmetries = _colour_symmetries(setup.board)
@@ -83,11 +87,16 @@ class MarkMover:
                 return None
             cells[new] = self._board.cells[old]
         rows = range(self._board.rows)
-        grid = "\n".join("".join(cells[r * SIDE + c] for c in range(self._board.columns)) for r in rows)
+        grid = "\n".join(
+            "".join(cells[r * SIDE + c] for c in range(self._board.columns)) for r in rows
+        )
         if tuple(grid.split()) == self._board.grid:
             return self._board
         label = self._board.label
-        keys = {"name": f"{self._board.name[:70]}-tuned", "description": f"{label}, with marks moved."}
+        keys = {
+            "name": f"{self._board.name[:70]}-tuned",
+            "description": f"{label}, with marks moved.",
+        }
         try:
             board = board_from_keys(flattened(keys | {"grid": grid}))
         except InputError:  # a tie for the first head
@@ -121,7 +130,9 @@ def _colour_symmetries(board: Board) -> list[Symmetry]:
     for turn in symmetries(board.rows, board.columns, mirrors=True):
         starts = "".join(cells[turn(board.start(colour))] for colour in range(len(STARTS)))
         swap = str.maketrans(STARTS + MARKS, starts + starts.lower())
-        if set(starts) == set(STARTS) and all(cells[turn(s)] == c.translate(swap) for s, c in cells.items()):
+        if set(starts) == set(STARTS) and all(
+            cells[turn(s)] == c.translate(swap) for s, c in cells.items()
+        ):
             found.append(turn)
     return found
 
@@ -129,7 +140,9 @@ def _colour_symmetries(board: Board) -> list[Symmetry]:
 def _route_spread(seat: Seat, legs: Any) -> int:
     """The longest arrangement's best route minus the shortest's, by the atlas's legs."""
     every = max(seat.count_arrangements() // _ARRANGEMENTS, 1)
-    listed = itertools.islice(seat.arrangements(), 0, min(every, 100) * _ARRANGEMENTS, min(every, 100))
+    listed = itertools.islice(
+        seat.arrangements(), 0, min(every, 100) * _ARRANGEMENTS, min(every, 100)
+    )
     stops = np.array([(seat.first_head, *heads, *feet) for heads, feet in listed])[:, _ORDERS]
     between = legs[stops[..., 1:], stops[..., :-1]].sum(axis=-1, dtype=np.int64)
     routes = (between + legs[stops[..., 0], seat.start] + legs[CENTRE, stops[..., -1]]).min(axis=1)

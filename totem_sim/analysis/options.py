@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
+from totem_sim.analysis.defaults import MAX_GAMES, PRECISION_CAP
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
@@ -14,8 +15,6 @@ from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.stopping import width_looks
 
-MAX_GAMES = 10**12
-PRECISION_CAP = 10**8
 HOPELESS = 10_000  # so many games with nothing to estimate end a search for precision
 
 

@@ -45,7 +45,9 @@ class Par(Result):
         ]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [named(arrangement, joined=True) | {"par": par} for arrangement, par in self.ranked()]
+        return [
+            named(arrangement, joined=True) | {"par": par} for arrangement, par in self.ranked()
+        ]
 
     def figures(self) -> dict[str, Any]:
         listed = [named(arrangement) | {"par": par} for arrangement, par in self.ranked()]
@@ -83,4 +85,8 @@ def pars_of(layout: Layout, seat: Seat, young: bool) -> Pars:
 
 def named(arrangement: Arrangement, joined: bool = False) -> dict[str, Any]:
     heads, feet = ([square_name(square) for square in squares] for squares in arrangement)
-    return {"heads": " ".join(heads), "feet": " ".join(feet)} if joined else {"heads": heads, "feet": feet}
+    return (
+        {"heads": " ".join(heads), "feet": " ".join(feet)}
+        if joined
+        else {"heads": heads, "feet": feet}
+    )

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.par import Pars, named, pars_of
 from totem_sim.analysis.result import Result, columns, finished
@@ -26,7 +26,6 @@ from totem_sim.stats.estimate import Estimate, scaled, sign
 from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import difference, variance_share, wilson
 
-GAMES = 500_000
 MOST_LISTED = 200
 SAMPLED = 128  # a power of two
 _CHOOSING, _MEASURING = range(2)
@@ -53,7 +52,9 @@ class Counts:
         return list(map(wilson, self.wins.sum(axis=0).tolist(), self.finished.sum(axis=0).tolist()))
 
     def measured(self, chosen: Any) -> Estimate:
-        return wilson(int(self.wins[_MEASURING, chosen].sum()), int(self.finished[_MEASURING, chosen].sum()))
+        return wilson(
+            int(self.wins[_MEASURING, chosen].sum()), int(self.finished[_MEASURING, chosen].sum())
+        )
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -88,7 +89,9 @@ class Placement(Result):
     def ends(self) -> tuple[int, int] | None:
         """The best arrangement and the worst, by the choosing half alone."""
         wins, games = self.counts.wins[_CHOOSING], self.counts.finished[_CHOOSING]
-        ranked = sorted(np.flatnonzero(games).tolist(), key=lambda index: wins[index] / games[index])
+        ranked = sorted(
+            np.flatnonzero(games).tolist(), key=lambda index: wins[index] / games[index]
+        )
         return (ranked[-1], ranked[0]) if len(ranked) > 1 else None
 
     def ranked(self) -> list[tuple[Arrangement, int, Estimate]]:
@@ -120,12 +123,16 @@ class Placement(Result):
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            named(placed, joined=True) | {"games": games, **columns("rate", rate, ""), "par": self.pars.get(placed)}
+            named(placed, joined=True)
+            | {"games": games, **columns("rate", rate, ""), "par": self.pars.get(placed)}
             for placed, games, rate in self.ranked()
         ]
 
     def figures(self) -> dict[str, Any]:
-        ends = [named(self.arrangements[e]) | {"rate": self.counts.measured(e)} for e in self.ends() or ()]
+        ends = [
+            named(self.arrangements[e]) | {"rate": self.counts.measured(e)}
+            for e in self.ends() or ()
+        ]
         return {
             "colour": self.colour,
             "games": self.games,
@@ -153,7 +160,7 @@ class Placement(Result):
 
 def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Placement:
     """Measure one colour's win rate by the arrangement of its pieces; by default, the first's."""
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["placement"])
     colour = studied_colour(setup, colour)
     with open_pool(options) as pool:
         result = by_arrangement(pool, setup, effort, colour)
@@ -213,7 +220,9 @@ def explained(pool: Pool, result: Placement) -> Placement:
     if result.sampled:
         again = all_but([placement_purpose(setup, colour)])
         sides = [Side(setup, Draws(studied=colour)), Side(setup, Draws(again, colour))]
-        pairs = pool.total(Task(sides, partial(_count_pairs, index)), range(max(result.games // 4, 1)))
+        pairs = pool.total(
+            Task(sides, partial(_count_pairs, index)), range(max(result.games // 4, 1))
+        )
         result = replace(result, variance_share=pairs.correlation("both", "either", "finished"))
     young = {p.options["young"] or not setup.rules.alternate for p in setup.players} == {True}
     try:
@@ -230,7 +239,9 @@ def _count(seat: int, listed: list[Arrangement], matches: Sequence[Match], games
         half, arrangement = numbers % 2, _index_in(listed, placed)
     else:
         half, arrangement = numbers // SAMPLED % 2, numbers % SAMPLED
-        squares[arrangement[:size]] = np.sort(placed[:size].reshape(-1, 2, PLACED)).reshape(-1, 2 * PLACED)
+        squares[arrangement[:size]] = np.sort(placed[:size].reshape(-1, 2, PLACED)).reshape(
+            -1, 2 * PLACED
+        )
     cells, winners = half * size + arrangement, outcomes["winner"]
     finished, wins = (
         np.bincount(cells[chosen], minlength=2 * size).reshape(2, size)

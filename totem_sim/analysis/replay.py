@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from totem_sim.analysis import wording
-from totem_sim.analysis.options import MAX_GAMES, GameOptions, check_names, read_setup
+from totem_sim.analysis.defaults import MAX_GAMES
+from totem_sim.analysis.options import GameOptions, check_names, read_setup
 from totem_sim.analysis.result import Result
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.state import FULL_HEIGHT, NOBODY
@@ -75,7 +76,10 @@ class Replay(Result):
             yield f"{colour} {done}" + (f", draws {turn['drew']}" if turn["drew"] else "")
 
     def sentences(self) -> list[str]:
-        game, turns = f"game {self.game} of seed {self.setup.seed}", wording.counted(len(self.turns), "turn")
+        game, turns = (
+            f"game {self.game} of seed {self.setup.seed}",
+            wording.counted(len(self.turns), "turn"),
+        )
         if self.winner is None:
             return [f"Nobody wins {game}: it is unfinished after {turns}."]
         player = self.deal[self.winner]["player"]
@@ -91,7 +95,9 @@ class Replay(Result):
         return self.nested()
 
 
-def replay(game: int = 0, *, stored: StrPath | None = None, **options: Unpack[GameOptions]) -> Replay:
+def replay(
+    game: int = 0, *, stored: StrPath | None = None, **options: Unpack[GameOptions]
+) -> Replay:
     """Play game number `game` again, given the options of its run or the folder that stores it."""
     check_names(options, GameOptions)
     game = values.integer("game", game, 0, MAX_GAMES - 1)

@@ -1,10 +1,12 @@
 """Does it hold? The headline findings again, with one assumption changed at a time."""
 
+import bisect
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.compare import compared
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.placement import placement_gap
@@ -17,7 +19,6 @@ from totem_sim.runner.setup import Changes, Setup, changes_text
 from totem_sim.stats.estimate import Estimate, bounds, scaled, sign
 from totem_sim.stats.rates import difference
 
-GAMES = 40_000
 AS_GIVEN = "as given"
 SKILLS = ("child", "greedy", "planner", "expert")
 READINGS = {
@@ -64,16 +65,18 @@ class Robustness(Result):
         given, here = self.found[AS_GIVEN][name], self.found[assumption][name]
         if not bounds(given) or not bounds(here):
             return "unknown"
-        margin, level = FINDINGS[name].margin, given.value or 0
-        if margin is None:
-            low, high = level * (1 - _SAME_LEVEL), level * (1 + _SAME_LEVEL)
-        else:
-            side = (level > margin) - (level < -margin)
-            low, high = {1: (margin, float("inf")), 0: (-margin, margin), -1: (-float("inf"), -margin)}[side]
+        middle, margin = self.band(name)
+        edges = (-math.inf, middle - margin, middle + margin, math.inf)
+        low, high = edges[bisect.bisect(edges, given.value or 0) - 1 :][:2]
         if sign(here, low) > 0 > sign(here, high):
             return "holds"
         is_outside = sign(here, low) < 0 or sign(here, high) > 0
         return "changes" if is_outside and sign(difference(here, given)) else "unclear"
+
+    def band(self, name: str) -> tuple[float, float]:
+        """The middle and half-width of the band whose inside, or side, a finding must keep to."""
+        margin, level = FINDINGS[name].margin, self.found[AS_GIVEN][name].value or 0
+        return (level, _SAME_LEVEL * level) if margin is None else (0, margin)
 
     def under(self, name: str, status: str) -> list[str]:
         return [a for a in self.found if a != AS_GIVEN and self.status(a, name) == status]
@@ -99,13 +102,21 @@ class Robustness(Result):
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"assumption": assumption, "finding": name, **columns("value", estimate, ""), "status": status}
+            {
+                "assumption": assumption,
+                "finding": name,
+                **columns("value", estimate, ""),
+                "status": status,
+            }
             for assumption, name, estimate, status in self.cells()
         ]
 
     def figures(self) -> dict[str, Any]:
         keys = ("assumption", "finding", "estimate", "status")
-        return {"games": self.games, "findings": [dict(zip(keys, cell, strict=True)) for cell in self.cells()]}
+        return {
+            "games": self.games,
+            "findings": [dict(zip(keys, cell, strict=True)) for cell in self.cells()],
+        }
 
 
 def robustness(**options: Unpack[Options]) -> Robustness:
@@ -113,20 +124,13 @@ def robustness(**options: Unpack[Options]) -> Robustness:
 
     They are measured between copies of the first player of the line-up.
     """
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["robustness"])
     with open_pool(options) as pool:
         return finished(tested(pool, setup, effort), pool)
 
 
-def table_of(setup: Setup, count: int) -> Setup:
-    """So many copies of the first player, in shuffled seats, with the start drawn."""
-    colours = setup.rules.colours if len(setup.rules.colours) == count else ()
-    changes = {"players": [setup.players[0]] * count, "seats": "shuffled", "first": "random"}
-    return setup.changed(changes | {"colours": colours})
-
-
 def tested(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
-    start = table_of(setup, 2)
+    start = setup.table_of(2)
     if effort.precision:
         effort = Effort(simulated(pool, start, effort).games)
     found, warnings = {AS_GIVEN: _findings(pool, start, effort)}, []
@@ -158,7 +162,7 @@ def _findings(pool: Pool, setup: Setup, effort: Effort, three: bool = True) -> d
     weaker = {"child": "child:mistakes=0.5", "greedy": "child"}.get(setup.players[0].name, "greedy")
     mixed = simulated(pool, setup.changed({"player2": weaker}), Effort(max(effort.games // 4, 1)))
     try:
-        chair = simulated(pool, table_of(setup, 3), effort).gap("colour") if three else Estimate()
+        chair = simulated(pool, setup.table_of(3), effort).gap("colour") if three else Estimate()
     except InputError:  # the rules do not fit three players
         chair = Estimate()
     return {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.result import columns, finished
 from totem_sim.analysis.simulate import simulated
@@ -14,12 +14,9 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import GROUPINGS, Tally, tally_chunk
 from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import ALPHA, Estimate, sign
+from totem_sim.stats.estimate import Estimate, sign
 from totem_sim.stats.rates import Verdict, difference, gap, verdicts, wilson
 from totem_sim.stats.stopping import verdict_looks
-
-GAMES = 400_000
-DECISION_CAP = 1_280_000
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -74,14 +71,18 @@ class Seats(Simulation):
     def judgement(self, by: str) -> str:
         """One grouping's verdict in words."""
         entries, equal = self.entries(by), 1 / len(self.setup.players)
-        subject = {"order": "Turn order is", "colour": "The colours are", "player": "The line-up is"}
+        subject = {
+            "order": "Turn order is",
+            "colour": "The colours are",
+            "player": "The line-up is",
+        }
         margin = f"{self.margin:g} point{'' if self.margin == 1 else 's'}"
         verdict = {
             "fair": f"{subject[by]} fair to within {margin}",
             "unfair": f"{subject[by]} unfair by more than {margin}",
             "undecided": f"{subject[by]} undecided at a margin of {margin}",
         }[self.verdict[by]]
-        if sign(gap(self.tally.wins(by), ALPHA)) <= 0:
+        if sign(self.gap(by)) <= 0:
             return f"{verdict}: there is no clear difference, the largest being {wording.points(self.gap(by))}."
         ranked = sorted(entries, key=lambda entry: -entry[1])
         best, worst = (
@@ -111,7 +112,11 @@ class Seats(Simulation):
 
     def rows(self) -> list[dict[str, Any]]:
         return super().rows() + [
-            {"by": "colour and order", "name": f"{cell['colour']} {cell['order']}", "wins": cell["wins"]}
+            {
+                "by": "colour and order",
+                "name": f"{cell['colour']} {cell['order']}",
+                "wins": cell["wins"],
+            }
             | columns("rate", cell["rate"], "")
             for cell in self.both()
         ]
@@ -127,13 +132,17 @@ class Seats(Simulation):
         }
 
 
-def seats(*, margin: float = 1, until_decided: bool = False, **options: Unpack[Options]) -> Seats:
+def seats(
+    *, margin: float = defaults.MARGIN, until_decided: bool = False, **options: Unpack[Options]
+) -> Seats:
     """Judge whether every seat wins within `margin` percentage points of a fair share.
 
     `until_decided` stops as soon as there are verdicts; `games` is then the cap.
     """
     setup, margin = read_setup(options), values.number("margin", margin, 0.001, 50)
-    effort = Effort.read(options, DECISION_CAP if until_decided else GAMES)
+    effort = Effort.read(
+        options, defaults.DECISION_CAP if until_decided else defaults.GAMES["seats"]
+    )
     if until_decided and effort.precision is not None:
         raise InputError("give until-decided or precision, not both")
     check_seats(setup)
@@ -154,9 +163,11 @@ def check_seats(setup: Setup) -> None:
         )
 
 
-def judged(pool: Pool, setup: Setup, effort: Effort, margin: float = 1) -> Seats:
+def judged(pool: Pool, setup: Setup, effort: Effort, margin: float = defaults.MARGIN) -> Seats:
     run = simulated(pool, setup, effort)
-    return Seats(setup=setup, tally=run.tally, margin=margin, warnings=run.warnings + _caveats(setup))
+    return Seats(
+        setup=setup, tally=run.tally, margin=margin, warnings=run.warnings + _caveats(setup)
+    )
 
 
 def _until_decided(pool: Pool, setup: Setup, margin: float, cap: int) -> Seats:
@@ -164,7 +175,10 @@ def _until_decided(pool: Pool, setup: Setup, margin: float, cap: int) -> Seats:
     tally, warnings = Tally.empty(len(setup.players)), _caveats(setup)
     for look in looks:
         tally = pool.total(task, range(tally.games, look), tally)
-        if pool.interrupted or "undecided" not in _verdicts(setup, tally, margin, len(looks)).values():
+        if (
+            pool.interrupted
+            or "undecided" not in _verdicts(setup, tally, margin, len(looks)).values()
+        ):
             break
         if not tally.finished:
             break

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Unpack
 
+from totem_sim.analysis import defaults
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.result import finished
 from totem_sim.analysis.summary import Simulation
@@ -12,8 +13,6 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally, tally_chunk
 from totem_sim.runner.task import Side, Task
-
-GAMES = 100_000
 
 
 def simulate(
@@ -30,7 +29,7 @@ def simulate(
         return simulate_into(Path(out), resume, options)
     if resume:
         raise InputError("--resume needs --out, the folder of the run to continue")
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["simulate"])
     with open_pool(options) as pool:
         return finished(simulated(pool, setup, effort), pool)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from totem_sim.analysis.defaults import GAMES
 from totem_sim.analysis.options import Effort, edited_setup, open_pool, read_setup
 from totem_sim.analysis.result import finished
-from totem_sim.analysis.simulate import GAMES
 from totem_sim.analysis.summary import Simulation
 from totem_sim.errors import InputError, TotemError
 from totem_sim.files import StrPath
@@ -57,9 +57,11 @@ def simulate_into(folder: Path, resume: bool, options: Mapping[str, Any]) -> Sim
                 ) from error
 
 
-def _plan(folder: Path, resume: bool, options: Mapping[str, Any]) -> tuple[StoredRun, Setup, Effort]:
+def _plan(
+    folder: Path, resume: bool, options: Mapping[str, Any]
+) -> tuple[StoredRun, Setup, Effort]:
     if not holds_run(folder):
-        setup, effort = read_setup(options), Effort.read(options, GAMES)
+        setup, effort = read_setup(options), Effort.read(options, GAMES["simulate"])
         config = Config(**setup.to_dict())
         manifest = Manifest(written_by=VERSION, config=config, games=1, precision=None)
         return StoredRun(folder, manifest), setup, effort
@@ -77,7 +79,9 @@ def _plan(folder: Path, resume: bool, options: Mapping[str, Any]) -> tuple[Store
     return run, setup, effort
 
 
-def _play(run: StoredRun, setup: Setup, effort: Effort, writer: RunWriter, pool: Pool) -> Simulation:
+def _play(
+    run: StoredRun, setup: Setup, effort: Effort, writer: RunWriter, pool: Pool
+) -> Simulation:
     run.manifest.games, run.manifest.precision = effort.games, effort.precision
     writer.attach(run)
     tally = run.tally()

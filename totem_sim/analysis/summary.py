@@ -47,7 +47,9 @@ class Simulation(Result):
     @cached_property
     def turns(self) -> Turns:
         mean, sd = mean_and_sd(self.tally.lengths)
-        return Turns(mean.value, mean.low, mean.high, sd, *(self.length_at(p).value for p in (50, 95)))
+        return Turns(
+            mean.value, mean.low, mean.high, sd, *(self.length_at(p).value for p in (50, 95))
+        )
 
     @property
     def by_order(self) -> "DataFrame":
@@ -82,10 +84,15 @@ class Simulation(Result):
         if not self.tally.finished:
             rounds = wording.counted(self.setup.rules.max_rounds, "round")
             return [f"No game of {self.games:,} finished within {rounds}."]
-        said, count = [f"A game lasts {wording.figure(self.turns, ' turns')} on average."], len(self.setup.players)
+        said, count = (
+            [f"A game lasts {wording.figure(self.turns, ' turns')} on average."],
+            len(self.setup.players),
+        )
         if count > 1:
             rate = wording.percent(self.tally.rates("order")[0])
-            said.insert(0, f"The first player wins {rate}, where a fair share is {100 / count:.3g}%.")
+            said.insert(
+                0, f"The first player wins {rate}, where a fair share is {100 / count:.3g}%."
+            )
         if not self.setup.equal_players:
             rates = [f"{name} wins {wording.percent(r)}" for name, _, r in self.entries("player")]
             said.insert(0, f"Of the players, {wording.listed(rates)}.")
@@ -119,4 +126,6 @@ class Simulation(Result):
         return self.setup.to_dict() | {"games": self.games}
 
     def _frame(self, by: str) -> "DataFrame":
-        return frame({by: n, "wins": wins, **columns("rate", r, "")} for n, wins, r in self.entries(by))
+        return frame(
+            {by: n, "wins": wins, **columns("rate", r, "")} for n, wins, r in self.entries(by)
+        )

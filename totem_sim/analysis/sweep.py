@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.measures import MEASURES, measured, read_measure
 from totem_sim.analysis.options import Effort, Options, edited_setup, open_pool
 from totem_sim.analysis.result import Result, columns, finished
@@ -17,7 +17,6 @@ from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.stats.estimate import Estimate, sign
 from totem_sim.stats.rates import difference
 
-GAMES = 50_000
 MAX_POINTS = 1000
 
 
@@ -30,7 +29,11 @@ class Point:
     measures: dict[str, Estimate]
 
     def figures(self) -> dict[str, Any]:
-        return {"settings": self.settings, "result": self.result.nested(), "measures": self.measures}
+        return {
+            "settings": self.settings,
+            "result": self.result.nested(),
+            "measures": self.measures,
+        }
 
     def row(self) -> dict[str, Any]:
         row = tidy(self.settings) | {"games": self.result.games}
@@ -74,7 +77,9 @@ class Sweep(Result):
         return {
             "measure": self.measure,
             "points": [point.figures() for point in self.points],
-            "skipped": [{"settings": settings, "reason": reason} for settings, reason in self.skipped],
+            "skipped": [
+                {"settings": settings, "reason": reason} for settings, reason in self.skipped
+            ],
         }
 
 
@@ -83,12 +88,18 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
 
     `vary` is {"hand_size": [2, 3, 4]}, or texts as `--vary` takes them.
     """
-    setup, effort, measure = edited_setup(options), Effort.read(options, GAMES), read_measure(measure)
+    setup, effort, measure = (
+        edited_setup(options),
+        Effort.read(options, defaults.GAMES["sweep"]),
+        read_measure(measure),
+    )
     axes = read_axes(setup, vary)
     if MARKS in axes:
         raise InputError("only tune can vary marks; sweep can vary board")
     if count_points(axes) > MAX_POINTS:
-        raise InputError(f"that is {count_points(axes):,} combinations; the limit is {MAX_POINTS:,}")
+        raise InputError(
+            f"that is {count_points(axes):,} combinations; the limit is {MAX_POINTS:,}"
+        )
     points: list[Point] = []
     skipped = []
     with open_pool(options) as pool:
@@ -106,9 +117,18 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
                 break
             points.append(point)
         if not points and not pool.interrupted:
-            raise InputError(f"no combination can be played; {changes_text(skipped[0][0])}: {skipped[0][1]}")
+            raise InputError(
+                f"no combination can be played; {changes_text(skipped[0][0])}: {skipped[0][1]}"
+            )
         warnings = tuple(dict.fromkeys(w for point in points for w in point.result.warnings))
-        result = Sweep(setup=setup, axes=axes, measure=measure, points=points, skipped=skipped, warnings=warnings)
+        result = Sweep(
+            setup=setup,
+            axes=axes,
+            measure=measure,
+            points=points,
+            skipped=skipped,
+            warnings=warnings,
+        )
         return finished(result, pool)
 
 

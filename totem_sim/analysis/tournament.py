@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.options import Effort, Options, edited_setup, open_pool, sample
 from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.errors import InputError
@@ -21,8 +21,6 @@ from totem_sim.stats.estimate import Estimate, scaled, sign
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
 
-GAMES = 40_000
-ENTRANTS = "child,greedy,planner,expert"
 MAX_ENTRANTS = 16
 _BLOCKS = 500  # deals are pooled in so many blocks for the bootstrap, which bounds its memory
 
@@ -56,7 +54,9 @@ class Tournament(Result):
         places = itertools.combinations(range(len(self.setup.players)), 2)
         return [
             (a, b, moments.total("finished"), rate)
-            for (a, b), moments, rate in zip(places, self.scores.moments, self.scores.rates(), strict=True)
+            for (a, b), moments, rate in zip(
+                places, self.scores.moments, self.scores.rates(), strict=True
+            )
         ]
 
     def rate(self, a: int, b: int) -> Estimate:
@@ -103,19 +103,29 @@ class Tournament(Result):
         labels = self.setup.labels
         return {
             "pairs": [
-                {"a": labels[a], "b": labels[b], "games": self.games, "unfinished": self.games - done, "rate": rate}
+                {
+                    "a": labels[a],
+                    "b": labels[b],
+                    "games": self.games,
+                    "unfinished": self.games - done,
+                    "rate": rate,
+                }
                 for a, b, done, rate in self.pairs()
             ],
-            "ratings": [{"player": labels[n], "rating": r, "bound": bound} for n, r, bound in self.ladder],
+            "ratings": [
+                {"player": labels[n], "rating": r, "bound": bound} for n, r, bound in self.ladder
+            ],
         }
 
 
 def tournament(**options: Unpack[Options]) -> Tournament:
     """Play every pair of the players. `games` is for each pair, and is made even."""
-    setup = edited_setup(options, Setup().edited({"players": ENTRANTS}))
-    effort = Effort.read(options, GAMES)
+    setup = edited_setup(options, Setup().edited({"players": defaults.ENTRANTS}))
+    effort = Effort.read(options, defaults.GAMES["tournament"])
     if not 2 <= len(setup.players) <= MAX_ENTRANTS:
-        raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} players, not {len(setup.players)}")
+        raise InputError(
+            f"a tournament takes 2 to {MAX_ENTRANTS} players, not {len(setup.players)}"
+        )
     if setup.first.startswith("player"):
         raise InputError(f"first={setup.first} has no meaning in a tournament, where sides swap")
     with open_pool(options) as pool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.candidates import Candidate, Judge, changes_nothing, overall
 from totem_sim.analysis.goals import Goal, read_goals
 from totem_sim.analysis.marks import MarkMover, marks_moved
@@ -22,8 +22,7 @@ from totem_sim.game.rules import SETTINGS
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Setup, changes_text
 
-GAMES = 200_000
-TRIALS, MAX_TRIALS = 60, 10_000
+MAX_TRIALS = 10_000
 _CONFIRMING = 2  # times `games`
 
 
@@ -43,9 +42,13 @@ class Tuning(Result):
 
     def rules_toml(self) -> str:
         """The best rules, as a file that `--rules` reads."""
-        others = {k: v for k, v in self.best.settings.items() if k not in (*SETTINGS, "rules", MARKS)}
+        others = {
+            k: v for k, v in self.best.settings.items() if k not in (*SETTINGS, "rules", MARKS)
+        }
         notes = [self.verdict(), *[f"Play them with: {changes_text(others)}"] * bool(others)]
-        header = "".join(f"# {' '.join(note.split())}\n" for note in filter(None, [*notes, self.notice]))
+        header = "".join(
+            f"# {' '.join(note.split())}\n" for note in filter(None, [*notes, self.notice])
+        )
         return f"{header}\n{self.best.result.setup.rules.to_toml()}"
 
     def board_toml(self) -> str:
@@ -84,21 +87,31 @@ class Tuning(Result):
     def rows(self) -> list[dict[str, Any]]:
         rows = []
         for candidate in sorted(self.candidates, key=lambda candidate: candidate.rank):
-            row = tidy(self.shown(candidate.settings)) | {"outcome": candidate.outcome, "games": candidate.games}
+            row = tidy(self.shown(candidate.settings)) | {
+                "outcome": candidate.outcome,
+                "games": candidate.games,
+            }
             for name in {goal.measure: None for goal in self.goals if candidate.measures}:
-                row |= columns(name if name not in row else f"{name}_wins", candidate.measures[name])
+                row |= columns(
+                    name if name not in row else f"{name}_wins", candidate.measures[name]
+                )
             rows.append(row | {"reason": candidate.reason or None})
         return rows
 
     def shown(self, settings: dict[str, Any]) -> dict[str, Any]:
         """Settings with a board replaced by the number of its marks that were moved."""
-        return {k: marks_moved(self.setup.board, v) if k == MARKS else v for k, v in settings.items()}
+        return {
+            k: marks_moved(self.setup.board, v) if k == MARKS else v for k, v in settings.items()
+        }
 
     def figures(self) -> dict[str, Any]:
         found = self.best.measures
         return {
             "met": self.met,
-            "goals": [{"goal": str(g), "status": g.status(found), "value": found[g.measure]} for g in self.goals],
+            "goals": [
+                {"goal": str(g), "status": g.status(found), "value": found[g.measure]}
+                for g in self.goals
+            ],
             "best": self.best.figures(),
             "start": self.start.figures(),
             "candidates": [
@@ -109,7 +122,11 @@ class Tuning(Result):
 
 
 def tune(
-    vary: Vary, *, goals: str | Sequence[str] = (), trials: int = TRIALS, **options: Unpack[Options]
+    vary: Vary,
+    *,
+    goals: str | Sequence[str] = (),
+    trials: int = defaults.TRIALS,
+    **options: Unpack[Options],
 ) -> Tuning:
     """Search the values in `vary` for the smallest change that meets goals such as "order_gap<=1".
 
@@ -119,7 +136,7 @@ def tune(
         import optuna
     except ImportError:
         raise missing_extra("tune", "tune") from None
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["tune"])
     axes, aims = read_axes(setup, vary), read_goals(goals)
     trials = values.integer("trials", trials, 1, MAX_TRIALS)
     if MARKS in axes and "board" in axes:
@@ -137,9 +154,15 @@ def tune(
         # Different seeds share no games.
         fresh = (setup.seed + 1) % (MAX_SEED + 1)
         start = _confirmed(pool, {}, replace(setup, seed=fresh), aims, games)
-        best = _confirmed(pool, judge.best.settings, replace(judge.best.setup, seed=fresh), aims, games)
-        result = Tuning(setup=setup, goals=aims, best=best, start=start, candidates=judge.candidates)
-        return finished(replace(result, best=replace(best, settings=result.shown(best.settings))), pool)
+        best = _confirmed(
+            pool, judge.best.settings, replace(judge.best.setup, seed=fresh), aims, games
+        )
+        result = Tuning(
+            setup=setup, goals=aims, best=best, start=start, candidates=judge.candidates
+        )
+        return finished(
+            replace(result, best=replace(best, settings=result.shown(best.settings))), pool
+        )
 
 
 def _search(optuna: Any, judge: Judge, axes: Axes, trials: int, seed: int) -> None:
@@ -162,7 +185,10 @@ def _search(optuna: Any, judge: Judge, axes: Axes, trials: int, seed: int) -> No
         if choice not in tried:
             tried[choice] = judge.judge(settings(choice))
         candidate = tried[choice]
-        study.tell(trial, candidate.change + (len(axes) + 1) * (candidate.miss + (candidate.outcome != "met")))
+        study.tell(
+            trial,
+            candidate.change + (len(axes) + 1) * (candidate.miss + (candidate.outcome != "met")),
+        )
         if len(tried) >= min(trials, count_points(axes)):
             break
 
@@ -173,12 +199,18 @@ def _smallest_changes(judge: Judge, axes: Axes, trials: int) -> list[tuple[int, 
         choices = list(itertools.product(*(range(len(listed)) for listed in axes.values())))
     else:
         home = [row.index(min(row)) for row in sizes]
-        single = [(*home[:n], index, *home[n + 1 :]) for n, row in enumerate(sizes) for index in range(len(row))]
+        single = [
+            (*home[:n], index, *home[n + 1 :])
+            for n, row in enumerate(sizes)
+            for index in range(len(row))
+        ]
         choices, trials = list(dict.fromkeys(single)), max(trials // 2, 1)
-    choices.sort(key=lambda choice: (
-        sum(row[i] > 0 for row, i in zip(sizes, choice, strict=True)),
-        sum(row[i] for row, i in zip(sizes, choice, strict=True)),
-    ))
+    choices.sort(
+        key=lambda choice: (
+            sum(row[i] > 0 for row, i in zip(sizes, choice, strict=True)),
+            sum(row[i] for row, i in zip(sizes, choice, strict=True)),
+        )
+    )
     return choices[:trials]
 
 
@@ -188,7 +220,9 @@ def _suggested(trial: Any, key: str, listed: list[Any]) -> int:
     return int(trial.suggest_categorical(key, range(len(listed))))
 
 
-def _confirmed(pool: Pool, settings: dict[str, Any], setup: Setup, goals: list[Goal], games: int) -> Point:
+def _confirmed(
+    pool: Pool, settings: dict[str, Any], setup: Setup, goals: list[Goal], games: int
+) -> Point:
     run = simulated(pool, setup, Effort(_CONFIRMING * games))
     return Point(settings, run, measured(pool, run, [goal.measure for goal in goals]))
 

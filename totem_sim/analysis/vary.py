@@ -38,7 +38,10 @@ def read_axes(setup: Setup, vary: Vary) -> Axes:
         listed[key] = [] if key == MARKS else _listed(key, given)
     if not listed:
         raise InputError("name at least one key to vary, as in --vary hand_size=2..5")
-    return {key: _distinct(_checked(setup, listed, key, v) for v in given) for key, given in listed.items()}
+    return {
+        key: _distinct(_checked(setup, listed, key, v) for v in given)
+        for key, given in listed.items()
+    }
 
 
 def count_points(axes: Axes) -> int:
@@ -52,7 +55,9 @@ def present_value(setup: Setup, key: str) -> Any:
     if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
         player = dict(enumerate(setup.players, 1)).get(int(found[1]))
         return player and (player.options.get(found[2]) if found[2] else player.label)
-    return {"board": setup.board.name, "players": setup.labels}.get(key) or getattr(setup, key, None)
+    return {"board": setup.board.name, "players": setup.labels}.get(key) or getattr(
+        setup, key, None
+    )
 
 
 def _listed(key: str, given: object) -> list[Any]:
@@ -75,7 +80,9 @@ def _listed(key: str, given: object) -> list[Any]:
 def _range(key: str, start: str, end: str, by: str | None) -> tuple[int, list[str]]:
     low, high = Decimal(start), Decimal(end)
     whole = "." not in start + end
-    step = Decimal(by) if by else Decimal(1) if whole or low == high else (high - low) / _DECIMAL_STEPS
+    step = (
+        Decimal(by) if by else Decimal(1) if whole or low == high else (high - low) / _DECIMAL_STEPS
+    )
     if high < low or not step:
         raise InputError(f"vary {key}: a range goes from low to high, in steps above 0")
     count = int((high - low) / step) + 1
@@ -86,10 +93,16 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
     """Refuse a value that is wrong whatever it is combined with."""
     if key == "players":
         players = read_line_up(value)
-        return len(players) if str(value).isdigit() else [p if p.function else p.label for p in players]
+        return (
+            len(players)
+            if str(value).isdigit()
+            else [p if p.function else p.label for p in players]
+        )
     hosts = [setup]
     if key.startswith("player"):
-        hosts = [setup.edited({"players": line_up}) for line_up in listed.get("players", [])] or hosts
+        hosts = [
+            setup.edited({"players": line_up}) for line_up in listed.get("players", [])
+        ] or hosts
         for player in listed.get(key.partition(".")[0], []) if "." in key else []:
             hosts.append(setup.edited({"players": [player] * MAX_PLAYERS}))
     errors = []
@@ -99,7 +112,11 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
         except InputError as error:
             errors.append(error)
         else:
-            return value if key in ("board", "rules") or callable(value) else present_value(changed, key)
+            return (
+                value
+                if key in ("board", "rules") or callable(value)
+                else present_value(changed, key)
+            )
     raise errors[0]
 
 

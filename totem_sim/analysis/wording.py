@@ -14,7 +14,10 @@ def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
     if estimate.value is None:
         return "unknown"
     known, arm = bounds(estimate), half_width(estimate)
-    decimals = min(max(math.ceil(-math.log10(arm / 3)), 1), 4) if 0 < arm < math.inf else 1
+    decimals = min(max(math.ceil(-math.log10(arm)), 1), 4) if 0 < arm < math.inf else 1
+    decimals *= not all(
+        isinstance(x, int | None) for x in (estimate.value, estimate.low, estimate.high)
+    )
     style = f"{'+' if signed else ''}z,.{decimals}f"
     if not known:
         return f"{estimate.value:{style}}{unit} (too few games for an interval)"

@@ -1,9 +1,9 @@
 """What does the young players' variant change?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import wording
+from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.compare import Comparison, compared
 from totem_sim.analysis.flow import followed
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
@@ -16,9 +16,8 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate, scaled
 
-GAMES = 80_000
 COUNTS = (2, 3, 4)
-WEAKER, CHILD = "greedy", "child"
+CHILD = "child"
 
 # Each measure's name for people, and whether it is a fraction.
 MEASURES = {
@@ -59,8 +58,13 @@ class Young(Comparison):
             return said
         found, stronger = self.by_count[count], self.setup.labels[0]
         if self.setup.equal_players:
-            minutes = [wording.figure(e, " minutes") for e in (found["minutes"].young, found["minutes"].standard)]
-            said.append(f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} instead of {minutes[1]}.")
+            minutes = [
+                wording.figure(e, " minutes")
+                for e in (found["minutes"].young, found["minutes"].standard)
+            ]
+            said.append(
+                f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} instead of {minutes[1]}."
+            )
         gap, weaker, child = found["placement_gap"], found["weaker_wins"], found["child_wins"]
         if gap.young.value is not None:
             said.append(
@@ -94,30 +98,33 @@ class Young(Comparison):
         return super().figures() | settings | {"by_count": by_count}
 
 
-def young(*, seconds_per_turn: float = 10, weaker: str = WEAKER, **options: Unpack[Options]) -> Young:
+def young(
+    *,
+    seconds_per_turn: float = defaults.SECONDS_PER_TURN,
+    weaker: str = defaults.WEAKER,
+    **options: Unpack[Options],
+) -> Young:
     """Compare the young variant with the standard rules.
 
     The tables for 2, 3 and 4 are played by copies of the first player of the line-up, among whom
     one `weaker` player, or one child, takes a seat where a measure says so.
     """
-    setup, effort = read_setup(options), Effort.read(options, GAMES)
+    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["young"])
     seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
-    if not setup.rules.alternate or setup.players[0].options["young"]:
-        raise InputError("young compares the standard rules with the young ones, so it must start from alternate=true")
     weaker = read_player(weaker).label
     with open_pool(options) as pool:
         return finished(measured(pool, setup, effort, seconds, weaker), pool)
 
 
 def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str) -> Young:
+    setup = setup.changed({"alternate": True})
     main = _both_rules(pool, setup, effort)
     effort = Effort(main.baseline.games)  # a precision has now become a number of games
     by_count, warnings = {}, main.warnings
     try:
         for count in COUNTS:
-            table = setup.edited({"players": [setup.players[0]] * count})
             try:
-                table = table.changed({})
+                table = setup.table_of(count)
             except InputError as error:
                 warnings += (f"{count} players are left out: {error}.",)
                 continue
@@ -157,11 +164,12 @@ def _others(pool: Pool, games: Comparison, effort: Effort, weaker: str) -> dict[
     variant = games.variants[0]
     runs = (games.baseline, variant.result)
     few, half = (Effort(max(effort.games // part, 1)) for part in (10, 2))
-    # Mixed line-ups must be shuffled, or they would measure a seat.
-    mixed = replace(games.setup, seats="shuffled", first="random")
-    upsets = _both_rules(pool, mixed.changed({"player1": weaker}), half).variants[0]
-    family = mixed.changed({"player1": CHILD})
-    helped = compared(pool, family, [("", family.changed({"player1.young": True}))], half).variants[0]
+    table = games.setup
+    upsets = _both_rules(pool, table.changed({"player1": weaker}), half).variants[0]
+    family = table.changed({"player1": CHILD})
+    helped = compared(pool, family, [("", family.changed({"player1.young": True}))], half).variants[
+        0
+    ]
     return {
         "no_move": Change(*(followed(pool, run.setup, few).measures["no_move"] for run in runs)),
         "first_player": Change(*variant.measure("first_player")),

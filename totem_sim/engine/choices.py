@@ -29,7 +29,9 @@ def nearest_actions(tables: Record, position: Record, seat: int, legal: Any) -> 
     straight = vectors.only(nearness(tables, position, seat, STRAIGHT), legal[STRAIGHT])
     diagonal = vectors.only(nearness(tables, position, seat, DIAGONAL), legal[DIAGONAL])
     # An overshoot ends in the centre, and nothing is nearer than that.
-    best = 0 if legal[3] else vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
+    best = (
+        0 if legal[3] else vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
+    )
     return (
         vectors.equal(near, best),
         vectors.equal(straight, best),

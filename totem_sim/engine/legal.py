@@ -106,7 +106,9 @@ def legal_actions(tables: Record, position: Record, seat: int, hand: int) -> Leg
     diagonal = moves(tables, position, seat, DIAGONAL) if held >> Card.DIAGONAL_ANY.value & 1 else 0
     cut_short = 0
     if tables.overshoot and not position.left[seat]:
-        cut_short = moves(tables, position, seat, OVERSHOOT) & tables.lanes_of_kinds[OVERSHOOT, held]
+        cut_short = (
+            moves(tables, position, seat, OVERSHOOT) & tables.lanes_of_kinds[OVERSHOOT, held]
+        )
     if tables.free_discard or not near | straight | diagonal | cut_short:
         near |= own_lanes & DISCARD_LANES
     return near, straight, diagonal, cut_short

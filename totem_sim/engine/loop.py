@@ -14,9 +14,9 @@ from totem_sim.engine.machine import call_player, count_bits, nth_bit
 from totem_sim.engine.position import height, move
 from totem_sim.engine.state import (
     DIRECT,
-    LOOSE,
     LINE_UP,
     LOG,
+    LOOSE,
     MEMORY_BYTES,
     NOBODY,
     OUTCOME,
@@ -82,7 +82,9 @@ def _play(
             action = any_action(best, secrets.streams, CHOICES + seat)
         else:
             _brief(tables, position, secrets, turn, memory, seat, legal)
-            action = call_player(line_up.choose[player], tables, position, turn, line_up.own[player])
+            action = call_player(
+                line_up.choose[player], tables, position, turn, line_up.own[player]
+            )
             if line_up.stop or not is_legal(legal, action):
                 return False
             secrets.streams[CHOICES + seat] = turn.stream[0]

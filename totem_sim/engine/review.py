@@ -5,18 +5,19 @@ from typing import Any
 import numba
 import numpy as np
 
+from totem_sim.engine.geometry import FAR
 from totem_sim.engine.hands import copies, kinds
 from totem_sim.engine.jit import Record, as_int, inlined, kernel
 from totem_sim.engine.lanes import CARD_OF, GROUPS, LANES, PASS_LANE
 from totem_sim.engine.legal import halves, reach, take_action
 from totem_sim.engine.machine import lowest_bit, record_at
-from totem_sim.engine.state import DISTANCES, LOG, LOOSE, OUTCOME, TABLES, record
+from totem_sim.engine.state import DISTANCES, LOG, OUTCOME, TABLES, record
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import MAX_PLAYERS
 
 STORY = record(
     still=np.int64,  # turns without a move
-    choices=np.int64,  # turns that could end on more than one square
+    choices=np.int64,  # turns with two ways to collect, or failing one, two ways to get nearer
     blocked=np.int64,  # turns on which only another piece's being in the way prevented a pickup
     lead_changes=np.int64,
     deficit=np.int64,  # the most pieces by which the winner trailed at the end of a round
@@ -29,12 +30,13 @@ STORY = record(
 
 
 @inlined
-def _lands_on_target(tables: Record, entry: Record, action: int) -> bool:
+def _distance(tables: Record, entry: Record, action: int) -> int:
+    """How far an action ends from the nearest target; 0 on one."""
     rank = record_at(tables.distances, DISTANCES).rank
-    lands = False
-    for slot in range(LOOSE):
-        lands |= rank[action // LANES, entry.targets[slot], entry.origin, action % LANES] == 0
-    return lands
+    nearest = FAR
+    for target in entry.targets:
+        nearest = min(nearest, as_int(rank[action // LANES, target, entry.origin, action % LANES]))
+    return nearest
 
 
 @inlined
@@ -46,7 +48,7 @@ def _could_collect(tables: Record, entry: Record) -> bool:
         lanes, _ = reach(tables, tables.walls, as_int(entry.origin), group)
         lanes &= tables.lanes_of_kinds[group, kinds(entry.hand, 1)]
         while lanes:
-            if _lands_on_target(tables, entry, group * LANES + lowest_bit(lanes)):
+            if _distance(tables, entry, group * LANES + lowest_bit(lanes)) == 0:
                 return True
             lanes &= lanes - 1
     return False
@@ -54,17 +56,17 @@ def _could_collect(tables: Record, entry: Record) -> bool:
 
 @inlined
 def _count_turn(tables: Record, entry: Record, story: Record, visits: Any) -> None:
-    destinations = tables.destination[entry.origin]
-    to, legal = destinations[entry.action], entry.legal
+    to, legal = tables.destination[entry.origin, entry.action], entry.legal
     low, high = halves((as_int(legal[0]), as_int(legal[1]), as_int(legal[2]), as_int(legal[3])))
-    has_choice = can_collect = False
+    here, collecting, nearer = _distance(tables, entry, PASS_LANE), 0, 0
     while low | high:
         action, low, high = take_action(low, high)
-        has_choice |= destinations[action] != to
-        can_collect |= _lands_on_target(tables, entry, action)
+        distance = _distance(tables, entry, action)
+        collecting += distance == 0
+        nearer += distance < here
     story.still += to == entry.origin
-    story.choices += has_choice
-    story.blocked += not can_collect and _could_collect(tables, entry)
+    story.choices += (collecting or nearer) > 1
+    story.blocked += collecting == 0 and _could_collect(tables, entry)
     story.played[CARD_OF[entry.action]] += 1
     for card in range(KINDS):
         story.held[card] += copies(entry.hand, card)

@@ -32,7 +32,9 @@ class Draws:
     """Departures from a seed's usual streams, for analyses that hold some and change others."""
 
     redrawn: frozenset[str] = frozenset()  # these purposes get unrelated streams
-    studied: str | None = None  # this colour is placed first, so its stream alone decides its pieces
+    studied: str | None = (
+        None  # this colour is placed first, so its stream alone decides its pieces
+    )
     cycle: int = 0  # a power of two: the studied colour's placement repeats after so many games
 
     def key(self, seed: int, purpose: str) -> int:

@@ -38,7 +38,9 @@ def _emitting(code: Callable[..., Any]) -> Callable[..., Any]:
 def _splat(builder: Any, like: Any, number: Any) -> Any:
     lane = builder.trunc(number, like.type.element)
     first = builder.insert_element(like.type(ir.Undefined), lane, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), like.type.count)(None))
+    return builder.shuffle_vector(
+        first, first, ir.VectorType(ir.IntType(32), like.type.count)(None)
+    )
 
 
 def _call(builder: Any, operation: str, result: Any, *args: Any) -> Any:

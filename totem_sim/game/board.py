@@ -63,6 +63,10 @@ class Board:
         return self.name in BUNDLED and self.grid == load_board(self.name).grid
 
     @property
+    def is_bundled(self) -> bool:
+        return self.name in BUNDLED and self == load_board(self.name)
+
+    @property
     def label(self) -> str:
         return f"{self.name} (reconstruction)" if self.is_reconstruction else self.name
 

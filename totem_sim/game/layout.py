@@ -43,7 +43,9 @@ class Seat:
 
     def count_arrangements(self) -> int:
         spots = len(self.spots)
-        return math.prod(math.comb(spots - done, PLACED) for done in range(0, self.unplaced, PLACED))
+        return math.prod(
+            math.comb(spots - done, PLACED) for done in range(0, self.unplaced, PLACED)
+        )
 
     def arrangements(self) -> Iterator[Arrangement]:
         spots = sorted(self.spots)

@@ -45,7 +45,9 @@ ATLAS = record(
 def atlas_for(layout: Layout) -> Any:
     rules, seats = layout.rules, layout.seats
     targets = {s for seat in seats for s in (seat.first_head, *seat.heads, *seat.feet, *seat.spots)}
-    kept = {key: getattr(rules, key) for key in ("ell_path", "discard", "pass_card", "finish", "deck")}
+    kept = {
+        key: getattr(rules, key) for key in ("ell_path", "discard", "pass_card", "finish", "deck")
+    }
     essence = Rules(hand_size=min(rules.hand_size, _HAND), **kept)
     return _atlas(replace(layout, rules=essence, seats=()), tuple(sorted(targets)))
 

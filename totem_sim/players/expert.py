@@ -56,7 +56,11 @@ def _values_now(expert: Record, position: Record, seat: int) -> int:
     code = 0
     for slot in range(LOOSE):
         kind = 1 if HEAD_SLOTS >> slot & 1 or position.young[seat] else 2
-        code += (position.left[seat] >> slot & 1) * kind * expert.site[seat, position.pieces[seat, slot]]
+        code += (
+            (position.left[seat] >> slot & 1)
+            * kind
+            * expert.site[seat, position.pieces[seat, slot]]
+        )
     count = expert.state_count[seat]
     codes = record_at(expert.codes[seat], _INTEGERS).numbers
     found, span = 0, count

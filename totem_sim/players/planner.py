@@ -38,8 +38,12 @@ PLAN = record(
 )
 
 # The sets of slots that can be left to a totem that alternates, and to one that need not.
-_ALTERNATING = [m for m in range(1, ALL_SLOTS) if (m & 15).bit_count() - (m >> 4).bit_count() in (0, 1)]
-_STAGES = np.array([_ALTERNATING + [0] * (ALL_SLOTS - len(_ALTERNATING)), [*range(1, ALL_SLOTS), 0]], np.uint8)
+_ALTERNATING = [
+    m for m in range(1, ALL_SLOTS) if (m & 15).bit_count() - (m >> 4).bit_count() in (0, 1)
+]
+_STAGES = np.array(
+    [_ALTERNATING + [0] * (ALL_SLOTS - len(_ALTERNATING)), [*range(1, ALL_SLOTS), 0]], np.uint8
+)
 
 
 @outlined
@@ -102,7 +106,9 @@ def _rating(atlas: Record, plan: Record, by_kept: Vector, hand: int, action: int
 
 
 @inlined
-def rate_actions(tables: Record, position: Record, turn: Record, atlas: Record, plan: Record) -> None:
+def rate_actions(
+    tables: Record, position: Record, turn: Record, atlas: Record, plan: Record
+) -> None:
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, destinations = position.targets[seat], tables.destination[position.totem[seat]]

@@ -6,13 +6,13 @@ expects to need after this one, so 0 for a move that wins, and never less. `sear
 
 import numpy as np
 
+from totem_sim.engine import vectors
 from totem_sim.engine.choices import any_action, nearest_actions
 from totem_sim.engine.jit import Record, inlined, outlined
 from totem_sim.engine.lanes import ACTIONS, LANES, STILL_LANES
 from totem_sim.engine.legal import halves, take_action
-from totem_sim.engine.vectors import Vector
-from totem_sim.engine import vectors
 from totem_sim.engine.streams import below
+from totem_sim.engine.vectors import Vector
 
 UNRATED = np.float32(np.inf)
 
@@ -32,7 +32,12 @@ def best_indices(turn: Record) -> tuple[int, int, int, int]:
         return vectors.equal(first, vectors.least(first)), 0, 0, 0
     a, b, c = _bits(turn, LANES), _bits(turn, 2 * LANES), _bits(turn, 3 * LANES)
     low = vectors.least(vectors.minimum(vectors.minimum(first, a), vectors.minimum(b, c)))
-    return vectors.equal(first, low), vectors.equal(a, low), vectors.equal(b, low), vectors.equal(c, low)
+    return (
+        vectors.equal(first, low),
+        vectors.equal(a, low),
+        vectors.equal(b, low),
+        vectors.equal(c, low),
+    )
 
 
 @inlined

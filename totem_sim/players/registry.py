@@ -103,7 +103,11 @@ class Player:
         return replace(self, given=tuple((dict(self.given) | {key: read}).items()))
 
     def plays_like(self, other: "Player") -> bool:
-        same_code = (self.name, self.source, self.function) == (other.name, other.source, other.function)
+        same_code = (self.name, self.source, self.function) == (
+            other.name,
+            other.source,
+            other.function,
+        )
         return same_code and self.options == other.options
 
 

@@ -1,6 +1,7 @@
 """The exact solution of one colour's game played alone, and its cache on disk."""
 
 import hashlib
+import io
 import logging
 import math
 import zipfile
@@ -14,7 +15,7 @@ import numpy as np
 
 from totem_sim.cache import cache_folder, fingerprint
 from totem_sim.errors import InputError
-from totem_sim.files import replacing
+from totem_sim.files import write_file
 from totem_sim.game.board import COLOURS
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Arrangement, Layout, Seat, lay_out
@@ -95,8 +96,12 @@ def _shared_game(layout: Layout, seat: Seat, young: bool) -> tuple[Solitaire, li
         for turn in symmetries(board.rows, board.columns, mirrors=True):
             same_board = all(set(map(turn, s)) == set(s) for s in (board.floor, board.centre))
             if same_board and turn(seat.first_head) == board.first_heads[colour]:
-                heads, feet, turned = (tuple(sorted(map(turn, s))) for s in (seat.heads, seat.feet, spots))
-                model = Seat(colour, board.start(colour), turn(seat.first_head), heads, feet, turned)
+                heads, feet, turned = (
+                    tuple(sorted(map(turn, s))) for s in (seat.heads, seat.feet, spots)
+                )
+                model = Seat(
+                    colour, board.start(colour), turn(seat.first_head), heads, feet, turned
+                )
                 alone = lay_out(board, replace(rules, colours=(name,)), 1)
                 frame = [turn(s) if s in board.cells else 0 for s in range(SQUARES)]
                 return Solitaire(replace(alone, seats=(model,)), young), frame
@@ -168,7 +173,9 @@ def _solved(game: Solitaire, states: dict[Left, int], squares: tuple[Square, ...
 
 
 def _chance(kept: tuple[int, ...], deck: tuple[int, ...]) -> float:
-    orders = math.factorial(len(kept)) // math.prod(math.factorial(kept.count(c)) for c in range(KINDS))
+    orders = math.factorial(len(kept)) // math.prod(
+        math.factorial(kept.count(c)) for c in range(KINDS)
+    )
     return float(orders * math.prod(deck[card] for card in kept) / sum(deck) ** len(kept))
 
 
@@ -182,8 +189,9 @@ def _stored(path: Path) -> Any:
 
 def _store(path: Path, values: Any) -> None:
     with suppress(OSError):  # the cache only saves time
-        with replacing(path) as file:
-            np.savez(file, values=values)
+        archive = io.BytesIO()
+        np.savez(archive, values=values)
+        write_file(path, archive.getvalue())
         room = CACHE_BYTES
         for old in sorted(path.parent.glob("*.npz"), key=lambda p: -p.stat().st_mtime):
             room -= old.stat().st_size

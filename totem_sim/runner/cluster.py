@@ -33,7 +33,9 @@ class Cluster:
         if isinstance(cluster, distributed.Client):
             self._client = cluster
         elif not isinstance(cluster, str):
-            raise InputError(f"cluster must be local, an address or a client, not {quoted(cluster)}")
+            raise InputError(
+                f"cluster must be local, an address or a client, not {quoted(cluster)}"
+            )
         elif cluster.strip().lower() == "local":
             local = distributed.LocalCluster(
                 n_workers=jobs,

@@ -8,7 +8,7 @@ from typing import Any, Self
 import pydantic
 
 from totem_sim.errors import InputError
-from totem_sim.files import write_text
+from totem_sim.files import write_file
 from totem_sim.game import values
 from totem_sim.game.board import board_from_keys
 from totem_sim.players.registry import stored_player
@@ -82,7 +82,9 @@ class Manifest(_Model):
 
     def write(self, folder: Path) -> None:
         content = self.model_dump()
-        write_text(folder / MANIFEST, json.dumps(content | {"sha256": _hash(content)}, indent=1))
+        write_file(
+            folder / MANIFEST, json.dumps(content | {"sha256": _hash(content)}, indent=1).encode()
+        )
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -52,7 +52,9 @@ class Pool:
             self._workers.start(task)
             self._task, self._chunk_games = task, 1
 
-    def chunks(self, task: Task[Counts], games: range) -> Generator[tuple[range, Counts], None, None]:
+    def chunks(
+        self, task: Task[Counts], games: range
+    ) -> Generator[tuple[range, Counts], None, None]:
         self.ready(task)
         flying: deque[tuple[range, Any]] = deque()
         rest, start = games, time.perf_counter()
@@ -60,13 +62,18 @@ class Pool:
             while rest or flying:
                 while rest and len(flying) < _IN_FLIGHT * self.jobs:
                     # Chunks shrink towards the end, so that the workers finish together.
-                    size = min(self._chunk_games, max(len(rest) // (2 * self.jobs), self._chunk_games // 16, 1))
+                    size = min(
+                        self._chunk_games,
+                        max(len(rest) // (2 * self.jobs), self._chunk_games // 16, 1),
+                    )
                     flying.append((rest[:size], self._workers.submit(rest[:size])))
                     rest = rest[size:]
                 chunk, future = flying[0]
                 counts, seconds = future.result()
                 flying.popleft()
-                fitting = int(len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32))
+                fitting = int(
+                    len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32)
+                )
                 self._chunk_games = max(min(fitting, _MOST_GAMES_A_CHUNK), 1)
                 self._progress(chunk.stop, games.stop)
                 yield chunk, counts

@@ -70,15 +70,36 @@ class Setup:
             rules = replace(setup.rules, colours=(), extra_cards=(), heads=(), feet=())
             table = setup.fixed_seating if setup.seats == "fixed" else setup.seats
             layout = setup.layout
-            return setup.board.grid, layout.seats, layout.dealt, rules, table, setup.first, setup.seed
+            return (
+                setup.board.grid,
+                layout.seats,
+                layout.dealt,
+                rules,
+                table,
+                setup.first,
+                setup.seed,
+            )
 
-        return essence(self) == essence(other) and all(map(Player.plays_like, self.players, other.players))
+        return essence(self) == essence(other) and all(
+            map(Player.plays_like, self.players, other.players)
+        )
 
     def changed(self, changes: Changes) -> "Setup":
         """Apply keys as `--set` takes them, and check the result."""
         setup = self.edited(changes)
         setup.layout  # noqa: B018
         return setup
+
+    def table_of(self, count: int) -> "Setup":
+        """So many copies of the first player, in shuffled seats, so that one can be swapped."""
+        return self.changed(
+            {
+                "players": [self.players[0]] * count,
+                "colours": self.rules.colours if len(self.rules.colours) == count else (),
+                "seats": "shuffled",
+                "first": self.first if self.first in COLOURS else "random",
+            }
+        )
 
     def with_rules(self, settings: Changes) -> "Setup":
         """Like `changed`, for keys from a file: they can name no other file, and so no code."""
@@ -112,7 +133,9 @@ class Setup:
             if not 0 <= index < len(players):
                 raise InputError(f"{key}: the line-up has player1 to player{len(players)}")
             option = found[2]
-            players[index] = players[index].with_option(option, value) if option else read_player(value)
+            players[index] = (
+                players[index].with_option(option, value) if option else read_player(value)
+            )
             return replace(self, players=tuple(players))
         raise unknown("setting", key, [*SETTINGS, *_OTHER_KEYS, "player1", "player1.young"])
 

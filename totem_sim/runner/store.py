@@ -15,7 +15,7 @@ from typing import Any
 import filelock
 
 from totem_sim.errors import InputError
-from totem_sim.files import DRAFT_SUFFIX, replacing, undisturbed
+from totem_sim.files import DRAFT_SUFFIX, undisturbed, write_file
 from totem_sim.game import values
 from totem_sim.runner import rows
 from totem_sim.runner.manifest import MANIFEST, Manifest, Part, read_manifest
@@ -84,7 +84,9 @@ class StoredRun:
             raise InputError(f"{self.folder} was played with other settings: {'; '.join(told)}")
         for old, new in zip(self.setup.players, setup.players, strict=True):
             if old.version != new.current_version:
-                raise InputError(f"the player {old.name} has changed since {self.folder} was played")
+                raise InputError(
+                    f"the player {old.name} has changed since {self.folder} was played"
+                )
 
 
 class RunWriter:
@@ -102,7 +104,10 @@ class RunWriter:
         self.save()
         folder, parts = self._run.folder, self._run.manifest.parts
         listed = {part.name for part in parts}
-        for path in [*folder.glob(f".*{DRAFT_SUFFIX}"), *folder.glob(f"part-{'[0-9]' * 13}.parquet")]:
+        for path in [
+            *folder.glob(f".*{DRAFT_SUFFIX}"),
+            *folder.glob(f"part-{'[0-9]' * 13}.parquet"),
+        ]:
             if path.name not in listed:
                 path.unlink()
         for index, part in enumerate(parts):
@@ -141,8 +146,7 @@ class RunWriter:
         data = rows.encoded(chunks)
         stop = start + sum(map(len, chunks))
         part = Part(start=start, stop=stop, sha256=hashlib.sha256(data).hexdigest())
-        with replacing(self._run.folder / part.name) as file:
-            file.write(data)
+        write_file(self._run.folder / part.name, data)
         return part
 
 
@@ -181,6 +185,10 @@ def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:
 def _told(key: str, then: Setup, now: Setup) -> str:
     if key.startswith("board."):
         same_name = then.board.name == now.board.name
-        return "its board differs" if same_name else f"board was {then.board.name}, not {now.board.name}"
+        return (
+            "its board differs"
+            if same_name
+            else f"board was {then.board.name}, not {now.board.name}"
+        )
     old, new = (values.as_text(values.flattened(s.to_dict())[key]) or "unset" for s in (then, now))
     return f"{key.removeprefix('settings.')} was {old}, not {new}"

@@ -27,7 +27,9 @@ def bounds(estimate: Estimate) -> tuple[float, float, float] | None:
 
 def scaled(estimate: Estimate, factor: float, shift: float = 0) -> Estimate:
     low, high = (estimate.low, estimate.high) if factor >= 0 else (estimate.high, estimate.low)
-    return Estimate(*(None if x is None else x * factor + shift for x in (estimate.value, low, high)))
+    return Estimate(
+        *(None if x is None else x * factor + shift for x in (estimate.value, low, high))
+    )
 
 
 def half_width(estimate: Estimate) -> float:

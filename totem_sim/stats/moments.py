@@ -47,7 +47,9 @@ class Moments:
             slope = Fraction(weight) / self.total(bottom)
             slopes[top] = slopes.get(top, 0) + slope
             slopes[bottom] = slopes.get(bottom, 0) - slope * self.total(top) / self.total(bottom)
-        return float(sum(x * y * self.total(a, b) for a, x in slopes.items() for b, y in slopes.items()))
+        return float(
+            sum(x * y * self.total(a, b) for a, x in slopes.items() for b, y in slopes.items())
+        )
 
     def estimate(self, terms: Mapping[Ratio, float], constant: float = 0) -> Estimate:
         """A weighted sum of ratios, plus a constant."""
@@ -88,7 +90,9 @@ class Moments:
         error = math.sqrt(max(squares - (n + 2) * centre**2, 0)) / (n + 2)
         if spread is None:
             arm = normal_quantile(alpha) * error
-            return Estimate(value, max(min(centre - arm, value), -1), min(max(centre + arm, value), 1))
+            return Estimate(
+                value, max(min(centre - arm, value), -1), min(max(centre + arm, value), 1)
+            )
         arm = t_quantile(alpha, n - 1) * error * (n + 2) / n
         return Estimate(value, value - arm, value + arm)
 

@@ -1,0 +1,27 @@
+"""Defaults and limits. They stand apart so that `--help` can show them without loading numba."""
+
+# Each is what two cores play in well under half a minute, with the default player.
+GAMES = {
+    "simulate": 100_000,
+    "seats": 400_000,
+    "placement": 500_000,
+    "young": 80_000,
+    "compare": 200_000,
+    "luck": 150_000,
+    "flow": 100_000,
+    "tournament": 40_000,
+    "robustness": 30_000,
+    "sweep": 50_000,
+    "tune": 200_000,
+}
+REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
+
+MAX_GAMES = 10**12
+PRECISION_CAP = 10**8
+DECISION_CAP = 1_280_000
+
+MARGIN = 1.0
+SECONDS_PER_TURN = 10.0
+WEAKER = "greedy"
+ENTRANTS = "child,greedy,planner,expert"
+TRIALS = 60

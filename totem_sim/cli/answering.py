@@ -1,0 +1,107 @@
+"""The steps that commands share: pass the options on, show progress, and deliver the result."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from totem_sim.errors import InputError, Interrupted
+
+if TYPE_CHECKING:
+    from totem_sim.analysis.result import Result
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user gave, as the Python API takes them."""
+    from totem_sim.game.values import assignment
+
+    found = {key: value for key, value in options.items() if value is not None and value != ()}
+    if "settings" in found:
+        found["settings"] = dict(map(assignment, found["settings"]))
+    return found
+
+
+def check_writable(*paths: Path | None) -> None:
+    """Refuse an output file before the games are played, not after."""
+    for path in filter(None, paths):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file")
+        if not path.parent.is_dir():
+            raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
+        if not os.access(path.parent, os.W_OK):
+            raise InputError(f"{path} cannot be written: its folder is read-only")
+
+
+@contextmanager
+def working() -> Iterator[Callable[[int, int], None] | None]:
+    """Show a progress bar on a terminal, and keep whatever a user's player prints off the output."""
+    if not sys.stderr.isatty():
+        with redirect_stdout(sys.stderr):
+            yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.BarColumn(),
+        progress.TextColumn("{task.completed:,} of {task.total:,} games"),
+        progress.TimeRemainingColumn(),
+    )
+    bar = progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    )
+    task = bar.add_task("", total=0, visible=False)
+
+    def advance(done: int, total: int) -> None:
+        if done < bar.tasks[0].completed or bar.tasks[0].finished:
+            bar.reset(task)
+        bar.update(task, completed=done, total=total, visible=True)
+
+    with bar, redirect_stdout(sys.stderr):
+        yield advance
+
+
+def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bool = True) -> Any:
+    """Run an analysis with a command's options, print its result, and return that."""
+    from totem_sim.report.export import plot_kind
+
+    as_json, csv, plot = (options.pop(key, None) for key in ("as_json", "csv", "plot"))
+    check_writable(csv, plot)
+    if plot:
+        plot_kind(plot)
+    try:
+        with working() as progress:
+            result = analysis(**given(options | {"progress": progress if plays else None}))
+    except Interrupted as interrupted:
+        _deliver(interrupted.result, as_json, None, None)  # earlier, whole files are worth more
+        raise
+    _deliver(result, as_json, csv, plot)
+    return result
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | None) -> None:
+    from totem_sim.report import export
+
+    # Files come first, so that a reader who stops early, such as `head`, cannot cost them.
+    try:
+        for path, save in ((csv, export.save_csv), (plot, export.save_plot)):
+            if path:
+                save(result, path)
+    finally:
+        if as_json:
+            print_json(result.to_dict())
+            for warning in result.warnings:
+                click.echo(f"Note: {warning}", err=True)
+        else:
+            from totem_sim.report import console, terminal
+
+            terminal.print_result(console.output(), result)

@@ -1,0 +1,105 @@
+"""Commands for changing the game and presenting it: sweep, tune and report."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import totem_sim
+from totem_sim.analysis import defaults
+from totem_sim.cli import options
+from totem_sim.cli.answering import answer, check_writable, given, working
+
+_MEASURES = "turns, p95, unfinished, first_player, player1, order_gap, colour_gap, player_gap or placement_gap"
+
+
+@click.command()
+@options.vary
+@click.option(
+    "--measure", metavar="NAME", help=f"What to lead with and plot: {_MEASURES}.  [default: turns]"
+)
+@options.playing("sweep")
+def sweep(**chosen: Any) -> None:
+    """Play every combination of some settings, --games each."""
+    answer(totem_sim.sweep, chosen)
+
+
+@click.command()
+@options.vary
+@click.option(
+    "--goal",
+    "goals",
+    metavar="GOAL",
+    multiple=True,
+    help=f"Such as 'order_gap<=1' or turns=40..60, on {_MEASURES}; repeatable.  "
+    "[default: order_gap and colour_gap within 0.5]",
+)
+@click.option(
+    "--trials", metavar="N", help=f"The most candidates to try.  [default: {defaults.TRIALS}]"
+)
+@click.option(
+    "--out",
+    type=options.FILE,
+    metavar="FILE",
+    help="Where to write the best rules.  [default: a new tuned-rules.toml]",
+)
+@click.option(
+    "--out-board",
+    type=options.FILE,
+    metavar="FILE",
+    help="Where to write the best board.  [default with --vary marks: a new tuned-board.toml]",
+)
+@options.playing("tune", has_figure=False)
+def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
+    """Find the smallest change of rules that meets your goals.
+
+    `--vary marks` moves the board's marked squares too.
+    """
+    from totem_sim.files import unused_path, write_file
+
+    check_writable(out or Path("tuned-rules.toml"), out_board)
+
+    def tuned(**passed: Any) -> "totem_sim.Tuning":
+        result = totem_sim.tune(**passed)
+        files = {out or unused_path(Path("tuned-rules.toml")): result.rules_toml()}
+        if out_board or "marks" in result.best.settings:
+            files[out_board or unused_path(Path("tuned-board.toml"))] = result.board_toml()
+        for path, text in files.items():
+            write_file(path, text.encode())
+            click.echo(f"Wrote {path}.", err=True)
+        return result
+
+    answer(tuned, chosen)
+
+
+@click.command()
+@click.option("--out", type=options.FILE, metavar="DIR", required=True, help="The report's folder.")
+@click.option(
+    "--effort",
+    metavar="quick|default|thorough",
+    help="Under a minute on two cores, under five, or as long as it needs.",
+)
+@options.variant
+@options.players()
+@options.table
+@options.amount("by --effort")
+@options.workers
+@options.as_json
+def report(out: Path, as_json: bool, **chosen: Any) -> None:
+    """Write a balance report: one HTML page, with Markdown, JSON and CSV."""
+    from totem_sim.report.console import output, say
+
+    with working() as progress:
+        answers = totem_sim.write_report(out, **given(chosen | {"progress": progress}))
+    if as_json:
+        click.echo((out / "report.json").read_text(encoding="utf-8"), nl=False)
+        return
+    console = output()
+    for question, said in answers.items():
+        say(console, question, "bold")
+        say(console, said)
+        console.print()
+    say(console, f"The report is {out / 'index.html'}.")
+
+
+COMMANDS = (sweep, tune, report)

@@ -1,0 +1,102 @@
+"""Options that several commands share. Their values are checked where the Python API checks them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from totem_sim.analysis import defaults
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+FILE = click.Path(path_type=Path)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def players(default: str = "2") -> Decorator:
+    return click.option(
+        "--players",
+        metavar="LINE-UP",
+        help="Such as greedy,child:mistakes=0.1,mine.py:cautious; a number means so many planners. "
+        f"See `show players`.  [default: {default}]",
+    )
+
+
+rules = together(
+    click.option(
+        "--board",
+        metavar="NAME|FILE",
+        help="standard, quarters, large, small or a file.  [default: standard]",
+    ),
+    click.option(
+        "--rules", metavar="NAME|FILE", help="standard, young or a file.  [default: standard]"
+    ),
+    click.option(
+        "--set",
+        "settings",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="Change a setting; repeatable. See `show rules`.",
+    ),
+)
+table = together(
+    rules,
+    click.option(
+        "--seats",
+        metavar="shuffled|fixed",
+        help="How players get their colours.  [default: shuffled]",
+    ),
+    click.option("--first", metavar="random|COLOUR|playerN", help="Who starts.  [default: random]"),
+    click.option("--seed", metavar="S", help="From 0 to 2^64-1.  [default: 1]"),
+)
+workers = together(
+    click.option("--jobs", metavar="N", help="Threads, or local workers.  [default: all cores]"),
+    click.option("--cluster", metavar="local|ADDRESS", help="Play on Dask."),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+csv = click.option("--csv", type=FILE, metavar="FILE", help="Also write the table.")
+plot = click.option(
+    "--plot", type=FILE, metavar="FILE", help="Also draw a .png, .svg or .pdf figure."
+)
+variant = click.option(
+    "--variant",
+    "variants",
+    metavar="V",
+    multiple=True,
+    help="A rules name, a rules file or 'key=value key=value', on top of the baseline; repeatable.",
+)
+vary = click.option(
+    "--vary",
+    metavar="KEY=VALUES",
+    multiple=True,
+    required=True,
+    help="A,B,C or LOW..HIGH[:STEP], with / between values that are lists; repeatable.",
+)
+
+
+def amount(default: str) -> Decorator:
+    return together(
+        click.option(
+            "--games", metavar="N", help=f"Such as 50000, 50k or 1e6.  [default: {default}]"
+        ),
+        click.option(
+            "--precision",
+            metavar="P",
+            help=f"Instead, play until every win rate is within P points, up to {defaults.PRECISION_CAP:,} games.",
+        ),
+    )
+
+
+def playing(name: str, line_up: str = "2", has_figure: bool = True) -> Decorator:
+    """Everything that a command which plays games takes."""
+    outputs = (as_json, csv, plot) if has_figure else (as_json, csv)
+    return together(players(line_up), table, amount(f"{defaults.GAMES[name]:,}"), workers, *outputs)

@@ -1,0 +1,89 @@
+"""Commands that play or solve games: simulate, replay, tournament and par."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import totem_sim
+from totem_sim.analysis import defaults
+from totem_sim.cli import options
+from totem_sim.cli.answering import answer, check_writable, given, print_json, working
+from totem_sim.errors import InputError
+
+_stored = click.option(
+    "--from", "stored", type=options.FILE, metavar="DIR", help="Read a stored run."
+)
+
+
+@click.command()
+@options.playing("simulate")
+@click.option("--out", type=options.FILE, metavar="DIR", help="Store one row a game, as Parquet.")
+@click.option("--resume", is_flag=True, default=None, help="Continue or extend the run in --out.")
+@_stored
+def simulate(stored: Path | None, **chosen: Any) -> None:
+    """Play games: who wins, and how long they last."""
+    if stored is None:
+        answer(totem_sim.simulate, chosen)
+        return
+    outputs = {key: chosen.pop(key) for key in ("as_json", "csv", "plot")}
+    for key in given(chosen).keys() - {"jobs"}:
+        flag = "set" if key == "settings" else key
+        raise InputError(f"--from summarises a stored run as it is, so --{flag} cannot go with it")
+    answer(lambda: totem_sim.load(stored), outputs, plays=False)
+
+
+@click.command()
+@click.option("--game", metavar="I", default="0", show_default=True, help="Games count from 0.")
+@options.players()
+@options.table
+@_stored
+@options.as_json
+@click.option(
+    "--html", type=options.FILE, metavar="FILE", help="Write a viewer instead of printing."
+)
+@click.option("--step", is_flag=True, help="Wait for a key after each turn.")
+# A run's whole command line can be reused: these do not change what game I is.
+@click.option("--games", "--precision", "--jobs", "--cluster", hidden=True, expose_value=False)
+def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
+    """Show one game of a run, turn by turn."""
+    check_writable(html)
+    with working():
+        game = totem_sim.replay(**given(chosen))
+    if html:
+        from totem_sim.files import write_file
+        from totem_sim.report.pages import replay_page
+
+        write_file(html, replay_page(game))
+        click.echo(f"Wrote {html}.", err=True)
+    if as_json:
+        print_json(game.to_dict())
+    elif not html:
+        from totem_sim.report import console, terminal
+
+        terminal.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
+
+
+def _wait_for_key() -> None:
+    if click.get_text_stream("stdin").isatty() and click.getchar() == "q":
+        raise click.exceptions.Exit
+
+
+@click.command()
+@options.playing("tournament", defaults.ENTRANTS)
+def tournament(**chosen: Any) -> None:
+    """Rate players: every pair plays --games, on the same deals from both sides."""
+    answer(totem_sim.tournament, chosen)
+
+
+@click.command()
+@click.option("--colour", metavar="COLOUR", help="[default: red]")
+@options.rules
+@options.as_json
+@options.csv
+def par(**chosen: Any) -> None:
+    """The expected turns for a colour alone, with perfect play."""
+    answer(totem_sim.par, chosen, plays=False)
+
+
+COMMANDS = (simulate, replay, tournament, par)

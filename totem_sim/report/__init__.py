@@ -1,0 +1,1 @@
+"""Results as people see them: tables, figures, the replay viewer and the balance report."""

@@ -1,0 +1,42 @@
+"""Boards drawn in the terminal. Letters carry the meaning, and colour only helps."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from totem_sim.game.board import COLOURS, HOLE, MARKS, PLAIN, STARTS, Board
+from totem_sim.game.squares import SIDE, square_name
+
+Marks = Mapping[str, tuple[str, str]]  # by square's name: up to two characters, and a style
+PIECES_KEY = "R3 is red's totem, 3 pieces tall; rh is a red head, rf a red foot; # is the centre."
+
+
+def bare_board(board: Board) -> Text:
+    """The grid as its file has it."""
+    styles = dict(zip(STARTS, (f"bold reverse {c}" for c in COLOURS), strict=True))
+    styles |= dict(zip(MARKS, COLOURS, strict=True))
+    marks = {square_name(s): (c, styles[c]) for s, c in board.cells.items() if c in styles}
+    return drawn(board, marks)
+
+
+def piece(colour: str, kind: str) -> tuple[str, str]:
+    return colour[0] + kind[0], colour
+
+
+def totem(colour: str, height: int) -> tuple[str, str]:
+    return f"{colour[0].upper()}{height}", f"bold reverse {colour}"
+
+
+def drawn(board: Board, marks: Marks) -> Text:
+    text = Text("  ", no_wrap=True)
+    for column in range(board.columns):
+        text.append(f" {square_name(column)[0]:>2}", "dim")
+    for row in range(board.rows):
+        text.append(f"\n{row + 1:>2}", "dim")
+        for square in range(row * SIDE, row * SIDE + board.columns):
+            cell = board.cells[square]
+            ground = PLAIN if cell in STARTS + MARKS else " " if cell == HOLE else cell
+            characters, style = marks.get(square_name(square), (ground, "dim"))
+            text.append(" " * (3 - len(characters)))
+            text.append(characters, style)
+    return text

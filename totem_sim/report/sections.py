@@ -1,0 +1,192 @@
+"""What a balance report says, and in what order. Every sentence is made from measured figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from matplotlib.figure import SubFigure
+
+from totem_sim.analysis import wording
+from totem_sim.analysis.compare import Comparison
+from totem_sim.analysis.result import Result
+from totem_sim.analysis.seats import Seats
+from totem_sim.report import charts, maps, plotting
+from totem_sim.report.console import Table
+from totem_sim.report.study import Study
+from totem_sim.report.tables import tables
+from totem_sim.stats.estimate import scaled, sign
+from totem_sim.stats.rates import difference
+
+QUESTIONS = {
+    "seats": "Is any seat favoured?",
+    "placement": "How much does placement decide?",
+    "young": "What does the young variant change?",
+    "length": "How long is a game?",
+    "luck": "Skill or luck?",
+    "ladder": "How much does skill pay?",
+    "flow": "How do games go?",
+    "variants": "What do the variants change?",
+    "robustness": "Does it hold?",
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    paragraphs: list[str]
+    headline: str = ""  # its answer for the first screen, if it has one there
+    svg: bytes = b""
+    commands: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+    @property
+    def question(self) -> str:
+        return QUESTIONS[self.key]
+
+
+def sections(study: Study) -> list[Section]:
+    with plotting.styled():
+        made = [_seats(study), _placement(study), _young(study), _length(study), _luck(study)]
+        if study.ladder:
+            made.append(
+                _section(study, "ladder", [study.ladder], charts.ladder_chart(study.ladder))
+            )
+        if study.flow:
+            made.append(_section(study, "flow", [study.flow], maps.flow_map(study.flow)))
+        if study.variants:
+            made.append(_variants(study, study.variants))
+        if found := study.robustness:
+            figure = charts.robustness_chart(found)
+            made.append(_section(study, "robustness", [found], figure, said=found.sentences()))
+    return made
+
+
+def _section(
+    study: Study,
+    key: str,
+    results: Sequence[Result],
+    figure: SubFigure,
+    headline: str = "",
+    said: list[str] | None = None,
+) -> Section:
+    notes = [warning for result in results for warning in result.warnings if "--" not in warning]
+    return Section(
+        key,
+        [*(said or [result.answer for result in results]), *dict.fromkeys(notes)],
+        headline,
+        plotting.saved(figure, "svg"),
+        [study.command_of(result) for result in results],
+        [table for result in results for table in tables(result)],
+    )
+
+
+def _missing(study: Study, key: str) -> Section:
+    reason = f"This was not measured: {study.left_out[key]}."
+    return Section(key, [reason], reason)
+
+
+def _seats(study: Study) -> Section:
+    said = [f"With {len(run.setup.players)} players: {run.answer}" for run in study.seats]
+    said += [
+        f"With {k[-1]} players this was not measured: {why}."
+        for k, why in study.left_out.items()
+        if "seats" in k
+    ]
+    headline = " ".join(map(_seat_headline, study.seats))
+    return _section(study, "seats", study.seats, charts.seats_chart(study.seats), headline, said)
+
+
+def _seat_headline(run: Seats) -> str:
+    count, clauses = len(run.setup.players), []
+    if sign(run.gap("order")) > 0:
+        place, _, rate = max(run.entries("order"), key=lambda entry: entry[1])
+        clauses.append(f"the {wording.ORDINALS[place - 1]} player wins {wording.percent(rate)}")
+    # A colour is named only for a gap that matters, as three tests at 95% would often find one.
+    if run.verdict["colour"] == "unfair":
+        colour, _, rate = max(run.entries("colour"), key=lambda entry: entry[1])
+        clauses.append(f"{colour}'s chair wins {wording.percent(rate)}")
+    if not clauses:
+        return f"With {count} players there is no clear difference between the seats."
+    return f"With {count} players {wording.listed(clauses)}, against a fair {100 / count:.3g}%."
+
+
+def _placement(study: Study) -> Section:
+    if not (found := study.placement):
+        return _missing(study, "placement")
+    return _section(study, "placement", [found], maps.placement_map(found), found.sentences()[0])
+
+
+def _young(study: Study) -> Section:
+    if not (found := study.young):
+        return _missing(study, "young")
+    return _section(study, "young", [found], charts.young_chart(found), found.sentences()[0])
+
+
+def _length(study: Study) -> Section:
+    if not (found := study.young):
+        return Section("length", ["See the tables of seats."])
+    seconds, said = found.seconds_per_turn, []
+    for run in study.seats:
+        unfinished = f", and {wording.percent(run.unfinished_rate)} never finish" * bool(
+            run.unfinished
+        )
+        said.append(
+            f"With {len(run.setup.players)} players a game takes {wording.figure(run.turns, ' turns')} "
+            f"on average. Half end within {run.turns.median} turns and 95% within {run.turns.p95}{unfinished}."
+        )
+    lengths = [
+        f"{wording.figure(r.turns, ' turns')} with {len(r.setup.players)} players"
+        for r in study.seats
+    ]
+    minutes = [f"{(run.turns.value or 0) * seconds / 60:.0f}" for run in study.seats]
+    headline = f"{wording.listed(lengths)}: about {wording.listed(minutes)} minutes at {seconds:g} seconds a turn."
+    runs = {"Standard rules": found.baseline, "Young rule": found.variants[0].result}
+    svg = plotting.saved(charts.length_chart(runs), "svg")
+    return Section(
+        "length", said, headline, svg, [study.command_of(r) for r in (found, *study.seats)]
+    )
+
+
+def _luck(study: Study) -> Section:
+    if not study.luck:
+        return _missing(study, "luck")
+    said = [f"Between {wording.line_up(run.setup)}: {run.answer}" for run in study.luck]
+    equal, mixed = study.luck[0], study.luck[-1]
+    headline = (
+        f"Between equals, the cards explain {wording.percent(equal.shares['cards'])} of who wins and "
+        f"placement {wording.percent(equal.shares['placement'])}. Between {wording.line_up(mixed.setup)}, "
+    )
+    skill = mixed.shares["skill"]
+    headline += (
+        f"skill explains {wording.percent(skill)}."
+        if sign(skill) > 0
+        else "skill makes no clear difference."
+    )
+    return _section(study, "luck", study.luck, charts.luck_chart(study.luck), headline, said)
+
+
+def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
+    named = {wording.line_up(level.setup): level for level in levels}
+    said = [f"Between {name}: {level.answer}" for name, level in named.items()]
+    clashes = disagreements(*levels)
+    said += clashes or ["The two levels of skill do not clearly disagree about any variant."]
+    headline = " ".join([levels[0].answer, *clashes])
+    return _section(study, "variants", levels, charts.comparison_chart(named), headline, said)
+
+
+def disagreements(first: Comparison, second: Comparison) -> list[str]:
+    """Where the levels point different ways, and differ by more than chance explains."""
+    found = []
+    shown = {
+        "turns": ("length", " turns", 1),
+        "first_player": ("the first player's wins", " points", 100),
+    }
+    for pair in zip(first.variants, second.variants, strict=True):
+        for measure, (what, unit, factor) in shown.items():
+            a, b = (scaled(variant.measure(measure)[2], factor) for variant in pair)
+            if sign(a) != sign(b) and sign(difference(a, b)):
+                found.append(
+                    f"The two levels of skill disagree about {pair[0].name}: it changes {what} by "
+                    f"{wording.figure(a, unit, signed=True)} between {wording.line_up(first.setup)}, but by "
+                    f"{wording.figure(b, unit, signed=True)} between {wording.line_up(second.setup)}."
+                )
+    return found

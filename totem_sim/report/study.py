@@ -1,0 +1,155 @@
+"""The analyses behind a balance report, each with the command that repeats it."""
+
+import logging
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from totem_sim.analysis import (
+    compare,
+    defaults,
+    flow,
+    luck,
+    placement,
+    robustness,
+    seats,
+    tournament,
+    young,
+)
+from totem_sim.analysis.options import Effort
+from totem_sim.analysis.replay import Replay, replayed
+from totem_sim.analysis.result import Result
+from totem_sim.analysis.simulate import simulated
+from totem_sim.errors import InputError
+from totem_sim.game.rules import NAMED_RULES
+from totem_sim.game.values import as_text
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup, Variant, changes_text, read_variant
+
+BOARD_FILE = "board.toml"
+_PILOT_GAMES = 200
+_LADDER = ("child", "greedy", "planner", "blocker", "expert", "search")
+_SEARCH_FROM = defaults.REPORT_GAMES["default"]  # `search` is too slow for a quick report
+
+Found = TypeVar("Found", bound=Result)
+Analysis = Callable[[Pool, Setup, Effort], Found]
+
+
+class Study:
+    """Runs everything once. An analysis that makes no sense here is left out, with the reason."""
+
+    def __init__(self, pool: Pool, given: Setup, games: int, variants: Sequence[Variant]) -> None:
+        self._pool, self.games = pool, games
+        self.results: dict[str, Result] = {}
+        self.commands: dict[str, str] = {}
+        self.left_out: dict[str, str] = {}
+        self.setup = setup = given.table_of(max(len(given.players), 2))
+        other = "planner" if setup.labels[0] in ("greedy", "child", "random") else "greedy"
+        levels = [setup, setup.changed({"players": [other] * len(setup.players)})]
+        named = [compare.named_variants(level, variants) for level in levels] if variants else []
+        if not simulated(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
+            raise InputError(
+                f"none of {_PILOT_GAMES} games finished, so there is no balance to report"
+            )
+
+        self.seats = [run for count in young.COUNTS if (run := self._seats(count))]
+        self.placement = self._run("placement", setup, 5 * games, _placement)
+        self.young = self._run("young", setup, games, _young)
+        mixed = given if not given.equal_players else setup.changed({"player2": other})
+        line_ups = {"luck": setup, "luck-unequal": setup.changed({"players": mixed.players})}
+        self.luck = [
+            run for name, s in line_ups.items() if (run := self._run(name, s, games, luck.split))
+        ]
+        self.ladder = self._ladder()
+        self.flow = self._run("flow", setup, games, flow.followed)
+        self.robustness = self._run("robustness", setup, games, robustness.tested)
+        flags = [word for variant in variants for word in ("--variant", _as_flag(variant))]
+        self.variants = [
+            self._measure(f"compare-{n}", level, 2 * games, partial(_compared, listed), flags)
+            for n, (level, listed) in enumerate(zip(levels, named, strict=False), 1)
+        ]
+        notable = self.flow.notable_games() if self.flow else {}
+        self.replays: dict[str, Replay] = {
+            name: replayed(setup, game) for name, game in notable.items()
+        }
+
+    def command_of(self, result: Result) -> str:
+        return next(self.commands[name] for name, known in self.results.items() if known is result)
+
+    def _seats(self, count: int) -> seats.Seats | None:
+        try:
+            return self._run(
+                f"seats-{count}", self.setup.table_of(count), 3 * self.games, seats.judged
+            )
+        except InputError as error:
+            self.left_out[f"seats-{count}"] = str(error)
+            return None
+
+    def _ladder(self) -> tournament.Tournament | None:
+        entrants = [name for name in _LADDER if name != "search" or self.games >= _SEARCH_FROM]
+        games, table = (
+            max(self.games // (20 if "search" in entrants else 3), 2),
+            self.setup.table_of(2),
+        )
+        own = [p for p in table.players[:1] if p.label not in entrants]
+        for names in (entrants, [name for name in entrants if name != "expert"]):
+            line_up = table.edited({"players": [*names, *own]})
+            if found := self._run("tournament", line_up, games, tournament.contested):
+                self.left_out.pop("tournament", None)
+                return found
+        return None
+
+    def _run(self, name: str, setup: Setup, games: int, analysis: Analysis[Found]) -> Found | None:
+        try:
+            return self._measure(name, setup, games, analysis)
+        except InputError as error:
+            self.left_out[name] = str(error)
+            return None
+
+    def _measure(
+        self,
+        name: str,
+        setup: Setup,
+        games: int,
+        analysis: Analysis[Found],
+        flags: Sequence[str] = (),
+    ) -> Found:
+        logging.getLogger("totem_sim").info(f"Measuring {name}.")
+        result = analysis(self._pool, setup, Effort(games))
+        if self._pool.interrupted:
+            raise KeyboardInterrupt
+        self.results[name] = result
+        self.commands[name] = command(name.partition("-")[0], setup, "--games", str(games), *flags)
+        return result
+
+
+def command(name: str, setup: Setup, *flags: str) -> str:
+    """The shell command that plays this set-up, from within the report's folder."""
+    board = setup.board.name if setup.board.is_bundled else BOARD_FILE
+    words = ["totem-sim", name, "--players", ",".join(setup.labels), "--board", board]
+    for key, value in setup.rules.differences().items():
+        words += ["--set", f"{key}={as_text(value)}"]
+    words += ["--first", setup.first] * (setup.first != "random")
+    return shlex.join([*words, "--seed", str(setup.seed), *flags])
+
+
+def _placement(pool: Pool, setup: Setup, effort: Effort) -> placement.Placement:
+    colour = placement.studied_colour(setup)
+    return placement.explained(pool, placement.by_arrangement(pool, setup, effort, colour))
+
+
+def _compared(
+    variants: Sequence[tuple[str, Setup]], pool: Pool, setup: Setup, effort: Effort
+) -> compare.Comparison:
+    return compare.compared(pool, setup, variants, effort)
+
+
+def _young(pool: Pool, setup: Setup, effort: Effort) -> young.Young:
+    return young.measured(pool, setup, effort, defaults.SECONDS_PER_TURN, defaults.WEAKER)
+
+
+def _as_flag(variant: Variant) -> str:
+    """A variant as text; a rules file is spelt out, as the report's reader will not have it."""
+    name, changes = read_variant(variant)
+    return name if name in NAMED_RULES or "=" in name else changes_text(changes) or name

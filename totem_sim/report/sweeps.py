@@ -1,0 +1,82 @@
+"""A sweep's figure: lines, or a heat map where two keys both have many values."""
+
+import itertools
+import textwrap
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+
+from totem_sim.analysis.measures import MEASURES
+from totem_sim.analysis.sweep import Sweep
+from totem_sim.game.values import as_text
+from totem_sim.report import plotting
+from totem_sim.report.plotting import INK, SERIES, footer, new_figure
+from totem_sim.runner.setup import changes_text
+from totem_sim.stats.estimate import Estimate, bounds, half_width
+
+_MOST_LINES = 4
+_MOST_TICKS = 16
+_MOST_WRITTEN = 12  # columns of a heat map whose cells can hold their figures
+
+
+def sweep_chart(result: Sweep) -> SubFigure:
+    """The key with the most values runs across; each combination of the others is a line or row."""
+    across = max(result.axes, key=lambda key: len(result.axes[key]))
+    others = {key: listed for key, listed in result.axes.items() if key != across}
+    found = {repr(sorted(p.settings.items())): p.measures[result.measure] for p in result.points}
+    series = {}
+    for combination in itertools.product(*others.values()):
+        held = dict(zip(others, combination, strict=True))
+        keys = (repr(sorted((held | {across: value}).items())) for value in result.axes[across])
+        series[changes_text(held)] = [found.get(key, Estimate()) for key in keys]
+    is_map, meaning = len(series) > _MOST_LINES, MEASURES[result.measure].meaning
+    notes = footer(result, "the line-ups shown" if "players" in result.axes else "")
+    if is_map:
+        widest = max((half_width(e) for e in found.values() if bounds(e)), default=0)
+        notes = notes.replace("Bars are 95% intervals", f"Each cell is within {widest:.2g} at 95%")
+    notes = "Gaps are combinations that were skipped. " * bool(result.skipped) + notes
+    height = min(2.4 + 0.4 * len(series), 24) if is_map else 5
+    figure = new_figure(f"{meaning}, by {' and '.join(result.axes)}", height, notes)
+    axes, listed = figure.subplots(), result.axes[across]
+    is_scale = not is_map and all(type(value) in (int, float) for value in listed)
+    places = listed if is_scale else list(range(len(listed)))
+    if is_map:
+        figure.colorbar(_heat_map(axes, series), label=meaning)
+    else:
+        _lines(axes, places, series, joined=is_scale)
+        axes.set_ylabel(meaning)
+        plotting.legend(figure)
+    every = -(-len(listed) // _MOST_TICKS)
+    labels = [textwrap.fill(as_text(value), 16) for value in listed[::every]]
+    axes.set_xticks(places[::every], labels)
+    axes.set_xlabel(across)
+    return figure
+
+
+def _lines(axes: Axes, places: list[Any], series: dict[str, list[Estimate]], joined: bool) -> None:
+    order = np.argsort(places)
+    for index, (name, estimates) in enumerate(series.items()):
+        value, low, high = np.array([(e.value, e.low, e.high) for e in estimates], float)[order].T
+        x = np.array(places)[order] + (0 if joined else 0.08 * (index - (len(series) - 1) / 2))
+        colour, marker = SERIES[index]
+        axes.plot(
+            x, value, color=colour, marker=marker, linestyle="-" if joined else "", label=name
+        )
+        axes.errorbar(x, (low + high) / 2, (high - low) / 2, fmt="none", color=colour, capsize=4)
+    axes.grid(axis="y", color=plotting.PALE)
+    axes.margins(x=0.05 if joined else 0.2)
+
+
+def _heat_map(axes: Axes, series: dict[str, list[Estimate]]) -> Any:
+    values = np.array([[estimate.value for estimate in row] for row in series.values()], float)
+    image = axes.imshow(values, cmap="cividis", aspect="auto", interpolation="nearest")
+    every = -(-len(series) // 60)
+    axes.set_yticks(range(0, len(series), every), list(series)[::every])
+    if values.shape[1] <= _MOST_WRITTEN and every == 1:
+        for (row, column), value in np.ndenumerate(values):
+            if not np.isnan(value):
+                ink = INK if image.norm(value) > 0.5 else "white"
+                axes.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink)
+    return image
