@@ -1,4 +1,4 @@
-"""The candidates that `tune` tries: how big a change each is, and how it fares against the goals."""
+"""The candidates that `tune` tries: the size of each change, and how near it comes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -105,7 +105,7 @@ class Judge:
             return max(abs(sum(value) - sum(present)), 1)
         if isinstance(value, int | float) and isinstance(present, int | float):
             return abs(value - present) / (present or 1)
-        return value != present
+        return float(value != present)
 
 
 def overall(goals: Sequence[Goal], measures: dict[str, Estimate]) -> str:

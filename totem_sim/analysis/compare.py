@@ -230,7 +230,8 @@ def _ratios(measure: str) -> tuple[Ratio, Ratio]:
 
 
 def _count(matches: Sequence[Match], games: range) -> Pairs:
-    tallies, moments, baseline = [], [], {}
+    tallies, moments = [], []
+    baseline: dict[str, Any] = {}
     for match in matches:
         outcomes, count = match.play(games), len(match.setup.players)
         tallies.append(Tally.of(games, outcomes, count))

@@ -136,7 +136,7 @@ class Flow(Result):
         played = [card for card in self.cards() if card["turns_held"].value is not None]
         clog = max(played, key=lambda card: card["turns_held"].value)
         held = wording.figure(clog["turns_held"], " turns")
-        return [*said, f"The card that clogs the hand most is {clog['card']}, held for {held}."]
+        return [*said, f"The card held longest is {clog['card']}, for {held}."]
 
     def rows(self) -> list[dict[str, Any]]:
         named = list(self.measures.items())
@@ -218,7 +218,8 @@ def _story_counts(outcomes: Any, stories: Any) -> dict[str, Any]:
 
 
 def _card_counts(outcomes: Any, stories: Any, seats: int) -> dict[str, Any]:
-    done, counts = outcomes["winner"] >= 0, {}
+    done = outcomes["winner"] >= 0
+    counts: dict[str, Any] = {}
     for index, card in enumerate(CARDS):
         dealt = outcomes["hands"][:, :seats] >> 8 * index & 0xFF > 0
         winner_had = dealt[np.arange(len(outcomes)), outcomes["winner"]]

@@ -49,7 +49,7 @@ class Goal:
 
 
 FAIR_SEATS = (Goal("order_gap", high=0.5), Goal("colour_gap", high=0.5))
-# Rules under which few games finish can look fair, so this holds unless the designer says otherwise.
+# Rules under which few games finish can look fair, so this holds unless a goal overrides it.
 GAMES_FINISH = Goal("unfinished", high=0.01)
 
 

@@ -66,7 +66,8 @@ def luck(**options: Unpack[Options]) -> Luck:
         raise InputError("luck needs at least two players: one alone wins every finished game")
     if setup.first.startswith("player") and setup.seats == "shuffled":
         raise InputError(
-            f"luck must hold who starts while it changes the seats, which first={setup.first} forbids"
+            "luck must hold who starts while it changes the seats, which "
+            f"first={setup.first} forbids"
         )
     if setup.seats == "fixed" and not setup.equal_players:
         raise InputError("with unequal players and seats=fixed, skill would be counted as the seat")

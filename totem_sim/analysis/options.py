@@ -10,7 +10,7 @@ from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.players.registry import LineUp
 from totem_sim.runner.pool import Pool, Progress
-from totem_sim.runner.setup import MAX_SEED, Setup
+from totem_sim.runner.setup import MAX_SEED, TABLE_KEYS, Setup
 from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.stopping import width_looks
@@ -68,7 +68,7 @@ def edited_setup(options: Mapping[str, Any], base: Setup | None = None) -> Setup
         raise InputError(f"settings must be a dict, not {quoted(settings)}")
     if "seed" in given:
         setup = replace(setup, seed=values.integer("seed", given["seed"], 0, MAX_SEED))
-    named = {k: given[k] for k in ("board", "rules", "players", "seats", "first") if k in given}
+    named = {key: value for key, value in given.items() if key in TABLE_KEYS}
     return setup.edited(named).edited(settings)
 
 

@@ -40,7 +40,8 @@ class Par(Result):
         if f"{best:.2f}" == f"{worst:.2f}":
             spread = "whatever its arrangement"
         return [
-            f"Alone and playing perfectly, {self.colour} needs {self.par:.2f} turns on average, {spread}.",
+            f"Alone and playing perfectly, {self.colour} needs {self.par:.2f} turns on "
+            f"average, {spread}.",
             "This is exact if every card is drawn independently; a real deck is a little kinder.",
         ]
 

@@ -70,7 +70,7 @@ class Robustness(Result):
         low, high = edges[bisect.bisect(edges, given.value or 0) - 1 :][:2]
         if sign(here, low) > 0 > sign(here, high):
             return "holds"
-        is_outside = sign(here, low) < 0 or sign(here, high) > 0
+        is_outside = not low <= (here.value or 0) <= high
         return "changes" if is_outside and sign(difference(here, given)) else "unclear"
 
     def band(self, name: str) -> tuple[float, float]:

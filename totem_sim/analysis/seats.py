@@ -83,7 +83,10 @@ class Seats(Simulation):
             "undecided": f"{subject[by]} undecided at a margin of {margin}",
         }[self.verdict[by]]
         if sign(self.gap(by)) <= 0:
-            return f"{verdict}: there is no clear difference, the largest being {wording.points(self.gap(by))}."
+            return (
+                f"{verdict}: there is no clear difference, the largest being "
+                f"{wording.points(self.gap(by))}."
+            )
         ranked = sorted(entries, key=lambda entry: -entry[1])
         best, worst = (
             f"the {wording.ORDINALS[name - 1]} player" if by == "order" else name

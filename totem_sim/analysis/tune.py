@@ -71,7 +71,10 @@ class Tuning(Result):
     def verdict(self) -> str:
         return {
             "met": f"The goals are met with {self.change()}.",
-            "undecided": f"No candidate clearly met the goals. The best, {self.change()}, is too close to call; more games would tell.",
+            "undecided": (
+                f"No candidate clearly met the goals. The best, {self.change()}, is too "
+                "close to call; more games would tell."
+            ),
             "missed": f"No candidate met the goals. The nearest was {self.change()}.",
         }[overall(self.goals, self.best.measures)]
 

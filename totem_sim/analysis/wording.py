@@ -13,15 +13,27 @@ def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
     """A value and its interval, with as many decimals as the interval's width warrants."""
     if estimate.value is None:
         return "unknown"
-    known, arm = bounds(estimate), half_width(estimate)
-    decimals = min(max(math.ceil(-math.log10(arm)), 1), 4) if 0 < arm < math.inf else 1
-    decimals *= not all(
-        isinstance(x, int | None) for x in (estimate.value, estimate.low, estimate.high)
-    )
+    known, decimals = bounds(estimate), _decimals(estimate)
     style = f"{'+' if signed else ''}z,.{decimals}f"
     if not known:
         return f"{estimate.value:{style}}{unit} (too few games for an interval)"
     return f"{known[0]:{style}}{unit} ({known[1]:{style}} to {known[2]:{style}})"
+
+
+def _decimals(estimate: Estimate) -> int:
+    ends = (estimate.value, estimate.low, estimate.high)
+    if all(isinstance(end, int | None) for end in ends):
+        return 0
+    arm = half_width(estimate)
+    if not 0 < arm < math.inf:
+        return 1
+    # An interval that misses 0 must not be rounded onto it.
+    finest = min([arm, *(abs(end) for end in ends if end)] if sign(estimate) else [arm])
+    return min(max(math.ceil(-math.log10(finest)), 1), 2 if abs(estimate.value or 0) >= 0.1 else 4)
+
+
+def led_by(lead: str, sentences: str) -> str:
+    return f"{lead}, {sentences[0].lower()}{sentences[1:]}"
 
 
 def percent(estimate: Estimate) -> str:

@@ -14,7 +14,7 @@ from totem_sim.game import values
 from totem_sim.players.registry import read_player
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.stats.estimate import Estimate, scaled
+from totem_sim.stats.estimate import Estimate, scaled, sign
 
 COUNTS = (2, 3, 4)
 CHILD = "child"
@@ -63,21 +63,28 @@ class Young(Comparison):
                 for e in (found["minutes"].young, found["minutes"].standard)
             ]
             said.append(
-                f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} instead of {minutes[1]}."
+                f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} "
+                f"instead of {minutes[1]}."
             )
-        gap, weaker, child = found["placement_gap"], found["weaker_wins"], found["child_wins"]
-        if gap.young.value is not None:
-            said.append(
-                f"The range from the worst arrangement to the best goes from "
-                f"{wording.points(gap.standard)} to {wording.points(gap.young)}."
-            )
+        weaker, child = found["weaker_wins"], found["child_wins"]
         return [
             *said,
+            *self.placement_sentence(),
             f"Against {stronger}, {self.weaker} wins {wording.percent(weaker.young)} instead of "
             f"{wording.percent(weaker.standard)}.",
             f"A child who alone plays by the young rule wins {wording.percent(child.young)} "
-            f"instead of {wording.percent(child.standard)}, where an even game is {100 / count:.3g}%.",
+            f"instead of {wording.percent(child.standard)}, where an even game is "
+            f"{100 / count:.3g}%.",
         ]
+
+    def placement_sentence(self) -> list[str]:
+        """None, or one."""
+        gap = self.by_count.get(len(self.setup.players), {}).get("placement_gap")
+        if not gap or gap.young.value is None or gap.standard.value is None:
+            return []
+        after = wording.points(gap.young) if sign(gap.young) else "no clear difference"
+        before = wording.points(gap.standard)
+        return [f"The range from the worst arrangement to the best goes from {before} to {after}."]
 
     def rows(self) -> list[dict[str, Any]]:
         return [

@@ -39,7 +39,7 @@ def check_writable(*paths: Path | None) -> None:
 
 @contextmanager
 def working() -> Iterator[Callable[[int, int], None] | None]:
-    """Show a progress bar on a terminal, and keep whatever a user's player prints off the output."""
+    """Show a progress bar on a terminal, and keep a user's player's prints off the output."""
     if not sys.stderr.isatty():
         with redirect_stdout(sys.stderr):
             yield None

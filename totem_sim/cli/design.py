@@ -10,7 +10,10 @@ from totem_sim.analysis import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer, check_writable, given, working
 
-_MEASURES = "turns, p95, unfinished, first_player, player1, order_gap, colour_gap, player_gap or placement_gap"
+_MEASURES = (
+    "turns, p95, unfinished, first_player, player1, order_gap, colour_gap, player_gap or "
+    "placement_gap"
+)
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Options that several commands share. Their values are checked where the Python API checks them."""
+"""Options that several commands share. The Python API checks their values."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -91,7 +91,8 @@ def amount(default: str) -> Decorator:
         click.option(
             "--precision",
             metavar="P",
-            help=f"Instead, play until every win rate is within P points, up to {defaults.PRECISION_CAP:,} games.",
+            help="Instead, play until every win rate is within P points, up to "
+            f"{defaults.PRECISION_CAP:,} games.",
         ),
     )
 

@@ -1,5 +1,6 @@
 """Commands that play or solve games: simulate, replay, tournament and par."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
 
 
 def _wait_for_key() -> None:
-    if click.get_text_stream("stdin").isatty() and click.getchar() == "q":
+    if sys.stdin.isatty() and click.getchar() == "q":
         raise click.exceptions.Exit
 
 

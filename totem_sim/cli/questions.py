@@ -20,7 +20,8 @@ from totem_sim.errors import InputError
 @click.option(
     "--until-decided",
     is_flag=True,
-    help=f"Stop once there are verdicts; --games is then the cap, by default {defaults.DECISION_CAP:,}.",
+    help="Stop once there are verdicts; --games is then the cap, by default "
+    f"{defaults.DECISION_CAP:,}.",
 )
 @options.playing("seats")
 def seats(**chosen: Any) -> None:

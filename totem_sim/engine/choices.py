@@ -14,7 +14,7 @@ from totem_sim.engine.streams import below
 def any_action(masks: Any, streams: Any, slot: int) -> int:
     """One of the actions in four masks, each as likely as the next."""
     low, high = halves(masks)
-    in_low = count_bits(low)
+    in_low: int = count_bits(low)
     pick = below(streams, slot, in_low + count_bits(high))
     beyond = pick >= in_low
     return nth_bit(either(beyond, high, low), pick - in_low * beyond) + 2 * LANES * beyond

@@ -46,8 +46,8 @@ def routes(down: int, across: int, ell_path: str) -> list[Route]:
         return [(end,)]
     half = (down // 2, 0) if abs(down) == 2 else (0, across // 2)
     side = (down - 2 * half[0], across - 2 * half[1])
-    long_first = (half, (2 * half[0], 2 * half[1]), end)
-    short_first = (side, (side[0] + half[0], side[1] + half[1]), end)
+    long_first: Route = (half, (2 * half[0], 2 * half[1]), end)
+    short_first: Route = (side, (side[0] + half[0], side[1] + half[1]), end)
     return {
         "either": [long_first, short_first],
         "long-first": [long_first],

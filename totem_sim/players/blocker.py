@@ -52,7 +52,7 @@ def _outlook(tables: Record, position: Record, atlas: Record, rival: int, memory
     # The rival plays its best card, so a card counts when the hand has it and none better.
     expected, worse, none_better = 0.0, tables.deck_size, 1.0
     for _ in range(KINDS):
-        card = np.argmin(guess.best)
+        card = as_int(np.argmin(guess.best))
         worse -= copies(tables.deck, card)
         none_as_good = 1.0
         for _ in range(tables.hand_size):

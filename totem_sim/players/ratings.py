@@ -1,7 +1,8 @@
 """What the players that count turns share.
 
 Each lists its actions in `turn.actions` and rates them in `turn.ratings`: the turns that it
-expects to need after this one, so 0 for a move that wins, and never less. `search` builds on those ratings.
+expects to need after this one, so 0 for a move that wins, and never less.
+`search` builds on those ratings.
 """
 
 import numpy as np

@@ -170,6 +170,6 @@ def _text_of(function: Any) -> str:
     if code:
         seen = inspect.getclosurevars(function)
         held = {**seen.globals, **seen.nonlocals, "": function.__defaults__}
-        simple = int | float | str | tuple
+        simple = (int, float, str, tuple)
         text += repr(sorted((k, v) for k, v in held.items() if isinstance(v, simple)))
     return text

@@ -1,7 +1,9 @@
 """Figures of estimates: seats, variants, length, luck, ratings and robustness."""
 
+import itertools
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import SubFigure
@@ -43,7 +45,10 @@ def seats_chart(runs: Sequence[Simulation]) -> SubFigure:
 
 def young_chart(result: young.Young) -> SubFigure:
     shown = ["turns", "no_move", "first_player", "placement_gap", "weaker_wins", "child_wins"]
-    notes = f"The weaker player is {result.weaker}. {footer(result, f'{result.setup.labels[0]} players')}"
+    notes = (
+        f"The weaker player is {result.weaker}. "
+        f"{footer(result, f'{result.setup.labels[0]} players')}"
+    )
     figure = new_figure("What the young rule changes", 6, notes)
     labels = [f"{count} players" for count in result.by_count]
     for axes, name in zip(figure.subplots(2, 3, sharey=True).flat, shown, strict=True):
@@ -142,7 +147,7 @@ def ladder_chart(result: Tournament) -> SubFigure:
     bounds = {"lower": " (at least)", "upper": " (at most)", None: ""}
     names = [labels[place] + bounds[bound] for place, _, bound in result.ladder]
     dot_rows(ratings, names, {"rating": [rating for _, rating, _ in result.ladder]}, "Rating")
-    below = [scaled(result.rate(a, b), 100) for a, b in zip(order, order[1:], strict=False)]
+    below = [scaled(result.rate(a, b), 100) for a, b in itertools.pairwise(order)]
     dot_rows(steps, names, {"rate": [*below, Estimate()]}, "Games won, %")
     plotting.reference(steps, 50)
     ratings.set_title("Bradley-Terry rating")
@@ -151,7 +156,7 @@ def ladder_chart(result: Tournament) -> SubFigure:
 
 
 def robustness_chart(result: Robustness) -> SubFigure:
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         AS_GIVEN: {"color": INK, "marker": "s"},
         "holds": {"color": SERIES[0][0], "marker": "o"},
         "changes": {"color": SERIES[1][0], "marker": "X", "markersize": 9},
@@ -164,7 +169,8 @@ def robustness_chart(result: Robustness) -> SubFigure:
         "unclear": "Too close to call",
     }
     notes = (
-        "Each row changes one assumption. An effect holds if it stays on its side of the grey band, "
+        "Each row changes one assumption. An effect holds if it stays on its side of the "
+        "grey band, "
         f"and length if it stays within the band. {footer(result)}"
     )
     figure = new_figure(

@@ -50,7 +50,10 @@ def placement_gallery(result: Placement) -> SubFigure:
         f"the {len(shown) // 2} best and worst" if len(shown) < len(result.arrangements) else "each"
     )
     notes = footer(result).replace("Bars", "Brackets")
-    title = f"How often {result.colour} wins with {cut} of its {len(result.arrangements)} {'sampled ' * result.sampled}arrangements"
+    title = (
+        f"How often {result.colour} wins with {cut} of its {len(result.arrangements)} "
+        f"{'sampled ' * result.sampled}arrangements"
+    )
     figure = new_figure(
         title, 1.4 + 2.1 * rows, f"Par is the expected turns alone, with perfect play. {notes}"
     )
@@ -67,7 +70,10 @@ def placement_gallery(result: Placement) -> SubFigure:
 def flow_map(result: Flow) -> SubFigure:
     board, squares = result.setup.board, result.squares()
     widest = max(map(half_width, squares.values()))
-    notes = f"Each square is within {widest:.2g} at 95%. Letters show marks, and capitals starts. {footer(result)}"
+    notes = (
+        f"Each square is within {widest:.2g} at 95%. Letters show marks, and capitals "
+        f"starts. {footer(result)}"
+    )
     figure = new_figure("Which squares and cards matter", 5.6, notes)
     panels: Any = figure.subplot_mosaic([["map", "worth"], ["map", "held"]], width_ratios=[2, 1])
     axes, visits = panels["map"], np.full((board.rows, board.columns), np.nan)

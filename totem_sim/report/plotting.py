@@ -43,8 +43,10 @@ _STYLE = {
     "legend.frameon": False,
     "text.parse_math": False,  # a board may be called $x^$
     "svg.hashsalt": "totem-sim",  # the same figure gives the same file
+    "svg.fonttype": "none",  # text stays text, at a third of the size
     "savefig.dpi": 150,
 }
+_VALUE: dict[str, Any] = {"ha": "center", "size": 9, "bbox": {"color": "white", "pad": 0.5}}
 _UNDATED: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 
 
@@ -74,7 +76,7 @@ def saved(figure: SubFigure, kind: str) -> bytes:
 def dot(axes: Axes, estimate: Estimate, y: float, series: int = 0, **style: Any) -> None:
     """A value with its interval, along the x axis."""
     colour, marker = SERIES[series % len(SERIES)]
-    style = {"color": colour, "marker": marker, "markersize": 5.5} | style
+    style = {"color": colour, "marker": marker, "markersize": 5.5, **style}
     if estimate.low is not None and estimate.high is not None:
         ends = [estimate.low, estimate.high]
         axes.plot(ends, [y, y], color=style["color"], marker="|", markersize=7, linewidth=1.4)
@@ -103,7 +105,7 @@ def dot_rows(
             dot(axes, estimate, row + shift, index, label=name)
             if len(series) == 1 and estimate.value is not None:
                 text, place = f"{estimate.value:z.1f}", (estimate.value, row)
-                axes.annotate(text, place, (0, 6), textcoords="offset points", ha="center", size=9)
+                axes.annotate(text, place, (0, 7), textcoords="offset points", **_VALUE)
     rows_of(axes, labels, unit)
 
 
@@ -115,7 +117,7 @@ def reference(axes: Axes, at: float, margin: float = 0) -> None:
 
 def legend(figure: SubFigure) -> None:
     """One entry for each distinct label, above the panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
@@ -127,5 +129,8 @@ def footer(result: Result, played_by: str = "") -> str:
     """Where a figure's numbers come from."""
     setup = result.setup
     rules = changes_text(setup.rules.differences()) or "standard rules"
-    said = f"Bars are 95% intervals. Played by {played_by or wording.line_up(setup)}; board {setup.board.name}"
+    said = (
+        f"Bars are 95% intervals. Played by {played_by or wording.line_up(setup)}; board "
+        f"{setup.board.name}"
+    )
     return f"{'PARTIAL. ' * result.partial}{said}; {rules}. {result.notice}"

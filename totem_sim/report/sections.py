@@ -85,7 +85,9 @@ def _missing(study: Study, key: str) -> Section:
 
 
 def _seats(study: Study) -> Section:
-    said = [f"With {len(run.setup.players)} players: {run.answer}" for run in study.seats]
+    said = [
+        wording.led_by(f"With {len(run.setup.players)} players", run.answer) for run in study.seats
+    ]
     said += [
         f"With {k[-1]} players this was not measured: {why}."
         for k, why in study.left_out.items()
@@ -118,7 +120,8 @@ def _placement(study: Study) -> Section:
 def _young(study: Study) -> Section:
     if not (found := study.young):
         return _missing(study, "young")
-    return _section(study, "young", [found], charts.young_chart(found), found.sentences()[0])
+    headline = " ".join([found.sentences()[0], *found.placement_sentence()])
+    return _section(study, "young", [found], charts.young_chart(found), headline)
 
 
 def _length(study: Study) -> Section:
@@ -130,15 +133,20 @@ def _length(study: Study) -> Section:
             run.unfinished
         )
         said.append(
-            f"With {len(run.setup.players)} players a game takes {wording.figure(run.turns, ' turns')} "
-            f"on average. Half end within {run.turns.median} turns and 95% within {run.turns.p95}{unfinished}."
+            f"With {len(run.setup.players)} players a game takes "
+            f"{wording.figure(run.turns, ' turns')} "
+            f"on average. Half end within {run.turns.median} turns and 95% within "
+            f"{run.turns.p95}{unfinished}."
         )
     lengths = [
         f"{wording.figure(r.turns, ' turns')} with {len(r.setup.players)} players"
         for r in study.seats
     ]
     minutes = [f"{(run.turns.value or 0) * seconds / 60:.0f}" for run in study.seats]
-    headline = f"{wording.listed(lengths)}: about {wording.listed(minutes)} minutes at {seconds:g} seconds a turn."
+    headline = (
+        f"{wording.listed(lengths)}: about {wording.listed(minutes)} minutes at "
+        f"{seconds:g} seconds a turn."
+    )
     runs = {"Standard rules": found.baseline, "Young rule": found.variants[0].result}
     svg = plotting.saved(charts.length_chart(runs), "svg")
     return Section(
@@ -149,11 +157,15 @@ def _length(study: Study) -> Section:
 def _luck(study: Study) -> Section:
     if not study.luck:
         return _missing(study, "luck")
-    said = [f"Between {wording.line_up(run.setup)}: {run.answer}" for run in study.luck]
+    said = [
+        wording.led_by(f"Between {wording.line_up(run.setup)}", run.answer) for run in study.luck
+    ]
     equal, mixed = study.luck[0], study.luck[-1]
     headline = (
-        f"Between equals, the cards explain {wording.percent(equal.shares['cards'])} of who wins and "
-        f"placement {wording.percent(equal.shares['placement'])}. Between {wording.line_up(mixed.setup)}, "
+        f"Between equals, the cards explain {wording.percent(equal.shares['cards'])} of "
+        "who wins and "
+        f"placement {wording.percent(equal.shares['placement'])}. Between "
+        f"{wording.line_up(mixed.setup)}, "
     )
     skill = mixed.shares["skill"]
     headline += (
@@ -166,7 +178,7 @@ def _luck(study: Study) -> Section:
 
 def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
     named = {wording.line_up(level.setup): level for level in levels}
-    said = [f"Between {name}: {level.answer}" for name, level in named.items()]
+    said = [wording.led_by(f"Between {name}", level.answer) for name, level in named.items()]
     clashes = disagreements(*levels)
     said += clashes or ["The two levels of skill do not clearly disagree about any variant."]
     headline = " ".join([levels[0].answer, *clashes])
@@ -186,7 +198,9 @@ def disagreements(first: Comparison, second: Comparison) -> list[str]:
             if sign(a) != sign(b) and sign(difference(a, b)):
                 found.append(
                     f"The two levels of skill disagree about {pair[0].name}: it changes {what} by "
-                    f"{wording.figure(a, unit, signed=True)} between {wording.line_up(first.setup)}, but by "
-                    f"{wording.figure(b, unit, signed=True)} between {wording.line_up(second.setup)}."
+                    f"{wording.figure(a, unit, signed=True)} between "
+                    f"{wording.line_up(first.setup)}, but by "
+                    f"{wording.figure(b, unit, signed=True)} between "
+                    f"{wording.line_up(second.setup)}."
                 )
     return found

@@ -58,9 +58,8 @@ class Study:
         self.young = self._run("young", setup, games, _young)
         mixed = given if not given.equal_players else setup.changed({"player2": other})
         line_ups = {"luck": setup, "luck-unequal": setup.changed({"players": mixed.players})}
-        self.luck = [
-            run for name, s in line_ups.items() if (run := self._run(name, s, games, luck.split))
-        ]
+        splits = (self._run(name, line_up, games, luck.split) for name, line_up in line_ups.items())
+        self.luck = list(filter(None, splits))
         self.ladder = self._ladder()
         self.flow = self._run("flow", setup, games, flow.followed)
         self.robustness = self._run("robustness", setup, games, robustness.tested)

@@ -71,7 +71,7 @@ def _lines(axes: Axes, places: list[Any], series: dict[str, list[Estimate]], joi
 
 def _heat_map(axes: Axes, series: dict[str, list[Estimate]]) -> Any:
     values = np.array([[estimate.value for estimate in row] for row in series.values()], float)
-    image = axes.imshow(values, cmap="cividis", aspect="auto", interpolation="nearest")
+    image: Any = axes.imshow(values, cmap="cividis", aspect="auto", interpolation="nearest")
     every = -(-len(series) // 60)
     axes.set_yticks(range(0, len(series), every), list(series)[::every])
     if values.shape[1] <= _MOST_WRITTEN and every == 1:

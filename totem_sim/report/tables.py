@@ -84,7 +84,8 @@ def _seats(result: Seats) -> list[Table]:
         "Wins by colour, for each colour that starts",
         ["Starts", *result.setup.layout.colours, "Largest gap, points"],
         rows,
-        "A gap is a distance from a fair share. Verdicts use wider intervals that all hold at once.",
+        "A gap is a distance from a fair share. Verdicts use wider intervals that all "
+        "hold at once.",
     )
     return [*wins[: len(result.verdict)], both, lengths]
 
@@ -150,7 +151,8 @@ def _young(result: young.Young) -> list[Table]:
     stronger = result.setup.labels[0]
     note = (
         f"Differences in rates are in points. The weaker player is {result.weaker}; it, or the "
-        f"child, takes one seat among {stronger} players. A turn takes {result.seconds_per_turn:g} s."
+        f"child, takes one seat among {stronger} players. A turn takes "
+        f"{result.seconds_per_turn:g} s."
     )
     found = [] if result.setup.equal_players else _comparison(result)
     for count, changes in result.by_count.items():

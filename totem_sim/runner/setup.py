@@ -20,7 +20,7 @@ from totem_sim.version import RULES_VERSION
 MAX_SEED = 2**64 - 1
 SEATS = ("shuffled", "fixed")
 _FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
-_OTHER_KEYS = ("board", "rules", "players", "seats", "first")
+TABLE_KEYS = ("board", "rules", "players", "seats", "first")
 _PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
 
 Changes = Mapping[str, object]
@@ -109,7 +109,7 @@ class Setup:
         """Apply keys, checking each alone but not against the others."""
         setup, flat = self, values.flattened(changes)
         # Whatever replaces a whole goes before whatever edits a part of it.
-        for key in sorted(flat, key=lambda key: (key not in _OTHER_KEYS, "." in key)):
+        for key in sorted(flat, key=lambda key: (key not in TABLE_KEYS, "." in key)):
             setup = setup._with(key, flat[key])
         return setup
 
@@ -137,7 +137,7 @@ class Setup:
                 players[index].with_option(option, value) if option else read_player(value)
             )
             return replace(self, players=tuple(players))
-        raise unknown("setting", key, [*SETTINGS, *_OTHER_KEYS, "player1", "player1.young"])
+        raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
 
     def to_dict(self) -> dict[str, Any]:
         return {

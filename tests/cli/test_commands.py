@@ -1,0 +1,162 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import totem_sim
+from tests.helpers import GREEDY, finish, start, wait_until
+from totem_sim.game.board import load_board
+
+QUICK = ("--players", "greedy,greedy", "--games", "1k")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("simulate --players gready,greedy", "did you mean greedy"),
+        ("simulate --players 5", "from 1 to 4"),
+        ("simulate --players greedy,greedy,greedy,greedy,greedy", "1 to 4 players"),
+        ("simulate --players child:mistakes=2", "from 0 to 1"),
+        ("simulate --players child:mistakes=nan", "from 0 to 1"),
+        ("simulate --players greedy:yung=true", "did you mean young"),
+        ("simulate --players mine.py:f", "mine.py: No such file"),
+        ("simulate --board standrd", "did you mean standard"),
+        ("simulate --board none.toml", "none.toml: No such file"),
+        ("simulate --rules yung", "did you mean young"),
+        ("simulate --set hand_sise=3", "did you mean hand_size"),
+        ("simulate --set hand_size", "expected KEY=VALUE"),
+        ("simulate --set deck.ell=61", "from 0 to 60"),
+        ("simulate --set colours=red", "one colour for each player"),
+        ("simulate --set colours=red,red", "twice"),
+        ("simulate --set heads.red=e1,f3", "three squares"),
+        ("simulate --set heads.red=e1,f3,e5", "e5 is a centre square"),
+        ("simulate --set heads.red=e1,f3,k1", "k1 is not on the board"),
+        ("simulate --set heads.red=e1,f3,i9", "i9 is blue's first head"),
+        ("simulate --set heads.red=e1,f3,h2 --set feet.blue=e1,c3,d3", "already used by heads.red"),
+        ("simulate --set heads.blue=e1,f3,h2", "leave red 3 free marked squares for 6"),
+        ("simulate --set placement=mirrored --set feet.red=c3,d3,e3", "fixed pieces"),
+        ("simulate --players 4 --set hand_size=8 --set extra_cards=3,3,3,3 --set deck.ell=0", "44 are dealt"),
+        ("simulate --first green", "colours in play are red, blue"),
+        ("simulate --first player3", "the line-up has 2"),
+        ("simulate --games 0", "from 1 to 1,000,000,000,000"),
+        ("simulate --games 1e99", "from 1 to 1,000,000,000,000"),
+        ("simulate --games 1.5", "whole number"),
+        ("simulate --games 5 --precision 1", "not both"),
+        ("simulate --seed -1", "seed must be"),
+        ("simulate --seed 18446744073709551616", "seed must be"),
+        ("simulate --jobs 100000", "from 1 to 512"),
+        ("simulate --resume", "needs --out"),
+        ("simulate --from nowhere", "no such folder"),
+        ("simulate --from nowhere --seed 2", "--seed cannot go with it"),
+        ("simulate --csv nowhere/t.csv", "no folder nowhere"),
+        ("simulate --plot p.bmp", "must end in"),
+        ("simulate --gmes 5", "--games"),
+        ("replay --game -1", "game must be"),
+        ("compare", "needs a --variant"),
+        ("compare --variant player3.young=true", "variant 'player3.young=true': player3"),
+        ("tune --vary hand_size=2,3 --goal fair", "a goal is written"),
+        ("report --out r --effort quik", "did you mean quick"),
+        ("show board tiny", "choose from standard"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(run, words, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = run(*words.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("games", "number"), [("1_000", 1000), ("1e3", 1000), ("1.5K", 1500), (".002M", 2000)])
+def test_game_counts_as_people_write_them(run, games, number):
+    assert json.loads(run("simulate", *QUICK, "--games", games, "--json")[1])["games"] == number
+
+
+def test_the_json_keys_that_scripts_rely_on(run):
+    def keys(*words):
+        return json.loads(run(*words, "--json")[1])
+
+    estimate = {"value", "low", "high"}
+    found = keys("simulate", *QUICK)
+    simulated = {"games", "unfinished", "turns", "by_order", "by_colour", "by_player", "config"}
+    assert found.keys() >= simulated and found["run"].keys() == {"seconds", "jobs"}
+    assert found["turns"].keys() >= estimate | {"sd", "median", "p95"}
+    for by in ("order", "colour", "player"):
+        assert found[f"by_{by}"][0].keys() == {by, "wins", "rate"}
+        assert found[f"by_{by}"][0]["rate"].keys() == estimate
+    assert found["turns"]["sd"] == float(f"{found['turns']['sd']:.9g}")
+    assert keys("seats", *QUICK).keys() >= simulated | {"verdict"}
+    found = keys("replay", *QUICK, "--game", 5)
+    assert found["setup"]["red"].keys() == {"player", "totem", "heads", "feet", "hand"}
+    assert found["turns"][0].keys() == {"colour", "card", "to", "drew"} and found["winner"]
+    found = keys("placement", *QUICK)
+    assert found["arrangements"][0].keys() >= {"heads", "feet", "games", "rate"}
+    assert found["best_minus_worst"].keys() == found["variance_share"].keys() == estimate
+    for found in (keys("compare", *QUICK, "--variant", "young"), keys("young", *QUICK)):
+        assert found["baseline"].keys() & found["variants"][0]["result"].keys() >= simulated
+        assert found["variants"][0]["difference"].keys() == {"turns", "first_player", "unfinished", "by_player"}
+    assert keys("luck", *QUICK)["shares"]["cards"].keys() == estimate
+    assert keys("tournament", *QUICK)["pairs"][0].keys() >= {"a", "b", "games", "rate"}
+    assert keys("par")["arrangements"][0].keys() == {"heads", "feet", "par"}
+    assert keys("sweep", *QUICK, "--vary", "hand_size=2")["points"][0].keys() >= {"settings", "result"}
+
+
+def test_the_files_that_show_prints_change_nothing(run, tmp_path):
+    for what in ("board", "rules"):
+        (tmp_path / f"{what}.toml").write_text(run("show", what, "--toml")[1])
+    found = totem_sim.simulate(players=GREEDY, games=99, board=tmp_path / "board.toml", rules=tmp_path / "rules.toml")
+    assert found.nested() == totem_sim.simulate(players=GREEDY, games=99).nested()
+
+
+def test_show_and_replay_draw_for_people(run):
+    assert "red     a1     b2" in run("show", "board")[1]
+    assert "hand_size=3" in run("show", "rules")[1] and "mistakes=0.25" in run("show", "players")[1]
+    out = run("replay", "--players", "greedy,greedy")[1]
+    assert out.count("\nTurn ") == len(totem_sim.replay(players=GREEDY).turns)
+    assert "reaches the centre" in out and "reconstruction" in out
+
+
+@pytest.mark.parametrize(("library", "words"), [("optuna", "tune --vary hand_size=2"), ("distributed", "simulate --cluster local")])
+def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch, library, words):
+    monkeypatch.setitem(sys.modules, library, None)
+    status, _, err = run(*words.split())
+    assert status == 2 and 'pip install ".[' in err
+
+
+def test_importing_and_help_load_no_heavy_library():
+    code = "import sys, totem_sim.cli; totem_sim.cli.run(['simulate', '--help']); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "click" in loaded and not loaded & {"numba", "numpy", "pandas", "matplotlib", "rich"}
+
+
+def test_output_is_clean_without_unicode_and_when_the_reader_leaves(tmp_path):
+    board = tmp_path / "board.toml"
+    board.write_text(load_board("standard").to_toml().replace('"standard"', '"café [red]"'), encoding="utf-8")
+    status, out, _ = finish(start("simulate", *QUICK, "--board", board, env={"PYTHONIOENCODING": "ascii"}))
+    assert status == 0 and "caf? [red]" in out and out.count("?") == 1 and "\x1b" not in out
+    for words in (("replay", "--players", "random,random"), ("replay", "--players", "random,random", "--json")):
+        process = start(*words)
+        process.stdout.readline()
+        process.stdout.close()
+        process.stdout = None
+        assert not finish(process)[2].replace("Compiling", "").count("Error")
+
+
+def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
+    player = tmp_path / "slow.py"
+    player.write_text(
+        "import itertools, pathlib, time\nturns = itertools.count()\n"
+        "def hang(view):\n    if next(turns) == 500:\n"
+        f"        pathlib.Path({str(tmp_path / 'hung')!r}).touch()\n        time.sleep(1000)\n"
+        "    return view.actions[0]"
+    )
+    process = start("simulate", "--players", f"{player}:hang,greedy", "--jobs", 1, "--json")
+    try:
+        wait_until((tmp_path / "hung").exists, process)
+    finally:
+        process.send_signal(signal.SIGINT)
+    status, out, err = finish(process)
+    assert status == 130 and "Traceback" not in err
+    assert json.loads(out)["partial"] and json.loads(out)["games"] > 0

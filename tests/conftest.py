@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from totem_sim import cli
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process, and return its status, output and messages."""
+
+    def run(*words):
+        capsys.readouterr()
+        return cli.run([str(word) for word in words]), *capsys.readouterr()
+
+    return run

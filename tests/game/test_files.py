@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given
+
+from tests.helpers import boards
+from totem_sim import InputError
+from totem_sim.files import MAX_FILE_BYTES
+from totem_sim.game.board import BUNDLED, board_from_keys, load_board
+from totem_sim.game.rules import Rules, load_rules
+from totem_sim.game.values import toml_keys
+
+STANDARD = load_board("standard").to_toml()
+HEAD, GRID = STANDARD.split('grid = """\n')
+
+
+def with_grid(grid):
+    return f'{HEAD}grid = """\n{grid}'
+
+
+def saved(tmp_path, text):
+    path = tmp_path / "file.toml"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + STANDARD,
+        STANDARD.replace("\n", "\r\n"),
+        STANDARD.replace("\n", "\r"),
+        STANDARD.replace("\n", "  \n\n\t  "),
+        STANDARD.replace("name", "Name").replace("grid", "GRID"),
+        with_grid(GRID.replace(" ", "")),
+        with_grid(GRID.replace(" ", "\t")),
+        with_grid(GRID.replace(" ", "\N{NO-BREAK SPACE}")),
+        STANDARD + '[First-Head]\nRED = "B2"',
+    ],
+)
+def test_a_board_as_people_save_it_is_the_same_board(tmp_path, text):
+    assert load_board(saved(tmp_path, text)) == load_board("standard")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (STANDARD.replace("R . g", "R g"), "row 1 .* 9 squares where others have 10"),
+        (STANDARD.replace("R . g", ". . g"), "red needs exactly one start .* none"),
+        (STANDARD.replace("R . g", "R R g"), "found a1, b1"),
+        (STANDARD.replace("R . g", "R . ."), "green needs at least 7 .* found 6"),
+        (STANDARD.replace("R . g", "R ? g"), "'\\?' at b1"),
+        (STANDARD.replace("R . g", "R\t\tg"), "row 1 .* empty cell"),
+        (STANDARD.replace("R . g", "R r g").replace(". r . . .", "r r . . ."), "b1 and a2 tie"),
+        (STANDARD.replace("#", "."), "no centre"),
+        (STANDARD + 'first_head.red = "e1"', "nearest to the start \\(b2\\)"),
+        (STANDARD + "gird = 1", "did you mean grid"),
+        (STANDARD + "[firsthead]", "unknown key 'firsthead'"),
+        (STANDARD + 'NAME = "again"', "name is given twice"),
+        (STANDARD.replace('"standard"', '"\\u001b[2J"'), "control character"),
+        (with_grid(".\n" * 17 + '"""'), "17 rows; the limit is 16"),
+        (with_grid("." * 17 + '"""'), "17 squares; the limit is 16"),
+        (STANDARD.encode("utf-16"), "not UTF-8"),
+        ("name = " + "[" * 5000, "not valid TOML"),
+        ("", "needs a name"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_faulty_board_is_refused_with_its_cause_and_place(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"file.toml: .*{message}"):
+        load_board(saved(tmp_path, text))
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    with pytest.raises(InputError, match="larger than the limit"):
+        load_board(saved(tmp_path, STANDARD + "\n" * MAX_FILE_BYTES))
+
+
+@given(boards())
+def test_any_board_survives_its_own_file(board):
+    assert board_from_keys(toml_keys(board.to_toml())) == board
+
+
+def test_only_the_bundled_boards_are_reconstructions(tmp_path):
+    assert all(load_board(name).is_reconstruction for name in BUNDLED)
+    assert not load_board(saved(tmp_path, STANDARD.replace('"standard"', '"mine"'))).is_reconstruction
+
+
+def test_a_rules_file_ignores_case_and_dashes(tmp_path):
+    text = '\ufeffHand-Size = 4\r\n  ALTERNATE = False\r\nell_path = "Long_First"\n[Deck]\nStraight-Any = 0\n'
+    text += '[heads]\nRed = ["H2", "e1", "f3"]'
+    assert Rules().changed(load_rules(saved(tmp_path, text))).differences() == {
+        "hand_size": 4,
+        "alternate": False,
+        "ell_path": "long-first",
+        "deck.straight_any": 0,
+        "heads.red": ["e1", "h2", "f3"],
+    }
+
+
+def test_rules_survive_their_own_file(tmp_path):
+    rules = Rules().changed({"extra_cards": "0,1", "feet.blue": "c3,d3,e3", "finish": "overshoot"})
+    assert Rules().changed(load_rules(saved(tmp_path, rules.to_toml()))) == rules
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("handsize = 3", "did you mean hand_size"),
+        ("hand_size = 2.5", "whole number from 1 to 8"),
+        ("hand_size = true", "whole number from 1 to 8"),
+        ("hand_size = 3\nhand-size = 4", "given twice"),
+        ("placement = anywhere", "line 1.*need quotes"),
+        ('players = "mine.py:run"', "unknown setting 'players'"),
+        ("[dek]", "unknown setting 'dek'"),
+    ],
+)
+def test_a_faulty_rules_file_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        load_rules(saved(tmp_path, text + "\n"))

@@ -1,0 +1,122 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from tests.reference import referee, twin
+from totem_sim import InputError
+from totem_sim.game.board import COLOURS, board_from_keys, load_board
+from totem_sim.game.cards import CARDS
+from totem_sim.game.squares import square_name
+from totem_sim.game.values import flattened
+from totem_sim.runner.setup import Setup
+
+ROOT = Path(__file__).parent.parent
+GREEDY = ["greedy", "greedy"]
+
+
+def start(*words, env=None, **options):
+    """The command as a process of its own."""
+    command = [sys.executable, "-m", "totem_sim", *map(str, words)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=os.environ | (env or {}), **pipes | options)
+
+
+def finish(process):
+    try:
+        out, err = process.communicate(timeout=240)
+    finally:
+        process.kill()
+    return process.returncode, out, err
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + 240
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def holds(estimate, truth):
+    return estimate.low <= truth <= estimate.high
+
+
+def near(estimate, truth):
+    """Within twice the interval, which a correct estimate misses once in 10,000 seeds."""
+    return abs(estimate.value - truth) <= estimate.high - estimate.low
+
+
+def snapshot(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def referee_check(replay, on_turn=None):
+    config = replay.to_dict()["config"]
+    settings = {"heads": {}, "feet": {}, "deck": {}}
+    for key, value in config["settings"].items():
+        family, _, member = key.partition(".")
+        if not member:
+            settings[key] = value
+        elif value != []:
+            settings[family][member] = value
+    settings["colours"] = settings["colours"] or None
+    board = twin.Board(config["board"]["grid"], config["board"]["first_head"])
+    young = [colour for colour, dealt in replay.deal.items() if "young=true" in dealt["player"]]
+    return referee.check_game(board, settings, replay.to_dict(), young, on_turn)
+
+
+@st.composite
+def boards(draw):
+    random = draw(st.randoms(use_true_random=True))
+    rows = random.randint(3, 16)
+    columns = random.randint(-(-40 // rows), 16)
+    cells = list("RGBY" + "rgby" * 7 + "#" * random.randint(1, 4))
+    cells += random.choices(".x#rgby", [60, 8, 1, 1, 1, 1, 1], k=rows * columns - len(cells))
+    random.shuffle(cells)
+    grid = "\n".join("".join(cells[row * columns :][:columns]) for row in range(rows))
+    squares = {row * 16 + c: cells[row * columns + c] for row in range(rows) for c in range(columns)}
+    heads = {}
+    for colour in COLOURS:
+        start = square_name(next(s for s, cell in squares.items() if cell == colour[0].upper()))
+        marks = [square_name(s) for s, cell in squares.items() if cell == colour[0]]
+        heads[colour] = min(marks, key=lambda mark, start=start: twin.squared_distance(start, mark))
+    return board_from_keys(flattened({"name": "drawn", "grid": grid, "first_head": heads}))
+
+
+@st.composite
+def setups(draw, players):
+    """Any valid board and mix of settings, for one to four of these players."""
+    board = draw(boards() | st.sampled_from(["standard", "small"]).map(load_board))
+    random = draw(st.randoms(use_true_random=True))
+    count = random.randint(1, 4)
+    choices = {
+        "alternate": [True, False],
+        "placement": ["marked", "anywhere", "mirrored" if board.is_bundled else "marked"],
+        "colours": [random.sample(COLOURS, count)],
+        "ell_path": ["either", "long-first", "short-first", "jump"],
+        "discard": ["stuck", "free"],
+        "pass_card": ["at-will", "forced"],
+        "finish": ["exact", "overshoot", "overshoot"],
+        "first_pickup": ["any", "nearest"],
+        "hand_size": range(1, 9),
+        "equal_turns": [True, False],
+        "extra_cards": [random.choices(range(4), k=random.randint(1, 5))],
+        "seats": ["fixed", "shuffled"],
+        "first": ["player1", "random"],
+    }
+    changes = {key: random.choice(values) for key, values in choices.items() if random.random() < 0.6}
+    changes |= {f"deck.{card}": random.choice([0, 1, 3, 60]) for card in CARDS if random.random() < 0.2}
+    for key in ("heads.red", "feet.red", "feet.blue"):
+        if random.random() < 0.1:
+            changes[key] = [square_name(square) for square in random.sample(board.floor, 3)]
+    line_up = [random.choice(players) + random.choice(["", "", ":young=true"]) for _ in range(count)]
+    changes |= {"players": line_up, "max_rounds": random.choice([1, 20, 70, 70])}
+    try:
+        return Setup(board=board, seed=random.getrandbits(64)).changed(changes)
+    except InputError:
+        assume(False)

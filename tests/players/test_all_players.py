@@ -1,0 +1,75 @@
+"""What every built-in player must pass. A new one is included by being registered."""
+
+import numpy as np
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+import totem_sim
+from tests.helpers import near, referee_check, setups
+from totem_sim.analysis.replay import replayed
+from totem_sim.engine.streams import Draws, all_but
+from totem_sim.game.board import BUNDLED
+from totem_sim.players.registry import BUILT_IN
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
+
+QUICK = {name: name + ":budget=100" * (name == "search") for name in BUILT_IN}
+STRONG = list(BUILT_IN)[list(BUILT_IN).index("planner") :]
+each_player = pytest.mark.parametrize("player", QUICK.values())
+
+
+@each_player
+@settings(max_examples=12)
+@given(data=st.data())
+def test_only_legal_actions_on_any_board_under_any_settings(player, data):
+    setup = data.draw(setups([player]))
+    if player.startswith(("expert", "search")) and 3 < setup.rules.hand_size < 6:
+        reject()  # those solutions take long
+    try:
+        replay = replayed(setup, 0)
+    except totem_sim.InputError as error:
+        assert player == "expert" and "planner" in str(error)
+        reject()
+    referee_check(replay)
+
+
+@each_player
+def test_a_game_does_not_depend_on_those_played_before_it(player):
+    match = Match(Setup().changed({"players": [player, player, "greedy"]}), Draws())
+    together = match.play(range(12))
+    for game in range(12):
+        assert match.play(range(game, game + 1))[0] == together[game]
+
+
+@each_player
+def test_no_peeking(player):
+    """Another shuffle changes the rivals' hands and the pile. Choices stay until that shows."""
+    deck = {f"deck.{card}": 0 for card in ("straight2", "diagonal2", "straight_any", "pass")}
+    setup = Setup().changed({"players": [player] * 2, "max_rounds": 2, **deck})
+    reshuffled = Draws(all_but([]) - all_but(["deck"]))
+    a, b = (Match(setup, draws).record(range(3000)).log.reshape(-1, 4) for draws in (Draws(), reshuffled))
+    same_so_far = np.ones(len(a), bool)
+    compared = 0
+    for turn in range(4):
+        alike = same_so_far & (a["hand"][:, turn] == b["hand"][:, turn])
+        assert (a["action"][alike, turn] == b["action"][alike, turn]).all()
+        compared += (alike & (a["hand"][:, turn ^ 1] != b["hand"][:, turn ^ 1])).sum()
+        # A rival that chose the same from another hand has drawn as much from its stream.
+        same_so_far &= alike if turn < 2 else a["action"][:, turn] == b["action"][:, turn]
+    assert compared > 100
+
+
+@pytest.mark.parametrize("player", STRONG)
+@pytest.mark.parametrize("board", BUNDLED)
+@pytest.mark.parametrize("discard", ["stuck", "free"])
+def test_no_stalling(player, board, discard):
+    games = 10_000 if player in ("planner", "expert") else 600
+    run = totem_sim.simulate(players=[QUICK[player]] * 4, board=board, settings={"discard": discard}, games=games)
+    assert run.unfinished <= games / 10_000
+
+
+@pytest.mark.parametrize("player", ["greedy", "child", "planner", "expert"])
+def test_no_colour_is_favoured_by_how_ties_are_broken(player):
+    run = totem_sim.simulate(players=[player] * 4, games=40_000)
+    assert all(near(rate, 0.25) for rate in run.tally.rates("colour"))

@@ -1,0 +1,27 @@
+"""A hash of some games for each player. Run as a module, it prints them."""
+
+import hashlib
+import json
+
+from totem_sim.engine.streams import Draws
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
+
+_RULES = [
+    {},
+    {"board": "small", "finish": "overshoot", "equal_turns": True, "extra_cards": "0,1", "alternate": False},
+]
+
+
+def signature(player):
+    digest = hashlib.sha256()
+    for rules in _RULES:
+        setup = Setup().changed(rules | {"players": [player, "greedy", player]})
+        outcomes = Match(setup, Draws()).play(range(10 if player == "search" else 300))
+        for field in ("turns", "first", "winner", "seating", "heights", "placed"):
+            digest.update(json.dumps(outcomes[field].tolist()).encode())
+    return digest.hexdigest()[:12]
+
+
+if __name__ == "__main__":
+    print(json.dumps({player: signature(player) for player in ("greedy", "planner", "expert")}))

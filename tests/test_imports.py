@@ -1,0 +1,46 @@
+"""Imports point one way."""
+
+import ast
+import graphlib
+
+from tests.helpers import ROOT
+
+LAYERS = ["cli", "report", "analysis", "runner", "players", "engine", "game"]
+FOUNDATIONS = ["stats", "cache", "files", "errors", "version"]  # these know nothing of TOTEM
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): set(imports(path))
+    for path in (ROOT / "totem_sim").rglob("*.py")
+}
+
+
+def test_no_layer_imports_one_above_it():
+    order = ["__main__", "__init__", *LAYERS, *FOUNDATIONS]
+    for module, names in MODULES.items():
+        for name in names:
+            if name == "totem_sim":
+                assert module.startswith("totem_sim.cli."), module
+            elif name.startswith("totem_sim."):
+                assert order.index(name.split(".")[1]) >= order.index(module.split(".")[1]), (module, name)
+
+
+def test_no_module_imports_itself_by_any_route():
+    graph = {
+        module: {known for name in names for known in (name, name.rpartition(".")[0]) if known in MODULES}
+        for module, names in MODULES.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_the_twin_imports_nothing_from_the_product():
+    paths = list((ROOT / "tests" / "reference").glob("*.py"))
+    assert paths and not [name for path in paths for name in imports(path) if "totem_sim" in name]

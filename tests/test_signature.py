@@ -1,0 +1,33 @@
+"""Game i of a seed must stay the same game, or stored runs would resume as something else.
+
+If a signature changes on purpose, raise that player's version in the registry (or RULES_VERSION,
+if greedy's has changed), and put both here.
+"""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT
+from tests.signature import signature
+from totem_sim.players.registry import BUILT_IN
+from totem_sim.version import RULES_VERSION
+
+# By player: the rules version, the player's version, and its signature.
+SIGNATURES = {}
+
+
+@pytest.mark.parametrize("player", BUILT_IN)
+def test_play_changes_only_with_a_version(player):
+    assert (RULES_VERSION, BUILT_IN[player].version, signature(player)) == SIGNATURES[player]
+
+
+def test_a_cpu_without_wide_vectors_and_without_a_writable_cache_plays_the_same_games(tmp_path):
+    (tmp_path / "file").touch()
+    plain = {"NUMBA_CPU_NAME": "generic", "TOTEM_SIM_CACHE": str(tmp_path / "file" / "cache")}
+    command = [sys.executable, "-m", "tests.signature"]
+    found = json.loads(subprocess.check_output(command, cwd=ROOT, env=os.environ | plain))
+    assert found == {player: SIGNATURES[player][2] for player in ("greedy", "planner", "expert")}
