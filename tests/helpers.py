@@ -79,7 +79,9 @@ def boards(draw):
     cells += random.choices(".x#rgby", [60, 8, 1, 1, 1, 1, 1], k=rows * columns - len(cells))
     random.shuffle(cells)
     grid = "\n".join("".join(cells[row * columns :][:columns]) for row in range(rows))
-    squares = {row * 16 + c: cells[row * columns + c] for row in range(rows) for c in range(columns)}
+    squares = {
+        row * 16 + c: cells[row * columns + c] for row in range(rows) for c in range(columns)
+    }
     heads = {}
     for colour in COLOURS:
         start = square_name(next(s for s, cell in squares.items() if cell == colour[0].upper()))
@@ -109,12 +111,18 @@ def setups(draw, players):
         "seats": ["fixed", "shuffled"],
         "first": ["player1", "random"],
     }
-    changes = {key: random.choice(values) for key, values in choices.items() if random.random() < 0.6}
-    changes |= {f"deck.{card}": random.choice([0, 1, 3, 60]) for card in CARDS if random.random() < 0.2}
+    changes = {
+        key: random.choice(values) for key, values in choices.items() if random.random() < 0.6
+    }
+    changes |= {
+        f"deck.{card}": random.choice([0, 1, 3, 60]) for card in CARDS if random.random() < 0.2
+    }
     for key in ("heads.red", "feet.red", "feet.blue"):
         if random.random() < 0.1:
             changes[key] = [square_name(square) for square in random.sample(board.floor, 3)]
-    line_up = [random.choice(players) + random.choice(["", "", ":young=true"]) for _ in range(count)]
+    line_up = [
+        random.choice(players) + random.choice(["", "", ":young=true"]) for _ in range(count)
+    ]
     changes |= {"players": line_up, "max_rounds": random.choice([1, 20, 70, 70])}
     try:
         return Setup(board=board, seed=random.getrandbits(64)).changed(changes)

@@ -9,7 +9,13 @@ from totem_sim.runner.setup import Setup
 
 _RULES = [
     {},
-    {"board": "small", "finish": "overshoot", "equal_turns": True, "extra_cards": "0,1", "alternate": False},
+    {
+        "board": "small",
+        "finish": "overshoot",
+        "equal_turns": True,
+        "extra_cards": "0,1",
+        "alternate": False,
+    },
 ]
 
 

@@ -30,12 +30,17 @@ def test_no_layer_imports_one_above_it():
             if name == "totem_sim":
                 assert module.startswith("totem_sim.cli."), module
             elif name.startswith("totem_sim."):
-                assert order.index(name.split(".")[1]) >= order.index(module.split(".")[1]), (module, name)
+                assert order.index(name.split(".")[1]) >= order.index(module.split(".")[1]), (
+                    module,
+                    name,
+                )
 
 
 def test_no_module_imports_itself_by_any_route():
     graph = {
-        module: {known for name in names for known in (name, name.rpartition(".")[0]) if known in MODULES}
+        module: {
+            known for name in names for known in (name, name.rpartition(".")[0]) if known in MODULES
+        }
         for module, names in MODULES.items()
     }
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)

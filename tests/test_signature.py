@@ -17,7 +17,15 @@ from totem_sim.players.registry import BUILT_IN
 from totem_sim.version import RULES_VERSION
 
 # By player: the rules version, the player's version, and its signature.
-SIGNATURES = {}
+SIGNATURES = {
+    "random": (1, 1, "64e00327e95b"),
+    "child": (1, 1, "9a7445c443c9"),
+    "greedy": (1, 1, "d259cd75a6fe"),
+    "planner": (1, 1, "626e309ddf44"),
+    "blocker": (1, 1, "d32152e8bcbc"),
+    "expert": (1, 1, "c6627cb1f27d"),
+    "search": (1, 1, "be95e4b1aeb0"),
+}
 
 
 @pytest.mark.parametrize("player", BUILT_IN)

@@ -12,7 +12,16 @@ from totem_sim import Estimate, InputError
 NOBODY_WINS = {"max_rounds": 5}
 ANALYSES = {
     name: getattr(totem_sim, name)
-    for name in ("simulate", "seats", "placement", "young", "luck", "flow", "tournament", "robustness")
+    for name in (
+        "simulate",
+        "seats",
+        "placement",
+        "young",
+        "luck",
+        "flow",
+        "tournament",
+        "robustness",
+    )
 } | {
     "compare": lambda **options: totem_sim.compare("young", **options),
     "sweep": lambda **options: totem_sim.sweep("hand_size=2,3", **options),
@@ -21,12 +30,27 @@ ANALYSES = {
 
 
 @pytest.mark.parametrize("name", ANALYSES)
-@pytest.mark.parametrize("options", [{"games": 1}, {"games": 3}, {"games": 50, "settings": NOBODY_WINS}])
+@pytest.mark.parametrize(
+    "options", [{"games": 1}, {"games": 3}, {"games": 50, "settings": NOBODY_WINS}]
+)
 def test_one_game_no_wins_and_no_finished_games_give_sane_output(name, options, run, tmp_path):
     words = {"compare": ["--variant", "young"], "sweep": ["--vary", "hand_size=2,3"]}.get(name, [])
-    words += ["--vary", "hand_size=2,3", "--out", tmp_path / "r"] if name == "tune" else ["--plot", tmp_path / "p.svg"]
+    words += (
+        ["--vary", "hand_size=2,3", "--out", tmp_path / "r"]
+        if name == "tune"
+        else ["--plot", tmp_path / "p.svg"]
+    )
     words += ["--set", "max_rounds=5"] * ("settings" in options)
-    status, out, err = run(name, "--players", "greedy,child", "--games", options["games"], "--csv", tmp_path / "t.csv", *words)
+    status, out, err = run(
+        name,
+        "--players",
+        "greedy,child",
+        "--games",
+        options["games"],
+        "--csv",
+        tmp_path / "t.csv",
+        *words,
+    )
     assert status == 0, err
     assert "nan" not in out.lower() and "None" not in out and "reconstruction" in out
     assert json.dumps(ANALYSES[name](players="greedy,child", **options).to_dict(), allow_nan=False)
@@ -57,7 +81,10 @@ def test_precision_gives_up_when_no_game_finishes():
         ({"margin": 3}, {"order": "fair", "colour": "fair"}),
         ({"games": 100}, {"order": "undecided", "colour": "undecided"}),
         ({"settings": {"equal_turns": True}}, {"order": "fair", "colour": "fair"}),
-        ({"players": "greedy,planner", "margin": 3}, {"order": "fair", "colour": "fair", "player": "unfair"}),
+        (
+            {"players": "greedy,planner", "margin": 3},
+            {"order": "fair", "colour": "fair", "player": "unfair"},
+        ),
     ],
 )
 def test_verdicts(options, verdict):
@@ -107,14 +134,18 @@ def test_placement_matches_the_separate_implementation(player, share):
 
 
 def test_under_the_young_rule_both_placement_figures_cover_zero():
-    runs = [totem_sim.placement(players=GREEDY, rules="young", games=4000, seed=s) for s in range(100)]
+    runs = [
+        totem_sim.placement(players=GREEDY, rules="young", games=4000, seed=s) for s in range(100)
+    ]
     assert sum(holds(run.best_minus_worst, 0) for run in runs) >= 90
     assert sum(holds(run.variance_share, 0) for run in runs) >= 90
 
 
 def test_a_sampled_arrangement_really_wins_as_often_as_is_said():
     anywhere = {"placement": "anywhere"}
-    found = totem_sim.placement(players=GREEDY, settings=anywhere, colour="blue", games=250_000).to_dict()
+    found = totem_sim.placement(
+        players=GREEDY, settings=anywhere, colour="blue", games=250_000
+    ).to_dict()
     assert found["sampled"] and found["variance_share"]["low"] > 0.03
     fixed = {"heads.blue": found["worst"]["heads"], "feet.blue": found["worst"]["feet"]}
     truth = totem_sim.simulate(players=GREEDY, settings=anywhere | fixed).tally.rates("colour")[1]
@@ -122,7 +153,11 @@ def test_a_sampled_arrangement_really_wins_as_often_as_is_said():
 
 
 def test_a_variant_against_itself_differs_by_exactly_nothing():
-    same = ["standard", "hand_size=3", {"players": "greedy:young=false,greedy", "colours": "red,blue"}]
+    same = [
+        "standard",
+        "hand_size=3",
+        {"players": "greedy:young=false,greedy", "colours": "red,blue"},
+    ]
     *zeros, other = totem_sim.compare([*same, "max_rounds=999"], players=GREEDY, games=500).variants
     for variant in zeros:
         found = [variant.turns, variant.first_player, variant.unfinished, *variant.by_player]
@@ -131,13 +166,21 @@ def test_a_variant_against_itself_differs_by_exactly_nothing():
 
 
 def test_paired_differences_cover_the_known_ones():
-    runs = [totem_sim.compare("young", players=GREEDY, games=1000, seed=s).variants[0] for s in range(150)]
+    runs = [
+        totem_sim.compare("young", players=GREEDY, games=1000, seed=s).variants[0]
+        for s in range(150)
+    ]
     assert 134 <= sum(holds(run.turns, 45.08 - 52.18) for run in runs) < 150
     assert 134 <= sum(holds(run.first_player, 0.5239 - 0.5195) for run in runs) < 150
 
 
 def test_variants_may_change_the_board_the_line_up_or_an_option():
-    variants = ["board=small", "player1.young=true", "players=greedy,greedy,greedy", "max_rounds=25"]
+    variants = [
+        "board=small",
+        "player1.young=true",
+        "players=greedy,greedy,greedy",
+        "max_rounds=25",
+    ]
     found = totem_sim.compare(variants, players=GREEDY, games=30_000)
     small, helped, three, cut = found.variants
     assert near(small.turns, 43.55 - 52.18) and near(helped.by_player[0], 0.1605)
@@ -160,7 +203,9 @@ def test_luck_finds_known_shares():
     equal = totem_sim.luck(players=GREEDY, games=60_000).shares
     assert near(equal["seat"], 0.039**2) and near(equal["cards"], 0.27) and near(equal["skill"], 0)
     assert sum(share.value for share in equal.values()) == pytest.approx(1)
-    runs = [totem_sim.luck(players="greedy:young=true,greedy", games=1000, seed=s) for s in range(100)]
+    runs = [
+        totem_sim.luck(players="greedy:young=true,greedy", games=1000, seed=s) for s in range(100)
+    ]
     # A player who wins a share p explains (2p - 1) squared of the variance.
     assert 89 <= sum(holds(run.shares["skill"], (2 * 0.6605 - 1) ** 2) for run in runs) < 100
 
@@ -207,7 +252,9 @@ def test_flow_counts_what_the_twin_sees_in_the_same_games():
     over = {"no_move": seen["turns"], "blocked": seen["turns"], "comeback": seen["uneven"]}
     for name in ("no_move", "blocked", "comeback", "lead_changes", "margin"):
         assert found["measures"][name]["value"] == pytest.approx(seen[name] / over.get(name, 25))
-    assert all(e["value"] == pytest.approx(visits[square] / 25) for square, e in found["squares"].items())
+    assert all(
+        e["value"] == pytest.approx(visits[square] / 25) for square, e in found["squares"].items()
+    )
 
 
 def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
@@ -215,7 +262,9 @@ def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
     found = totem_sim.flow(games=20_000, **options)
     cards = {card["card"]: card for card in found.cards()}
     assert cards["pass"]["opening_worth"].high < 0 < cards["straight_any"]["opening_worth"].low
-    games = {name: totem_sim.replay(game, **options) for name, game in found.notable_games().items()}
+    games = {
+        name: totem_sim.replay(game, **options) for name, game in found.notable_games().items()
+    }
     lengths = np.flatnonzero(found.stories.tally.lengths)
     assert [len(games[name].turns) for name in ("shortest", "longest")] == [lengths[0], lengths[-1]]
     assert games["unfinished"].winner is None

@@ -72,22 +72,48 @@ def test_a_sweep_writes_a_tidy_table_and_a_figure(run, tmp_path, second):
 
 
 def test_tune_finds_the_smallest_change_confirms_it_and_writes_it(run, tmp_path):
-    vary = ("--vary", "equal_turns=false,true", "--vary", "hand_size=2..4", "--vary", "deck.pass=0..8")
-    words = ("tune", *vary, "--players", "greedy,greedy", "--games", "150k", "--trials", 30, "--json")
-    found, again = (json.loads(run(*words, "--out", tmp_path / "r.toml", "--jobs", j)[1]) for j in (2, 3))
+    vary = (
+        "--vary",
+        "equal_turns=false,true",
+        "--vary",
+        "hand_size=2..4",
+        "--vary",
+        "deck.pass=0..8",
+    )
+    words = (
+        "tune",
+        *vary,
+        "--players",
+        "greedy,greedy",
+        "--games",
+        "150k",
+        "--trials",
+        30,
+        "--json",
+    )
+    found, again = (
+        json.loads(run(*words, "--out", tmp_path / "r.toml", "--jobs", j)[1]) for j in (2, 3)
+    )
     assert found | {"run": None} == again | {"run": None}
     assert found["met"]
     assert found["best"]["settings"] == {"equal_turns": True, "hand_size": 3, "deck.pass": 8}
     result = found["best"]["result"]
     assert result["config"]["seed"] != found["config"]["seed"]
-    repeated = totem_sim.simulate(players=GREEDY, rules=tmp_path / "r.toml", games=result["games"], seed=result["config"]["seed"])
+    repeated = totem_sim.simulate(
+        players=GREEDY,
+        rules=tmp_path / "r.toml",
+        games=result["games"],
+        seed=result["config"]["seed"],
+    )
     assert repeated.nested() == result
     assert sum(c["games"] for c in found["candidates"]) < 0.3 * 300_000 * len(found["candidates"])
 
 
 def test_tune_searches_beyond_single_changes():
-    vary = {"hand_size": range(1, 6), "deck.pass": range(0, 21), "equal_turns": [False, True]}
-    found = totem_sim.tune(vary, goals=["turns=36..39", "order_gap<=1.5"], players=GREEDY, games=20_000)
+    vary = {"hand_size": range(1, 6), "deck.pass": range(21), "equal_turns": [False, True]}
+    found = totem_sim.tune(
+        vary, goals=["turns=36..39", "order_gap<=1.5"], players=GREEDY, games=20_000
+    )
     assert found.met and 36 < found.best.result.turns.value < 39
     assert found.best.settings["equal_turns"]
 

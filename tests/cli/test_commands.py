@@ -37,7 +37,10 @@ QUICK = ("--players", "greedy,greedy", "--games", "1k")
         ("simulate --set heads.red=e1,f3,h2 --set feet.blue=e1,c3,d3", "already used by heads.red"),
         ("simulate --set heads.blue=e1,f3,h2", "leave red 3 free marked squares for 6"),
         ("simulate --set placement=mirrored --set feet.red=c3,d3,e3", "fixed pieces"),
-        ("simulate --players 4 --set hand_size=8 --set extra_cards=3,3,3,3 --set deck.ell=0", "44 are dealt"),
+        (
+            "simulate --players 4 --set hand_size=8 --set extra_cards=3,3,3,3 --set deck.ell=0",
+            "44 are dealt",
+        ),
         ("simulate --first green", "colours in play are red, blue"),
         ("simulate --first player3", "the line-up has 2"),
         ("simulate --games 0", "from 1 to 1,000,000,000,000"),
@@ -69,7 +72,9 @@ def test_bad_input_gets_one_line_and_status_2(run, words, message, tmp_path, mon
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("games", "number"), [("1_000", 1000), ("1e3", 1000), ("1.5K", 1500), (".002M", 2000)])
+@pytest.mark.parametrize(
+    ("games", "number"), [("1_000", 1000), ("1e3", 1000), ("1.5K", 1500), (".002M", 2000)]
+)
 def test_game_counts_as_people_write_them(run, games, number):
     assert json.loads(run("simulate", *QUICK, "--games", games, "--json")[1])["games"] == number
 
@@ -96,17 +101,27 @@ def test_the_json_keys_that_scripts_rely_on(run):
     assert found["best_minus_worst"].keys() == found["variance_share"].keys() == estimate
     for found in (keys("compare", *QUICK, "--variant", "young"), keys("young", *QUICK)):
         assert found["baseline"].keys() & found["variants"][0]["result"].keys() >= simulated
-        assert found["variants"][0]["difference"].keys() == {"turns", "first_player", "unfinished", "by_player"}
+        assert found["variants"][0]["difference"].keys() == {
+            "turns",
+            "first_player",
+            "unfinished",
+            "by_player",
+        }
     assert keys("luck", *QUICK)["shares"]["cards"].keys() == estimate
     assert keys("tournament", *QUICK)["pairs"][0].keys() >= {"a", "b", "games", "rate"}
     assert keys("par")["arrangements"][0].keys() == {"heads", "feet", "par"}
-    assert keys("sweep", *QUICK, "--vary", "hand_size=2")["points"][0].keys() >= {"settings", "result"}
+    assert keys("sweep", *QUICK, "--vary", "hand_size=2")["points"][0].keys() >= {
+        "settings",
+        "result",
+    }
 
 
 def test_the_files_that_show_prints_change_nothing(run, tmp_path):
     for what in ("board", "rules"):
         (tmp_path / f"{what}.toml").write_text(run("show", what, "--toml")[1])
-    found = totem_sim.simulate(players=GREEDY, games=99, board=tmp_path / "board.toml", rules=tmp_path / "rules.toml")
+    found = totem_sim.simulate(
+        players=GREEDY, games=99, board=tmp_path / "board.toml", rules=tmp_path / "rules.toml"
+    )
     assert found.nested() == totem_sim.simulate(players=GREEDY, games=99).nested()
 
 
@@ -118,7 +133,10 @@ def test_show_and_replay_draw_for_people(run):
     assert "reaches the centre" in out and "reconstruction" in out
 
 
-@pytest.mark.parametrize(("library", "words"), [("optuna", "tune --vary hand_size=2"), ("distributed", "simulate --cluster local")])
+@pytest.mark.parametrize(
+    ("library", "words"),
+    [("optuna", "tune --vary hand_size=2"), ("distributed", "simulate --cluster local")],
+)
 def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch, library, words):
     monkeypatch.setitem(sys.modules, library, None)
     status, _, err = run(*words.split())
@@ -126,17 +144,26 @@ def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch, li
 
 
 def test_importing_and_help_load_no_heavy_library():
-    code = "import sys, totem_sim.cli; totem_sim.cli.run(['simulate', '--help']); print(*sys.modules)"
+    code = (
+        "import sys, totem_sim.cli; totem_sim.cli.run(['simulate', '--help']); print(*sys.modules)"
+    )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "click" in loaded and not loaded & {"numba", "numpy", "pandas", "matplotlib", "rich"}
 
 
 def test_output_is_clean_without_unicode_and_when_the_reader_leaves(tmp_path):
     board = tmp_path / "board.toml"
-    board.write_text(load_board("standard").to_toml().replace('"standard"', '"café [red]"'), encoding="utf-8")
-    status, out, _ = finish(start("simulate", *QUICK, "--board", board, env={"PYTHONIOENCODING": "ascii"}))
+    board.write_text(
+        load_board("standard").to_toml().replace('"standard"', '"café [red]"'), encoding="utf-8"
+    )
+    status, out, _ = finish(
+        start("simulate", *QUICK, "--board", board, env={"PYTHONIOENCODING": "ascii"})
+    )
     assert status == 0 and "caf? [red]" in out and out.count("?") == 1 and "\x1b" not in out
-    for words in (("replay", "--players", "random,random"), ("replay", "--players", "random,random", "--json")):
+    for words in (
+        ("replay", "--players", "random,random"),
+        ("replay", "--players", "random,random", "--json"),
+    ):
         process = start(*words)
         process.stdout.readline()
         process.stdout.close()

@@ -9,7 +9,9 @@ def test_an_edit_to_a_callee_in_another_file_is_never_missed(tmp_path):
 
     def play():
         words = ("simulate", "--players", "greedy,greedy", "--games", 300, "--json")
-        status, out, err = finish(start(*words, cwd=tmp_path, env={"TOTEM_SIM_CACHE": str(tmp_path / "c")}))
+        status, out, err = finish(
+            start(*words, cwd=tmp_path, env={"TOTEM_SIM_CACHE": str(tmp_path / "c")})
+        )
         assert status == 0, err
         return json.loads(out)["turns"]["value"], "Compiling" in err
 
@@ -17,5 +19,8 @@ def test_an_edit_to_a_callee_in_another_file_is_never_missed(tmp_path):
     assert announced
     assert play() == (turns, False)
     streams = tmp_path / "totem_sim" / "engine" / "streams.py"
-    streams.write_text(streams.read_text(encoding="utf-8").replace("unsigned(27)", "unsigned(26)"), encoding="utf-8")
+    streams.write_text(
+        streams.read_text(encoding="utf-8").replace("unsigned(27)", "unsigned(26)"),
+        encoding="utf-8",
+    )
     assert play()[0] != turns

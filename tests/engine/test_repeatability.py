@@ -7,12 +7,18 @@ from tests.helpers import GREEDY, near
 
 
 def test_results_do_not_depend_on_the_number_of_jobs():
-    runs = [totem_sim.simulate(players="greedy,planner,child", games=20_001, jobs=j) for j in (1, 2, 7)]
+    runs = [
+        totem_sim.simulate(players="greedy,planner,child", games=20_001, jobs=j) for j in (1, 2, 7)
+    ]
     assert runs[0].nested() == runs[1].nested() == runs[2].nested()
 
 
 def test_a_replay_is_the_game_that_was_counted():
-    options = {"players": "greedy,planner,random", "seed": 2**64 - 1, "settings": {"max_rounds": 21}}
+    options = {
+        "players": "greedy,planner,random",
+        "seed": 2**64 - 1,
+        "settings": {"max_rounds": 21},
+    }
     run = totem_sim.simulate(games=60, **options)
     replays = [totem_sim.replay(game, **options) for game in range(60)]
     won = [replay for replay in replays if replay.winner]

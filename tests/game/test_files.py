@@ -81,7 +81,9 @@ def test_any_board_survives_its_own_file(board):
 
 def test_only_the_bundled_boards_are_reconstructions(tmp_path):
     assert all(load_board(name).is_reconstruction for name in BUNDLED)
-    assert not load_board(saved(tmp_path, STANDARD.replace('"standard"', '"mine"'))).is_reconstruction
+    assert not load_board(
+        saved(tmp_path, STANDARD.replace('"standard"', '"mine"'))
+    ).is_reconstruction
 
 
 def test_a_rules_file_ignores_case_and_dashes(tmp_path):

@@ -48,7 +48,10 @@ def test_no_peeking(player):
     deck = {f"deck.{card}": 0 for card in ("straight2", "diagonal2", "straight_any", "pass")}
     setup = Setup().changed({"players": [player] * 2, "max_rounds": 2, **deck})
     reshuffled = Draws(all_but([]) - all_but(["deck"]))
-    a, b = (Match(setup, draws).record(range(3000)).log.reshape(-1, 4) for draws in (Draws(), reshuffled))
+    a, b = (
+        Match(setup, draws).record(range(3000)).log.reshape(-1, 4)
+        for draws in (Draws(), reshuffled)
+    )
     same_so_far = np.ones(len(a), bool)
     compared = 0
     for turn in range(4):
@@ -65,7 +68,9 @@ def test_no_peeking(player):
 @pytest.mark.parametrize("discard", ["stuck", "free"])
 def test_no_stalling(player, board, discard):
     games = 10_000 if player in ("planner", "expert") else 600
-    run = totem_sim.simulate(players=[QUICK[player]] * 4, board=board, settings={"discard": discard}, games=games)
+    run = totem_sim.simulate(
+        players=[QUICK[player]] * 4, board=board, settings={"discard": discard}, games=games
+    )
     assert run.unfinished <= games / 10_000
 
 

@@ -15,7 +15,9 @@ def doubled(number):
 
 
 def wanderer(view):
-    distances = [view.distance(a.to, view.targets[0]) + doubled(view.random()) for a in view.actions]
+    distances = [
+        view.distance(a.to, view.targets[0]) + doubled(view.random()) for a in view.actions
+    ]
     return view.actions[distances.index(min(distances))]
 
 
@@ -43,14 +45,18 @@ def test_the_view_shows_the_game_as_the_twin_sees_it():
 
     def compare(game, number, colour):
         view = views[number]
-        named = {(CARDS[a.card], None if a.to == view.totem else square_name(a.to)) for a in view.actions}
+        named = {
+            (CARDS[a.card], None if a.to == view.totem else square_name(a.to)) for a in view.actions
+        }
         assert named == game.legal_actions(colour)
         assert set(map(square_name, view.targets)) == set(game.targets(colour))
         assert (view.turn, square_name(view.totem)) == (number, game.totems[colour])
         assert view.heights[view.colour] == game.heights[colour]
         assert view.discards == tuple(game.discards[card] for card in CARDS)
         assert view.hand == tuple(list(game.hands[colour]).count(card) for card in CARDS)
-        own = [s for s in range(256) if view.owner[s] == view.colour and view.board[s] != Cell.TOTEM]
+        own = [
+            s for s in range(256) if view.owner[s] == view.colour and view.board[s] != Cell.TOTEM
+        ]
         assert {square_name(s): Cell(view.board[s]).name.lower() for s in own} == game.loose[colour]
         assert not view.board.flags.writeable
 
@@ -85,7 +91,9 @@ def quitter(view):
     ],
 )
 def test_a_fault_stops_the_run_and_names_the_game_and_turn(player, message):
-    with pytest.raises(totem_sim.PlayerError, match=f"game 0, turn 5: {player.__name__}, .*{message}"):
+    with pytest.raises(
+        totem_sim.PlayerError, match=f"game 0, turn 5: {player.__name__}, .*{message}"
+    ):
         totem_sim.simulate(players=[player, "greedy"], first="player1", games=1000)
 
 
@@ -99,7 +107,11 @@ def test_the_example_runs_from_its_file_and_beats_greedy(run):
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    [("def mien(view): pass", "did you mean mien"), ("def (", "SyntaxError"), ("\n1 / 0", "at line 2")],
+    [
+        ("def mien(view): pass", "did you mean mien"),
+        ("def (", "SyntaxError"),
+        ("\n1 / 0", "at line 2"),
+    ],
 )
 def test_a_file_that_gives_no_player_is_bad_input(run, tmp_path, source, message):
     (tmp_path / "p.py").write_text(source)

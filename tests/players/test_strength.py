@@ -35,7 +35,9 @@ def test_search_falls_back_on_the_planner_where_the_expert_cannot_solve():
 
 def test_the_expert_makes_use_of_extra_cards():
     def turns(extra):
-        return totem_sim.simulate(players="expert", games=20_000, settings={"extra_cards": extra}).turns
+        return totem_sim.simulate(
+            players="expert", games=20_000, settings={"extra_cards": extra}
+        ).turns
 
     assert turns(3).high < turns(1).low < turns(1).high < turns(0).low
 
@@ -63,16 +65,22 @@ def test_par_matches_the_separate_implementation():
         {"hand_size": 1, "alternate": False},
     ],
 )
-def test_par_is_what_the_expert_takes_when_the_deck_is_so_large_that_draws_are_independent(settings):
+def test_par_is_what_the_expert_takes_when_the_deck_is_so_large_that_draws_are_independent(
+    settings,
+):
     cards = {"straight1": 8, "straight2": 6, "straight_any": 4, "ell": 8, "diagonal1": 8, "diagonal2": 6, "diagonal_any": 4, "pass": 8}  # fmt: skip
     settings = settings | {f"deck.{card}": 7 * copies for card, copies in cards.items()}
     par = totem_sim.par(colour="green", settings=settings).par
-    played = totem_sim.simulate(players="expert", games=40_000, settings=settings | {"colours": "green"})
+    played = totem_sim.simulate(
+        players="expert", games=40_000, settings=settings | {"colours": "green"}
+    )
     assert played.turns.value == pytest.approx(par, rel=0.01)
 
 
 def test_there_is_no_par_where_the_totem_cannot_finish():
-    only_diagonals = {f"deck.{card}": 0 for card in ("straight1", "straight2", "straight_any", "ell")}
+    only_diagonals = {
+        f"deck.{card}": 0 for card in ("straight1", "straight2", "straight_any", "ell")
+    }
     assert totem_sim.par(settings=only_diagonals).to_dict()["par"] is None
 
 

@@ -15,7 +15,9 @@ from totem_sim.game.board import load_board
 from totem_sim.report.sections import disagreements
 
 NAME = "=1+1 <script>alert(1)</script> $x^$ [b]"
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,13 @@ def options(tmp_path_factory):
     text = load_board("standard").to_toml().replace('"standard"', f'"{NAME}"')
     board.write_text(text.replace("Reconstruction, not the published board", "Mine"))
     settings = {"max_rounds": 30}
-    return {"players": GREEDY, "games": 600, "board": board, "settings": settings, "variants": ["hand_size=4"]}
+    return {
+        "players": GREEDY,
+        "games": 600,
+        "board": board,
+        "settings": settings,
+        "variants": ["hand_size=4"],
+    }
 
 
 @pytest.fixture(scope="module")
@@ -41,26 +49,36 @@ def page():
         pytest.skip("there is no Chromium on the PATH")
     faults = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-background-networking"]
+        )
         page = browser.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
-        page.on("request", lambda r: r.is_navigation_request() or r.url.startswith("data:") or faults.append(r.url))
+        page.on(
+            "request",
+            lambda r: (
+                r.is_navigation_request() or r.url.startswith("data:") or faults.append(r.url)
+            ),
+        )
         yield page
         browser.close()
     assert not faults
 
 
 def test_the_page_works_alone_in_a_browser(report, options, page, tmp_path):
-    page.goto(shutil.copy(report / "index.html", tmp_path / "alone.html").as_uri())
+    shutil.copy(report / "index.html", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
     assert page.inner_text("h1") == f"TOTEM balance report: {NAME}"
     assert page.locator(".notice").count() == 0
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 9
     assert page.locator("#games button").count() == 5
     page.click("text=The shortest")
     game = int(page.inner_text("#command").split()[-1])
-    replay = totem_sim.replay(game, **{key: options[key] for key in ("players", "board", "settings")})
+    replay = totem_sim.replay(
+        game, **{key: options[key] for key in ("players", "board", "settings")}
+    )
     for number, scene in enumerate(replay.scenes()):
         squares = page.eval_on_selector_all(".totem", "all => all.map(one => one.dataset.square)")
         assert squares == list(scene.totems.values())
@@ -76,7 +94,10 @@ def test_the_page_works_alone_in_a_browser(report, options, page, tmp_path):
 
 
 def test_replay_writes_the_same_viewer(run, page, tmp_path):
-    assert run("replay", "--players", "greedy,greedy", "--game", 4, "--html", tmp_path / "g.html")[0] == 0
+    assert (
+        run("replay", "--players", "greedy,greedy", "--game", 4, "--html", tmp_path / "g.html")[0]
+        == 0
+    )
     page.goto((tmp_path / "g.html").as_uri())
     page.click("#next")
     page.keyboard.press("End")
@@ -88,7 +109,9 @@ def test_a_boards_name_stays_text(report):
     figure = ElementTree.parse(report / "luck.svg")
     assert NAME in " ".join(" ".join(figure.getroot().itertext()).split())
     assert set(pd.read_csv(report / "seats-2.csv").played_on) == {f"'{NAME}"}
-    assert "\\<script\\>alert(1)\\</script\\> \\$x^\\$ \\[b\\]" in (report / "report.md").read_text()
+    assert (
+        "\\<script\\>alert(1)\\</script\\> \\$x^\\$ \\[b\\]" in (report / "report.md").read_text()
+    )
 
 
 def test_each_command_gives_its_numbers_exactly(report, run, monkeypatch):
@@ -107,7 +130,9 @@ def test_the_same_seed_gives_the_same_files(report, options, tmp_path):
     assert snapshot(tmp_path) == snapshot(report)
 
 
-def test_a_failed_or_interrupted_report_leaves_the_previous_one_whole(report, options, tmp_path, monkeypatch):
+def test_a_failed_or_interrupted_report_leaves_the_previous_one_whole(
+    report, options, tmp_path, monkeypatch
+):
     folder, writes = shutil.copytree(report, tmp_path / "report"), []
 
     def interrupt(done, total):
@@ -136,6 +161,8 @@ def test_a_folder_that_holds_something_else_is_left_alone(tmp_path):
 
 def test_it_is_said_when_two_levels_of_skill_disagree():
     variants = ["pass_card=forced", "young"]
-    levels = [totem_sim.compare(variants, players=[p] * 2, games=20_000) for p in ("greedy", "expert")]
+    levels = [
+        totem_sim.compare(variants, players=[p] * 2, games=20_000) for p in ("greedy", "expert")
+    ]
     about_length = [said for said in disagreements(*levels) if "changes length" in said]
     assert len(about_length) == 1 and "pass_card=forced" in about_length[0]

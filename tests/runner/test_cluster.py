@@ -13,7 +13,12 @@ from totem_sim.runner import cluster
 @pytest.fixture(scope="module")
 def client():
     totem_sim.flow(players=GREEDY, games=1)  # compiled once, not by each worker
-    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    local = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
     with distributed.LocalCluster(**local) as workers, workers.get_client() as client:
         yield client
 
@@ -53,4 +58,7 @@ def test_cluster_local_from_the_command_line():
     words = ("simulate", "--players", "greedy,greedy", "--games", 3000, "--json")
     status, out, err = finish(start(*words, "--cluster", "local", "--jobs", 1))
     assert status == 0, err
-    assert json.loads(out)["turns"] == totem_sim.simulate(players=GREEDY, games=3000).to_dict()["turns"]
+    assert (
+        json.loads(out)["turns"]
+        == totem_sim.simulate(players=GREEDY, games=3000).to_dict()["turns"]
+    )

@@ -71,7 +71,9 @@ def test_damaged_missing_and_unlisted_parts_are_put_right(folder):
     last.rename(folder / "part-0000000003000.parquet")
     with pytest.raises(InputError, match=f"{first.name} is missing or damaged"):
         totem_sim.load(folder)
-    assert_like_an_unbroken_run(totem_sim.simulate(out=folder, resume=True), folder, games=3000, **OPTIONS)
+    assert_like_an_unbroken_run(
+        totem_sim.simulate(out=folder, resume=True), folder, games=3000, **OPTIONS
+    )
 
 
 @pytest.mark.parametrize("failing", range(1, 7))
@@ -85,13 +87,18 @@ def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, failing):
         fsync(file)
 
     totem_sim.simulate(games=1, **OPTIONS)  # so that only the run writes
-    with monkeypatch.context() as patch, pytest.raises(totem_sim.TotemError, match="No space.*--resume"):
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(totem_sim.TotemError, match="No space.*--resume"),
+    ):
         patch.setattr(store, "PART_GAMES", 300)
         patch.setattr(os, "fsync", filling)
         totem_sim.simulate(out=folder, games=9000, **OPTIONS)
     assert totem_sim.load(folder).partial
     assert list(pd.read_parquet(folder).game[:3]) in ([], [0, 1, 2])
-    assert_like_an_unbroken_run(totem_sim.simulate(out=folder, resume=True), folder, games=9000, **OPTIONS)
+    assert_like_an_unbroken_run(
+        totem_sim.simulate(out=folder, resume=True), folder, games=9000, **OPTIONS
+    )
 
 
 @pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -110,23 +117,33 @@ def test_a_run_survives_a_signal_and_keeps_other_processes_out(tmp_path, kind):
     if kind != signal.SIGKILL:
         assert (status, json.loads(out)["games"]) == (130, kept.games)
     result = totem_sim.simulate(out=folder, resume=True, games=kept.games + 1000)
-    assert result.nested() == totem_sim.simulate(players=GREEDY, seed=7, games=result.games).nested()
+    assert (
+        result.nested() == totem_sim.simulate(players=GREEDY, seed=7, games=result.games).nested()
+    )
     assert pd.read_parquet(folder, columns=["game"]).game.equals(pd.Series(range(result.games)))
 
 
 def newer_format(folder, monkeypatch):
-    (folder / MANIFEST).write_text((folder / MANIFEST).read_text().replace('"format": 1', '"format": 2'))
+    (folder / MANIFEST).write_text(
+        (folder / MANIFEST).read_text().replace('"format": 1', '"format": 2')
+    )
 
 
 def edited_seed(folder, monkeypatch):
-    (folder / MANIFEST).write_text((folder / MANIFEST).read_text().replace('"seed": 7', '"seed": 6'))
+    (folder / MANIFEST).write_text(
+        (folder / MANIFEST).read_text().replace('"seed": 7', '"seed": 6')
+    )
 
 
 @pytest.mark.parametrize(
     ("options", "change", "message"),
     [
         ({"resume": False}, None, "already holds a run"),
-        ({"seed": 8, "settings": {"hand_size": 4}}, None, "seed was 7, not 8; hand_size was 3, not 4"),
+        (
+            {"seed": 8, "settings": {"hand_size": 4}},
+            None,
+            "seed was 7, not 8; hand_size was 3, not 4",
+        ),
         ({"board": "small"}, None, "board was standard, not small"),
         ({"players": "greedy,child:mistakes=0.5,greedy"}, None, "players was greedy,child,greedy"),
         ({"games": 10}, None, "not shortened"),
@@ -134,7 +151,11 @@ def edited_seed(folder, monkeypatch):
         ({}, edited_seed, "checksum"),
         ({}, lambda folder, _: (folder / MANIFEST).unlink(), "holds something else"),
         ({}, lambda _, patch: patch.setattr(store, "RULES_VERSION", 2), "rules version 1"),
-        ({}, lambda _, patch: patch.setitem(BUILT_IN, "greedy", Strategy("", version=2)), "greedy has changed"),
+        (
+            {},
+            lambda _, patch: patch.setitem(BUILT_IN, "greedy", Strategy("", version=2)),
+            "greedy has changed",
+        ),
     ],
 )
 def test_a_refusal_leaves_the_files_untouched(folder, monkeypatch, options, change, message):
@@ -148,12 +169,17 @@ def test_a_refusal_leaves_the_files_untouched(folder, monkeypatch, options, chan
 
 def test_opening_a_run_never_runs_its_player(tmp_path):
     trace, file, folder = tmp_path / "ran", tmp_path / "mine.py", tmp_path / "run"
-    file.write_text(f"open({str(trace)!r}, 'w').close()\ndef first(view):\n    return view.actions[id(0) * 0]")
+    file.write_text(
+        f"open({str(trace)!r}, 'w').close()\ndef first(view):\n    return view.actions[id(0) * 0]"
+    )
     options = {"players": f"{file}:first:young=true,greedy"}
     totem_sim.simulate(out=folder, games=5, **options)
     trace.unlink()
     assert totem_sim.load(folder).by_player.player[0] == f"{file}:first:young=true"
-    for attempt in (lambda: totem_sim.replay(stored=folder), lambda: totem_sim.simulate(out=folder, resume=True)):
+    for attempt in (
+        lambda: totem_sim.replay(stored=folder),
+        lambda: totem_sim.simulate(out=folder, resume=True),
+    ):
         with pytest.raises(InputError, match="name the line-up again"):
             attempt()
     assert totem_sim.simulate(out=folder, resume=True, games=6, **options).games == 6
@@ -172,6 +198,6 @@ def test_a_run_stored_in_format_1_still_opens(tmp_path):
     """Never regenerate this fixture: every later release must open it as it is."""
     folder = shutil.copytree(ROOT / "tests" / "fixtures" / "run-format-1", tmp_path / "run")
     loaded, table = totem_sim.load(folder), pd.read_parquet(folder)
-    assert (loaded.games, loaded.unfinished, loaded.tally.wins("colour")) == FIXTURE
+    assert (loaded.games, loaded.unfinished, loaded.tally.wins("colour")) == (60, 23, [13, 6, 18])
     assert loaded.turns.value == pytest.approx(table.turns[table.winner.notna()].mean())
     assert loaded.to_dict()["config"]["settings"]["extra_cards"] == [0, 1]

@@ -34,7 +34,9 @@ def test_rates_stay_sane_at_the_edges():
 
 @pytest.mark.parametrize("games", [5, 1000])
 def test_means(games):
-    assert about_95(coverage(lambda r: counts.mean_and_sd(np.bincount(r.poisson(50, games)))[0], 50))
+    assert about_95(
+        coverage(lambda r: counts.mean_and_sd(np.bincount(r.poisson(50, games)))[0], 50)
+    )
 
 
 def test_the_series_for_students_t_matches_scipy():
@@ -45,7 +47,9 @@ def test_the_series_for_students_t_matches_scipy():
 
 def test_quantiles():
     assert counts.quantile(np.bincount([1, 2, 3, 4]), 50).value == 2
-    assert about_95(coverage(lambda r: counts.quantile(np.bincount(r.integers(1, 10_001, 500)), 95), 9500))
+    assert about_95(
+        coverage(lambda r: counts.quantile(np.bincount(r.integers(1, 10_001, 500)), 95), 9500)
+    )
 
 
 def test_a_difference_of_separate_rates():

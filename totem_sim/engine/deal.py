@@ -85,4 +85,5 @@ def _deal_cards(tables: Record, position: Record, secrets: Record, outcome: Reco
 
 @inlined
 def next_seat(tables: Record, seat: int) -> int:
+    # The mask changes nothing, but tells the compiler that the seat is a safe index.
     return 0 if seat + 1 == tables.seats else seat + 1 & 3

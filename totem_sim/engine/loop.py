@@ -8,7 +8,7 @@ from totem_sim.engine.choices import any_action, nearest_actions
 from totem_sim.engine.deal import deal, next_seat
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import Record, as_int, inlined, kernel
-from totem_sim.engine.lanes import CARD_OF, GROUPS
+from totem_sim.engine.lanes import ACTIONS, CARD_OF, GROUPS
 from totem_sim.engine.legal import Legal, is_legal, legal_actions
 from totem_sim.engine.machine import call_player, count_bits, nth_bit
 from totem_sim.engine.position import height, move
@@ -85,10 +85,10 @@ def _play(
             action = call_player(
                 line_up.choose[player], tables, position, turn, line_up.own[player]
             )
-            if line_up.stop or not is_legal(legal, action):
+            if line_up.stop or not is_legal(turn.legal, action):
                 return False
             secrets.streams[CHOICES + seat] = turn.stream[0]
-        action &= 127
+        action &= ACTIONS - 1
         origin, card, drew = position.totem[seat], as_int(CARD_OF[action]), -1
         if len(log):
             _note(log[position.turn], position, seat, hand, legal, action)

@@ -9,7 +9,7 @@ from typing import Any
 
 from totem_sim.errors import InputError, quoted, unknown
 
-_COUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)([kmgb]?)")
+_COUNT = re.compile(r"((?:\d{1,20}(?:\.\d{1,20})?|\.\d{1,20})(?:e\+?\d{1,2})?)([kmgb]?)")
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
 

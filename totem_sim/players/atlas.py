@@ -1,6 +1,7 @@
 """The planner's atlas: how many turns one piece is from each square, by the cards kept.
 
-It is drawn on the bare board, one target at a time, so it stays small under every setting.
+It is solved for one target at a time, so it stays small under every setting. It does not know
+where pieces lie in a given game, but leans towards the routes that keep clear of the marks.
 """
 
 import math
@@ -27,6 +28,7 @@ MOST = 0xFF  # a byte a lane, so that a square's lanes fill one cache line
 _FINEST_UNIT = 64
 _TOLERANCE = 0.05
 _DETOURS = 16
+_CLUTTER, _MOST_DELAY = np.float32(0.3), 2  # both chosen by trial against greedy
 
 ATLAS = record(
     # By target, square and kept cards, in units of a turn. Includes `spare` at a piece.
@@ -49,11 +51,12 @@ def atlas_for(layout: Layout) -> Any:
         key: getattr(rules, key) for key in ("ell_path", "discard", "pass_card", "finish", "deck")
     }
     essence = Rules(hand_size=min(rules.hand_size, _HAND), **kept)
-    return _atlas(replace(layout, rules=essence, seats=()), tuple(sorted(targets)))
+    bare = replace(layout, rules=essence, seats=())
+    return _atlas(bare, tuple(sorted(targets)), is_cluttered=rules.placement != "anywhere")
 
 
 @lru_cache(maxsize=8)
-def _atlas(layout: Layout, targets: tuple[Square, ...]) -> Any:
+def _atlas(layout: Layout, targets: tuple[Square, ...], is_cluttered: bool) -> Any:
     solver = Solver(layout, layout.rules.hand_size, _TOLERANCE)
     floor, count = list(layout.board.floor), len(solver.kept)
     finish = solver.finish()
@@ -61,8 +64,13 @@ def _atlas(layout: Layout, targets: tuple[Square, ...]) -> Any:
     reachable = finish[floor][finish[floor].max(axis=1) < math.sqrt(NEVER)]
     worth = _in_units(reachable, _FINEST_UNIT, 2**40).sum(axis=0) // max(len(reachable), 1)
     worth -= worth.min()
-    solved = {target: solver.solve((), {target: worth / _FINEST_UNIT}) for target in targets}
-    solved[CENTRE] = finish
+    worth = worth * 4 // 3  # cards count for more on the way to one square than to several
+    solved = {CENTRE: finish}
+    for target in targets:
+        exits = {target: worth / _FINEST_UNIT}
+        solved[target] = solver.solve((), exits)
+        if is_cluttered:
+            solved[target] += _CLUTTER * _delay(solved[target], solver.solve(targets, exits))
     longest = max(float(v.max(where=v < math.sqrt(NEVER), initial=1)) for v in solved.values())
     unit = min(_FINEST_UNIT, (MOST - 1) / longest)
 
@@ -87,6 +95,11 @@ def _atlas(layout: Layout, targets: tuple[Square, ...]) -> Any:
     legs = legs[legs < MOST - spare]
     atlas["patience"] = patience_for(int(legs.sum()) / max(len(legs), 1) / unit)
     return array
+
+
+def _delay(bare: Any, cluttered: Any) -> Any:
+    """The turns that pieces on all the marks would add; none where they leave no way at all."""
+    return np.where(cluttered < math.sqrt(NEVER), np.minimum(cluttered - bare, _MOST_DELAY), 0)
 
 
 def _in_units(turns: Any, unit: float, most: int) -> Any:
