@@ -21,9 +21,9 @@ SIGNATURES = {
     "random": (1, 1, "64e00327e95b"),
     "child": (1, 1, "9a7445c443c9"),
     "greedy": (1, 1, "d259cd75a6fe"),
-    "planner": (1, 1, "626e309ddf44"),
-    "blocker": (1, 1, "d32152e8bcbc"),
-    "expert": (1, 1, "c6627cb1f27d"),
+    "planner": (1, 1, "bf74d058b44f"),
+    "blocker": (1, 1, "3fdabbe9dbc4"),
+    "expert": (1, 1, "0ac7065707e1"),
     "search": (1, 1, "be95e4b1aeb0"),
 }
 

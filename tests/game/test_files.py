@@ -87,7 +87,8 @@ def test_only_the_bundled_boards_are_reconstructions(tmp_path):
 
 
 def test_a_rules_file_ignores_case_and_dashes(tmp_path):
-    text = '\ufeffHand-Size = 4\r\n  ALTERNATE = False\r\nell_path = "Long_First"\n[Deck]\nStraight-Any = 0\n'
+    text = "\ufeffHand-Size = 4\r\n  ALTERNATE = False\r\n"
+    text += 'ell_path = "Long_First"\n[Deck]\nStraight-Any = 0\n'
     text += '[heads]\nRed = ["H2", "e1", "f3"]'
     assert Rules().changed(load_rules(saved(tmp_path, text))).differences() == {
         "hand_size": 4,

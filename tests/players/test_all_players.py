@@ -1,5 +1,7 @@
 """What every built-in player must pass. A new one is included by being registered."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given, reject, settings
@@ -10,6 +12,7 @@ from tests.helpers import near, referee_check, setups
 from totem_sim.analysis.replay import replayed
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.game.board import BUNDLED
+from totem_sim.players import solitaire
 from totem_sim.players.registry import BUILT_IN
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
@@ -27,7 +30,8 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
     if player.startswith(("expert", "search")) and 3 < setup.rules.hand_size < 6:
         reject()  # those solutions take long
     try:
-        replay = replayed(setup, 0)
+        with mock.patch.object(solitaire, "MAX_ARRANGEMENTS", 20):  # and so do these
+            replay = replayed(setup, 0)
     except totem_sim.InputError as error:
         assert player == "expert" and "planner" in str(error)
         reject()
@@ -68,13 +72,19 @@ def test_no_peeking(player):
 @pytest.mark.parametrize("discard", ["stuck", "free"])
 def test_no_stalling(player, board, discard):
     games = 10_000 if player in ("planner", "expert") else 600
-    run = totem_sim.simulate(
-        players=[QUICK[player]] * 4, board=board, settings={"discard": discard}, games=games
-    )
-    assert run.unfinished <= games / 10_000
+    setup = Setup().changed({"players": [QUICK[player]] * 4, "board": board, "discard": discard})
+    unfinished = np.flatnonzero(Match(setup, Draws()).play(range(games))["winner"] < 0)
+    assert not len(unfinished)
 
 
 @pytest.mark.parametrize("player", ["greedy", "child", "planner", "expert"])
 def test_no_colour_is_favoured_by_how_ties_are_broken(player):
     run = totem_sim.simulate(players=[player] * 4, games=40_000)
     assert all(near(rate, 0.25) for rate in run.tally.rates("colour"))
+
+
+@pytest.mark.parametrize("player", STRONG)
+@pytest.mark.parametrize("game", [2694, 4905, 6286, 7402])
+def test_deals_in_which_greedy_players_all_wall_themselves_in_are_finished(player, game):
+    assert totem_sim.replay(game, players=["greedy"] * 4, board="small").winner is None
+    assert totem_sim.replay(game, players=[QUICK[player]] * 4, board="small").winner

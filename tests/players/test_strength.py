@@ -3,6 +3,7 @@ import pytest
 import totem_sim
 from tests.helpers import near
 from tests.reference.figures import ARRANGEMENTS
+from totem_sim.game.cards import CARDS, STANDARD_DECK
 from totem_sim.players import solitaire
 
 
@@ -36,7 +37,7 @@ def test_search_falls_back_on_the_planner_where_the_expert_cannot_solve():
 def test_the_expert_makes_use_of_extra_cards():
     def turns(extra):
         return totem_sim.simulate(
-            players="expert", games=20_000, settings={"extra_cards": extra}
+            players="expert", games=200_000, settings={"extra_cards": extra}
         ).turns
 
     assert turns(3).high < turns(1).low < turns(1).high < turns(0).low
@@ -68,8 +69,8 @@ def test_par_matches_the_separate_implementation():
 def test_par_is_what_the_expert_takes_when_the_deck_is_so_large_that_draws_are_independent(
     settings,
 ):
-    cards = {"straight1": 8, "straight2": 6, "straight_any": 4, "ell": 8, "diagonal1": 8, "diagonal2": 6, "diagonal_any": 4, "pass": 8}  # fmt: skip
-    settings = settings | {f"deck.{card}": 7 * copies for card, copies in cards.items()}
+    cards = zip(CARDS, STANDARD_DECK, strict=True)
+    settings = settings | {f"deck.{card}": 7 * copies for card, copies in cards}
     par = totem_sim.par(colour="green", settings=settings).par
     played = totem_sim.simulate(
         players="expert", games=40_000, settings=settings | {"colours": "green"}

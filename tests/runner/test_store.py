@@ -76,7 +76,7 @@ def test_damaged_missing_and_unlisted_parts_are_put_right(folder):
     )
 
 
-@pytest.mark.parametrize("failing", range(1, 7))
+@pytest.mark.parametrize("failing", range(2, 8))
 def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, failing):
     folder, writes, fsync = tmp_path / "run", [], os.fsync
 
@@ -89,7 +89,7 @@ def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, failing):
     totem_sim.simulate(games=1, **OPTIONS)  # so that only the run writes
     with (
         monkeypatch.context() as patch,
-        pytest.raises(totem_sim.TotemError, match="No space.*--resume"),
+        pytest.raises(totem_sim.TotemError, match=r"No space.*--resume"),
     ):
         patch.setattr(store, "PART_GAMES", 300)
         patch.setattr(os, "fsync", filling)

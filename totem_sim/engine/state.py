@@ -139,6 +139,7 @@ TURN = record(
     count=int64,  # of `actions`, for players that list them
     actions=(uint8, ACTIONS),
     ratings=(float32, ACTIONS),  # in step with `actions`, for players that count turns
+    room=(uint32, (2, ROWS)),  # to work in, within one turn
     memory=int64,  # the address of MEMORY_BYTES that are this seat's for the whole game
     fresh=uint8,  # true on the seat's first turn, when its memory holds nothing yet
 )

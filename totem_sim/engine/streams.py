@@ -8,7 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from totem_sim.engine.jit import as_int, inlined, unsigned
+import numba
+
+from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.game.board import COLOURS
 
 PURPOSES = (
@@ -69,3 +71,14 @@ def random_bits(streams: Any, slot: int) -> Any:
 def below(streams: Any, slot: int, n: int) -> int:
     """A number from 0 to n - 1. No outcome's chance is off by more than 2**-32."""
     return as_int((random_bits(streams, slot) >> unsigned(32)) * unsigned(n) >> unsigned(32))
+
+
+@inlined
+def fraction(stream: Any) -> float:
+    """A number in [0, 1), from an array of one stream."""
+    return float(random_bits(stream, 0) >> unsigned(11)) / 2.0**53
+
+
+@kernel((numba.uint64[::1],))
+def next_fraction(stream: Any) -> float:
+    return fraction(stream)

@@ -18,6 +18,7 @@ from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SQUARES, Square, squared_distance
+from totem_sim.players.crowds import is_crowded
 from totem_sim.players.ratings import patience_for
 from totem_sim.players.solver import NEVER, Solver
 
@@ -52,11 +53,13 @@ def atlas_for(layout: Layout) -> Any:
     }
     essence = Rules(hand_size=min(rules.hand_size, _HAND), **kept)
     bare = replace(layout, rules=essence, seats=())
-    return _atlas(bare, tuple(sorted(targets)), is_cluttered=rules.placement != "anywhere")
+    # On a crowded board no route keeps clear of the marks, and trying only costs turns.
+    avoids_marks = rules.placement != "anywhere" and not is_crowded(layout)
+    return _atlas(bare, tuple(sorted(targets)), avoids_marks)
 
 
 @lru_cache(maxsize=8)
-def _atlas(layout: Layout, targets: tuple[Square, ...], is_cluttered: bool) -> Any:
+def _atlas(layout: Layout, targets: tuple[Square, ...], avoids_marks: bool) -> Any:
     solver = Solver(layout, layout.rules.hand_size, _TOLERANCE)
     floor, count = list(layout.board.floor), len(solver.kept)
     finish = solver.finish()
@@ -69,7 +72,7 @@ def _atlas(layout: Layout, targets: tuple[Square, ...], is_cluttered: bool) -> A
     for target in targets:
         exits = {target: worth / _FINEST_UNIT}
         solved[target] = solver.solve((), exits)
-        if is_cluttered:
+        if avoids_marks:
             solved[target] += _CLUTTER * _delay(solved[target], solver.solve(targets, exits))
     longest = max(float(v.max(where=v < math.sqrt(NEVER), initial=1)) for v in solved.values())
     unit = min(_FINEST_UNIT, (MOST - 1) / longest)

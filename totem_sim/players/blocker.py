@@ -19,6 +19,7 @@ from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
 from totem_sim.players.atlas import ATLAS, atlas_for
 from totem_sim.players.brain import Brain
+from totem_sim.players.crowds import wary
 from totem_sim.players.planner import PLAN
 from totem_sim.players.ratings import UNRATED, best_index, is_stalled, lowest_rating, restless
 from totem_sim.players.registry import Player
@@ -109,4 +110,4 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
-    return Brain.of(choose, atlas_for(layout))
+    return wary(layout, Brain.of(choose, atlas_for(layout)))

@@ -22,6 +22,7 @@ from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.game.squares import SQUARES
 from totem_sim.players import solitaire
 from totem_sim.players.brain import Brain, is_young
+from totem_sim.players.crowds import wary
 from totem_sim.players.ratings import UNRATED, best_index, is_stalled, patience_for, restless
 from totem_sim.players.registry import Player
 from totem_sim.players.solver import hands_of
@@ -114,6 +115,10 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
+    return wary(layout, judge(layout, player))
+
+
+def judge(layout: Layout, player: Player) -> Brain:
     try:
         solved = [solitaire.solve(layout, seat, is_young(layout, player)) for seat in layout.seats]
     except solitaire.TooLargeError as error:

@@ -94,8 +94,12 @@ def _compiled(function: Choose, name: str, version: str) -> Any:
         checked = numba.njit(function, boundscheck=True)
         with warnings.catch_warnings(action="ignore"):
             return numba.cfunc(PLAYER)(choose)
-    except Exception:  # numba's refusals have no common type
-        _log.info(f"numba cannot compile {name}, so it runs as plain Python, which is slow.")
+    except Exception as error:  # numba's refusals have no common type
+        lines = (line for line in str(error).splitlines() if line and "Failed in" not in line)
+        _log.info(
+            f"numba cannot compile {name}, so it runs as plain Python, which is slow: "
+            f"{next(lines, type(error).__name__)[:150]}"
+        )
         return None
 
 
@@ -103,10 +107,15 @@ def _allow_helpers(function: Any, seen: set[Any]) -> None:
     """Let compiled code call the plain functions that stand beside the player."""
     for helper in function.__globals__.values():
         beside = inspect.isfunction(helper) and helper.__globals__ is function.__globals__
-        if beside and helper not in seen and helper.__name__ in function.__code__.co_names:
+        if beside and helper not in seen and helper.__name__ in _names_in(function.__code__):
             seen.add(helper)
             register_jitable(boundscheck=True)(helper)
             _allow_helpers(helper, seen)
+
+
+def _names_in(code: types.CodeType) -> set[str]:
+    nested = (inner for inner in code.co_consts if isinstance(inner, types.CodeType))
+    return set(code.co_names).union(*map(_names_in, nested))
 
 
 def _described(error: BaseException, culprit: Any) -> str:

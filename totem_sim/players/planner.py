@@ -22,6 +22,7 @@ from totem_sim.engine.vectors import Vector
 from totem_sim.game.layout import Layout
 from totem_sim.players.atlas import ATLAS, KEPT_LANES, MOST, NO_SHOT, atlas_for
 from totem_sim.players.brain import Brain
+from totem_sim.players.crowds import wary
 from totem_sim.players.ratings import best_index, is_stalled, restless
 from totem_sim.players.registry import Player
 
@@ -174,4 +175,8 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
+    return wary(layout, judge(layout))
+
+
+def judge(layout: Layout) -> Brain:
     return Brain.of(choose, atlas_for(layout))

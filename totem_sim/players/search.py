@@ -22,6 +22,7 @@ from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import expert, planner
 from totem_sim.players.brain import Brain
+from totem_sim.players.crowds import wary
 from totem_sim.players.ratings import UNRATED, best_index, is_stalled, lowest_rating
 from totem_sim.players.registry import Player
 
@@ -126,9 +127,9 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
 
 def prepare(layout: Layout, player: Player) -> Brain:
     try:
-        judge = expert.prepare(layout, player)
+        judge = expert.judge(layout, player)
     except InputError:
-        judge = planner.prepare(layout, player)
+        judge = planner.judge(layout)
     budget, patience = player.options["budget"], judge.own["patience"][0]
     fields: Any = (judge.choose, judge.own_address, _deepen.load().address, budget, patience)
-    return Brain.of(choose, np.array([fields], _SEARCH), judge)
+    return wary(layout, Brain.of(choose, np.array([fields], _SEARCH), judge))

@@ -6,7 +6,7 @@ import logging
 import math
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,6 @@ import numpy as np
 from totem_sim.cache import cache_folder, fingerprint
 from totem_sim.errors import InputError
 from totem_sim.files import write_file
-from totem_sim.game.board import COLOURS
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Arrangement, Layout, Seat, lay_out
 from totem_sim.game.rules import Rules
@@ -87,25 +86,25 @@ def solve(layout: Layout, seat: Seat, young: bool) -> tuple[Solution, list[Squar
 
 
 def _shared_game(layout: Layout, seat: Seat, young: bool) -> tuple[Solitaire, list[Square]]:
-    """Turn a seat's game into that of the first colour which has the same one."""
+    """Turn or mirror a seat's game into one standard form, which symmetric colours share."""
     board = layout.board
     kept = ("ell_path", "discard", "pass_card", "finish", "first_pickup", "hand_size", "deck")
     rules = Rules(**{key: getattr(layout.rules, key) for key in kept})
     spots = seat.spots if seat.unplaced else ()
-    for colour, name in enumerate(COLOURS):
-        for turn in symmetries(board.rows, board.columns, mirrors=True):
-            same_board = all(set(map(turn, s)) == set(s) for s in (board.floor, board.centre))
-            if same_board and turn(seat.first_head) == board.first_heads[colour]:
-                heads, feet, turned = (
-                    tuple(sorted(map(turn, s))) for s in (seat.heads, seat.feet, spots)
-                )
-                model = Seat(
-                    colour, board.start(colour), turn(seat.first_head), heads, feet, turned
-                )
-                alone = lay_out(board, replace(rules, colours=(name,)), 1)
-                frame = [turn(s) if s in board.cells else 0 for s in range(SQUARES)]
-                return Solitaire(replace(alone, seats=(model,)), young), frame
-    raise AssertionError("the identity carries a colour onto itself")
+    images = []
+    for turn in symmetries(board.rows, board.columns, mirrors=True):
+        head = turn(seat.first_head)
+        same_board = all(set(map(turn, part)) == set(part) for part in (board.floor, board.centre))
+        if same_board and head in board.first_heads:
+            colour = board.first_heads.index(head)
+            heads, feet, turned = (
+                tuple(sorted(map(turn, s))) for s in (seat.heads, seat.feet, spots)
+            )
+            images.append((Seat(colour, board.start(colour), head, heads, feet, turned), turn))
+    model, turn = min(images, key=lambda image: astuple(image[0]))
+    alone = lay_out(board, replace(rules, colours=(model.name,)), 1)
+    frame = [turn(square) if square in board.cells else 0 for square in range(SQUARES)]
+    return Solitaire(replace(alone, seats=(model,)), young), frame
 
 
 @lru_cache(maxsize=4)

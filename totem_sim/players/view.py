@@ -46,9 +46,9 @@ class View(NamedTuple):
 
     def random(self) -> float:
         """The next number in [0, 1) from your own repeatable stream."""
-        from totem_sim.players.viewing import uniform
+        from totem_sim.engine.streams import next_fraction
 
-        return float(uniform(self.stream))
+        return float(next_fraction(self.stream))
 
     def distance(self, a: int, b: int) -> int:
         """The squared straight-line distance between two squares."""

@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import overload_method
 
 from totem_sim.engine.hands import copies
-from totem_sim.engine.jit import Record, allocating, as_int, inlined, kernel, unsigned
+from totem_sim.engine.jit import Record, allocating, as_int, inlined, kernel
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import intrinsic, record_at
@@ -24,7 +24,7 @@ from totem_sim.engine.state import (
     TURN,
     record,
 )
-from totem_sim.engine.streams import random_bits
+from totem_sim.engine.streams import fraction
 from totem_sim.game.board import COLOURS, Board
 from totem_sim.game.squares import SQUARES, squared_distance
 from totem_sim.players.view import Action, Cell, View
@@ -122,18 +122,8 @@ def action_at(tables: int, position: int, turn: int, card: int, to: int) -> int:
     return action_of(*records, card, to)
 
 
-@inlined
-def _uniform(stream: Any) -> float:
-    return (random_bits(stream, 0) >> unsigned(11)) / 2.0**53  # type: ignore[no-any-return]
-
-
-@kernel((numba.uint64[::1],))
-def uniform(stream: Any) -> float:
-    return _uniform(stream)
-
-
 def _random_method(view: Any) -> Any:
-    return (lambda view: _uniform(view.stream)) if view.instance_class is View else None
+    return (lambda view: fraction(view.stream)) if view.instance_class is View else None
 
 
 def _distance_method(view: Any, a: Any, b: Any) -> Any:

@@ -40,12 +40,16 @@ def as_rows(games: range, outcomes: Any, colours: Sequence[str]) -> Any:
     return pa.table(columns)
 
 
+def no_rows(colours: Sequence[str]) -> Any:
+    return as_rows(range(0), np.zeros(0, OUTCOME), colours)
+
+
 def encoded(chunks: Sequence[Any]) -> bytes:
     """Chunks of rows as one Parquet file."""
-    table = pa.concat_tables(chunks).combine_chunks()
+    table = pa.concat_tables(chunks)
     for index, name in enumerate(table.column_names):
         if name.endswith(("_heads", "_feet")):
-            table = table.set_column(index, name, _named(table[name].chunk(0)))
+            table = table.set_column(index, name, _named(table[name].combine_chunks()))
     sink = pa.BufferOutputStream()
     pq.write_table(
         table,

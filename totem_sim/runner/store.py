@@ -110,6 +110,9 @@ class RunWriter:
         ]:
             if path.name not in listed:
                 path.unlink()
+        if not parts:
+            # So that pandas finds the columns. The first part takes this file's place.
+            self._write(0, [rows.no_rows(run.setup.layout.colours)])
         for index, part in enumerate(parts):
             if self._run.content(part) is None:
                 logging.getLogger("totem_sim").warning(f"{part.name} is damaged: playing it again.")
