@@ -58,13 +58,13 @@ class Tuning(Result):
     def setups(self) -> list[Setup]:
         return [self.setup, self.best.result.setup]
 
-    def change(self) -> str:
-        start, changed = self.start.result.setup, []
-        for key, value in self.best.settings.items():
+    def change(self, settings: dict[str, Any] | None = None) -> str:
+        """In words, how some settings (by default the best) differ from the starting ones."""
+        changed = []
+        for key, value in (settings or self.best.settings).items():
             if key == MARKS:
-                if moved := marks_moved(start.board, self.best.result.setup.board):
-                    changed.append(f"{wording.counted(moved, 'mark')} of a colour moved")
-            elif not changes_nothing(start, key, value):
+                changed += [f"{wording.counted(value, 'mark')} of each colour moved"] * bool(value)
+            elif not changes_nothing(self.setup, key, value):
                 changed.append(changes_text({key: value}))
         return wording.listed(changed) or "no change"
 

@@ -246,7 +246,7 @@ def _tuning(result: Tuning) -> list[Table]:
     played = sorted((c for c in result.candidates if c.games), key=lambda c: c.rank)
     tried = [
         [
-            changes_text(result.shown(c.settings)),
+            result.change(result.shown(c.settings)),
             c.outcome,
             f"{c.games:,}",
             *(_cell(c.measures[m]) for m in aimed),

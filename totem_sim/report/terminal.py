@@ -71,7 +71,7 @@ def _provenance(result: Result) -> str:
     rules = changes_text(changes) or "standard rules"
     if isinstance(result, Par):
         return f"Board {setup.board.name}; {rules}."
-    played = f" Played in {result.seconds:.1f} s." if result.jobs else ""
+    played = f" Played in {result.seconds:.1f}s." if result.jobs else ""
     games = f"{wording.counted(result.games, 'game')}; " if hasattr(result, "games") else ""
     return (
         f"{games}{wording.line_up(setup)}; board {setup.board.name}; {rules}; seed {setup.seed}. "

@@ -1,0 +1,253 @@
+"""Measure speed and memory, and print the tables of docs/performance.md.
+
+Run it on an idle Linux or macOS machine with a C compiler, naming some parts or none for all.
+Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
+"""
+
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import totem_sim
+from totem_sim.game.board import load_board
+from totem_sim.players import solitaire
+
+HERE = Path(__file__).parent
+ROUNDS = 7
+SINGLE_SETTINGS = """alternate=false placement=anywhere placement=mirrored colours=red,green
+    ell_path=long-first ell_path=short-first ell_path=jump discard=free pass_card=forced
+    finish=overshoot first_pickup=nearest hand_size=1 hand_size=8 deck.pass=0 deck.pass=60
+    deck.straight_any=60 deck.diagonal_any=60 heads.red=c2,d2,d3 equal_turns=true
+    extra_cards=3,3""".split()  # noqa: SIM905
+
+
+def turn_about(*measures, rounds=ROUNDS):
+    """For each measure: its median, and the median of its ratio to the first."""
+    taken = [[measure() for measure in measures] for _ in range(rounds)]
+    return [
+        (statistics.median(r[n] for r in taken), statistics.median(r[n] / r[0] for r in taken))
+        for n in range(len(measures))
+    ]
+
+
+def table(title, headers, rows):
+    print(f"\n{title}\n\n| {' | '.join(headers)} |\n|{'---|' * len(headers)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def turns_of(run):
+    unfinished = run.unfinished * run.setup.rules.max_rounds * len(run.setup.players)
+    return (run.turns.value or 0) * (run.games - run.unfinished) + unfinished
+
+
+def ours(player, count, games, jobs=1, **options):
+    """A measure of nanoseconds a turn, through the public function."""
+
+    def measure():
+        run = totem_sim.simulate(players=[player] * count, games=games, jobs=jobs, **options)
+        return run.seconds * 1e9 / turns_of(run)
+
+    return measure
+
+
+def yardstick(scratch, count):
+    program, board = scratch / "yardstick", scratch / "standard.toml"
+    if not program.exists():
+        subprocess.run(
+            ["cc", "-O3", "-march=native", "-o", program, HERE / "yardstick.c"], check=True
+        )
+        board.write_text(load_board("standard").to_toml())
+    words = [program, board, str(count), str(160_000 // count)]
+    return lambda: json.loads(subprocess.check_output(words))["ns_per_turn"]
+
+
+def command(*words, **environment):
+    """Seconds from start to exit, peak megabytes, and the output."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "totem_sim", *map(str, words)],
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        out, (_, status, usage) = process.stdout.read(), os.wait4(process.pid, 0)
+    assert status == 0, words
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return time.perf_counter() - start, usage.ru_maxrss / unit, out
+
+
+def players(scratch):
+    games = {
+        "greedy": 400_000,
+        "random": 20_000,
+        "child": 200_000,
+        "planner": 80_000,
+        "expert": 80_000,
+    }
+    games |= {"blocker": 8000, "search": 100}
+    rows = []
+    for count in (2, 4):
+        measures = {"yardstick.c": yardstick(scratch, count)}
+        measures |= {name: ours(name, count, n // count) for name, n in games.items()}
+        found = dict(zip(measures, turn_about(*measures.values()), strict=True))
+        rows += [
+            [name, str(count), f"{time:,.0f}", f"{ratio:.2f}", f"{1 / ratio:.2f}"]
+            for name, (time, ratio) in found.items()
+        ]
+    table(
+        "One core, standard board",
+        ["Player", "Players", "ns a turn", "Time, × yardstick", "Speed, × yardstick"],
+        rows,
+    )
+
+
+def threads(scratch):
+    rows = []
+    for count in (2, 4):
+        _, (_, ratio) = turn_about(
+            *(ours("greedy", count, 1_200_000 // count, jobs) for jobs in (1, 2))
+        )
+        rows.append([str(count), f"{1 / ratio:.2f}"])
+    table("Two threads", ["Greedy players", "Speed, × one thread"], rows)
+
+
+def cliffs(scratch):
+    # The large board, with two more squares on every side.
+    grid = [f"..{row}.." for row in load_board("large").grid]
+    (scratch / "16x16.toml").write_text(
+        'name = "16x16"\ngrid = """\n' + "\n".join(["." * 16] * 2 + grid + ["." * 16] * 2) + '"""'
+    )
+    rows = []
+    for player, games in (("greedy", 20_000), ("planner", 4000)):
+        for board in ("standard", "quarters", "large", "small", scratch / "16x16.toml"):
+            ratios = {}
+            for setting in ["hand_size=3", *SINGLE_SETTINGS]:
+                changed = ours(player, 2, games, board=board, settings=dict([setting.split("=")]))
+                try:
+                    ratios[setting] = turn_about(ours(player, 2, games), changed, rounds=3)[1][1]
+                except totem_sim.InputError:  # the fixed heads do not fit this board
+                    continue
+            worst = max(ratios, key=ratios.get)
+            rows.append(
+                [
+                    player,
+                    Path(board).stem,
+                    f"{ratios['hand_size=3']:.2f}",
+                    f"{ratios[worst]:.2f}",
+                    f"`{worst}`",
+                ]
+            )
+    table(
+        "Time a turn, × the standard board and rules",
+        ["Player", "Board", "Standard rules", "Worst", "Under"],
+        rows,
+    )
+
+
+def waiting(scratch):
+    cache = {"TOTEM_SIM_CACHE": str(scratch / "cache")}
+    rows = [["The first run, which compiles", command("simulate", "--games", 1000, **cache)[0]]]
+    for title, words in {
+        "`--help`": ["--help"],
+        "1,000 games, once compiled": ["simulate", "--games", 1000],
+    }.items():
+        rows.append([title, statistics.median(command(*words, **cache)[0] for _ in range(ROUNDS))])
+    totem_sim.par(rules="young")  # so that the solver is compiled
+    os.environ["TOTEM_SIM_CACHE"], usual = (
+        str(scratch / "solutions"),
+        os.environ.get("TOTEM_SIM_CACHE", ""),
+    )
+    solitaire._solution.cache_clear()
+    start = time.perf_counter()
+    totem_sim.par()
+    rows.append(["Solving one colour", time.perf_counter() - start])
+    os.environ["TOTEM_SIM_CACHE"] = usual
+    table("Waiting", ["For", "Seconds"], [[title, f"{seconds:.2f}"] for title, seconds in rows])
+
+
+def sweep(scratch):
+    def timed(analysis, **options):
+        def measure():
+            start = time.perf_counter()
+            result = analysis(players="greedy,greedy", **options)
+            runs = [point.result for point in result.points] if "vary" in options else [result]
+            return (time.perf_counter() - start) * 1e9 / sum(map(turns_of, runs))
+
+        return measure
+
+    points = timed(totem_sim.sweep, vary=["hand_size=1..5", "deck.pass=3..12"], games=100_000)
+    _, (_, ratio) = turn_about(timed(totem_sim.simulate, games=5_000_000), points, rounds=3)
+    table(
+        "A sweep",
+        ["50 points of 100,000 games", "Time a turn, × one run of 5 million"],
+        [["greedy, all cores", f"{ratio:.2f}"]],
+    )
+
+
+def scale(scratch):
+    rows = []
+    for games in (10_000_000, 100_000_000):
+        for folder in (None, scratch / f"run-{games}"):
+            words = ["simulate", "--players", "greedy,greedy", "--games", games, "--json"]
+            seconds, megabytes, _ = command(*words, *["--out", folder] * bool(folder))
+            size = (
+                f"{sum(p.stat().st_size for p in folder.iterdir()) / games:.1f}" if folder else ""
+            )
+            rows.append(
+                [
+                    f"{games:,}",
+                    "played and stored" if folder else "played",
+                    f"{seconds:.1f}",
+                    f"{megabytes:.0f}",
+                    size,
+                ]
+            )
+        seconds, megabytes, _ = command("simulate", "--from", folder, "--json")
+        rows.append([f"{games:,}", "read back", f"{seconds:.1f}", f"{megabytes:.0f}", ""])
+    table(
+        "Two greedy players, all cores", ["Games", "", "Seconds", "Peak MB", "Bytes a game"], rows
+    )
+
+
+def open_spiel(scratch):
+    if not importlib.util.find_spec("pyspiel"):
+        print('\nOpenSpiel is left out: pip install ".[benchmark]" adds it.')
+        return
+    import pyspiel
+
+    game = pyspiel.load_game("maedn", {"players": 4})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+
+    def maedn():
+        states, start = [game.new_initial_state() for _ in range(300)], time.perf_counter()
+        for seed, state in enumerate(states):
+            pyspiel.evaluate_bots(state, bots, seed)
+        seconds = time.perf_counter() - start
+        return seconds * 1e9 / sum(a.player >= 0 for state in states for a in state.full_history())
+
+    names = ["TOTEM, `random` players", "OpenSpiel's `maedn` (a different game), C++ random bots"]
+    found = turn_about(ours("random", 4, 4000), maedn)
+    table(
+        "Four random players",
+        ["Engine", "ns a move"],
+        [[n, f"{t:,.0f}"] for n, (t, _) in zip(names, found, strict=True)],
+    )
+
+
+PARTS = {
+    part.__name__: part for part in (players, threads, cliffs, waiting, sweep, scale, open_spiel)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"unknown part {unknown.pop()}: choose from {', '.join(PARTS)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name](Path(folder))
