@@ -3,7 +3,6 @@
 import hashlib
 import os
 import tempfile
-from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -11,14 +10,24 @@ import platformdirs
 PACKAGE = Path(__file__).parent
 
 
-@cache
+def _hash(package: str) -> str:
+    sources = (
+        path.read_text(encoding="utf-8") for path in sorted((PACKAGE / package).glob("*.py"))
+    )
+    return hashlib.sha256("".join(sources).encode()).hexdigest()[:8]
+
+
+_AT_IMPORT = {p: _hash(p) for p in ("game", "engine", "players", "runner", "stats", "analysis")}
+
+
 def fingerprint(*packages: str) -> str:
-    """A hash of these packages' sources, so that no edit can meet a stale cache."""
-    digest = hashlib.sha256()
-    for package in packages:
-        for path in sorted((PACKAGE / package).glob("*.py")):
-            digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:16]
+    """A hash of these packages' sources; by default, of all that decide a result."""
+    return "".join(_AT_IMPORT[package] for package in packages or _AT_IMPORT)
+
+
+def is_unedited(*packages: str) -> bool:
+    """If not, this process may run a mix of old and new code, which must not be cached."""
+    return all(_hash(package) == _AT_IMPORT[package] for package in packages)
 
 
 def cache_folder(*names: str) -> Path | None:

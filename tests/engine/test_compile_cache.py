@@ -2,6 +2,7 @@ import json
 import shutil
 
 from tests.helpers import ROOT, finish, start
+from totem_sim import cache
 
 
 def test_an_edit_to_a_callee_in_another_file_is_never_missed(tmp_path):
@@ -24,3 +25,11 @@ def test_an_edit_to_a_callee_in_another_file_is_never_missed(tmp_path):
         encoding="utf-8",
     )
     assert play()[0] != turns
+
+
+def test_an_edit_made_while_running_is_noticed(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "totem_sim" / "engine", tmp_path / "engine")
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+    assert cache.is_unedited("engine")
+    (tmp_path / "engine" / "legal.py").write_text("")
+    assert not cache.is_unedited("engine")

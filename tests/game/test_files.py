@@ -32,7 +32,7 @@ def saved(tmp_path, text):
         STANDARD.replace("name", "Name").replace("grid", "GRID"),
         with_grid(GRID.replace(" ", "")),
         with_grid(GRID.replace(" ", "\t")),
-        with_grid(GRID.replace(" ", "\N{NO-BREAK SPACE}")),
+        STANDARD.replace(" ", "\N{NO-BREAK SPACE}"),
         STANDARD + '[First-Head]\nRED = "B2"',
     ],
 )
@@ -60,7 +60,10 @@ def test_a_board_as_people_save_it_is_the_same_board(tmp_path, text):
         (with_grid("." * 17 + '"""'), "17 squares; the limit is 16"),
         (STANDARD.encode("utf-16"), "not UTF-8"),
         ("name = " + "[" * 5000, "not valid TOML"),
-        ("", "needs a name"),
+        ("", "is empty"),
+        ("a." * 2000 + "a = 1", "nested deeper"),
+        ("```toml\n" + STANDARD, "line 1.* in '```toml'"),
+        ("# nothing", "needs a name"),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -113,6 +116,7 @@ def test_rules_survive_their_own_file(tmp_path):
         ("hand_size = 3\nhand-size = 4", "given twice"),
         ("placement = anywhere", "line 1.*need quotes"),
         ('players = "mine.py:run"', "unknown setting 'players'"),
+        ("", "is empty"),
         ("[dek]", "unknown setting 'dek'"),
     ],
 )

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numba.core import event
 
-from totem_sim.cache import cache_folder, fingerprint
+from totem_sim.cache import cache_folder, fingerprint, is_unedited
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # a structured record, whose fields numba reads as attributes
@@ -60,8 +60,8 @@ class EntryPoint:
 
     def _compile(self) -> Any:
         # numba misses edits to a callee in another file, so the sources name the folder.
-        package = self._function.__module__.split(".")[1]
-        folder = cache_folder("compiled", fingerprint("game", "engine", package))
+        sources = dict.fromkeys(["game", "engine", self._function.__module__.split(".")[1]])
+        folder = cache_folder("compiled", fingerprint(*sources)) if is_unedited(*sources) else None
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             return self._decorator(cache=folder is not None)(self._function)

@@ -80,6 +80,8 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         name = prefix + plain(key)
+        if name.count(".") > 2:
+            raise InputError(f"{quoted(name)} is nested deeper than any key")
         inner = flattened(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
         # An empty table has no dotted keys, but a misspelt one must still be noticed.
         if not inner and name not in ("deck", "heads", "feet", "first_head"):
@@ -91,10 +93,15 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def toml_keys(text: str) -> dict[str, Any]:
+    # Text copied from a web page or a word processor brings spaces that TOML does not know.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
+    if not text.strip():
+        raise InputError("the file is empty")
     try:
-        return flattened(tomllib.loads(text))
-    except InputError:
-        raise
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = " in " + quoted(text.split("\n")[int(found[1]) - 1].strip()) if found else ""
         hint = '; words need quotes, as in "anywhere"' if "Invalid value" in str(error) else ""
-        raise InputError(f"not valid TOML: {error}{hint}") from None
+        raise InputError(f"not valid TOML: {error}{line}{hint}") from None
+    return flattened(table)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.cache import cache_folder, fingerprint
+from totem_sim.cache import cache_folder, fingerprint, is_unedited
 from totem_sim.errors import InputError
 from totem_sim.files import write_file
 from totem_sim.game.cards import KINDS
@@ -27,6 +27,7 @@ MAX_ARRANGEMENTS = 2000
 MAX_VALUES = 50_000_000
 CACHE_BYTES = 2**30
 _TOLERANCE = 2e-3
+_SOURCES = ("game", "engine", "players")
 
 # The heads and the feet still to collect. The young rule makes no difference between the kinds,
 # so under it all pieces count as heads.
@@ -112,9 +113,9 @@ def _solution(game: Solitaire) -> Solution:
     board = game.layout.board
     squares = tuple(sorted(board.floor + board.centre))
     states = _states(game, len(squares))
-    folder = cache_folder("solutions")
+    folder = cache_folder("solutions") if is_unedited(*_SOURCES) else None
     essence = (board.floor, board.centre, game.layout.rules, game.seat, game.young)
-    key = f"{fingerprint('game', 'engine', 'players')} {essence}"
+    key = f"{fingerprint(*_SOURCES)} {essence}"
     path = folder and folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     values = _stored(path) if path else None
     if values is None:

@@ -116,7 +116,7 @@ class _Chunk:
 
 
 def _engine_version() -> str:
-    return f"{VERSION} ({fingerprint('game', 'engine', 'players', 'runner', 'stats', 'analysis')})"
+    return f"{VERSION} ({fingerprint()})"
 
 
 def _check_version(worker: str, theirs: object, ours: str) -> None:

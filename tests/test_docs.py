@@ -1,0 +1,67 @@
+"""The manual's examples run, with fewer games, and its links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+
+import totem_sim
+from tests.helpers import ROOT
+from totem_sim.game.board import load_board
+from totem_sim.game.rules import SETTINGS, load_rules
+from totem_sim.players.registry import BUILT_IN
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TOO_SLOW = ("--cluster", "marks", "even.toml", "report --out", "robustness")  # tested elsewhere
+
+
+def text_of(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M)
+
+
+@pytest.mark.parametrize("page", ["commands.md", "files.md", "batch.md", "tuning.md", "python.md"])
+def test_the_examples_run(page, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if any(slow in line for slow in TOO_SLOW):
+            continue
+        command, _, file = line.replace("2500000", "25").partition(" > ")
+        words = shlex.split(command)[1:]
+        plays = words[0] not in ("show", "par") and not {"--from", "--precision"} & set(words)
+        status, out, err = run(*words, *["--games", 200] * plays)
+        assert status == 0, (line, err)
+        if file:
+            (tmp_path / file).write_text(out)
+    for code in blocks(page, "python"):
+        if "SLURM" not in code:
+            exec(code, {})
+
+
+def test_the_example_files_are_read(tmp_path):
+    for name, text in zip(("board", "rules"), blocks("files.md", "toml"), strict=True):
+        (tmp_path / name).write_text(text)
+    assert load_board(tmp_path / "board").name == "attic"
+    assert load_rules(tmp_path / "rules")["hand_size"] == 4
+    assert blocks("players.md", "python") == [(ROOT / "examples" / "cautious.py").read_text()]
+
+
+def test_every_setting_player_and_public_name_is_described():
+    assert all(f"`{key.partition('.')[0]}" in text_of("rules.md") for key in SETTINGS)
+    assert all(f"### {name}\n" in text_of("players.md") for name in BUILT_IN)
+    described = text_of("python.md") + text_of("players.md")
+    for name in set(totem_sim.__all__) - {"__version__"}:
+        assert getattr(totem_sim, name) and f"`{name}" in described
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
