@@ -18,9 +18,10 @@ VARY = {
 PAGE = """\
 # Proposal: fair seats, and a fairer board
 
-{notice} Every figure below was measured on games
-that the search never saw. Brackets are 95% intervals. `python experiments/proposal.py` writes
-this page.
+> {notice}
+
+Every figure was measured on games that the search never saw. Brackets are 95% intervals, and an
+arrow goes from before to after. `python experiments/proposal.py` writes this page.
 
 ## Seats
 
@@ -38,7 +39,8 @@ among greedy ones. A change to `first` is not part of a rules file: pass it as `
 ## Placement
 
 The goal is a board on which the best and the worst arrangement differ by at most half as much as
-on the standard one, between two experts: {goal} points. {verdict}
+on the standard one, between two experts: {goal} points.
+{verdict}
 
 | Best minus worst, points | Par, best to worst | Length, turns | Reward for skill, points |
 |---|---|---|---|
@@ -52,9 +54,9 @@ on the standard one, between two experts: {goal} points. {verdict}
 """
 
 
-def shown(estimate, factor=1, sign=""):
+def shown(estimate, factor=1, style="z.1f"):
     value, low, high = (factor * number for number in astuple(estimate)[:3])
-    return f"{value:{sign}z.1f} ({low:{sign}z.1f} to {high:{sign}z.1f})"
+    return f"{value:{style}} ({low:{style}} to {high:{style}})"
 
 
 def before_and_after(found, measure):
@@ -66,7 +68,7 @@ def costs(player, count, change):
     length = totem_sim.compare(change, players=[player] * count, seed=3).variants[0].turns
     mixed = [player] + [WEAK] * (count - 1)
     skill = totem_sim.compare(change, players=mixed, seed=3).variants[0].by_player[0]
-    return f"{shown(length, sign='+')} | {shown(skill, 100, '+')}"
+    return f"{shown(length, 1, '+z.2f')} | {shown(skill, 100, '+z.2f')}"
 
 
 def seat_rows(count):

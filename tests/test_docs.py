@@ -7,9 +7,9 @@ import pytest
 
 import totem_sim
 from tests.helpers import ROOT
-from totem_sim.game.board import load_board
-from totem_sim.game.rules import SETTINGS, load_rules
-from totem_sim.players.registry import BUILT_IN
+from totem_sim import players
+from totem_sim.game.rules import SETTINGS
+from totem_sim.players.registry import BUILT_IN, Strategy
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TOO_SLOW = ("--cluster", "marks", "even.toml", "report --out", "robustness")  # tested elsewhere
@@ -44,8 +44,9 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
 def test_the_example_files_are_read(tmp_path):
     for name, text in zip(("board", "rules"), blocks("files.md", "toml"), strict=True):
         (tmp_path / name).write_text(text)
-    assert load_board(tmp_path / "board").name == "attic"
-    assert load_rules(tmp_path / "rules")["hand_size"] == 4
+    run = totem_sim.simulate(board=tmp_path / "board", rules=tmp_path / "rules", games=9)
+    config = run.to_dict()["config"]
+    assert (config["board"]["name"], config["settings"]["hand_size"]) == ("attic", 4)
     assert blocks("players.md", "python") == [(ROOT / "examples" / "cautious.py").read_text()]
 
 
@@ -65,3 +66,11 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_recipe_for_a_player_works(tmp_path, monkeypatch):
+    (tmp_path / "dawdler.py").write_text(blocks("architecture.md", "python")[0])
+    monkeypatch.setattr(players, "__path__", [*players.__path__, str(tmp_path)])
+    monkeypatch.setitem(BUILT_IN, "dawdler", Strategy("Stays put when it may."))
+    game = totem_sim.replay(players="dawdler", settings={"discard": "free", "max_rounds": 9})
+    assert [turn["to"] for turn in game.turns] == [None] * 9

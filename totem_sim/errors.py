@@ -1,6 +1,8 @@
 """The errors that users see, and the wording that they share."""
 
 import difflib
+import shlex
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -39,9 +41,9 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {quoted(name)}: {hint}")
 
 
-def missing_extra(feature: str, extra: str) -> InputError:
-    """The error for a feature whose optional libraries are not installed."""
+def missing_extra(feature: str, extra: str, library: str) -> InputError:
+    """The error for a feature whose optional library is not installed."""
     return InputError(
-        f"{feature} needs the {extra} extra: in your clone of totem-sim, "
-        f'run python -m pip install ".[{extra}]"'
+        f"{feature} needs the {extra} extra: run {shlex.quote(sys.executable)} -m pip install "
+        f'{library} (or, in a clone, pip install ".[{extra}]")'
     )

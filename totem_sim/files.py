@@ -52,7 +52,16 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
 
 
 def write_file(path: StrPath, content: bytes) -> None:
-    write_files({Path(path): content})
+    """Replace a file, whole or not at all, through any link to it."""
+    if is_stream(Path(path)):
+        Path(path).write_bytes(content)
+    else:
+        write_files({Path(path).resolve(): content})
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe or a device, such as /dev/stdout, which must never be replaced."""
+    return path.is_fifo() or path.is_char_device()
 
 
 def unused_path(path: Path) -> Path:

@@ -275,3 +275,15 @@ def test_robustness_tells_what_holds_from_what_changes():
     assert found.status("board=quarters", "turns") == "changes"
     assert found.status("ell_path=jump", "turns") == found.status("board=large", "young") == "holds"
     assert len(found.found) == 1 + 3 + 9 + 3
+
+
+@pytest.mark.parametrize("name", sorted(ANALYSES.keys() - {"tune"}))
+def test_unfinished_games_are_never_left_out_in_silence(name):
+    found = ANALYSES[name](players=GREEDY, games=300, settings={"max_rounds": 22})
+    assert any("did not finish" in warning for warning in found.warnings)
+
+
+@pytest.mark.parametrize("player", ["child", "greedy", "planner"])
+def test_youngs_weaker_player_is_weaker(player):
+    found = totem_sim.young(players=[player] * 2, games=1000)
+    assert found.by_count[2]["weaker_wins"].standard.high < 0.4

@@ -132,13 +132,19 @@ def test_tune_is_not_fooled_by_rules_under_which_few_games_finish():
 def test_tune_moves_marks_symmetrically_and_overwrites_nothing(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("totem_sim.analysis.marks.MOST_MOVED", 1)
-    (tmp_path / "tuned-rules.toml").write_text("mine")
+    (tmp_path / "tuned-board.toml").write_text("mine")
     words = ("--vary", "marks", "--goal", "placement_gap<=23", "--players", "greedy,greedy")
     found = json.loads(run("tune", *words, "--games", "100k", "--json")[1])
     assert found["met"] and found["best"]["settings"] == {"marks": 1}
-    board = load_board(tmp_path / "tuned-board.toml")
+    board = load_board(tmp_path / "tuned-board-2.toml")
     assert board.to_dict()["grid"] == found["best"]["result"]["config"]["board"]["grid"]
     assert board.grid != load_board("standard").grid
     lay_out(board, Rules(placement="mirrored"), 4)  # refused unless it still has its four rotations
-    assert (tmp_path / "tuned-rules.toml").read_text() == "mine"
-    assert (tmp_path / "tuned-rules-2.toml").exists()
+    assert (tmp_path / "tuned-board.toml").read_text() == "mine"
+
+
+def test_the_ends_of_many_equal_points_are_not_called_different():
+    vary = ["deck.pass=0..9", "hand_size=1..5"]
+    options = {"players": GREEDY, "games": 300}
+    assert "no clear difference" in totem_sim.sweep(vary, measure="player1", **options).answer
+    assert "no clear difference" not in totem_sim.sweep(vary, measure="turns", **options).answer

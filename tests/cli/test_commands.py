@@ -1,13 +1,17 @@
+import io
 import json
 import signal
 import subprocess
 import sys
 
 import pytest
+from rich.console import Console
 
 import totem_sim
 from tests.helpers import GREEDY, finish, start, wait_until
 from totem_sim.game.board import load_board
+from totem_sim.report.console import print_table
+from totem_sim.report.tables import tables
 
 QUICK = ("--players", "greedy,greedy", "--games", "1k")
 
@@ -55,6 +59,8 @@ QUICK = ("--players", "greedy,greedy", "--games", "1k")
         ("simulate --from nowhere --seed 2", "--seed cannot go with it"),
         ("simulate --csv nowhere/t.csv", "no folder nowhere"),
         ("simulate --plot p.bmp", "must end in"),
+        ("simulate --csv p.png --plot p.png", "two different outputs"),
+        ("replay --step --json", "--step is for the terminal"),
         ("simulate --gmes 5", "--games"),
         ("replay --game -1", "game must be"),
         ("compare", "needs a --variant"),
@@ -168,7 +174,8 @@ def test_output_is_clean_without_unicode_and_when_the_reader_leaves(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         process.stdout = None
-        assert not finish(process)[2].replace("Compiling", "").count("Error")
+        status, _, err = finish(process)
+        assert status == 0 and "Error" not in err
 
 
 def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
@@ -187,3 +194,22 @@ def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
     status, out, err = finish(process)
     assert status == 130 and "Traceback" not in err
     assert json.loads(out)["partial"] and json.loads(out)["games"] > 0
+
+
+def test_output_goes_through_a_link_and_into_a_pipe(run, tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    run("simulate", *QUICK, "--csv", tmp_path / "link.csv")
+    table = (tmp_path / "real.csv").read_text()
+    assert table.startswith("by,name,wins") and (tmp_path / "link.csv").is_symlink()
+    assert finish(start("simulate", *QUICK, "--csv", "/dev/stdout"))[1].startswith(table)
+
+
+@pytest.mark.parametrize("width", [40, 60, 80])
+def test_a_narrow_terminal_never_cuts_a_figure_or_a_word(width):
+    console = Console(width=width, file=io.StringIO())
+    (table, *_) = tables(totem_sim.young(players=GREEDY, games=50))
+    print_table(console, table)
+    printed = console.file.getvalue()
+    assert all(word in printed for row in table.rows for word in row[0].split())
+    assert all(cell[cell.find("(") :] in printed for row in table.rows for cell in row[1:])
+    assert width == 40 or max(map(len, printed.splitlines())) <= width

@@ -39,10 +39,12 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
 
 
 @each_player
-def test_a_game_does_not_depend_on_those_played_before_it(player):
-    match = Match(Setup().changed({"players": [player, player, "greedy"]}), Draws())
-    together = match.play(range(12))
-    for game in range(12):
+@pytest.mark.parametrize("settings", [{}, {"board": "small", "hand_size": 6}])
+def test_a_game_does_not_depend_on_those_played_before_it(player, settings):
+    settings = settings | {"hand_size": 2} if player == "expert" else settings
+    match = Match(Setup().changed({"players": [player] * 4} | settings), Draws())
+    together = match.play(range(150))
+    for game in range(150):
         assert match.play(range(game, game + 1))[0] == together[game]
 
 

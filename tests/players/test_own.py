@@ -1,6 +1,8 @@
 import json
 import logging
+import random
 
+import numpy as np
 import pytest
 
 import totem_sim
@@ -8,6 +10,7 @@ from tests.helpers import ROOT, referee_check
 from totem_sim import Action, Card, Cell
 from totem_sim.game.cards import CARDS
 from totem_sim.game.squares import square_name
+from totem_sim.players.functions import has_own_randomness
 
 
 def doubled(number):
@@ -32,7 +35,8 @@ def test_a_compiled_player_and_a_plain_one_play_the_same_games(caplog, monkeypat
     fast = totem_sim.simulate(players=[wanderer, "greedy"], games=200)
     assert "plain Python" not in caplog.text
     slow = totem_sim.simulate(players=[slow_wanderer, "greedy"], games=200, jobs=3)
-    assert "slow_wanderer, so it runs as plain Python" in caplog.text
+    line = slow_wanderer.__code__.co_firstlineno + 1
+    assert f"slow_wanderer (see line {line}), so it runs as plain Python" in caplog.text
     assert (fast.turns, fast.tally.wins("player")) == (slow.turns, slow.tally.wins("player"))
 
 
@@ -118,3 +122,39 @@ def test_a_file_that_gives_no_player_is_bad_input(run, tmp_path, source, message
     status, _, err = run("simulate", "--players", f"{tmp_path / 'p.py'}:mine,greedy")
     assert (status, err.count("\n")) == (2, 1)
     assert message in err
+
+
+PICK = np.int64(0)
+
+
+def picked(count):
+    return PICK % count
+
+
+def picker(view):
+    return view.actions[picked(len(view.actions))]
+
+
+def test_a_value_changed_between_runs_is_seen_and_changes_the_version(monkeypatch):
+    def played():
+        return totem_sim.replay(players=[picker, "greedy"]).to_dict()
+
+    before = played()
+    monkeypatch.setitem(globals(), "PICK", np.int64(1))
+    after = played()
+    assert before["turns"] != after["turns"]
+    assert before["config"]["player_versions"] != after["config"]["player_versions"]
+
+
+def test_randomness_from_outside_the_view_is_noticed():
+    def through_a_helper(view):
+        return [dice() for _ in view.actions]
+
+    assert has_own_randomness(through_a_helper) and has_own_randomness(lambda _: np.random.rand())
+    assert not has_own_randomness(wanderer) and not has_own_randomness(
+        lambda v: np.floor(v.random())
+    )
+
+
+def dice():
+    return random.randrange(6)

@@ -166,3 +166,10 @@ def test_it_is_said_when_two_levels_of_skill_disagree():
     ]
     about_length = [said for said in disagreements(*levels) if "changes length" in said]
     assert len(about_length) == 1 and "pass_card=forced" in about_length[0]
+
+
+def test_options_that_fit_only_some_of_a_reports_runs(tmp_path):
+    options = {"players": ["child"] * 4, "first": "green", "settings": {"max_rounds": 28}}
+    answers = totem_sim.write_report(tmp_path, games=60, variants=["player1.mistakes=0"], **options)
+    assert "do not finish" in answers["How long is a game?"]
+    assert "second level of skill was not measured" in answers["What do the variants change?"]

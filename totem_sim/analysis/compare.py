@@ -141,6 +141,9 @@ class Comparison(Result):
     baseline: Simulation
     variants: list[Compared]
 
+    def left_out(self) -> tuple[int, int]:
+        return self.baseline.left_out()
+
     def setups(self) -> list[Setup]:
         return [self.setup, *(variant.result.setup for variant in self.variants)]
 

@@ -22,6 +22,5 @@ DECISION_CAP = 1_280_000
 
 MARGIN = 1.0
 SECONDS_PER_TURN = 10.0
-WEAKER = "greedy"
 ENTRANTS = "child,greedy,planner,expert"
 TRIALS = 60

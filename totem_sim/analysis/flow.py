@@ -80,6 +80,9 @@ class Flow(Result):
             if name not in _RACE or len(self.setup.players) > 1
         }
 
+    def left_out(self) -> tuple[int, int]:
+        return self.games - self.stories.tally.finished, self.games
+
     def cards(self) -> list[dict[str, Any]]:
         """For each card in the deck: its worth in the opening hand, and the turns it is held."""
         moments = self.stories.moments
@@ -148,7 +151,7 @@ class Flow(Result):
     def figures(self) -> dict[str, Any]:
         return {
             "games": self.games,
-            "unfinished": self.games - self.stories.tally.finished,
+            "unfinished": self.left_out()[0],
             "measures": self.measures,
             "cards": self.cards(),
             "squares": {square_name(square): visits for square, visits in self.squares().items()},

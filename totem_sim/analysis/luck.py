@@ -37,7 +37,11 @@ class Luck(Result):
     """The shares of the variance in who wins. They add up to 1, and none is clipped at 0."""
 
     games: int
+    unfinished: int
     shares: dict[str, Estimate]
+
+    def left_out(self) -> tuple[int, int]:
+        return self.unfinished, self.games
 
     def sentences(self) -> list[str]:
         if any(share.value is None for share in self.shares.values()):
@@ -56,7 +60,7 @@ class Luck(Result):
         ]
 
     def figures(self) -> dict[str, Any]:
-        return {"games": self.games, "shares": self.shares}
+        return {"games": self.games, "unfinished": self.unfinished, "shares": self.shares}
 
 
 def luck(**options: Unpack[Options]) -> Luck:
@@ -87,7 +91,13 @@ def split(pool: Pool, setup: Setup, effort: Effort) -> Luck:
         warnings += (
             "The players are equal, so skill explains nothing; try --players planner,greedy.",
         )
-    return Luck(setup=setup, games=moments.total(UNITS), shares=shares, warnings=warnings)
+    return Luck(
+        setup=setup,
+        games=moments.total(UNITS),
+        unfinished=moments.total("unfinished"),
+        shares=shares,
+        warnings=warnings,
+    )
 
 
 def _shares(moments: Moments, players: int) -> dict[str, Estimate]:
@@ -106,7 +116,7 @@ def _same(name: str) -> Ratio:
 
 def _count(matches: Sequence[Match], games: range) -> Moments:
     original, *replays = (match.play(games)["winner"] for match in matches)
-    counts = {}
+    counts = {"unfinished": original < 0}
     for name, winner in zip(_HELD, replays, strict=True):
         same, both = _same(name)
         counts[both] = (original >= 0) & (winner >= 0)

@@ -86,6 +86,9 @@ class Placement(Result):
     def spite_cost(self) -> Estimate:
         return scaled(self._above_average(1), -1)
 
+    def left_out(self) -> tuple[int, int]:
+        return self.games - int(self.counts.finished.sum()), self.games
+
     def ends(self) -> tuple[int, int] | None:
         """The best arrangement and the worst, by the choosing half alone."""
         wins, games = self.counts.wins[_CHOOSING], self.counts.finished[_CHOOSING]
@@ -136,7 +139,7 @@ class Placement(Result):
         return {
             "colour": self.colour,
             "games": self.games,
-            "unfinished": self.games - int(self.counts.finished.sum()),
+            "unfinished": self.left_out()[0],
             "sampled": self.sampled,
             "best": ends[0] if ends else None,
             "worst": ends[1] if ends else None,

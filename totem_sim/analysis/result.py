@@ -5,15 +5,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from totem_sim.analysis import wording
 from totem_sim.errors import Interrupted
 from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import Setup
+from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.stats.estimate import Estimate
+from totem_sim.stats.rates import wilson
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_WORRYING_UNFINISHED = 0.001
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -25,6 +29,17 @@ class Result(ABC):
     partial: bool = False
     seconds: float = 0.0
     jobs: int = 0
+
+    def __post_init__(self) -> None:
+        unfinished, games = self.left_out()
+        if _WORRYING_UNFINISHED * games < unfinished < games:
+            share = wording.percent(wilson(unfinished, games))
+            note = f"These figures cover finished games only, and {share} did not finish."
+            object.__setattr__(self, "warnings", tuple(dict.fromkeys([*self.warnings, note])))
+
+    def left_out(self) -> tuple[int, int]:
+        """How many games did not finish, and of how many."""
+        return 0, 0
 
     @property
     def answer(self) -> str:
@@ -47,6 +62,10 @@ class Result(ABC):
 
     def config(self) -> dict[str, Any]:
         return self.setup.to_dict()
+
+    def rules_text(self) -> str:
+        """How the rules that all the games share differ from the standard ones."""
+        return changes_text(self.setup.differences()) or "standard rules"
 
     def setups(self) -> list[Setup]:
         """Every set-up that was played, for the notice about reconstructed boards."""

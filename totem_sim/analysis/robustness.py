@@ -14,6 +14,7 @@ from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.analysis.simulate import simulated
 from totem_sim.errors import InputError
 from totem_sim.game.board import BUNDLED
+from totem_sim.players.registry import weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Changes, Setup, changes_text
 from totem_sim.stats.estimate import Estimate, bounds, scaled, sign
@@ -47,6 +48,7 @@ FINDINGS = {
     "turns": Finding("the length of a game", "turns", None),
     "skill": Finding("the reward for skill", "points above 50%", 5),
 }
+_MANY_UNFINISHED = 0.01
 _SAME_LEVEL = 0.2  # a level holds if it stays within this share of itself
 
 
@@ -144,6 +146,9 @@ def tested(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
             warnings.append(f"{name} is left out: {error}.")
         except KeyboardInterrupt:
             pool.interrupted = True
+    for name, findings in found.items():
+        if ((unfinished := findings.pop("unfinished")).value or 0) > _MANY_UNFINISHED:
+            warnings.append(f"Under {name}, {wording.percent(unfinished)} of games did not finish.")
     return Robustness(setup=start, games=effort.games, found=found, warnings=tuple(warnings))
 
 
@@ -159,13 +164,14 @@ def _findings(pool: Pool, setup: Setup, effort: Effort, three: bool = True) -> d
     rules = [setup.changed({"alternate": flag}) for flag in (True, False)]
     pair = compared(pool, rules[0], [("young", rules[1])], effort)
     run = pair.baseline if setup.rules.alternate else pair.variants[0].result
-    weaker = {"child": "child:mistakes=0.5", "greedy": "child"}.get(setup.players[0].name, "greedy")
+    weaker = weaker_than(setup.players[0])
     mixed = simulated(pool, setup.changed({"player2": weaker}), Effort(max(effort.games // 4, 1)))
     try:
         chair = simulated(pool, setup.table_of(3), effort).gap("colour") if three else Estimate()
     except InputError:  # the rules do not fit three players
         chair = Estimate()
     return {
+        "unfinished": run.unfinished_rate,
         "first_player": scaled(run.tally.rates("order")[0], 100, -50),
         "chair": scaled(chair, 100),
         "placement": scaled(placement_gap(pool, setup, effort), 100),

@@ -14,8 +14,6 @@ from totem_sim.stats.rates import gap, wilson
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_WORRYING_UNFINISHED = 0.001
-
 
 @dataclass(frozen=True)
 class Turns(Estimate):
@@ -63,6 +61,9 @@ class Simulation(Result):
     def by_player(self) -> "DataFrame":
         return self._frame("player")
 
+    def left_out(self) -> tuple[int, int]:
+        return self.unfinished, self.games
+
     def length_at(self, percent: int) -> Estimate:
         return quantile(self.tally.lengths, percent)
 
@@ -96,9 +97,6 @@ class Simulation(Result):
         if not self.setup.equal_players:
             rates = [f"{name} wins {wording.percent(r)}" for name, _, r in self.entries("player")]
             said.insert(0, f"Of the players, {wording.listed(rates)}.")
-        if self.unfinished > _WORRYING_UNFINISHED * self.games:
-            share = wording.percent(self.unfinished_rate)
-            said.append(f"These figures leave out the {share} of games that did not finish.")
         return said
 
     def rows(self) -> list[dict[str, Any]]:

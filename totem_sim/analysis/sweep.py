@@ -1,6 +1,7 @@
 """Every combination of some settings, on the same game numbers."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -14,10 +15,11 @@ from totem_sim.analysis.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.errors import InputError
 from totem_sim.game.values import as_text
 from totem_sim.runner.setup import Setup, changes_text
-from totem_sim.stats.estimate import Estimate, sign
+from totem_sim.stats.estimate import Estimate, sign, widened
 from totem_sim.stats.rates import difference
 
 MAX_POINTS = 1000
+_MOST_WARNINGS = 5  # each point's result has its own
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,10 @@ class Sweep(Result):
     def setups(self) -> list[Setup]:
         return [point.result.setup for point in self.points]
 
+    def rules_text(self) -> str:
+        held = {k: v for k, v in self.setup.differences().items() if k not in self.axes}
+        return f"{changes_text(held) or 'standard rules'}, apart from what varies"
+
     def sentences(self) -> list[str]:
         known = [point for point in self.points if point.measures[self.measure].value is not None]
         ranked = sorted(known, key=lambda point: point.measures[self.measure].value or 0)
@@ -64,10 +70,14 @@ class Sweep(Result):
         meaning = MEASURES[self.measure].meaning
         if len(ends) < 2:
             return [f"{meaning}: {ends[0] if ends else 'no point could be measured'}."]
-        said = [f"{meaning} runs from {ends[0]} to {ends[1]}."]
-        if not sign(difference(*(ranked[end].measures[self.measure] for end in (0, -1)))):
-            said.append("That is no clear difference.")
-        return said
+        # The two ends were picked from many points, so their difference must allow for every pair.
+        spread = difference(*(ranked[end].measures[self.measure] for end in (0, -1)))
+        if not sign(widened(spread, math.comb(len(ranked), 2))):
+            return [
+                f"{meaning} shows no clear difference: chance can explain its range, from "
+                f"{ends[0]} to {ends[1]}."
+            ]
+        return [f"{meaning} runs from {ends[0]} to {ends[1]}."]
 
     def rows(self) -> list[dict[str, Any]]:
         played = [point.row() | {"skipped": None} for point in self.points]
@@ -120,7 +130,11 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
             raise InputError(
                 f"no combination can be played; {changes_text(skipped[0][0])}: {skipped[0][1]}"
             )
-        warnings = tuple(dict.fromkeys(w for point in points for w in point.result.warnings))
+        warnings = tuple(
+            f"With {changes_text(point.settings)}: {warning}"
+            for point in points
+            for warning in point.result.warnings
+        )[:_MOST_WARNINGS]
         result = Sweep(
             setup=setup,
             axes=axes,

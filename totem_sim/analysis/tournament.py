@@ -49,6 +49,10 @@ class Tournament(Result):
         """For each pair."""
         return 2 * self.scores.moments[0].total(UNITS)
 
+    def left_out(self) -> tuple[int, int]:
+        games = self.games * len(self.scores.moments)
+        return games - sum(moments.total("finished") for moments in self.scores.moments), games
+
     def pairs(self) -> list[tuple[int, int, int, Estimate]]:
         """The two places in the line-up, their finished games, and the first one's rate."""
         places = itertools.combinations(range(len(self.setup.players)), 2)

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from totem_sim.analysis import defaults, wording
 from totem_sim.analysis.candidates import Candidate, Judge, changes_nothing, overall
 from totem_sim.analysis.goals import Goal, read_goals
-from totem_sim.analysis.marks import MarkMover, marks_moved
+from totem_sim.analysis.marks import MarkMover, marks_moved, moved_colours
 from totem_sim.analysis.measures import PLACEMENT_GAP, measured
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.placement import placement_gap
@@ -63,7 +63,9 @@ class Tuning(Result):
         changed = []
         for key, value in (settings or self.best.settings).items():
             if key == MARKS:
-                changed += [f"{wording.counted(value, 'mark')} of each colour moved"] * bool(value)
+                changed += [
+                    f"{wording.counted(value, 'mark')} of {moved_colours(self.setup)} moved"
+                ] * bool(value)
             elif not changes_nothing(self.setup, key, value):
                 changed.append(changes_text({key: value}))
         return wording.listed(changed) or "no change"
@@ -138,7 +140,7 @@ def tune(
     try:
         import optuna
     except ImportError:
-        raise missing_extra("tune", "tune") from None
+        raise missing_extra("tune", "tune", "optuna") from None
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["tune"])
     axes, aims = read_axes(setup, vary), read_goals(goals)
     trials = values.integer("trials", trials, 1, MAX_TRIALS)

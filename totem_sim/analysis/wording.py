@@ -16,7 +16,7 @@ def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
     known, decimals = bounds(estimate), _decimals(estimate)
     style = f"{'+' if signed else ''}z,.{decimals}f"
     if not known:
-        return f"{estimate.value:{style}}{unit} (too few games for an interval)"
+        return f"{estimate.value:{style}}{unit} (no interval)"
     return f"{known[0]:{style}}{unit} ({known[1]:{style}} to {known[2]:{style}})"
 
 

@@ -11,7 +11,7 @@ from totem_sim.analysis.placement import placement_gap
 from totem_sim.analysis.result import columns, finished
 from totem_sim.errors import InputError
 from totem_sim.game import values
-from totem_sim.players.registry import read_player
+from totem_sim.players.registry import read_player, weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate, scaled, sign
@@ -82,9 +82,16 @@ class Young(Comparison):
         gap = self.by_count.get(len(self.setup.players), {}).get("placement_gap")
         if not gap or gap.young.value is None or gap.standard.value is None:
             return []
-        after = wording.points(gap.young) if sign(gap.young) else "no clear difference"
-        before = wording.points(gap.standard)
-        return [f"The range from the worst arrangement to the best goes from {before} to {after}."]
+        before, after = (
+            wording.points(found)
+            if sign(found) > 0
+            else f"not clearly above 0, at {wording.points(found)}"
+            for found in (gap.standard, gap.young)
+        )
+        return [
+            f"The range from the worst arrangement to the best is {before} under the "
+            f"standard rules, and {after} under the young one."
+        ]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -108,7 +115,7 @@ class Young(Comparison):
 def young(
     *,
     seconds_per_turn: float = defaults.SECONDS_PER_TURN,
-    weaker: str = defaults.WEAKER,
+    weaker: str | None = None,
     **options: Unpack[Options],
 ) -> Young:
     """Compare the young variant with the standard rules.
@@ -118,12 +125,13 @@ def young(
     """
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["young"])
     seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
-    weaker = read_player(weaker).label
+    weaker = weaker and read_player(weaker).label
     with open_pool(options) as pool:
         return finished(measured(pool, setup, effort, seconds, weaker), pool)
 
 
-def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str) -> Young:
+def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str | None) -> Young:
+    weaker = weaker or weaker_than(setup.players[0])
     setup = setup.changed({"alternate": True})
     main = _both_rules(pool, setup, effort)
     effort = Effort(main.baseline.games)  # a precision has now become a number of games

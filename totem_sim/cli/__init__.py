@@ -48,6 +48,9 @@ def main() -> NoReturn:
     log.propagate = False
     try:
         status = run(sys.argv[1:])
+    except SystemExit:
+        # click and rich both leave this way when the reader has gone, as `head` does.
+        status = INTERRUPTED if signals else 0
     except BaseException:
         # A library that is being imported may turn Ctrl-C into an error of its own.
         if not signals:

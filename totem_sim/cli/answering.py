@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from totem_sim.errors import InputError, Interrupted
+from totem_sim.files import is_stream
 
 if TYPE_CHECKING:
     from totem_sim.analysis.result import Result
@@ -28,12 +29,15 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 def check_writable(*paths: Path | None) -> None:
     """Refuse an output file before the games are played, not after."""
+    named = [path.resolve() for path in paths if path]
     for path in filter(None, paths):
+        if named.count(path.resolve()) > 1:
+            raise InputError(f"{path} is named for two different outputs")
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file")
         if not path.parent.is_dir():
             raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
-        if not os.access(path.parent, os.W_OK):
+        if not os.access(path.parent, os.W_OK) and not is_stream(path):
             raise InputError(f"{path} cannot be written: its folder is read-only")
 
 

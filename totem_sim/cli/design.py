@@ -60,11 +60,13 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     """
     from totem_sim.files import unused_path, write_file
 
-    check_writable(out or Path("tuned-rules.toml"), out_board)
+    check_writable(out or Path("tuned-rules.toml"), out_board, chosen["csv"])
 
     def tuned(**passed: Any) -> "totem_sim.Tuning":
         result = totem_sim.tune(**passed)
-        files = {out or unused_path(Path("tuned-rules.toml")): result.rules_toml()}
+        files = {}
+        if out or list(result.best.settings) != ["marks"]:
+            files[out or unused_path(Path("tuned-rules.toml"))] = result.rules_toml()
         if out_board or "marks" in result.best.settings:
             files[out_board or unused_path(Path("tuned-board.toml"))] = result.board_toml()
         for path, text in files.items():

@@ -48,6 +48,8 @@ def simulate(stored: Path | None, **chosen: Any) -> None:
 @click.option("--games", "--precision", "--jobs", "--cluster", hidden=True, expose_value=False)
 def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
     """Show one game of a run, turn by turn."""
+    if step and (html or as_json):
+        raise InputError("--step is for the terminal, so --html and --json cannot go with it")
     check_writable(html)
     with working():
         game = totem_sim.replay(**given(chosen))
@@ -66,7 +68,10 @@ def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
 
 
 def _wait_for_key() -> None:
-    if sys.stdin.isatty() and click.getchar() == "q":
+    if not sys.stdin.isatty():
+        return
+    click.echo("Press a key for the next turn, or q to stop.", err=True)
+    if click.getchar() == "q":
         raise click.exceptions.Exit
 
 

@@ -48,7 +48,8 @@ def placement(**chosen: Any) -> None:
 @click.option(
     "--weaker",
     metavar="PLAYER",
-    help=f"The weaker player whose chances are measured.  [default: {defaults.WEAKER}]",
+    help="The weaker player whose chances are measured.  [default: greedy, or child "
+    "against greedy]",
 )
 @options.playing("young")
 def young(**chosen: Any) -> None:

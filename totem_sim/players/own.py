@@ -1,18 +1,18 @@
 """A user's own player: compiled into the engine if numba can, called as plain Python if not."""
 
 import ctypes
-import inspect
 import logging
 import operator
+import re
 import sys
 import traceback
 import types
 import warnings
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import register_jitable
 
 from totem_sim.engine.jit import Record
 from totem_sim.engine.machine import record_at
@@ -20,6 +20,7 @@ from totem_sim.engine.state import FAILED, PLAYER, address
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
 from totem_sim.players.brain import Brain
+from totem_sim.players.functions import has_own_randomness, rebuilt
 from totem_sim.players.registry import Choose, Player
 from totem_sim.players.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
 
@@ -53,7 +54,7 @@ def prepare(layout: Layout, player: Player) -> Brain:
             in_python(address(tables), address(position), address(turn), address(ground))
         return failures.pop(address(turn), "failed when compiled, though not in plain Python")
 
-    if compiled := _compiled(function, player.name, player.version):
+    if compiled := _compiled(function, player.name, player.reading):
         return Brain(compiled.address, ground, compiled, explain)
     view_at.load(), action_at.load()
     slow = _CALLBACK(in_python)
@@ -78,8 +79,8 @@ def _loaded(name: str, source: str, version: str) -> Choose:
 
 
 @lru_cache(maxsize=16)
-def _compiled(function: Choose, name: str, version: str) -> Any:
-    """The function as a PLAYER, or None. `version` is here to keep the cache fresh."""
+def _compiled(function: Choose, name: str, reading: str) -> Any:
+    """The function as a PLAYER, or None. numba freezes globals, so each `reading` compiles anew."""
 
     def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
         try:
@@ -88,34 +89,25 @@ def _compiled(function: Choose, name: str, version: str) -> Any:
         except Exception:  # a cfunc would swallow it, and return a plausible 0
             return FAILED
 
+    if has_own_randomness(function):
+        _log.warning(
+            f"{name} draws random numbers of its own, so this run cannot be repeated: use "
+            "view.random()."
+        )
     _log.info(f"Compiling {name}.")
     try:
-        _allow_helpers(function, set())
-        checked = numba.njit(function, boundscheck=True)
+        checked = rebuilt(function, numba.njit(boundscheck=True))
         with warnings.catch_warnings(action="ignore"):
             return numba.cfunc(PLAYER)(choose)
     except Exception as error:  # numba's refusals have no common type
-        lines = (line for line in str(error).splitlines() if line and "Failed in" not in line)
+        file = Path(getattr(getattr(function, "__code__", None), "co_filename", "?")).name
+        lines = re.findall(rf"{re.escape(file)}(?:\", line | \()(\d+)", str(error))
+        place = f" (see line {lines[0]})" if lines else ""
         _log.info(
-            f"numba cannot compile {name}, so it runs as plain Python, which is slow: "
-            f"{next(lines, type(error).__name__)[:150]}"
+            f"numba cannot compile {name}{place}, so it runs as plain Python, which is slow. "
+            "docs/players.md says what compiles."
         )
         return None
-
-
-def _allow_helpers(function: Any, seen: set[Any]) -> None:
-    """Let compiled code call the plain functions that stand beside the player."""
-    for helper in function.__globals__.values():
-        beside = inspect.isfunction(helper) and helper.__globals__ is function.__globals__
-        if beside and helper not in seen and helper.__name__ in _names_in(function.__code__):
-            seen.add(helper)
-            register_jitable(boundscheck=True)(helper)
-            _allow_helpers(helper, seen)
-
-
-def _names_in(code: types.CodeType) -> set[str]:
-    nested = (inner for inner in code.co_consts if isinstance(inner, types.CodeType))
-    return set(code.co_names).union(*map(_names_in, nested))
 
 
 def _described(error: BaseException, culprit: Any) -> str:

@@ -1,8 +1,8 @@
 """The built-in players and their options, and line-ups as users write them. Loads no numba."""
 
 import hashlib
-import inspect
 import re
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,6 +13,7 @@ from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import read_text
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.players.functions import version_of
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class Player:
     given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
     source: str | None = field(default=None, repr=False)  # the text of a user's file
     function: Choose | None = None  # or a user's function itself
+    code_version: str = ""  # of either
+    # Tells one reading of a function from the next, between which anything that it uses may change.
+    reading: str = field(default="", compare=False)
     stored_version: int | str | None = None  # for the players of a stored run
 
     @property
@@ -90,7 +94,7 @@ class Player:
         """Something that changes when this player's choices may have."""
         if not self.is_own:
             return BUILT_IN[self.name].version
-        return hashlib.sha256((self.source or _text_of(self.function)).encode()).hexdigest()[:16]
+        return self.code_version
 
     @property
     def _known(self) -> dict[str, Option]:
@@ -124,7 +128,10 @@ def read_player(entry: Any) -> Player:
         return entry
     if callable(entry):
         function = getattr(entry, "py_func", entry)
-        return Player(getattr(function, "__name__", type(function).__name__), function=function)
+        name = getattr(function, "__name__", type(function).__name__)
+        return Player(
+            name, function=function, code_version=version_of(function), reading=uuid.uuid4().hex
+        )
     options: Sequence[tuple[str, object]]
     if isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping):
         player, options = read_player(entry[0]), list(values.flattened(entry[1]).items())
@@ -155,21 +162,15 @@ def _named(entry: str) -> tuple[Player, str]:
         if not own["function"]:
             raise InputError(f"name a function in {own['file']}, as in {own['file']}:my_player")
         source = read_text(Path(own["file"]))
-        return Player(f"{own['file']}:{own['function']}", source=source), own["options"] or ""
+        version = hashlib.sha256(source.encode()).hexdigest()[:16]
+        player = Player(f"{own['file']}:{own['function']}", source=source, code_version=version)
+        return player, own["options"] or ""
     name, colon, rest = entry.partition(":")
     return Player(values.choice("player", name, list(BUILT_IN))), colon + rest
 
 
-def _text_of(function: Any) -> str:
-    """A function's code with the values that it closes over, as far as they can be seen."""
-    code = getattr(function, "__code__", None)
-    try:
-        text = inspect.getsource(function)
-    except (OSError, TypeError):  # typed at a prompt, or not a plain function
-        text = code.co_code.hex() if code else type(function).__name__
-    if code:
-        seen = inspect.getclosurevars(function)
-        held = {**seen.globals, **seen.nonlocals, "": function.__defaults__}
-        simple = (int, float, str, tuple)
-        text += repr(sorted((k, v) for k, v in held.items() if isinstance(v, simple)))
-    return text
+def weaker_than(player: Player) -> str:
+    """A built-in opponent one clear step down, where there is one."""
+    if player.name == "child" and not player.is_own:
+        return f"child:mistakes={min(player.options['mistakes'] + 0.25, 1):g}"
+    return {"random": "random", "greedy": "child"}.get(player.name, "greedy")

@@ -60,6 +60,7 @@ def _deepen(tables: Record, position: Record, turn: Record, own: int) -> int:
     imagined, next_turn = record_at(own + _POSITION_AT, POSITION), record_at(own + _TURN_AT, TURN)
     search, seat = record_at(frame.search, _SEARCH), turn.seat
     next_turn.seat, next_turn.memory, next_turn.fresh = seat, turn.memory, False
+    next_turn.stream[0] = turn.stream[0]  # memory still holds an earlier game's
     deeper.search, deeper.level, deeper.depth = frame.search, frame.level + 1, frame.depth - 1
     limit = lowest_rating(turn) + (_MARGIN_LATER if frame.level else _MARGIN_NOW)
     for index in range(turn.count):

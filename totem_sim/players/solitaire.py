@@ -7,7 +7,7 @@ import math
 import zipfile
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -119,11 +119,16 @@ def _solution(game: Solitaire) -> Solution:
     path = folder and folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     values = _stored(path) if path else None
     if values is None:
-        logging.getLogger("totem_sim").info("Solving the game played alone (kept for later runs).")
+        _announce()
         values = _solved(game, states, squares)
         if path:
             _store(path, values)
     return Solution(game, states, squares, values)
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("totem_sim").info("Solving the game played alone (kept for later runs).")
 
 
 def _states(game: Solitaire, squares: int) -> dict[Left, int]:

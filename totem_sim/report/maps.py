@@ -44,25 +44,22 @@ def placement_map(result: Placement) -> SubFigure:
 
 def placement_gallery(result: Placement) -> SubFigure:
     """Each arrangement on the board, from the best to the worst."""
-    shown = _shown(result)
+    shown, ranked = _shown(result), [placed for placed, _, _ in result.ranked()]
     rows = -(-len(shown) // _GALLERY_COLUMNS)
-    cut = (
-        f"the {len(shown) // 2} best and worst" if len(shown) < len(result.arrangements) else "each"
-    )
-    notes = footer(result).replace("Bars", "Brackets")
+    cut = f"the {len(shown) // 2} best and worst" if len(shown) < len(ranked) else "each"
     title = (
-        f"How often {result.colour} wins with {cut} of its {len(result.arrangements)} "
+        f"How often {result.colour} wins with {cut} of its {len(ranked)} "
         f"{'sampled ' * result.sampled}arrangements"
     )
-    figure = new_figure(
-        title, 1.4 + 2.1 * rows, f"Par is the expected turns alone, with perfect play. {notes}"
-    )
+    notes = "Par is the expected turns alone, with perfect play. " * bool(result.pars)
+    notes += footer(result).replace("Bars", "Brackets")
+    figure = new_figure(title, 1.4 + 2.1 * rows, notes)
     for index, (placed, _, rate) in enumerate(shown):
         axes, par = figure.add_subplot(rows, _GALLERY_COLUMNS, index + 1), result.pars.get(placed)
         _arrangement(axes, result, placed, 7)
-        axes.set_title(
-            wording.percent(rate) + (f"\npar {par:.1f}" if par else ""), size=8.5, weight="normal"
-        )
+        rank = f"No. {ranked.index(placed) + 1}" + (f", par {par:.1f}" if par else "")
+        won = wording.percent(rate) if rate.value is not None else "no finished game"
+        axes.set_title(f"{rank}\n{won}", size=8.5, weight="normal")
     plotting.legend(figure)
     return figure
 

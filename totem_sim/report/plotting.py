@@ -14,7 +14,6 @@ from matplotlib.ticker import MaxNLocator
 
 from totem_sim.analysis import wording
 from totem_sim.analysis.result import Result
-from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate
 
 WIDTH = 9  # inches
@@ -128,7 +127,7 @@ def legend(figure: SubFigure) -> None:
 def footer(result: Result, played_by: str = "") -> str:
     """Where a figure's numbers come from."""
     setup = result.setup
-    rules = changes_text(setup.rules.differences()) or "standard rules"
+    rules = result.rules_text()
     said = (
         f"Bars are 95% intervals. Played by {played_by or wording.line_up(setup)}; board "
         f"{setup.board.name}"

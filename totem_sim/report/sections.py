@@ -102,10 +102,14 @@ def _seat_headline(run: Seats) -> str:
     if sign(run.gap("order")) > 0:
         place, _, rate = max(run.entries("order"), key=lambda entry: entry[1])
         clauses.append(f"the {wording.ORDINALS[place - 1]} player wins {wording.percent(rate)}")
-    # A colour is named only for a gap that matters, as three tests at 95% would often find one.
-    if run.verdict["colour"] == "unfair":
+    if sign(run.gap("colour")) > 0 and run.verdict["colour"] != "fair":
         colour, _, rate = max(run.entries("colour"), key=lambda entry: entry[1])
         clauses.append(f"{colour}'s chair wins {wording.percent(rate)}")
+    if not clauses and sign(run.gap("colour")) > 0:
+        return (
+            f"With {count} players no colour is off a fair share by more than "
+            f"{run.margin:g} point, and turn order makes no clear difference."
+        )
     if not clauses:
         return f"With {count} players there is no clear difference between the seats."
     return f"With {count} players {wording.listed(clauses)}, against a fair {100 / count:.3g}%."
@@ -129,20 +133,28 @@ def _length(study: Study) -> Section:
         return Section("length", ["See the tables of seats."])
     seconds, said = found.seconds_per_turn, []
     for run in study.seats:
-        unfinished = f", and {wording.percent(run.unfinished_rate)} never finish" * bool(
-            run.unfinished
-        )
+        if not run.tally.finished:
+            said.append(wording.led_by(f"With {len(run.setup.players)} players", run.answer))
+            continue
         said.append(
-            f"With {len(run.setup.players)} players a game takes "
-            f"{wording.figure(run.turns, ' turns')} "
-            f"on average. Half end within {run.turns.median} turns and 95% within "
-            f"{run.turns.p95}{unfinished}."
+            f"With {len(run.setup.players)} players a finished game takes "
+            f"{wording.figure(run.turns, ' turns')} on average. Half of them end within "
+            f"{run.turns.median} turns, and 95% within {run.turns.p95}."
         )
+    unfinished = [
+        f"With {len(run.setup.players)} players, {wording.percent(run.unfinished_rate)} "
+        "of games do not finish, and are left out of all these answers."
+        for run in study.seats
+        if run.unfinished
+    ]
     lengths = [
         f"{wording.figure(r.turns, ' turns')} with {len(r.setup.players)} players"
         for r in study.seats
+        if r.tally.finished
     ]
-    minutes = [f"{(run.turns.value or 0) * seconds / 60:.0f}" for run in study.seats]
+    minutes = [
+        f"{(run.turns.value or 0) * seconds / 60:.0f}" for run in study.seats if run.tally.finished
+    ]
     headline = (
         f"{wording.listed(lengths)}: about {wording.listed(minutes)} minutes at "
         f"{seconds:g} seconds a turn."
@@ -150,7 +162,11 @@ def _length(study: Study) -> Section:
     runs = {"Standard rules": found.baseline, "Young rule": found.variants[0].result}
     svg = plotting.saved(charts.length_chart(runs), "svg")
     return Section(
-        "length", said, headline, svg, [study.command_of(r) for r in (found, *study.seats)]
+        "length",
+        said + unfinished,
+        " ".join([headline, *unfinished]),
+        svg,
+        [study.command_of(r) for r in (found, *study.seats)],
     )
 
 
@@ -179,7 +195,10 @@ def _luck(study: Study) -> Section:
 def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
     named = {wording.line_up(level.setup): level for level in levels}
     said = [wording.led_by(f"Between {name}", level.answer) for name, level in named.items()]
-    clashes = disagreements(*levels)
+    if len(levels) == 2:
+        clashes = disagreements(*levels)
+    else:
+        clashes = [f"A second level of skill was not measured: {study.left_out['compare-2']}."]
     said += clashes or ["The two levels of skill do not clearly disagree about any variant."]
     headline = " ".join([levels[0].answer, *clashes])
     return _section(study, "variants", levels, charts.comparison_chart(named), headline, said)

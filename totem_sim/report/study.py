@@ -45,9 +45,13 @@ class Study:
         self.commands: dict[str, str] = {}
         self.left_out: dict[str, str] = {}
         self.setup = setup = given.table_of(max(len(given.players), 2))
-        other = "planner" if setup.labels[0] in ("greedy", "child", "random") else "greedy"
+        other = "planner" if setup.players[0].name in ("greedy", "child", "random") else "greedy"
         levels = [setup, setup.changed({"players": [other] * len(setup.players)})]
-        named = [compare.named_variants(level, variants) for level in levels] if variants else []
+        named = [compare.named_variants(setup, variants)] if variants else []
+        try:
+            named += [compare.named_variants(levels[1], variants)] if variants else []
+        except InputError as error:  # a variant may set an option that only the first level has
+            self.left_out["compare-2"] = str(error)
         if not simulated(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
             raise InputError(
                 f"none of {_PILOT_GAMES} games finished, so there is no balance to report"
@@ -87,10 +91,8 @@ class Study:
 
     def _ladder(self) -> tournament.Tournament | None:
         entrants = [name for name in _LADDER if name != "search" or self.games >= _SEARCH_FROM]
-        games, table = (
-            max(self.games // (20 if "search" in entrants else 3), 2),
-            self.setup.table_of(2),
-        )
+        games = max(self.games // (20 if "search" in entrants else 3), 2)
+        table = self.setup.table_of(2)
         own = [p for p in table.players[:1] if p.label not in entrants]
         for names in (entrants, [name for name in entrants if name != "expert"]):
             line_up = table.edited({"players": [*names, *own]})
@@ -127,9 +129,8 @@ def command(name: str, setup: Setup, *flags: str) -> str:
     """The shell command that plays this set-up, from within the report's folder."""
     board = setup.board.name if setup.board.is_bundled else BOARD_FILE
     words = ["totem-sim", name, "--players", ",".join(setup.labels), "--board", board]
-    for key, value in setup.rules.differences().items():
+    for key, value in setup.differences().items():
         words += ["--set", f"{key}={as_text(value)}"]
-    words += ["--first", setup.first] * (setup.first != "random")
     return shlex.join([*words, "--seed", str(setup.seed), *flags])
 
 
@@ -145,7 +146,7 @@ def _compared(
 
 
 def _young(pool: Pool, setup: Setup, effort: Effort) -> young.Young:
-    return young.measured(pool, setup, effort, defaults.SECONDS_PER_TURN, defaults.WEAKER)
+    return young.measured(pool, setup, effort, defaults.SECONDS_PER_TURN, None)
 
 
 def _as_flag(variant: Variant) -> str:

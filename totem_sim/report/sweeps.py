@@ -57,9 +57,10 @@ def sweep_chart(result: Sweep) -> SubFigure:
 
 def _lines(axes: Axes, places: list[Any], series: dict[str, list[Estimate]], joined: bool) -> None:
     order = np.argsort(places)
+    nudge = 0.012 * (np.ptp(places) or 1) if joined else 0.08  # so that no bar hides another
     for index, (name, estimates) in enumerate(series.items()):
         value, low, high = np.array([(e.value, e.low, e.high) for e in estimates], float)[order].T
-        x = np.array(places)[order] + (0 if joined else 0.08 * (index - (len(series) - 1) / 2))
+        x = np.array(places)[order] + nudge * (index - (len(series) - 1) / 2)
         colour, marker = SERIES[index]
         axes.plot(
             x, value, color=colour, marker=marker, linestyle="-" if joined else "", label=name

@@ -159,7 +159,9 @@ def _young(result: young.Young) -> list[Table]:
         rows = []
         for name, change in changes.items():
             title, is_fraction = young.MEASURES[name]
-            both = (_cell(estimate, is_fraction) for estimate in (change.standard, change.young))
+            both = [_cell(estimate, is_fraction) for estimate in (change.standard, change.young)]
+            if name.endswith("_gap"):
+                title, both = f"{title}, points", [cell.replace("%", "") for cell in both]
             rows.append([title, *both, _cell(change.difference, is_fraction, True)])
         headers = ["", "Standard", "Young", "Difference"]
         is_last = count == max(result.by_count)
@@ -204,7 +206,7 @@ def _tournament(result: Tournament) -> list[Table]:
         [labels[n], f"{words[bound]} {rating.value:+.0f}" if bound else _cell(rating, signed=True)]
         for n, rating, bound in result.ladder
     ]
-    unfinished = sum(result.games - done for _, _, done, _ in result.pairs())
+    unfinished, _ = result.left_out()
     played = f"{counted(result.games, 'game')} for each pair; {unfinished:,} unfinished in all."
     scale = "Bradley-Terry ratings, centred on 0: a lead of 400 means odds of ten to one."
     return [

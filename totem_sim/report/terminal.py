@@ -16,7 +16,6 @@ from totem_sim.game.squares import square_name
 from totem_sim.report import drawing
 from totem_sim.report.console import print_table, say
 from totem_sim.report.tables import tables
-from totem_sim.runner.setup import changes_text
 
 
 def print_result(console: Console, result: Result) -> None:
@@ -61,14 +60,7 @@ def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) ->
 
 
 def _provenance(result: Result) -> str:
-    setup = result.setup
-    changes = setup.rules.differences()
-    changes |= {
-        k: v
-        for k, v in (("seats", setup.seats), ("first", setup.first))
-        if v not in ("shuffled", "random")
-    }
-    rules = changes_text(changes) or "standard rules"
+    setup, rules = result.setup, result.rules_text()
     if isinstance(result, Par):
         return f"Board {setup.board.name}; {rules}."
     played = f" Played in {result.seconds:.1f}s." if result.jobs else ""

@@ -77,7 +77,7 @@ def _files(study: Study, parts: list[Section]) -> dict[str, bytes]:
     page: dict[str, Any] = {
         "board": setup.board,
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
-        "rules": changes_text(setup.rules.differences()) or "standard rules",
+        "rules": changes_text(setup.differences()) or "standard rules",
         "players": wording.line_up(setup),
         "seed": setup.seed,
         "versions": versions,

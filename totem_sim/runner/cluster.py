@@ -1,16 +1,18 @@
 """Playing chunks on Dask. Workers get names, options and source, and compile for themselves."""
 
 import logging
+import signal
 import threading
 import uuid
 from collections.abc import Sequence
 from contextlib import ExitStack
+from multiprocessing import resource_tracker
 from typing import Any
 
 from totem_sim.cache import fingerprint
 from totem_sim.errors import InputError, missing_extra, quoted
 from totem_sim.runner.match import Match
-from totem_sim.runner.task import Task, play_chunk, prepare
+from totem_sim.runner.task import Task, interruptibly, play_chunk, prepare
 from totem_sim.version import VERSION
 
 CONNECT_SECONDS = 10
@@ -27,7 +29,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise missing_extra("--cluster", "cluster") from None
+            raise missing_extra("--cluster", "cluster", "distributed") from None
         self._owned = ExitStack()
         self._pending: list[Any] = []
         if isinstance(cluster, distributed.Client):
@@ -37,14 +39,7 @@ class Cluster:
                 f"cluster must be local, an address or a client, not {quoted(cluster)}"
             )
         elif cluster.strip().lower() == "local":
-            local = distributed.LocalCluster(
-                n_workers=jobs,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                silence_logs=logging.CRITICAL,
-            )
-            self._owned.enter_context(local)
+            local = self._owned.enter_context(interruptibly(lambda: _local(distributed, jobs)))
             self._client = self._owned.enter_context(local.get_client())
         else:
             try:
@@ -113,6 +108,20 @@ class _Chunk:
                 for old in list(_prepared)[:-_TASKS_KEPT]:
                     del _prepared[old]
             return _prepared[self.name]
+
+
+def _local(distributed: Any, workers: int) -> Any:
+    if hasattr(signal, "pthread_sigmask"):
+        # Ctrl-C reaches every process on the terminal. Workers inherit this thread's mask.
+        resource_tracker.ensure_running()  # whose start would undo that
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    return distributed.LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=logging.CRITICAL,
+    )
 
 
 def _engine_version() -> str:

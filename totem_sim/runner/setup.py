@@ -92,14 +92,15 @@ class Setup:
 
     def table_of(self, count: int) -> "Setup":
         """So many copies of the first player, in shuffled seats, so that one can be swapped."""
-        return self.changed(
+        table = self.changed(
             {
                 "players": [self.players[0]] * count,
                 "colours": self.rules.colours if len(self.rules.colours) == count else (),
                 "seats": "shuffled",
-                "first": self.first if self.first in COLOURS else "random",
+                "first": "random",
             }
         )
+        return replace(table, first=self.first) if self.first in table.layout.colours else table
 
     def with_rules(self, settings: Changes) -> "Setup":
         """Like `changed`, for keys from a file: they can name no other file, and so no code."""
@@ -138,6 +139,11 @@ class Setup:
             )
             return replace(self, players=tuple(players))
         raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
+
+    def differences(self) -> dict[str, Any]:
+        """The settings, `seats` and `first`, where they are not at their defaults."""
+        table = {"seats": self.seats, "first": self.first}
+        return self.rules.differences() | {k: v for k, v in table.items() if v != getattr(Setup, k)}
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -48,6 +48,14 @@ def normal_quantile(alpha: float) -> float:
     return NormalDist().inv_cdf(1 - alpha / 2)
 
 
+def widened(estimate: Estimate, tests: int) -> Estimate:
+    """The estimate with an interval that holds for so many like it at once."""
+    if not (known := bounds(estimate)):
+        return estimate
+    factor = normal_quantile(ALPHA / tests) / normal_quantile(ALPHA)
+    return Estimate(*(known[0] + (end - known[0]) * factor for end in known))
+
+
 def t_quantile(alpha: float, degrees: int) -> float:
     if degrees < 200:
         from scipy.special import stdtrit
