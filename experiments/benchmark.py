@@ -108,6 +108,27 @@ def players(scratch):
     )
 
 
+def turn(scratch):
+    """Where greedy's time goes, by taking parts of the game away."""
+    no_slides = {"deck.straight_any": 0, "deck.diagonal_any": 0}
+    measures = {
+        "A whole game": ours("greedy", 2, 150_000),
+        "Without the two sliding cards": ours("greedy", 2, 150_000, settings=no_slides),
+        "Without scoring: `random` players": ours("random", 2, 10_000),
+    }
+    one_round = ours("greedy", 2, 1_000_000, settings={"max_rounds": 1})
+    *found, (short, _) = turn_about(*measures.values(), one_round)
+    rows = [[name, f"{time:.0f}"] for name, (time, _) in zip(measures, found, strict=True)]
+    length = totem_sim.simulate(players="greedy,greedy").turns.value
+    rows.append(
+        [
+            "Dealing and counting alone, spread over a game",
+            f"{2 * (short - found[0][0]) / length:.0f}",
+        ]
+    )
+    table("Two greedy players", ["", "ns a turn"], rows)
+
+
 def threads(scratch):
     rows = []
     for count in (2, 4):
@@ -242,7 +263,8 @@ def open_spiel(scratch):
 
 
 PARTS = {
-    part.__name__: part for part in (players, threads, cliffs, waiting, sweep, scale, open_spiel)
+    part.__name__: part
+    for part in (players, turn, threads, cliffs, waiting, sweep, scale, open_spiel)
 }
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ arrow goes from before to after. `python experiments/proposal.py` writes this pa
 The goal is that every place in the turn order, and every colour, wins within 1 point of a fair
 share. A gap is the largest distance from that share, in points.
 
-| Players | Smallest change found | Goal | Gap by order | Gap by colour | Length, turns | Reward for skill, points |
-|---|---|---|---|---|---|---|
+| Players | Smallest change found | Goal | Smaller, but too close to call | Gap by order | Gap by colour | Length, turns | Reward for skill, points |
+|---|---|---|---|---|---|---|---|
 {seats}
 
 The expert cannot play `placement=anywhere`, so where its search failed, the planner searched again
@@ -82,6 +82,7 @@ def seat_rows(count):
             f"{count} {player}s",
             f"[{found.change()}]({name})",
             "met" if found.met else "not met",
+            found.close_call() or "",
             *(before_and_after(found, gap) for gap in ("order_gap", "colour_gap")),
             costs(player, count, found.best.settings),
         ]

@@ -212,4 +212,4 @@ def test_a_narrow_terminal_never_cuts_a_figure_or_a_word(width):
     printed = console.file.getvalue()
     assert all(word in printed for row in table.rows for word in row[0].split())
     assert all(cell[cell.find("(") :] in printed for row in table.rows for cell in row[1:])
-    assert width == 40 or max(map(len, printed.splitlines())) <= width
+    assert max(map(len, printed.splitlines())) <= width

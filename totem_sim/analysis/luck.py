@@ -46,7 +46,8 @@ class Luck(Result):
     def sentences(self) -> list[str]:
         if any(share.value is None for share in self.shares.values()):
             return ["Too few games finished to split the luck."]
-        named = sorted(_HELD, key=lambda name: -(self.shares[name].value or 0))
+        sources = [name for name in _HELD if name != "skill" or not self.setup.equal_players]
+        named = sorted(sources, key=lambda name: -(self.shares[name].value or 0))
         parts = [f"{MEANINGS[name]} {wording.percent(self.shares[name])}" for name in named]
         parts[0] = parts[0].replace(MEANINGS[named[0]], f"{MEANINGS[named[0]]} explains")
         return [

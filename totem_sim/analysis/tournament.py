@@ -144,7 +144,7 @@ def contested(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
     ]
     deals = replace(effort, games=(effort.games + 1) // 2)
     scores = sample(pool, Task(sides, _count), deals, Scores.rates)
-    result = Tournament(setup=replace(setup, seats="fixed"), scores=scores)
+    result = Tournament(setup=setup, scores=scores)
     warnings = effort.shortfall(scores.rates())
     if any(bound for _, _, bound in result.ladder):
         warnings += (

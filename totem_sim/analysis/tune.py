@@ -87,7 +87,22 @@ class Tuning(Result):
             if goal.measure != "unfinished" or self.best.result.unfinished
         ]
         fresh = f"On {self.best.result.games:,} games that the search never saw"
-        return [self.verdict(), f"{fresh}, {wording.listed(figures) or 'all finished'}."]
+        said = [self.verdict(), f"{fresh}, {wording.listed(figures) or 'all finished'}."]
+        if smaller := self.close_call():
+            said.append(f"A smaller change, {smaller}, was too close to call.")
+        return said
+
+    def close_call(self) -> str | None:
+        """A change of fewer keys than the best, which more games might show to be enough."""
+        chosen = min(self.candidates, key=lambda candidate: candidate.rank)
+        open_ = [
+            c
+            for c in self.candidates
+            if c.outcome == "undecided" and int(c.change) < int(chosen.change)
+        ]
+        if not open_:
+            return None
+        return self.change(self.shown(min(open_, key=lambda c: (c.miss, c.change)).settings))
 
     def rows(self) -> list[dict[str, Any]]:
         rows = []

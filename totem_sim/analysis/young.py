@@ -85,7 +85,7 @@ class Young(Comparison):
         before, after = (
             wording.points(found)
             if sign(found) > 0
-            else f"not clearly above 0, at {wording.points(found)}"
+            else f"{wording.points(found)}, no clear difference,"
             for found in (gap.standard, gap.young)
         )
         return [

@@ -36,32 +36,40 @@ def say(console: Console, words: str, style: str = "") -> None:
 
 
 def print_table(console: Console, table: Table) -> None:
-    rows, room = [list(row) for row in table.rows], console.width - _GAP * (len(table.headers) - 1)
-    widths = _widths([table.headers, *rows], None)
-    if rows and sum(widths) > room:
-        # Each interval goes under its value, and words wrap, but neither is ever cut.
-        for row in rows:
-            row[table.labels :] = [cell.replace(" (", "\n(") for cell in row[table.labels :]]
-        words, lines = (_widths([table.headers, *rows], " "), _widths(rows, "\n"))
-        widths = [
-            max(word, line * (n >= table.labels))
-            for n, (word, line) in enumerate(zip(words, lines, strict=True))
-        ]
-        widths[0] = max(widths[0], min(lines[0], widths[0] + room - sum(widths)))
-    grid = RichTable(
-        box=box.SIMPLE_HEAD, show_edge=False, padding=(0, _GAP - 1, 0, 0), pad_edge=False
-    )
-    for index, (header, width) in enumerate(zip(table.headers, widths, strict=True)):
-        grid.add_column(
-            Text(header), justify="left" if index < table.labels else "right", width=width
-        )
-    grid.width = sum(widths) + _GAP * (len(widths) - 1)
-    for row in rows:
-        grid.add_row(*map(Text, row))
     console.print()
     say(console, table.title, "bold")
-    console.print(grid, crop=False)
+    _print_grid(console, table.headers, table.rows, table.labels)
     say(console, table.note, "dim")
+
+
+def _print_grid(
+    console: Console, headers: Sequence[str], rows: Sequence[Sequence[str]], labels: int
+) -> None:
+    """Fit the terminal without ever cutting a word or a figure."""
+    room = console.width - _GAP * (len(headers) - 1)
+    widths, shown = _widths([headers, *rows], None), rows
+    if rows and sum(widths) > room:
+        # Words wrap, and each interval goes under its value.
+        shown = [[*row[:labels], *(c.replace(" (", "\n(") for c in row[labels:])] for row in rows]
+        words, lines = _widths([headers, *shown], " "), _widths(shown, "\n")
+        widths = words[:labels] + list(map(max, words[labels:], lines[labels:]))
+        for n in range(labels):
+            widths[n] = max(widths[n], min(lines[n], widths[n] + room - sum(widths)))
+    if sum(widths) > room and len(headers) > labels + 1:
+        # Then the figures are dealt out over two tables.
+        middle = (labels + len(headers) + 1) // 2
+        for part in (slice(labels, middle), slice(middle, None)):
+            top, *body = ([*row[:labels], *row[part]] for row in (headers, *rows))
+            _print_grid(console, top, body, labels)
+        return
+    padding = (0, _GAP - 1, 0, 0)
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, pad_edge=False)
+    grid.width = sum(widths) + _GAP * (len(widths) - 1)
+    for index, (header, width) in enumerate(zip(headers, widths, strict=True)):
+        grid.add_column(Text(header), justify="left" if index < labels else "right", width=width)
+    for row in shown:
+        grid.add_row(*map(Text, row))
+    console.print(grid, crop=False)
 
 
 def _widths(rows: Sequence[Sequence[str]], breaks: str | None) -> list[int]:
