@@ -20,6 +20,11 @@ from totem_sim.players import solitaire
 
 HERE = Path(__file__).parent
 ROUNDS = 7
+# A child's peak memory starts from its parent's, so commands are started by a small process.
+LAUNCHER = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 SINGLE_SETTINGS = """alternate=false placement=anywhere placement=mirrored colours=red,green
     ell_path=long-first ell_path=short-first ell_path=jump discard=free pass_card=forced
     finish=overshoot first_pickup=nearest hand_size=1 hand_size=8 deck.pass=0 deck.pass=60
@@ -69,18 +74,10 @@ def yardstick(scratch, count):
 
 
 def command(*words, **environment):
-    """Seconds from start to exit, peak megabytes, and the output."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-m", "totem_sim", *map(str, words)],
-        env=os.environ | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        out, (_, status, usage) = process.stdout.read(), os.wait4(process.pid, 0)
-    assert status == 0, words
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return time.perf_counter() - start, usage.ru_maxrss / unit, out
+    """Seconds from start to exit, and peak megabytes."""
+    line = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "totem_sim", *map(str, words)]
+    seconds, peak = map(float, subprocess.check_output(line, env=os.environ | environment).split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def players(scratch):
@@ -213,11 +210,12 @@ def sweep(scratch):
 
 
 def scale(scratch):
+    command("simulate", "--players", "greedy,greedy", "--games", 1)  # so that it is compiled
     rows = []
     for games in (10_000_000, 100_000_000):
         for folder in (None, scratch / f"run-{games}"):
             words = ["simulate", "--players", "greedy,greedy", "--games", games, "--json"]
-            seconds, megabytes, _ = command(*words, *["--out", folder] * bool(folder))
+            seconds, megabytes = command(*words, *["--out", folder] * bool(folder))
             size = (
                 f"{sum(p.stat().st_size for p in folder.iterdir()) / games:.1f}" if folder else ""
             )
@@ -230,7 +228,7 @@ def scale(scratch):
                     size,
                 ]
             )
-        seconds, megabytes, _ = command("simulate", "--from", folder, "--json")
+        seconds, megabytes = command("simulate", "--from", folder, "--json")
         rows.append([f"{games:,}", "read back", f"{seconds:.1f}", f"{megabytes:.0f}", ""])
     table(
         "Two greedy players, all cores", ["Games", "", "Seconds", "Peak MB", "Bytes a game"], rows

@@ -43,8 +43,8 @@ def record(**fields: Any) -> Any:
 
 
 def aligned(dtype: Any) -> Any:
-    """One zeroed record that starts a cache line, so that no vector straddles two."""
-    room = np.zeros(dtype.itemsize + _CACHE_LINE, uint8)
+    """One zeroed record in cache lines of its own, which suits vectors and threads."""
+    room = np.zeros(dtype.itemsize + 2 * _CACHE_LINE, uint8)
     start = -address(room) % _CACHE_LINE
     return room[start : start + dtype.itemsize].view(dtype)
 

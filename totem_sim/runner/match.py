@@ -51,9 +51,7 @@ class Match:
 
     def _play(self, games: range, log_size: int) -> Played:
         outcomes, log = np.zeros(len(games), state.OUTCOME), np.empty(log_size, state.LOG)
-        position, secrets, turn = (
-            np.zeros(1, d) for d in (state.POSITION, state.SECRETS, state.TURN)
-        )
+        position, secrets, turn = map(state.aligned, (state.POSITION, state.SECRETS, state.TURN))
         memory = np.zeros(MAX_PLAYERS * state.MEMORY_BYTES, np.uint8)
         records = (self.tables.record, self._line_up, position[0], secrets[0], turn[0])
         played = play_games(*records, state.address(memory), games.start, outcomes, log)

@@ -8,7 +8,7 @@ from totem_sim.runner.task import Task, interruptibly, play_chunk, prepare
 
 
 class Threads:
-    chunk_seconds = 0.04
+    chunk_seconds = 0.08
 
     def __init__(self, jobs: int) -> None:
         self.size = jobs
