@@ -17,6 +17,7 @@ from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import PLACED, Arrangement
 from totem_sim.game.squares import SQUARES
+from totem_sim.players.brain import is_young
 from totem_sim.players.solitaire import TooLargeError
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
@@ -164,13 +165,17 @@ class Placement(Result):
 def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Placement:
     """Measure one colour's win rate by the arrangement of its pieces; by default, the first's."""
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["placement"])
-    colour = studied_colour(setup, colour)
+    colour = _studied_colour(setup, colour)
     with open_pool(options) as pool:
-        result = by_arrangement(pool, setup, effort, colour)
-        return finished(result if pool.interrupted else explained(pool, result), pool)
+        return finished(studied(pool, setup, effort, colour), pool)
 
 
-def studied_colour(setup: Setup, colour: str | None = None) -> str:
+def studied(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
+    result = _by_arrangement(pool, setup, effort, colour or _studied_colour(setup))
+    return result if pool.interrupted else _explained(pool, result)
+
+
+def _studied_colour(setup: Setup, colour: str | None = None) -> str:
     colours = setup.layout.colours
     colour = values.choice("colour", colour or colours[0], COLOURS)
     if len(colours) == 1:
@@ -182,8 +187,8 @@ def studied_colour(setup: Setup, colour: str | None = None) -> str:
     return colour
 
 
-def by_arrangement(pool: Pool, setup: Setup, effort: Effort, colour: str) -> Placement:
-    """The rates and their range. `explained` adds what costs more."""
+def _by_arrangement(pool: Pool, setup: Setup, effort: Effort, colour: str) -> Placement:
+    """The rates and their range. `_explained` adds what costs more."""
     index = setup.layout.colours.index(colour)
     seat = setup.layout.seats[index]
     sampled = seat.count_arrangements() > MOST_LISTED
@@ -210,13 +215,13 @@ def by_arrangement(pool: Pool, setup: Setup, effort: Effort, colour: str) -> Pla
 def placement_gap(pool: Pool, setup: Setup, effort: Effort) -> Estimate:
     """The first colour's best arrangement minus its worst; unknown where that means nothing."""
     try:
-        colour = studied_colour(setup)
+        colour = _studied_colour(setup)
     except InputError:
         return Estimate()
-    return by_arrangement(pool, setup, effort, colour).best_minus_worst
+    return _by_arrangement(pool, setup, effort, colour).best_minus_worst
 
 
-def explained(pool: Pool, result: Placement) -> Placement:
+def _explained(pool: Pool, result: Placement) -> Placement:
     """Add par where it can be solved, and the variance share of sampled arrangements."""
     setup, colour = result.setup, result.colour
     index = setup.layout.colours.index(colour)
@@ -227,7 +232,7 @@ def explained(pool: Pool, result: Placement) -> Placement:
             Task(sides, partial(_count_pairs, index)), range(max(result.games // 4, 1))
         )
         result = replace(result, variance_share=pairs.correlation("both", "either", "finished"))
-    young = {p.options["young"] or not setup.rules.alternate for p in setup.players} == {True}
+    young = all(is_young(setup.layout, player) for player in setup.players)
     try:
         return replace(result, pars=pars_of(setup.layout, setup.layout.seats[index], young))
     except TooLargeError:

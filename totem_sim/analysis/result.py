@@ -10,7 +10,7 @@ from totem_sim.errors import Interrupted
 from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import Setup, changes_text
+from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
 
@@ -65,7 +65,7 @@ class Result(ABC):
 
     def rules_text(self) -> str:
         """How the rules that all the games share differ from the standard ones."""
-        return changes_text(self.setup.differences()) or "standard rules"
+        return self.setup.rules_text()
 
     def setups(self) -> list[Setup]:
         """Every set-up that was played, for the notice about reconstructed boards."""

@@ -38,10 +38,7 @@ class Point:
         }
 
     def row(self) -> dict[str, Any]:
-        row = tidy(self.settings) | {"games": self.result.games}
-        for name, estimate in self.measures.items():
-            row |= columns(name if name not in row else f"{name}_wins", estimate)
-        return row
+        return tidy_row(self.settings, {"games": self.result.games}, self.measures)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -81,7 +78,9 @@ class Sweep(Result):
 
     def rows(self) -> list[dict[str, Any]]:
         played = [point.row() | {"skipped": None} for point in self.points]
-        return played + [tidy(settings) | {"skipped": reason} for settings, reason in self.skipped]
+        return played + [
+            tidy_row(settings, {"skipped": reason}, {}) for settings, reason in self.skipped
+        ]
 
     def figures(self) -> dict[str, Any]:
         return {
@@ -146,6 +145,12 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
         return finished(result, pool)
 
 
-def tidy(settings: dict[str, Any]) -> dict[str, Any]:
-    """Settings as the cells of a table."""
-    return {k: v if isinstance(v, int | float) else as_text(v) for k, v in settings.items()}
+def tidy_row(
+    settings: dict[str, Any], more: dict[str, Any], measures: dict[str, Estimate]
+) -> dict[str, Any]:
+    """One row of a table: settings, some more cells, and three columns for each measure."""
+    row = {k: v if isinstance(v, int | float) else as_text(v) for k, v in settings.items()} | more
+    for name, estimate in measures.items():
+        # player1 is both a key that can vary and a measure.
+        row |= columns(name if name not in row else f"{name}_wins", estimate)
+    return row

@@ -12,9 +12,9 @@ from totem_sim.analysis.marks import MarkMover, marks_moved, moved_colours
 from totem_sim.analysis.measures import PLACEMENT_GAP, measured
 from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.placement import placement_gap
-from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.analysis.result import Result, finished
 from totem_sim.analysis.simulate import simulated
-from totem_sim.analysis.sweep import Point, tidy
+from totem_sim.analysis.sweep import Point, tidy_row
 from totem_sim.analysis.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.errors import InputError, missing_extra
 from totem_sim.game import values
@@ -107,14 +107,11 @@ class Tuning(Result):
     def rows(self) -> list[dict[str, Any]]:
         rows = []
         for candidate in sorted(self.candidates, key=lambda candidate: candidate.rank):
-            row = tidy(self.shown(candidate.settings)) | {
-                "outcome": candidate.outcome,
-                "games": candidate.games,
+            aimed = {
+                g.measure: candidate.measures[g.measure] for g in self.goals if candidate.measures
             }
-            for name in {goal.measure: None for goal in self.goals if candidate.measures}:
-                row |= columns(
-                    name if name not in row else f"{name}_wins", candidate.measures[name]
-                )
+            fate = {"outcome": candidate.outcome, "games": candidate.games}
+            row = tidy_row(self.shown(candidate.settings), fate, aimed)
             rows.append(row | {"reason": candidate.reason or None})
         return rows
 

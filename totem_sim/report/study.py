@@ -58,7 +58,7 @@ class Study:
             )
 
         self.seats = [run for count in young.COUNTS if (run := self._seats(count))]
-        self.placement = self._run("placement", setup, 5 * games, _placement)
+        self.placement = self._run("placement", setup, 5 * games, placement.studied)
         self.young = self._run("young", setup, games, _young)
         mixed = given if not given.equal_players else setup.changed({"player2": other})
         line_ups = {"luck": setup, "luck-unequal": setup.changed({"players": mixed.players})}
@@ -132,11 +132,6 @@ def command(name: str, setup: Setup, *flags: str) -> str:
     for key, value in setup.differences().items():
         words += ["--set", f"{key}={as_text(value)}"]
     return shlex.join([*words, "--seed", str(setup.seed), *flags])
-
-
-def _placement(pool: Pool, setup: Setup, effort: Effort) -> placement.Placement:
-    colour = placement.studied_colour(setup)
-    return placement.explained(pool, placement.by_arrangement(pool, setup, effort, colour))
 
 
 def _compared(

@@ -18,7 +18,7 @@ from totem_sim.report import pages
 from totem_sim.report.export import csv_bytes
 from totem_sim.report.sections import Section, sections
 from totem_sim.report.study import BOARD_FILE, Study, command
-from totem_sim.runner.setup import Variant, changes_text
+from totem_sim.runner.setup import Variant
 from totem_sim.stats.estimate import ALPHA, normal_quantile
 from totem_sim.version import RULES_VERSION, VERSION
 
@@ -77,7 +77,7 @@ def _files(study: Study, parts: list[Section]) -> dict[str, bytes]:
     page: dict[str, Any] = {
         "board": setup.board,
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
-        "rules": changes_text(setup.differences()) or "standard rules",
+        "rules": setup.rules_text(),
         "players": wording.line_up(setup),
         "seed": setup.seed,
         "versions": versions,

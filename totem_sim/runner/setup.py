@@ -145,6 +145,9 @@ class Setup:
         table = {"seats": self.seats, "first": self.first}
         return self.rules.differences() | {k: v for k, v in table.items() if v != getattr(Setup, k)}
 
+    def rules_text(self) -> str:
+        return changes_text(self.differences()) or "standard rules"
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "seed": self.seed,
