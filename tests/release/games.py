@@ -1,0 +1,44 @@
+"""A signature of the seeded games of each released player, under every released setting."""
+
+import hashlib
+import json
+
+import totem_sim
+from tests.helpers import ROOT
+
+FILES = ROOT / "tests" / "fixtures" / "release-1"
+PLAYERS = ("random", "child", "greedy", "planner", "blocker", "expert", "search")
+# By name: how many play, and the settings.
+SETUPS = {
+    "alone": (1, "max_rounds=30"),
+    "two": (2, ""),
+    "three": (3, "equal_turns=true extra_cards=0,1,3 first=green"),
+    "four": (4, "placement=mirrored seats=fixed"),
+    "young": (2, "alternate=false colours=green,red first=player2 seats=fixed"),
+    "one young": (2, "player1.young=true"),
+    "crowded": (4, "board=small hand_size=2 ell_path=long-first discard=free"),
+    "overshoot": (2, "board=quarters finish=overshoot ell_path=short-first pass_card=forced"),
+    "jumping": (3, "board=large hand_size=1 ell_path=jump first_pickup=nearest finish=overshoot"),
+    "anywhere": (2, "board=small placement=anywhere hand_size=8"),
+    "fixed": (2, "hand_size=4 heads.red=c2,d2,h3 feet.red=a4,f8,i5 colours=red,yellow "
+              "heads.yellow=a6,c5,g7 feet.yellow=b3,g2,h10"),
+    "deck": (2, "hand_size=2 deck.straight1=2 deck.straight2=0 deck.straight_any=60 deck.ell=3 "
+             "deck.diagonal1=1 deck.diagonal2=9 deck.diagonal_any=2 deck.pass=1"),
+    "irregular": (3, "board=irregular hand_size=2 finish=overshoot colours=red,blue,green"),
+}  # fmt: skip
+
+
+def signature(player, setup):
+    count, text = SETUPS[setup]
+    settings = dict(word.split("=") for word in text.split())
+    if settings.get("board") == "irregular":
+        settings["board"] = FILES / "irregular.toml"
+    options = {"players": [player, player, "greedy", player][:count], "settings": settings}
+    try:
+        run = totem_sim.simulate(games=6 if player == "search" else 200, seed=11, **options)
+    except totem_sim.InputError:
+        return "refused"
+    counted = [run.unfinished, run.turns.value, *run.table.wins.tolist()]
+    game = totem_sim.replay(10**9, seed=2**64 - 1, **options).to_dict()
+    turns = [[turn[key] for key in ("colour", "card", "to", "drew")] for turn in game["turns"]]
+    return hashlib.sha256(json.dumps([counted, turns, game["winner"]]).encode()).hexdigest()[:8]
