@@ -16,7 +16,7 @@ from pathlib import Path
 
 import totem_sim
 from totem_sim.game.board import load_board
-from totem_sim.players import solitaire
+from totem_sim.solver import solitaire
 
 HERE = Path(__file__).parent
 ROUNDS = 7

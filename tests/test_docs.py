@@ -9,7 +9,7 @@ import totem_sim
 from tests.helpers import ROOT
 from totem_sim import players
 from totem_sim.game.rules import SETTINGS
-from totem_sim.players.registry import BUILT_IN, Strategy
+from totem_sim.players.support.roster import BUILT_IN, Strategy
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TOO_SLOW = ("--cluster", "marks", "even.toml", "report --out", "robustness")  # tested elsewhere

@@ -5,7 +5,7 @@ import graphlib
 
 from tests.helpers import ROOT
 
-LAYERS = ["cli", "report", "analysis", "runner", "players", "engine", "game"]
+LAYERS = "cli lab report present analysis measures runner players solver engine game".split()  # noqa: SIM905
 FOUNDATIONS = ["stats", "cache", "files", "errors", "version"]  # these know nothing of TOTEM
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from tests.helpers import ROOT
 from tests.signature import signature
-from totem_sim.players.registry import BUILT_IN
+from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.version import RULES_VERSION
 
 # By player: the rules version, the player's version, and its signature.

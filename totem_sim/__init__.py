@@ -10,26 +10,26 @@ from typing import TYPE_CHECKING, Any
 from totem_sim.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from totem_sim.analysis.common.result import Result
+    from totem_sim.analysis.common.stored import load
+    from totem_sim.analysis.common.summary import Simulation
     from totem_sim.analysis.compare import Comparison, compare
     from totem_sim.analysis.flow import Flow, flow
     from totem_sim.analysis.luck import Luck, luck
     from totem_sim.analysis.par import Par, par
     from totem_sim.analysis.placement import Placement, placement
     from totem_sim.analysis.replay import Replay, replay
-    from totem_sim.analysis.result import Result
     from totem_sim.analysis.robustness import Robustness, robustness
     from totem_sim.analysis.seats import Seats, seats
     from totem_sim.analysis.simulate import simulate
-    from totem_sim.analysis.stored import load
-    from totem_sim.analysis.summary import Simulation
     from totem_sim.analysis.sweep import Sweep, sweep
     from totem_sim.analysis.tournament import Tournament, tournament
-    from totem_sim.analysis.tune import Tuning, tune
+    from totem_sim.analysis.tune.search import Tuning, tune
     from totem_sim.analysis.young import Young, young
     from totem_sim.errors import InputError, Interrupted, PlayerError, TotemError
     from totem_sim.game.cards import Card
-    from totem_sim.players.view import Action, Cell, View
-    from totem_sim.report.export import save_csv, save_plot
+    from totem_sim.players.own.view import Action, Cell, View
+    from totem_sim.present.export import save_csv, save_plot
     from totem_sim.report.write import write_report
     from totem_sim.stats.estimate import Estimate
 
@@ -84,20 +84,20 @@ _HOMES = {
     "analysis.par": ("par", "Par"),
     "analysis.placement": ("placement", "Placement"),
     "analysis.replay": ("replay", "Replay"),
-    "analysis.result": ("Result",),
+    "analysis.common.result": ("Result",),
     "analysis.robustness": ("robustness", "Robustness"),
     "analysis.seats": ("seats", "Seats"),
     "analysis.simulate": ("simulate",),
-    "analysis.stored": ("load",),
-    "analysis.summary": ("Simulation",),
+    "analysis.common.stored": ("load",),
+    "analysis.common.summary": ("Simulation",),
     "analysis.sweep": ("sweep", "Sweep"),
     "analysis.tournament": ("tournament", "Tournament"),
-    "analysis.tune": ("tune", "Tuning"),
+    "analysis.tune.search": ("tune", "Tuning"),
     "analysis.young": ("young", "Young"),
     "errors": ("InputError", "Interrupted", "PlayerError", "TotemError"),
     "game.cards": ("Card",),
-    "players.view": ("Action", "Cell", "View"),
-    "report.export": ("save_csv", "save_plot"),
+    "players.own.view": ("Action", "Cell", "View"),
+    "present.export": ("save_csv", "save_plot"),
     "report.write": ("write_report",),
     "stats.estimate": ("Estimate",),
 }

@@ -12,12 +12,13 @@ PACKAGE = Path(__file__).parent
 
 def _hash(package: str) -> str:
     sources = (
-        path.read_text(encoding="utf-8") for path in sorted((PACKAGE / package).glob("*.py"))
+        path.read_text(encoding="utf-8") for path in sorted((PACKAGE / package).rglob("*.py"))
     )
     return hashlib.sha256("".join(sources).encode()).hexdigest()[:8]
 
 
-_AT_IMPORT = {p: _hash(p) for p in ("game", "engine", "players", "runner", "stats", "analysis")}
+_DECIDING = ("game", "engine", "solver", "players", "runner", "stats", "measures", "analysis")
+_AT_IMPORT = {package: _hash(package) for package in _DECIDING}
 
 
 def fingerprint(*packages: str) -> str:

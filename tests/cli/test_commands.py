@@ -10,8 +10,8 @@ from rich.console import Console
 import totem_sim
 from tests.helpers import GREEDY, finish, start, wait_until
 from totem_sim.game.board import load_board
-from totem_sim.report.console import print_table
-from totem_sim.report.tables import tables
+from totem_sim.present.tables import tables
+from totem_sim.present.terminal.console import print_table
 
 QUICK = ("--players", "greedy,greedy", "--games", "1k")
 

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 
 from tests.helpers import referee_check, setups
-from totem_sim.analysis.replay import replayed
+from totem_sim.analysis.replay import run_replay
 from totem_sim.engine.lanes import ACTIONS, CARD_OF, LANES
 from totem_sim.engine.streams import Draws
 from totem_sim.game.cards import CARDS
@@ -21,7 +21,7 @@ def legal_actions(match, entry):
 @settings(max_examples=300)
 @given(setups(["greedy", "greedy", "random"]))
 def test_the_twin_agrees_on_every_legal_action_and_referees_the_game(setup):
-    match, replay = Match(setup, Draws()), replayed(setup, 3)
+    match, replay = Match(setup, Draws()), run_replay(setup, 3)
     log = match.record(range(3, 4)).log
 
     def compare(game, number, colour):

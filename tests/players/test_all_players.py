@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 import totem_sim
 from tests.helpers import near, referee_check, setups
-from totem_sim.analysis.replay import replayed
+from totem_sim.analysis.replay import run_replay
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.game.board import BUNDLED
-from totem_sim.players import solitaire
-from totem_sim.players.registry import BUILT_IN
+from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
+from totem_sim.solver import solitaire
 
 QUICK = {name: name + ":budget=100" * (name == "search") for name in BUILT_IN}
 STRONG = list(BUILT_IN)[list(BUILT_IN).index("planner") :]
@@ -31,7 +31,7 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
         reject()  # those solutions take long
     try:
         with mock.patch.object(solitaire, "MAX_ARRANGEMENTS", 20):  # and so do these
-            replay = replayed(setup, 0)
+            replay = run_replay(setup, 0)
     except totem_sim.InputError as error:
         assert player == "expert" and "planner" in str(error)
         reject()

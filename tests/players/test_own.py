@@ -10,7 +10,7 @@ from tests.helpers import ROOT, referee_check
 from totem_sim import Action, Card, Cell
 from totem_sim.game.cards import CARDS
 from totem_sim.game.squares import square_name
-from totem_sim.players.functions import has_own_randomness
+from totem_sim.players.own.functions import has_own_randomness
 
 
 def doubled(number):

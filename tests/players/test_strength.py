@@ -4,7 +4,7 @@ import totem_sim
 from tests.helpers import near
 from tests.reference.figures import ARRANGEMENTS
 from totem_sim.game.cards import CARDS, STANDARD_DECK
-from totem_sim.players import solitaire
+from totem_sim.solver import solitaire
 
 
 def rate(a, b, games, **settings):

@@ -10,7 +10,7 @@ import pytest
 import totem_sim
 from tests.helpers import GREEDY, ROOT, finish, snapshot, start, wait_until
 from totem_sim import InputError
-from totem_sim.players.registry import BUILT_IN, Strategy
+from totem_sim.players.support.roster import BUILT_IN, Strategy
 from totem_sim.runner import store
 from totem_sim.runner.manifest import MANIFEST, read_manifest
 

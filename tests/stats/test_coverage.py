@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import holds
-from totem_sim.analysis.options import Effort
+from totem_sim.analysis.common.options import Effort
 from totem_sim.stats import counts, rates
 from totem_sim.stats.estimate import ALPHA, Estimate, t_quantile
 from totem_sim.stats.moments import UNITS, Moments

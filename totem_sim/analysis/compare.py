@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.result import Result, columns, finished
-from totem_sim.analysis.summary import Simulation
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError, quoted
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
@@ -175,7 +175,7 @@ def compare(variants: Variant | Sequence[Variant], **options: Unpack[Options]) -
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["compare"])
     named = named_variants(setup, variants)
     with open_pool(options) as pool:
-        return finished(compared(pool, setup, named, effort), pool)
+        return finished(run_comparison(pool, setup, named, effort), pool)
 
 
 def named_variants(setup: Setup, variants: Variant | Sequence[Variant]) -> list[tuple[str, Setup]]:
@@ -191,7 +191,7 @@ def named_variants(setup: Setup, variants: Variant | Sequence[Variant]) -> list[
     return named
 
 
-def compared(
+def run_comparison(
     pool: Pool, setup: Setup, named: Sequence[tuple[str, Setup]], effort: Effort
 ) -> Comparison:
     setups = [setup, *(variant for _, variant in named)]

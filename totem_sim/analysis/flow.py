@@ -6,9 +6,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import Result, columns, finished
 from totem_sim.engine.review import STORY, review
 from totem_sim.engine.state import FULL_HEIGHT
 from totem_sim.game.cards import CARDS
@@ -163,10 +163,10 @@ def flow(**options: Unpack[Options]) -> Flow:
     """Measure what happens within games, by a second pass over their turns."""
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["flow"])
     with open_pool(options) as pool:
-        return finished(followed(pool, setup, effort), pool)
+        return finished(run_flow(pool, setup, effort), pool)
 
 
-def followed(pool: Pool, setup: Setup, effort: Effort) -> Flow:
+def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
     task = Task([Side(setup)], _count, reviews=True)
     stories = sample(pool, task, effort, lambda so_far: so_far.tally.all_rates())
     return Flow(setup=setup, stories=stories, warnings=effort.shortfall(stories.tally.all_rates()))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import Result, columns, finished
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
 from totem_sim.runner.match import Match
@@ -77,10 +77,10 @@ def luck(**options: Unpack[Options]) -> Luck:
     if setup.seats == "fixed" and not setup.equal_players:
         raise InputError("with unequal players and seats=fixed, skill would be counted as the seat")
     with open_pool(options) as pool:
-        return finished(split(pool, setup, effort), pool)
+        return finished(run_luck(pool, setup, effort), pool)
 
 
-def split(pool: Pool, setup: Setup, effort: Effort) -> Luck:
+def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
     sides = [Side(setup), *(Side(setup, Draws(all_but(held))) for held in _HELD.values())]
     count = len(setup.players)
     moments = sample(

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from totem_sim.analysis.options import Effort
+from totem_sim.analysis.common.options import Effort
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.analysis.placement import placement_gap
-from totem_sim.analysis.summary import Simulation
 from totem_sim.game import values
 from totem_sim.runner.pool import Pool
 from totem_sim.stats.estimate import Estimate, scaled

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.options import RuleOptions, check_names, edited_setup
-from totem_sim.analysis.result import Result
+from totem_sim.analysis.common.options import RuleOptions, check_names, edited_setup
+from totem_sim.analysis.common.result import Result
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement, Layout, Seat
 from totem_sim.game.squares import square_name
-from totem_sim.players.solitaire import TooLargeError, solve
 from totem_sim.runner.task import interruptibly
+from totem_sim.solver.solitaire import TooLargeError, solve
 
 Pars = dict[Arrangement, float | None]
 

@@ -7,22 +7,22 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import Result, columns, finished
 from totem_sim.analysis.par import Pars, named, pars_of
-from totem_sim.analysis.result import Result, columns, finished
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import PLACED, Arrangement
 from totem_sim.game.squares import SQUARES
-from totem_sim.players.brain import is_young
-from totem_sim.players.solitaire import TooLargeError
+from totem_sim.players.support.brain import is_young
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
+from totem_sim.solver.solitaire import TooLargeError
 from totem_sim.stats.estimate import Estimate, scaled, sign
 from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import difference, variance_share, wilson
@@ -167,10 +167,10 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["placement"])
     colour = _studied_colour(setup, colour)
     with open_pool(options) as pool:
-        return finished(studied(pool, setup, effort, colour), pool)
+        return finished(run_placement(pool, setup, effort, colour), pool)
 
 
-def studied(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
+def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
     result = _by_arrangement(pool, setup, effort, colour or _studied_colour(setup))
     return result if pool.interrupted else _explained(pool, result)
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
-from totem_sim.analysis import wording
-from totem_sim.analysis.defaults import MAX_GAMES
-from totem_sim.analysis.options import GameOptions, check_names, read_setup
-from totem_sim.analysis.result import Result
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.defaults import MAX_GAMES
+from totem_sim.analysis.common.options import GameOptions, check_names, read_setup
+from totem_sim.analysis.common.result import Result
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.state import FULL_HEIGHT, NOBODY
 from totem_sim.engine.streams import Draws
@@ -102,18 +102,18 @@ def replay(
     check_names(options, GameOptions)
     game = values.integer("game", game, 0, MAX_GAMES - 1)
     if stored is None:
-        return replayed(read_setup(options), game)
-    from totem_sim.analysis.stored import playable_setup  # pyarrow is slow to import
+        return run_replay(read_setup(options), game)
+    from totem_sim.analysis.common.stored import playable_setup  # pyarrow is slow to import
     from totem_sim.runner.store import StoredRun
 
     run = StoredRun.open(Path(stored))
     if game >= run.manifest.stored:
         held = wording.counted(run.manifest.stored, "game")
         raise InputError(f"{stored} has no game {game}: it holds {held}, counted from 0")
-    return replayed(playable_setup(run, options), game)
+    return run_replay(playable_setup(run, options), game)
 
 
-def replayed(setup: Setup, game: int) -> Replay:
+def run_replay(setup: Setup, game: int) -> Replay:
     match = interruptibly(lambda: Match(setup, Draws()))
     try:
         played = interruptibly(lambda: match.record(range(game, game + 1)))

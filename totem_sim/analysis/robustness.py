@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.compare import compared
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.compare import run_comparison
 from totem_sim.analysis.placement import placement_gap
-from totem_sim.analysis.result import Result, columns, finished
-from totem_sim.analysis.simulate import simulated
+from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game.board import BUNDLED
 from totem_sim.players.registry import weaker_than
@@ -128,13 +128,13 @@ def robustness(**options: Unpack[Options]) -> Robustness:
     """
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["robustness"])
     with open_pool(options) as pool:
-        return finished(tested(pool, setup, effort), pool)
+        return finished(run_robustness(pool, setup, effort), pool)
 
 
-def tested(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
+def run_robustness(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
     start = setup.table_of(2)
     if effort.precision:
-        effort = Effort(simulated(pool, start, effort).games)
+        effort = Effort(run_simulation(pool, start, effort).games)
     found, warnings = {AS_GIVEN: _findings(pool, start, effort)}, []
     for name, changes in _assumptions(start):
         try:
@@ -162,12 +162,16 @@ def _assumptions(start: Setup) -> Iterator[tuple[str, Changes]]:
 
 def _findings(pool: Pool, setup: Setup, effort: Effort, three: bool = True) -> dict[str, Estimate]:
     rules = [setup.changed({"alternate": flag}) for flag in (True, False)]
-    pair = compared(pool, rules[0], [("young", rules[1])], effort)
+    pair = run_comparison(pool, rules[0], [("young", rules[1])], effort)
     run = pair.baseline if setup.rules.alternate else pair.variants[0].result
     weaker = weaker_than(setup.players[0])
-    mixed = simulated(pool, setup.changed({"player2": weaker}), Effort(max(effort.games // 4, 1)))
+    mixed = run_simulation(
+        pool, setup.changed({"player2": weaker}), Effort(max(effort.games // 4, 1))
+    )
     try:
-        chair = simulated(pool, setup.table_of(3), effort).gap("colour") if three else Estimate()
+        chair = (
+            run_simulation(pool, setup.table_of(3), effort).gap("colour") if three else Estimate()
+        )
     except InputError:  # the rules do not fit three players
         chair = Estimate()
     return {

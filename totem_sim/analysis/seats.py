@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.result import columns, finished
-from totem_sim.analysis.simulate import simulated
-from totem_sim.analysis.summary import Simulation
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common.result import columns, finished
+from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.runner.pool import Pool
@@ -152,7 +152,7 @@ def seats(
     with open_pool(options) as pool:
         if until_decided:
             return finished(_until_decided(pool, setup, margin, effort.games), pool)
-        return finished(judged(pool, setup, effort, margin), pool)
+        return finished(run_seats(pool, setup, effort, margin), pool)
 
 
 def check_seats(setup: Setup) -> None:
@@ -166,8 +166,8 @@ def check_seats(setup: Setup) -> None:
         )
 
 
-def judged(pool: Pool, setup: Setup, effort: Effort, margin: float = defaults.MARGIN) -> Seats:
-    run = simulated(pool, setup, effort)
+def run_seats(pool: Pool, setup: Setup, effort: Effort, margin: float = defaults.MARGIN) -> Seats:
+    run = run_simulation(pool, setup, effort)
     return Seats(
         setup=setup, tally=run.tally, margin=margin, warnings=run.warnings + _caveats(setup)
     )

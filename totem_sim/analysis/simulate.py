@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Unpack
 
-from totem_sim.analysis import defaults
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.result import finished
-from totem_sim.analysis.summary import Simulation
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import finished
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath
 from totem_sim.runner.pool import Pool
@@ -24,16 +24,16 @@ def simulate(
     that folder; options that are left out are then the stored run's.
     """
     if out is not None:
-        from totem_sim.analysis.stored import simulate_into  # pyarrow is slow to import
+        from totem_sim.analysis.common.stored import simulate_into  # pyarrow is slow to import
 
         return simulate_into(Path(out), resume, options)
     if resume:
         raise InputError("--resume needs --out, the folder of the run to continue")
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["simulate"])
     with open_pool(options) as pool:
-        return finished(simulated(pool, setup, effort), pool)
+        return finished(run_simulation(pool, setup, effort), pool)
 
 
-def simulated(pool: Pool, setup: Setup, effort: Effort) -> Simulation:
+def run_simulation(pool: Pool, setup: Setup, effort: Effort) -> Simulation:
     tally = sample(pool, Task([Side(setup)], tally_chunk), effort, Tally.all_rates)
     return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))

@@ -5,13 +5,13 @@ import math
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool
+from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.analysis.measures import MEASURES, measured, read_measure
-from totem_sim.analysis.options import Effort, Options, edited_setup, open_pool
-from totem_sim.analysis.result import Result, columns, finished
-from totem_sim.analysis.simulate import simulated
-from totem_sim.analysis.summary import Simulation
-from totem_sim.analysis.vary import MARKS, Axes, Vary, count_points, read_axes
+from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game.values import as_text
 from totem_sim.runner.setup import Setup, changes_text
@@ -115,7 +115,7 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
         for combination in itertools.product(*axes.values()):
             settings = dict(zip(axes, combination, strict=True))
             try:
-                run = simulated(pool, setup.changed(settings), effort)
+                run = run_simulation(pool, setup.changed(settings), effort)
                 point = Point(settings, run, measured(pool, run, [measure]))
             except InputError as error:
                 skipped.append((settings, str(error)))

@@ -8,9 +8,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, edited_setup, open_pool, sample
-from totem_sim.analysis.result import Result, columns, finished
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool, sample
+from totem_sim.analysis.common.result import Result, columns, finished
 from totem_sim.errors import InputError
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
@@ -133,10 +133,10 @@ def tournament(**options: Unpack[Options]) -> Tournament:
     if setup.first.startswith("player"):
         raise InputError(f"first={setup.first} has no meaning in a tournament, where sides swap")
     with open_pool(options) as pool:
-        return finished(contested(pool, setup, effort), pool)
+        return finished(run_tournament(pool, setup, effort), pool)
 
 
-def contested(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
+def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
     sides = [
         Side(setup.changed({"players": pair, "seats": "fixed"}))
         for a, b in itertools.combinations(setup.players, 2)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.compare import Comparison, compared
-from totem_sim.analysis.flow import followed
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common.result import columns, finished
+from totem_sim.analysis.compare import Comparison, run_comparison
+from totem_sim.analysis.flow import run_flow
 from totem_sim.analysis.placement import placement_gap
-from totem_sim.analysis.result import columns, finished
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.players.registry import read_player, weaker_than
@@ -127,10 +127,12 @@ def young(
     seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
     weaker = weaker and read_player(weaker).label
     with open_pool(options) as pool:
-        return finished(measured(pool, setup, effort, seconds, weaker), pool)
+        return finished(run_young(pool, setup, effort, seconds, weaker), pool)
 
 
-def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str | None) -> Young:
+def run_young(
+    pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str | None
+) -> Young:
     weaker = weaker or weaker_than(setup.players[0])
     setup = setup.changed({"alternate": True})
     main = _both_rules(pool, setup, effort)
@@ -161,7 +163,7 @@ def measured(pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: s
 
 
 def _both_rules(pool: Pool, setup: Setup, effort: Effort) -> Comparison:
-    return compared(pool, setup, [("young", setup.changed({"alternate": False}))], effort)
+    return run_comparison(pool, setup, [("young", setup.changed({"alternate": False}))], effort)
 
 
 def _lengths(games: Comparison, seconds: float) -> dict[str, Change]:
@@ -182,11 +184,11 @@ def _others(pool: Pool, games: Comparison, effort: Effort, weaker: str) -> dict[
     table = games.setup
     upsets = _both_rules(pool, table.changed({"player1": weaker}), half).variants[0]
     family = table.changed({"player1": CHILD})
-    helped = compared(pool, family, [("", family.changed({"player1.young": True}))], half).variants[
-        0
-    ]
+    helped = run_comparison(
+        pool, family, [("", family.changed({"player1.young": True}))], half
+    ).variants[0]
     return {
-        "no_move": Change(*(followed(pool, run.setup, few).measures["no_move"] for run in runs)),
+        "no_move": Change(*(run_flow(pool, run.setup, few).measures["no_move"] for run in runs)),
         "first_player": Change(*variant.measure("first_player")),
         "colour_gap": Change(*(run.gap("colour") for run in runs)),
         "placement_gap": Change(*(placement_gap(pool, run.setup, effort) for run in runs)),

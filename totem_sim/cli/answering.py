@@ -2,19 +2,18 @@
 
 import json
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from totem_sim.cli.progress import working
 from totem_sim.errors import InputError, Interrupted
 from totem_sim.files import is_stream
 
 if TYPE_CHECKING:
-    from totem_sim.analysis.result import Result
+    from totem_sim.analysis.common.result import Result
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -41,38 +40,9 @@ def check_writable(*paths: Path | None) -> None:
             raise InputError(f"{path} cannot be written: its folder is read-only")
 
 
-@contextmanager
-def working() -> Iterator[Callable[[int, int], None] | None]:
-    """Show a progress bar on a terminal, and keep a user's player's prints off the output."""
-    if not sys.stderr.isatty():
-        with redirect_stdout(sys.stderr):
-            yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.BarColumn(),
-        progress.TextColumn("{task.completed:,} of {task.total:,} games"),
-        progress.TimeRemainingColumn(),
-    )
-    bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    )
-    task = bar.add_task("", total=0, visible=False)
-
-    def advance(done: int, total: int) -> None:
-        if done < bar.tasks[0].completed or bar.tasks[0].finished:
-            bar.reset(task)
-        bar.update(task, completed=done, total=total, visible=True)
-
-    with bar, redirect_stdout(sys.stderr):
-        yield advance
-
-
 def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bool = True) -> Any:
     """Run an analysis with a command's options, print its result, and return that."""
-    from totem_sim.report.export import plot_kind
+    from totem_sim.present.export import plot_kind
 
     as_json, csv, plot = (options.pop(key, None) for key in ("as_json", "csv", "plot"))
     check_writable(csv, plot)
@@ -93,7 +63,7 @@ def print_json(document: object) -> None:
 
 
 def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | None) -> None:
-    from totem_sim.report import export
+    from totem_sim.present import export
 
     # Files come first, so that a reader who stops early, such as `head`, cannot cost them.
     try:
@@ -106,6 +76,6 @@ def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | Non
             for warning in result.warnings:
                 click.echo(f"Note: {warning}", err=True)
         else:
-            from totem_sim.report import console, terminal
+            from totem_sim.present.terminal import console, printing
 
-            terminal.print_result(console.output(), result)
+            printing.print_result(console.output(), result)

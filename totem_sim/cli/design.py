@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 import totem_sim
-from totem_sim.analysis import defaults
+from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given, working
+from totem_sim.cli.answering import answer, check_writable, given
+from totem_sim.cli.progress import working
 
 _MEASURES = (
     "turns, p95, unfinished, first_player, player1, order_gap, colour_gap, player_gap or "
@@ -92,7 +93,7 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
 @options.as_json
 def report(out: Path, as_json: bool, **chosen: Any) -> None:
     """Write a balance report: one HTML page, with Markdown, JSON and CSV."""
-    from totem_sim.report.console import output, say
+    from totem_sim.present.terminal.console import output, say
 
     with working() as progress:
         answers = totem_sim.write_report(out, **given(chosen | {"progress": progress}))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from totem_sim.analysis import defaults
+from totem_sim.analysis.common import defaults
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

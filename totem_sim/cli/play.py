@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 import totem_sim
-from totem_sim.analysis import defaults
+from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given, print_json, working
+from totem_sim.cli.answering import answer, check_writable, given, print_json
+from totem_sim.cli.progress import working
 from totem_sim.errors import InputError
 
 _stored = click.option(
@@ -62,9 +63,9 @@ def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
     if as_json:
         print_json(game.to_dict())
     elif not html:
-        from totem_sim.report import console, terminal
+        from totem_sim.present.terminal import console, printing
 
-        terminal.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
+        printing.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
 
 
 def _wait_for_key() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import totem_sim
-from totem_sim.analysis import defaults
+from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer
 from totem_sim.errors import InputError

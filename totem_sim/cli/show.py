@@ -17,8 +17,8 @@ def board(name: str, toml: bool) -> None:
     """A board with its square names: standard, quarters, large, small or a file."""
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
-    from totem_sim.report.console import Table, output, print_table, say
-    from totem_sim.report.drawing import bare_board
+    from totem_sim.present.terminal.console import Table, output, print_table, say
+    from totem_sim.present.terminal.drawing import bare_board
 
     shown = load_board(name)
     if toml:
@@ -50,7 +50,7 @@ def rules(name: str, toml: bool) -> None:
     """The settings and their meanings, under standard, young or a rules file."""
     from totem_sim.game.rules import SETTINGS, Rules, load_rules
     from totem_sim.game.values import as_text
-    from totem_sim.report.console import output, say
+    from totem_sim.present.terminal.console import output, say
 
     shown = Rules().changed(load_rules(name))
     if toml:
@@ -68,8 +68,8 @@ def rules(name: str, toml: bool) -> None:
 def players() -> None:
     """The players and their options."""
     from totem_sim.game.values import as_text
-    from totem_sim.players.registry import BUILT_IN, DEFAULT_PLAYER, YOUNG
-    from totem_sim.report.console import output, say
+    from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER, YOUNG
+    from totem_sim.present.terminal.console import output, say
 
     console = output()
     for name, strategy in BUILT_IN.items():

@@ -23,6 +23,7 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 # No reference counts, as nothing is allocated; no fastmath, as results must not depend on the CPU.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _HELPER = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LAYERS = ("game", "engine", "solver", "players")  # each may call those before it
 _compiling = threading.RLock()
 
 
@@ -60,7 +61,7 @@ class EntryPoint:
 
     def _compile(self) -> Any:
         # numba misses edits to a callee in another file, so the sources name the folder.
-        sources = dict.fromkeys(["game", "engine", self._function.__module__.split(".")[1]])
+        sources = _LAYERS[: _LAYERS.index(self._function.__module__.split(".")[1]) + 1]
         folder = cache_folder("compiled", fingerprint(*sources)) if is_unedited(*sources) else None
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:

@@ -17,6 +17,7 @@ from totem_sim.game.squares import Square, parse_square, square_name, symmetries
 
 MAX_PLAYERS = len(COLOURS)
 PLACED = 3  # heads, and as many feet, besides the base and the first head
+_CROWDED = 3 / 8  # the share of the floor under pieces from which walls are likely
 _DEFAULT_COLOURS = {1: (0,), 2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
 
 Arrangement = tuple[tuple[Square, ...], tuple[Square, ...]]  # placed heads, placed feet
@@ -64,6 +65,10 @@ class Layout:
     @property
     def colours(self) -> tuple[str, ...]:
         return tuple(seat.name for seat in self.seats)
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.seats) * (2 * PLACED + 2) >= _CROWDED * len(self.board.floor)
 
     @property
     def dealt(self) -> tuple[int, ...]:

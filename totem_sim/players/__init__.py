@@ -1,1 +1,1 @@
-"""The players. Each file but the few shared ones is one player, with a `prepare` function."""
+"""The players. Each file but the registry is one player, with a `prepare` function."""

@@ -17,12 +17,18 @@ from totem_sim.engine.state import PLAYER, record
 from totem_sim.game.cards import KINDS, Card
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
-from totem_sim.players.atlas import ATLAS, atlas_for
-from totem_sim.players.brain import Brain
-from totem_sim.players.crowds import wary
 from totem_sim.players.planner import PLAN
-from totem_sim.players.ratings import UNRATED, best_index, is_stalled, lowest_rating, restless
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.ratings import (
+    UNRATED,
+    best_index,
+    is_stalled,
+    lowest_rating,
+    restless,
+)
+from totem_sim.solver.atlas import ATLAS, atlas_for
 
 _MOST_SACRIFICE = 1.0  # in turns; a totem seldom costs a rival more
 _PASS = Card.PASS.value

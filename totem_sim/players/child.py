@@ -12,8 +12,8 @@ from totem_sim.engine.machine import record_at
 from totem_sim.engine.state import PLAYER, record
 from totem_sim.engine.streams import below
 from totem_sim.game.layout import Layout
-from totem_sim.players.brain import Brain
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
 
 _CHILD = record(mistakes=np.int64)  # out of _CERTAIN
 _CERTAIN = 1 << 30

@@ -20,12 +20,12 @@ from totem_sim.errors import InputError
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.game.squares import SQUARES
-from totem_sim.players import solitaire
-from totem_sim.players.brain import Brain, is_young
-from totem_sim.players.crowds import wary
-from totem_sim.players.ratings import UNRATED, best_index, is_stalled, patience_for, restless
 from totem_sim.players.registry import Player
-from totem_sim.players.solver import hands_of
+from totem_sim.players.support.brain import Brain, is_young
+from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled, restless
+from totem_sim.solver import solitaire
+from totem_sim.solver.stages import hands_of, patience_for
 
 _MOST_KEPT = len(hands_of(solitaire.MAX_HAND - 1))
 # Shapes for reading an array at an address; they are never allocated.

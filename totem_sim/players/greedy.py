@@ -5,8 +5,8 @@ The choice is `nearest_actions` in the engine, where the game loop makes it with
 
 from totem_sim.engine.state import DIRECT
 from totem_sim.game.layout import Layout
-from totem_sim.players.brain import Brain
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
 
 
 def prepare(layout: Layout, player: Player) -> Brain:

@@ -20,11 +20,11 @@ from totem_sim.engine.position import collectable, occupy, vacate
 from totem_sim.engine.state import ALL_SLOTS, CENTRE, FULL_HEIGHT, LOOSE, PLAYER, record
 from totem_sim.engine.vectors import Vector
 from totem_sim.game.layout import Layout
-from totem_sim.players.atlas import ATLAS, KEPT_LANES, MOST, NO_SHOT, atlas_for
-from totem_sim.players.brain import Brain
-from totem_sim.players.crowds import wary
-from totem_sim.players.ratings import best_index, is_stalled, restless
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.ratings import best_index, is_stalled, restless
+from totem_sim.solver.atlas import ATLAS, KEPT_LANES, MOST, NO_SHOT, atlas_for
 
 PLAN = record(
     # By the slots left, and the slot just collected: the units of a turn from there to the centre.

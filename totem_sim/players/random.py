@@ -4,8 +4,8 @@ from totem_sim.engine.choices import any_action
 from totem_sim.engine.jit import Record, callback
 from totem_sim.engine.state import PLAYER
 from totem_sim.game.layout import Layout
-from totem_sim.players.brain import Brain
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
 
 
 @callback(PLAYER)

@@ -1,11 +1,10 @@
-"""The built-in players and their options, and line-ups as users write them. Loads no numba."""
+"""Players and line-ups as users write them. Loads no numba."""
 
 import hashlib
 import re
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,38 +12,8 @@ from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import read_text
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.players.functions import version_of
-
-
-@dataclass(frozen=True)
-class Option:
-    default: Any
-    read: Callable[[str, object], Any]
-    meaning: str
-
-
-@dataclass(frozen=True)
-class Strategy:
-    summary: str
-    options: Mapping[str, Option] = field(default_factory=dict)
-    version: int = 1  # raise it when the player's choices change, so that old runs do not resume
-
-
-YOUNG = Option(False, values.boolean, "this player alone need not alternate feet and heads")
-_MISTAKES = Option(0.25, partial(values.number, low=0, high=1), "share of turns played at random")
-_BUDGET = Option(3000, partial(values.integer, low=1, high=10**6), "positions looked at in a turn")
-
-# One line for each file in this package that is a player, from the weakest to the strongest.
-BUILT_IN = {
-    "random": Strategy("Takes any legal action."),
-    "child": Strategy("Heads for the nearest piece, and makes mistakes.", {"mistakes": _MISTAKES}),
-    "greedy": Strategy("Gets as near as it can to the nearest piece."),
-    "planner": Strategy("Counts turns: plans its route and keeps the cards that it will need."),
-    "blocker": Strategy("A planner that also stands in the leading rival's way."),
-    "expert": Strategy("Plays from the exact solution of the game played alone."),
-    "search": Strategy("Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET}),
-}
-DEFAULT_PLAYER = "planner"
+from totem_sim.players.own.functions import version_of
+from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER, Option
 
 Choose = Callable[..., Any]
 Entry = str | Choose | tuple[Choose, Mapping[str, object]]
@@ -98,7 +67,7 @@ class Player:
 
     @property
     def _known(self) -> dict[str, Option]:
-        return {"young": YOUNG, **({} if self.is_own else BUILT_IN[self.name].options)}
+        return {**ANY_PLAYER, **({} if self.is_own else BUILT_IN[self.name].options)}
 
     def with_option(self, key: str, value: object) -> "Player":
         if key not in self._known:

@@ -21,10 +21,10 @@ from totem_sim.errors import InputError
 from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import expert, planner
-from totem_sim.players.brain import Brain
-from totem_sim.players.crowds import wary
-from totem_sim.players.ratings import UNRATED, best_index, is_stalled, lowest_rating
 from totem_sim.players.registry import Player
+from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled, lowest_rating
 
 _DEEPEST = 7
 # An action is followed up only if its first rating is within so many turns of the best.

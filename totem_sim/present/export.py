@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from totem_sim.analysis.result import Result, frame, rounded
+from totem_sim.analysis.common.result import Result, frame, rounded
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, write_file
 
@@ -17,7 +17,7 @@ def save_csv(result: Result, path: StrPath) -> None:
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw a result's figure as PNG, SVG or PDF, by the file's ending."""
-    from totem_sim.report.figures import plot_bytes  # matplotlib is slow to import
+    from totem_sim.present.figures.choosing import plot_bytes  # matplotlib is slow to import
 
     write_file(path, plot_bytes(result, plot_kind(Path(path))))
 

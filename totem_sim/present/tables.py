@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from functools import singledispatch
 
 from totem_sim.analysis import flow, luck, young
+from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.wording import ORDINALS, counted, figure, percent
 from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.par import Par
 from totem_sim.analysis.placement import Placement
-from totem_sim.analysis.result import Result
 from totem_sim.analysis.robustness import FINDINGS, Robustness
 from totem_sim.analysis.seats import Seats
-from totem_sim.analysis.summary import Simulation
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.analysis.tournament import Tournament
-from totem_sim.analysis.tune import Tuning
-from totem_sim.analysis.wording import ORDINALS, counted, figure, percent
+from totem_sim.analysis.tune.search import Tuning
 from totem_sim.game.squares import square_name
 from totem_sim.game.values import as_text
-from totem_sim.report.console import Table
+from totem_sim.present.terminal.console import Table
 from totem_sim.runner.setup import changes_text
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.stats.estimate import Estimate, scaled

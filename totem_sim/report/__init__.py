@@ -1,1 +1,1 @@
-"""Results as people see them: tables, figures, the replay viewer and the balance report."""
+"""The balance report: what to play, its sections, and its pages."""

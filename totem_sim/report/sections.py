@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.compare import Comparison
-from totem_sim.analysis.result import Result
 from totem_sim.analysis.seats import Seats
-from totem_sim.report import charts, maps, plotting
-from totem_sim.report.console import Table
+from totem_sim.present.figures import charts, maps, plotting
+from totem_sim.present.tables import tables
+from totem_sim.present.terminal.console import Table
 from totem_sim.report.study import Study
-from totem_sim.report.tables import tables
 from totem_sim.stats.estimate import scaled, sign
 from totem_sim.stats.rates import difference
 

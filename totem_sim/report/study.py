@@ -6,21 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from totem_sim.analysis import (
-    compare,
-    defaults,
-    flow,
-    luck,
-    placement,
-    robustness,
-    seats,
-    tournament,
-    young,
-)
-from totem_sim.analysis.options import Effort
-from totem_sim.analysis.replay import Replay, replayed
-from totem_sim.analysis.result import Result
-from totem_sim.analysis.simulate import simulated
+from totem_sim.analysis import compare, flow, luck, placement, robustness, seats, tournament, young
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import Effort
+from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.replay import Replay, run_replay
+from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game.rules import NAMED_RULES
 from totem_sim.game.values import as_text
@@ -52,21 +43,23 @@ class Study:
             named += [compare.named_variants(levels[1], variants)] if variants else []
         except InputError as error:  # a variant may set an option that only the first level has
             self.left_out["compare-2"] = str(error)
-        if not simulated(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
+        if not run_simulation(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
             raise InputError(
                 f"none of {_PILOT_GAMES} games finished, so there is no balance to report"
             )
 
         self.seats = [run for count in young.COUNTS if (run := self._seats(count))]
-        self.placement = self._run("placement", setup, 5 * games, placement.studied)
+        self.placement = self._run("placement", setup, 5 * games, placement.run_placement)
         self.young = self._run("young", setup, games, _young)
         mixed = given if not given.equal_players else setup.changed({"player2": other})
         line_ups = {"luck": setup, "luck-unequal": setup.changed({"players": mixed.players})}
-        splits = (self._run(name, line_up, games, luck.split) for name, line_up in line_ups.items())
+        splits = (
+            self._run(name, line_up, games, luck.run_luck) for name, line_up in line_ups.items()
+        )
         self.luck = list(filter(None, splits))
         self.ladder = self._ladder()
-        self.flow = self._run("flow", setup, games, flow.followed)
-        self.robustness = self._run("robustness", setup, games, robustness.tested)
+        self.flow = self._run("flow", setup, games, flow.run_flow)
+        self.robustness = self._run("robustness", setup, games, robustness.run_robustness)
         flags = [word for variant in variants for word in ("--variant", _as_flag(variant))]
         self.variants = [
             self._measure(f"compare-{n}", level, 2 * games, partial(_compared, listed), flags)
@@ -74,7 +67,7 @@ class Study:
         ]
         notable = self.flow.notable_games() if self.flow else {}
         self.replays: dict[str, Replay] = {
-            name: replayed(setup, game) for name, game in notable.items()
+            name: run_replay(setup, game) for name, game in notable.items()
         }
 
     def command_of(self, result: Result) -> str:
@@ -83,7 +76,7 @@ class Study:
     def _seats(self, count: int) -> seats.Seats | None:
         try:
             return self._run(
-                f"seats-{count}", self.setup.table_of(count), 3 * self.games, seats.judged
+                f"seats-{count}", self.setup.table_of(count), 3 * self.games, seats.run_seats
             )
         except InputError as error:
             self.left_out[f"seats-{count}"] = str(error)
@@ -96,7 +89,7 @@ class Study:
         own = [p for p in table.players[:1] if p.label not in entrants]
         for names in (entrants, [name for name in entrants if name != "expert"]):
             line_up = table.edited({"players": [*names, *own]})
-            if found := self._run("tournament", line_up, games, tournament.contested):
+            if found := self._run("tournament", line_up, games, tournament.run_tournament):
                 self.left_out.pop("tournament", None)
                 return found
         return None
@@ -137,11 +130,11 @@ def command(name: str, setup: Setup, *flags: str) -> str:
 def _compared(
     variants: Sequence[tuple[str, Setup]], pool: Pool, setup: Setup, effort: Effort
 ) -> compare.Comparison:
-    return compare.compared(pool, setup, variants, effort)
+    return compare.run_comparison(pool, setup, variants, effort)
 
 
 def _young(pool: Pool, setup: Setup, effort: Effort) -> young.Young:
-    return young.measured(pool, setup, effort, defaults.SECONDS_PER_TURN, None)
+    return young.run_young(pool, setup, effort, defaults.SECONDS_PER_TURN, None)
 
 
 def _as_flag(variant: Variant) -> str:

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
 from totem_sim.errors import InputError
 from totem_sim.files import DRAFT_SUFFIX, StrPath, undisturbed, write_files
 from totem_sim.game import values
 from totem_sim.game.board import RECONSTRUCTION
+from totem_sim.present.export import csv_bytes
 from totem_sim.report import pages
-from totem_sim.report.export import csv_bytes
 from totem_sim.report.sections import Section, sections
 from totem_sim.report.study import BOARD_FILE, Study, command
 from totem_sim.runner.setup import Variant

@@ -11,7 +11,7 @@ from totem_sim.engine.streams import Draws
 from totem_sim.engine.tables import Tables
 from totem_sim.errors import PlayerError
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.players import brain
+from totem_sim.players.support import brain
 from totem_sim.runner.setup import Setup
 
 _LOG_TURNS = 1 << 16

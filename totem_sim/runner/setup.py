@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
@@ -117,6 +117,8 @@ class Setup:
     def _with(self, key: str, value: Any) -> "Setup":
         if key in SETTINGS:
             return replace(self, rules=self.rules.changed({key: value}))
+        if key == "rules" and isinstance(value, list | tuple):
+            return reduce(lambda setup, source: setup._with(key, source), value, self)
         if key in ("board", "rules") and not isinstance(value, str | Path | Board):
             raise InputError(f"{key} must be a name or a file, not {quoted(value)}")
         if key == "board":

@@ -18,9 +18,7 @@ from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SQUARES, Square, squared_distance
-from totem_sim.players.crowds import is_crowded
-from totem_sim.players.ratings import patience_for
-from totem_sim.players.solver import NEVER, Solver
+from totem_sim.solver.stages import NEVER, Solver, patience_for
 
 KEPT_LANES = 64  # one lane for each of the 36 pairs of cards, filled up to a power of two
 NO_SHOT = 255
@@ -54,7 +52,7 @@ def atlas_for(layout: Layout) -> Any:
     essence = Rules(hand_size=min(rules.hand_size, _HAND), **kept)
     bare = replace(layout, rules=essence, seats=())
     # On a crowded board no route keeps clear of the marks, and trying only costs turns.
-    avoids_marks = rules.placement != "anywhere" and not is_crowded(layout)
+    avoids_marks = rules.placement != "anywhere" and not layout.is_crowded
     return _atlas(bare, tuple(sorted(targets)), avoids_marks)
 
 

@@ -20,14 +20,14 @@ from totem_sim.game.cards import KINDS
 from totem_sim.game.layout import Arrangement, Layout, Seat, lay_out
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SQUARES, Square, symmetries
-from totem_sim.players.solver import NEVER, Solver, hands_of
+from totem_sim.solver.stages import NEVER, Solver, hands_of
 
 MAX_HAND = 5
 MAX_ARRANGEMENTS = 2000
 MAX_VALUES = 50_000_000
 CACHE_BYTES = 2**30
 _TOLERANCE = 2e-3
-_SOURCES = ("game", "engine", "players")
+_SOURCES = ("game", "engine", "solver")
 
 # The heads and the feet still to collect. The young rule makes no difference between the kinds,
 # so under it all pieces count as heads.

@@ -49,6 +49,11 @@ def hands_of(size: int) -> tuple[tuple[int, ...], ...]:
     return tuple(itertools.combinations_with_replacement(range(KINDS), size))
 
 
+def patience_for(turns_a_piece: float) -> int:
+    """Rounds without a pickup that bad cards alone would seldom explain."""
+    return 4 + int(3 * min(turns_a_piece, 1000))
+
+
 class Solver:
     """Solves stages on one board, under one set of rules, for hands of one size."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from totem_sim.analysis.defaults import MAX_GAMES, PRECISION_CAP
+from totem_sim.analysis.common.defaults import MAX_GAMES, PRECISION_CAP
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values

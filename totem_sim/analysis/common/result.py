@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
 from totem_sim.errors import Interrupted
 from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text

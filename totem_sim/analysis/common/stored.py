@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from totem_sim.analysis.defaults import GAMES
-from totem_sim.analysis.options import Effort, edited_setup, open_pool, read_setup
-from totem_sim.analysis.result import finished
-from totem_sim.analysis.summary import Simulation
+from totem_sim.analysis.common.defaults import GAMES
+from totem_sim.analysis.common.options import Effort, edited_setup, open_pool, read_setup
+from totem_sim.analysis.common.result import finished
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError, TotemError
 from totem_sim.files import StrPath
 from totem_sim.runner.manifest import Config, Manifest

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from totem_sim.analysis import wording
-from totem_sim.analysis.result import Result, columns, frame
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.result import Result, columns, frame
 from totem_sim.runner.tally import GROUPINGS, Tally
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from totem_sim.analysis.goals import UNKNOWN_MISS, Goal
-from totem_sim.analysis.marks import marks_moved
+from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.vary import MARKS, present_value
 from totem_sim.analysis.measures import measured
-from totem_sim.analysis.summary import Simulation
-from totem_sim.analysis.vary import MARKS, present_value
+from totem_sim.analysis.tune.goals import UNKNOWN_MISS, Goal
+from totem_sim.analysis.tune.marks import marks_moved
 from totem_sim.errors import InputError
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
 from totem_sim.analysis.par import pars_of
 from totem_sim.engine.state import CENTRE
 from totem_sim.errors import InputError
@@ -20,10 +20,10 @@ from totem_sim.game.board import COLOURS, MARKS, PLAIN, STARTS, Board, board_fro
 from totem_sim.game.layout import PLACED, Seat, lay_out
 from totem_sim.game.squares import SIDE, Square, Symmetry, symmetries
 from totem_sim.game.values import flattened
-from totem_sim.players.atlas import atlas_for
-from totem_sim.players.solitaire import TooLargeError
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import interruptibly
+from totem_sim.solver.atlas import atlas_for
+from totem_sim.solver.solitaire import TooLargeError
 
 MOST_MOVED = 5  # marks of one colour
 _WALKS = 6  # for each number of marks moved

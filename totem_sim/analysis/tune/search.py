@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from totem_sim.analysis import defaults, wording
-from totem_sim.analysis.candidates import Candidate, Judge, changes_nothing, overall
-from totem_sim.analysis.goals import Goal, read_goals
-from totem_sim.analysis.marks import MarkMover, marks_moved, moved_colours
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common.result import Result, finished
+from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.analysis.measures import PLACEMENT_GAP, measured
-from totem_sim.analysis.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.placement import placement_gap
-from totem_sim.analysis.result import Result, finished
-from totem_sim.analysis.simulate import simulated
+from totem_sim.analysis.simulate import run_simulation
 from totem_sim.analysis.sweep import Point, tidy_row
-from totem_sim.analysis.vary import MARKS, Axes, Vary, count_points, read_axes
+from totem_sim.analysis.tune.candidates import Candidate, Judge, changes_nothing, overall
+from totem_sim.analysis.tune.goals import Goal, read_goals
+from totem_sim.analysis.tune.marks import MarkMover, marks_moved, moved_colours
 from totem_sim.errors import InputError, missing_extra
 from totem_sim.game import values
 from totem_sim.game.rules import SETTINGS
@@ -159,7 +159,7 @@ def tune(
     if MARKS in axes and "board" in axes:
         raise InputError("vary marks or board, not both")
     with open_pool(options) as pool:
-        games = simulated(pool, setup, effort).games if effort.precision else effort.games
+        games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
         if MARKS in axes:
             aims += [] if goals else _halved_placement_gap(pool, setup, games)
             evenly = any(goal.measure == PLACEMENT_GAP for goal in aims)
@@ -240,7 +240,7 @@ def _suggested(trial: Any, key: str, listed: list[Any]) -> int:
 def _confirmed(
     pool: Pool, settings: dict[str, Any], setup: Setup, goals: list[Goal], games: int
 ) -> Point:
-    run = simulated(pool, setup, Effort(_CONFIRMING * games))
+    run = run_simulation(pool, setup, Effort(_CONFIRMING * games))
     return Point(settings, run, measured(pool, run, [goal.measure for goal in goals]))
 
 

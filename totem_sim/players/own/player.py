@@ -19,10 +19,10 @@ from totem_sim.engine.machine import record_at
 from totem_sim.engine.state import FAILED, PLAYER, address
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
-from totem_sim.players.brain import Brain
-from totem_sim.players.functions import has_own_randomness, rebuilt
+from totem_sim.players.own.functions import has_own_randomness, rebuilt
+from totem_sim.players.own.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
 from totem_sim.players.registry import Choose, Player
-from totem_sim.players.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
+from totem_sim.players.support.brain import Brain
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
 _log = logging.getLogger("totem_sim")

@@ -27,7 +27,7 @@ from totem_sim.engine.state import (
 from totem_sim.engine.streams import fraction
 from totem_sim.game.board import COLOURS, Board
 from totem_sim.game.squares import SQUARES, squared_distance
-from totem_sim.players.view import Action, Cell, View
+from totem_sim.players.own.view import Action, Cell, View
 
 GROUND = record(cells=(np.int8, SQUARES), centre_count=np.int64, centre=(np.uint8, SQUARES))
 _squared_distance = inlined(squared_distance)

@@ -30,7 +30,9 @@ class Brain:
 
 def prepare(layout: Layout, player: Player) -> Brain:
     """Compile a player and build its tables. Only now is its file imported."""
-    module = importlib.import_module(f"totem_sim.players.{'own' if player.is_own else player.name}")
+    module = importlib.import_module(
+        f"totem_sim.players.{'own.player' if player.is_own else player.name}"
+    )
     brain: Brain = module.prepare(layout, player)
     return brain
 

@@ -13,12 +13,11 @@ from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call_player, count_bits, record_at
 from totem_sim.engine.position import collectable, is_occupied, occupy
-from totem_sim.engine.state import FULL_HEIGHT, LOOSE, PLAYER, ROWS, record
+from totem_sim.engine.state import LOOSE, PLAYER, ROWS, record
 from totem_sim.game.layout import Layout
-from totem_sim.players.brain import Brain
-from totem_sim.players.ratings import UNRATED, best_index, is_stalled
+from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled
 
-_CROWDED = 3 / 8  # the share of the floor under pieces from which walls are likely
 _PATIENCE = 40  # rounds, after which the walk is given up: the cards may not allow it
 _INNER = record(choose=np.int64, own=np.int64)
 _FLOOR, _SEEN = range(2)  # rows of `turn.room`
@@ -98,12 +97,8 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
             return planned
 
 
-def is_crowded(layout: Layout) -> bool:
-    return len(layout.seats) * FULL_HEIGHT >= _CROWDED * len(layout.board.floor)
-
-
 def wary(layout: Layout, brain: Brain) -> Brain:
     """This player, kept clear of dead ends if the board is crowded enough to have any."""
-    if not is_crowded(layout) or layout.rules.ell_path == "jump":
+    if not layout.is_crowded or layout.rules.ell_path == "jump":
         return brain
     return Brain.of(choose, np.array([(brain.choose, brain.own_address)], _INNER), brain)

@@ -77,8 +77,3 @@ def restless(tables: Record, position: Record, turn: Record, planned: int) -> in
     if not moves[0] | moves[1] | moves[2] | moves[3]:
         return any_action(turn.legal, turn.stream, 0)
     return any_action(moves, turn.stream, 0)
-
-
-def patience_for(turns_a_piece: float) -> int:
-    """Rounds without a pickup that bad cards alone would seldom explain."""
-    return 4 + int(3 * min(turns_a_piece, 1000))

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis import wording, young
+from totem_sim.analysis import young
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.luck import Luck
 from totem_sim.analysis.robustness import AS_GIVEN, FINDINGS, Robustness
 from totem_sim.analysis.seats import Seats
-from totem_sim.analysis.summary import Simulation
 from totem_sim.analysis.tournament import Tournament
-from totem_sim.report import plotting
-from totem_sim.report.plotting import GREY, INK, SERIES, dot, dot_rows, footer, new_figure
+from totem_sim.present.figures import plotting
+from totem_sim.present.figures.plotting import GREY, INK, SERIES, dot, dot_rows, footer, new_figure
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.stats.rates import wilson
 

@@ -2,20 +2,20 @@
 
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.luck import Luck
 from totem_sim.analysis.placement import Placement
-from totem_sim.analysis.result import Result
 from totem_sim.analysis.robustness import Robustness
 from totem_sim.analysis.seats import Seats
-from totem_sim.analysis.summary import Simulation
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.analysis.tournament import Tournament
 from totem_sim.analysis.young import Young
 from totem_sim.errors import InputError
-from totem_sim.report import charts, maps, plotting, sweeps
+from totem_sim.present.figures import charts, maps, plotting, sweeps
 
 
 def plot_bytes(result: Result, kind: str) -> bytes:

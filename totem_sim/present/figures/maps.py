@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.placement import Placement
 from totem_sim.game.board import CENTRE, HOLE, MARKS, STARTS, Board
 from totem_sim.game.layout import Arrangement
 from totem_sim.game.squares import SIDE, Square, square_name
-from totem_sim.report import plotting
-from totem_sim.report.plotting import GREY, INK, PAINTS, footer, new_figure
+from totem_sim.present.figures import plotting
+from totem_sim.present.figures.plotting import GREY, INK, PAINTS, footer, new_figure
 from totem_sim.stats.estimate import half_width, scaled
 
 _MOST_SHOWN = 20

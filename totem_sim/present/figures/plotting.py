@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from totem_sim.analysis import wording
-from totem_sim.analysis.result import Result
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.result import Result
 from totem_sim.stats.estimate import Estimate
 
 WIDTH = 9  # inches

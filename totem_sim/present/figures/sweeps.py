@@ -11,8 +11,8 @@ from matplotlib.figure import SubFigure
 from totem_sim.analysis.measures import MEASURES
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.game.values import as_text
-from totem_sim.report import plotting
-from totem_sim.report.plotting import INK, SERIES, footer, new_figure
+from totem_sim.present.figures import plotting
+from totem_sim.present.figures.plotting import INK, SERIES, footer, new_figure
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate, bounds, half_width
 

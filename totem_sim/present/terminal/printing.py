@@ -6,16 +6,16 @@ from rich.columns import Columns
 from rich.console import Console, Group
 from rich.text import Text
 
-from totem_sim.analysis import wording
+from totem_sim.analysis.common import wording
+from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.par import Par
 from totem_sim.analysis.placement import Placement
 from totem_sim.analysis.replay import Replay
-from totem_sim.analysis.result import Result
 from totem_sim.game.squares import square_name
-from totem_sim.report import drawing
-from totem_sim.report.console import print_table, say
-from totem_sim.report.tables import tables
+from totem_sim.present.tables import tables
+from totem_sim.present.terminal import drawing
+from totem_sim.present.terminal.console import print_table, say
 
 
 def print_result(console: Console, result: Result) -> None:

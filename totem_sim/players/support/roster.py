@@ -1,0 +1,40 @@
+"""The built-in players and their options. Loads no numba."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from totem_sim.game import values
+
+
+@dataclass(frozen=True)
+class Option:
+    default: Any
+    read: Callable[[str, object], Any]
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Strategy:
+    summary: str
+    options: Mapping[str, Option] = field(default_factory=dict)
+    version: int = 1  # raise it when the player's choices change, so that old runs do not resume
+
+
+YOUNG = Option(False, values.boolean, "this player alone need not alternate feet and heads")
+_MISTAKES = Option(0.25, partial(values.number, low=0, high=1), "share of turns played at random")
+_BUDGET = Option(3000, partial(values.integer, low=1, high=10**6), "positions looked at in a turn")
+ANY_PLAYER = {"young": YOUNG}
+
+# One line for each file in players/ that is a player, from the weakest to the strongest.
+BUILT_IN = {
+    "random": Strategy("Takes any legal action."),
+    "child": Strategy("Heads for the nearest piece, and makes mistakes.", {"mistakes": _MISTAKES}),
+    "greedy": Strategy("Gets as near as it can to the nearest piece."),
+    "planner": Strategy("Counts turns: plans its route and keeps the cards that it will need."),
+    "blocker": Strategy("A planner that also stands in the leading rival's way."),
+    "expert": Strategy("Plays from the exact solution of the game played alone."),
+    "search": Strategy("Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET}),
+}
+DEFAULT_PLAYER = "planner"

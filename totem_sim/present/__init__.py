@@ -1,0 +1,1 @@
+"""Any result as tables, CSV, terminal text or a picture."""
