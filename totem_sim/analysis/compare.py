@@ -195,16 +195,20 @@ def run_comparison(
     pool: Pool, setup: Setup, named: Sequence[tuple[str, Setup]], effort: Effort
 ) -> Comparison:
     setups = [setup, *(variant for _, variant in named)]
-    pairs = sample(pool, Task([Side(s) for s in setups], _count), effort, Pairs.rates)
+    task = Task([Side(s) for s in setups], _count)
+    return sample(pool, task, effort, Pairs.rates, lambda pairs: _result(setup, named, pairs))
+
+
+def _result(setup: Setup, named: Sequence[tuple[str, Setup]], pairs: Pairs) -> Comparison:
+    setups = [setup, *(variant for _, variant in named)]
     baseline, *results = (
-        Simulation(setup=s, tally=tally, partial=pool.interrupted)
-        for s, tally in zip(setups, pairs.tallies, strict=True)
+        Simulation(setup=s, tally=tally) for s, tally in zip(setups, pairs.tallies, strict=True)
     )
     variants = [
         Compared(name, result, baseline, moments, ALPHA / len(named))
         for (name, _), result, moments in zip(named, results, pairs.moments, strict=True)
     ]
-    warnings = effort.shortfall(pairs.rates())
+    warnings: tuple[str, ...] = ()
     for variant in variants:
         warnings += _caveats(variant)
     return Comparison(setup=setup, baseline=baseline, variants=variants, warnings=warnings)

@@ -168,8 +168,9 @@ def flow(**options: Unpack[Options]) -> Flow:
 
 def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
     task = Task([Side(setup)], _count, reviews=True)
-    stories = sample(pool, task, effort, lambda so_far: so_far.tally.all_rates())
-    return Flow(setup=setup, stories=stories, warnings=effort.shortfall(stories.tally.all_rates()))
+    return sample(
+        pool, task, effort, lambda s: s.tally.all_rates(), lambda s: Flow(setup=setup, stories=s)
+    )
 
 
 def _count(matches: Sequence[Match], games: range) -> Stories:

@@ -83,22 +83,12 @@ def luck(**options: Unpack[Options]) -> Luck:
 def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
     sides = [Side(setup), *(Side(setup, Draws(all_but(held))) for held in _HELD.values())]
     count = len(setup.players)
-    moments = sample(
-        pool, Task(sides, _count), effort, lambda so_far: _shares(so_far, count).values()
-    )
-    shares = _shares(moments, count)
-    warnings = effort.shortfall(shares.values())
-    if setup.equal_players:
-        warnings += (
-            "The players are equal, so skill explains nothing; try --players planner,greedy.",
-        )
-    return Luck(
-        setup=setup,
-        games=moments.total(UNITS),
-        unfinished=moments.total("unfinished"),
-        shares=shares,
-        warnings=warnings,
-    )
+
+    def result(moments: Moments) -> Luck:
+        games, unfinished = moments.total(UNITS), moments.total("unfinished")
+        return Luck(setup=setup, games=games, unfinished=unfinished, shares=_shares(moments, count))
+
+    return sample(pool, Task(sides, _count), effort, lambda m: _shares(m, count).values(), result)
 
 
 def _shares(moments: Moments, players: int) -> dict[str, Estimate]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.result import Result, columns, finished, kept
 from totem_sim.analysis.par import Pars, named, pars_of
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
@@ -172,7 +172,8 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
 
 def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
     result = _by_arrangement(pool, setup, effort, colour or _studied_colour(setup))
-    return result if pool.interrupted else _explained(pool, result)
+    with kept(pool, lambda: result):
+        return _explained(pool, result)
 
 
 def _studied_colour(setup: Setup, colour: str | None = None) -> str:
@@ -194,10 +195,15 @@ def _by_arrangement(pool: Pool, setup: Setup, effort: Effort, colour: str) -> Pl
     sampled = seat.count_arrangements() > MOST_LISTED
     side = Side(setup, Draws(studied=colour, cycle=SAMPLED) if sampled else Draws())
     listed = [] if sampled else list(seat.arrangements())
-    counts = sample(pool, Task([side], partial(_count, index, listed)), effort, Counts.rates)
+    task = Task([side], partial(_count, index, listed))
+    return sample(pool, task, effort, Counts.rates, partial(_result, setup, colour, listed))
+
+
+def _result(setup: Setup, colour: str, listed: list[Arrangement], counts: Counts) -> Placement:
+    sampled = not listed
     share = variance_share(counts.wins.sum(axis=0).tolist(), counts.finished.sum(axis=0).tolist())
     seen = counts.placed[: counts.games].tolist()
-    warnings = effort.shortfall(counts.rates())
+    warnings: tuple[str, ...] = ()
     if setup.rules.placement == "mirrored":
         warnings += ("Under placement=mirrored the rivals always have the same arrangement.",)
     return Placement(

@@ -141,11 +141,9 @@ def run_robustness(pool: Pool, setup: Setup, effort: Effort) -> Robustness:
             changed = start.changed(changes)
             if not changed.plays_like(start):
                 findings = _findings(pool, changed, effort, three="colours" not in changes)
-                found |= {} if pool.interrupted else {name: findings}
+                found |= {name: findings}
         except InputError as error:
             warnings.append(f"{name} is left out: {error}.")
-        except KeyboardInterrupt:
-            pool.interrupted = True
     for name, findings in found.items():
         if ((unfinished := findings.pop("unfinished")).value or 0) > _MANY_UNFINISHED:
             warnings.append(f"Under {name}, {wording.percent(unfinished)} of games did not finish.")

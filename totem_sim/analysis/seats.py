@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import columns, finished
+from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
+from totem_sim.analysis.common.result import columns, finished, kept
 from totem_sim.analysis.common.summary import Simulation
-from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.runner.pool import Pool
@@ -55,7 +54,7 @@ class Seats(Simulation):
         return self.setup.layout.colours[ranked[0]], best
 
     def sentences(self) -> list[str]:
-        if not self.tally.finished:
+        if not self.games:
             return super().sentences()
         said = [self.judgement(by) for by in self.verdict]
         colour, left = self.best_start()
@@ -167,27 +166,27 @@ def check_seats(setup: Setup) -> None:
 
 
 def run_seats(pool: Pool, setup: Setup, effort: Effort, margin: float = defaults.MARGIN) -> Seats:
-    run = run_simulation(pool, setup, effort)
-    return Seats(
-        setup=setup, tally=run.tally, margin=margin, warnings=run.warnings + _caveats(setup)
-    )
+    def result(tally: Tally) -> Seats:
+        return Seats(setup=setup, tally=tally, margin=margin, warnings=_caveats(setup))
+
+    return sample(pool, Task([Side(setup)], tally_chunk), effort, Tally.all_rates, result)
 
 
 def _until_decided(pool: Pool, setup: Setup, margin: float, cap: int) -> Seats:
     task, looks = Task([Side(setup)], tally_chunk), verdict_looks(cap)
-    tally, warnings = Tally.empty(len(setup.players)), _caveats(setup)
-    for look in looks:
-        tally = pool.total(task, range(tally.games, look), tally)
-        if (
-            pool.interrupted
-            or "undecided" not in _verdicts(setup, tally, margin, len(looks)).values()
-        ):
-            break
-        if not tally.finished:
-            break
-    else:
-        warnings += (f"Still undecided at the cap of {cap:,} games; --games raises it.",)
-    return Seats(setup=setup, tally=tally, margin=margin, looks=len(looks), warnings=warnings)
+    tally = Tally.empty(len(setup.players))
+
+    def result(*notes: str) -> Seats:
+        warnings = _caveats(setup) + notes
+        return Seats(setup=setup, tally=tally, margin=margin, looks=len(looks), warnings=warnings)
+
+    pool.meter.expect(cap)
+    with kept(pool, result):
+        for look in looks:
+            tally = pool.total(task, range(tally.games, look), tally)
+            if not tally.finished or "undecided" not in result().verdict.values():
+                return result()
+    return result(f"Still undecided at the cap of {cap:,} games; --games raises it.")
 
 
 def _verdicts(setup: Setup, tally: Tally, margin: float, looks: int) -> dict[str, Verdict]:

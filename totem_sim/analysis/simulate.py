@@ -35,5 +35,5 @@ def simulate(
 
 
 def run_simulation(pool: Pool, setup: Setup, effort: Effort) -> Simulation:
-    tally = sample(pool, Task([Side(setup)], tally_chunk), effort, Tally.all_rates)
-    return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))
+    task = Task([Side(setup)], tally_chunk)
+    return sample(pool, task, effort, Tally.all_rates, lambda t: Simulation(setup=setup, tally=t))

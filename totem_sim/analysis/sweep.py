@@ -120,12 +120,8 @@ def sweep(vary: Vary, *, measure: str = "turns", **options: Unpack[Options]) -> 
             except InputError as error:
                 skipped.append((settings, str(error)))
                 continue
-            except KeyboardInterrupt:
-                pool.interrupted = True
-            if pool.interrupted:
-                break
             points.append(point)
-        if not points and not pool.interrupted:
+        if not points:
             raise InputError(
                 f"no combination can be played; {changes_text(skipped[0][0])}: {skipped[0][1]}"
             )

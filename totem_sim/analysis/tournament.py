@@ -143,9 +143,10 @@ def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
         for pair in ([a, b], [b, a])
     ]
     deals = replace(effort, games=(effort.games + 1) // 2)
-    scores = sample(pool, Task(sides, _count), deals, Scores.rates)
-    result = Tournament(setup=setup, scores=scores)
-    warnings = effort.shortfall(scores.rates())
+    result = sample(
+        pool, Task(sides, _count), deals, Scores.rates, lambda s: Tournament(setup=setup, scores=s)
+    )
+    warnings = result.warnings
     if any(bound for _, _, bound in result.ladder):
         warnings += (
             "A player who never lost or never won has only a bound for a rating, which shifts "

@@ -147,10 +147,9 @@ def run_young(
                 continue
             games = main if table.plays_like(setup) else _both_rules(pool, table, effort)
             changes = _lengths(games, seconds) | _others(pool, games, effort, weaker)
-            if not pool.interrupted:
-                by_count[count] = changes
+            by_count[count] = changes
     except KeyboardInterrupt:
-        pool.interrupted = True
+        raise KeyboardInterrupt from None
     return Young(
         setup=setup,
         baseline=main.baseline,

@@ -9,7 +9,13 @@ from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.seats import Seats
-from totem_sim.present.figures import charts, maps, plotting
+from totem_sim.present.figures import plotting
+from totem_sim.present.figures.choosing import figure_of
+from totem_sim.present.figures.comparison import comparison_chart
+from totem_sim.present.figures.luck import luck_chart
+from totem_sim.present.figures.placement import placement_map
+from totem_sim.present.figures.seats import seats_chart
+from totem_sim.present.figures.simulation import length_chart
 from totem_sim.present.tables import tables
 from totem_sim.present.terminal.console import Table
 from totem_sim.report.study import Study
@@ -47,16 +53,14 @@ def sections(study: Study) -> list[Section]:
     with plotting.styled():
         made = [_seats(study), _placement(study), _young(study), _length(study), _luck(study)]
         if study.ladder:
-            made.append(
-                _section(study, "ladder", [study.ladder], charts.ladder_chart(study.ladder))
-            )
+            made.append(_section(study, "ladder", [study.ladder], figure_of(study.ladder)))
         if study.flow:
-            made.append(_section(study, "flow", [study.flow], maps.flow_map(study.flow)))
+            made.append(_section(study, "flow", [study.flow], figure_of(study.flow)))
         if study.variants:
             made.append(_variants(study, study.variants))
         if found := study.robustness:
-            figure = charts.robustness_chart(found)
-            made.append(_section(study, "robustness", [found], figure, said=found.sentences()))
+            figure = figure_of(found)
+            made.append(_section(study, "robustness", [found], figure, said=found.said()))
     return made
 
 
@@ -94,7 +98,7 @@ def _seats(study: Study) -> Section:
         if "seats" in k
     ]
     headline = " ".join(map(_seat_headline, study.seats))
-    return _section(study, "seats", study.seats, charts.seats_chart(study.seats), headline, said)
+    return _section(study, "seats", study.seats, seats_chart(study.seats), headline, said)
 
 
 def _seat_headline(run: Seats) -> str:
@@ -118,14 +122,20 @@ def _seat_headline(run: Seats) -> str:
 def _placement(study: Study) -> Section:
     if not (found := study.placement):
         return _missing(study, "placement")
-    return _section(study, "placement", [found], maps.placement_map(found), found.sentences()[0])
+    return _section(
+        study,
+        "placement",
+        [found],
+        figure_of(found) if found.doubt else placement_map(found),
+        found.said()[0],
+    )
 
 
 def _young(study: Study) -> Section:
     if not (found := study.young):
         return _missing(study, "young")
-    headline = " ".join([found.sentences()[0], *found.placement_sentence()])
-    return _section(study, "young", [found], charts.young_chart(found), headline)
+    headline = " ".join(found.said()[:1] + ([] if found.doubt else found.placement_sentence()))
+    return _section(study, "young", [found], figure_of(found), headline)
 
 
 def _length(study: Study) -> Section:
@@ -160,7 +170,7 @@ def _length(study: Study) -> Section:
         f"{seconds:g} seconds a turn."
     )
     runs = {"Standard rules": found.baseline, "Young rule": found.variants[0].result}
-    svg = plotting.saved(charts.length_chart(runs), "svg")
+    svg = plotting.saved(length_chart(runs), "svg")
     return Section(
         "length",
         said + unfinished,
@@ -177,6 +187,8 @@ def _luck(study: Study) -> Section:
         wording.led_by(f"Between {wording.line_up(run.setup)}", run.answer) for run in study.luck
     ]
     equal, mixed = study.luck[0], study.luck[-1]
+    if doubt := equal.doubt or mixed.doubt:
+        return _section(study, "luck", study.luck, luck_chart(study.luck), doubt, said)
     headline = (
         f"Between equals, the cards explain {wording.percent(equal.shares['cards'])} of "
         "who wins and "
@@ -189,7 +201,7 @@ def _luck(study: Study) -> Section:
         if sign(skill) > 0
         else "skill makes no clear difference."
     )
-    return _section(study, "luck", study.luck, charts.luck_chart(study.luck), headline, said)
+    return _section(study, "luck", study.luck, luck_chart(study.luck), headline, said)
 
 
 def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
@@ -201,7 +213,7 @@ def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
         clashes = [f"A second level of skill was not measured: {study.left_out['compare-2']}."]
     said += clashes or ["The two levels of skill do not clearly disagree about any variant."]
     headline = " ".join([levels[0].answer, *clashes])
-    return _section(study, "variants", levels, charts.comparison_chart(named), headline, said)
+    return _section(study, "variants", levels, comparison_chart(named), headline, said)
 
 
 def disagreements(first: Comparison, second: Comparison) -> list[str]:

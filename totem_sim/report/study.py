@@ -111,8 +111,6 @@ class Study:
     ) -> Found:
         logging.getLogger("totem_sim").info(f"Measuring {name}.")
         result = analysis(self._pool, setup, Effort(games))
-        if self._pool.interrupted:
-            raise KeyboardInterrupt
         self.results[name] = result
         self.commands[name] = command(name.partition("-")[0], setup, "--games", str(games), *flags)
         return result

@@ -3,20 +3,19 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing
 from typing import Any, Self
 
 from totem_sim.game import values
 from totem_sim.runner.cluster import Cluster
+from totem_sim.runner.progress import Meter, Progress
 from totem_sim.runner.task import Counts, Task, Workers
 from totem_sim.runner.threads import Threads
 
 MAX_JOBS = 512
 _MOST_GAMES_A_CHUNK = 1 << 16
 _IN_FLIGHT = 3  # chunks for each worker
-
-Progress = Callable[[int, int], None]  # games done, and games to do, in the present stage
 
 
 class Pool:
@@ -27,11 +26,11 @@ class Pool:
     ) -> None:
         jobs = usable_cores() if jobs is None else values.integer("jobs", jobs, 1, MAX_JOBS)
         self._workers: Workers = Threads(jobs) if cluster is None else Cluster(cluster, jobs)
-        self._progress = progress or (lambda done, total: None)
+        self.meter = progress if isinstance(progress, Meter) else Meter(progress)
+        self.stage = self.meter.stage
         self._task: Task[Any] | None = None
         self._chunk_games = 1
         self.seconds = 0.0  # spent playing
-        self.interrupted = False
 
     def __enter__(self) -> Self:
         return self
@@ -45,8 +44,6 @@ class Pool:
 
     def ready(self, task: Task[Any]) -> None:
         """Compile and solve what a task needs. This is where a player may refuse its settings."""
-        if self.interrupted:
-            raise KeyboardInterrupt
         if task is not self._task:
             self._task = None
             self._workers.start(task)
@@ -75,7 +72,7 @@ class Pool:
                     len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32)
                 )
                 self._chunk_games = max(min(fitting, _MOST_GAMES_A_CHUNK), 1)
-                self._progress(chunk.stop, games.stop)
+                self.meter(chunk.stop, games.stop)
                 yield chunk, counts
         finally:
             self.seconds += time.perf_counter() - start
@@ -84,19 +81,11 @@ class Pool:
                 self._task = None
 
     def total(self, task: Task[Counts], games: range, so_far: Counts | None = None) -> Counts:
-        """The sum of the chunks' counts.
-
-        On Ctrl-C, if anything has been counted, this returns it and sets `interrupted`.
-        """
+        """The sum of the chunks' counts."""
         total: Any = so_far
-        try:
-            with closing(self.chunks(task, games)) as chunks:
-                for _, counts in chunks:
-                    total = counts if total is None else total + counts
-        except KeyboardInterrupt:
-            if total is None:
-                raise
-            self.interrupted = True
+        with closing(self.chunks(task, games)) as chunks:
+            for _, counts in chunks:
+                total = counts if total is None else total + counts
         return total  # type: ignore[no-any-return]
 
 

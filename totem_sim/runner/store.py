@@ -119,21 +119,22 @@ class RunWriter:
                 chunks = [table for _, (_, table) in self._pool.chunks(self.task, part.games)]
                 parts[index] = self._write(part.start, chunks)
                 self._run.manifest.write(folder)
+        self.tally = run.tally()
 
-    def extend(self, games: range, total: Tally) -> Tally:
-        """Play and store more games. Like `Pool.total`, this keeps what it has on Ctrl-C."""
+    def extend(self, games: range) -> None:
+        """Play and store more games, and count them in `tally`. Ctrl-C loses none of those."""
         try:
             with closing(self._pool.chunks(self.task, games)) as chunks:
                 for _, (tally, table) in chunks:
                     with undisturbed():
                         self._waiting.append(table)
-                        total += tally
+                        self.tally += tally
                         is_full = sum(map(len, self._waiting)) >= PART_GAMES
                         if is_full or time.monotonic() - self._saved_at > PART_SECONDS:
                             self.save()
         except KeyboardInterrupt:
-            self._pool.interrupted = True
-        return total
+            self.save()
+            raise
 
     def save(self, complete: bool = False) -> None:
         manifest = self._run.manifest

@@ -18,6 +18,25 @@ class Estimate:
         return {"value": self.value, "low": self.low, "high": self.high}
 
 
+@dataclass(frozen=True)
+class Explained(Estimate):
+    """A figure that was not measured, with the reason: it is exact, or it does not apply."""
+
+    reason: str = ""
+
+
+def exactly(value: float, reason: str) -> Explained:
+    return Explained(value, value, value, reason)
+
+
+def not_applicable(reason: str) -> Explained:
+    return Explained(reason=reason)
+
+
+def reason_of(estimate: Estimate) -> str:
+    return estimate.reason if isinstance(estimate, Explained) else ""
+
+
 def bounds(estimate: Estimate) -> tuple[float, float, float] | None:
     """The value, low and high, if there are all three."""
     if estimate.value is None or estimate.low is None or estimate.high is None:
@@ -27,9 +46,11 @@ def bounds(estimate: Estimate) -> tuple[float, float, float] | None:
 
 def scaled(estimate: Estimate, factor: float, shift: float = 0) -> Estimate:
     low, high = (estimate.low, estimate.high) if factor >= 0 else (estimate.high, estimate.low)
-    return Estimate(
-        *(None if x is None else x * factor + shift for x in (estimate.value, low, high))
+    value, low, high = (
+        None if x is None else x * factor + shift for x in (estimate.value, low, high)
     )
+    reason = reason_of(estimate)
+    return Explained(value, low, high, reason) if reason else Estimate(value, low, high)
 
 
 def half_width(estimate: Estimate) -> float:

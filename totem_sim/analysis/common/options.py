@@ -1,15 +1,18 @@
 """The options that all analyses share, and how many games they ask for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from totem_sim.analysis.common.defaults import MAX_GAMES, PRECISION_CAP
+from totem_sim.analysis.common.result import AnyResult, kept
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.players.registry import LineUp
-from totem_sim.runner.pool import Pool, Progress
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.progress import Progress
 from totem_sim.runner.setup import MAX_SEED, TABLE_KEYS, Setup
 from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
@@ -97,12 +100,22 @@ class Effort:
     def is_met(self, rates: Iterable[Estimate]) -> bool:
         return self.precision is None or max(map(half_width, rates)) * 100 <= self.precision
 
-    def is_over(self, games: int, rates: Iterable[Estimate]) -> bool:
-        if self.precision is None:
-            return games >= self.games
-        rates = list(rates)
-        hopeless = games >= HOPELESS and any(rate.value is None for rate in rates)
-        return games >= self.games or hopeless or self.is_met(rates)
+    def steps(
+        self, pool: Pool, rates: Callable[[], Iterable[Estimate]], done: int = 0
+    ) -> Iterator[range]:
+        """The games to play next, until the effort is spent. `rates` gives those so far."""
+        pool.meter.expect(self.games)
+        for look in self.looks:
+            if look < done:
+                continue
+            yield range(done, look)
+            if self.precision is None:
+                return
+            done, found = look, list(rates())
+            if self.is_met(found) or (done >= HOPELESS and any(r.value is None for r in found)):
+                return
+            needed = done * (100 * max(map(half_width, found)) / self.precision) ** 2
+            pool.meter.expect(int(min(needed, self.games)))
 
     def shortfall(self, rates: Iterable[Estimate]) -> tuple[str, ...]:
         """A warning if a run has ended without the precision that was asked for."""
@@ -115,13 +128,18 @@ class Effort:
 
 
 def sample(
-    pool: Pool, task: Task[Counts], effort: Effort, rates: Callable[[Counts], Iterable[Estimate]]
-) -> Counts:
-    """Play games 0, 1, 2... of a task until the effort is spent."""
+    pool: Pool,
+    task: Task[Counts],
+    effort: Effort,
+    rates: Callable[[Counts], Iterable[Estimate]],
+    result: Callable[[Counts], AnyResult],
+) -> AnyResult:
+    """Play games 0, 1, 2... of a task until the effort is spent, and make their result."""
     total: Any = None
-    done = 0
-    for look in effort.looks:
-        total, done = pool.total(task, range(done, look), total), look
-        if pool.interrupted or effort.is_over(done, rates(total)):
-            break
-    return total  # type: ignore[no-any-return]
+    with kept(pool, lambda: None if total is None else result(total)):
+        for games in effort.steps(pool, lambda: rates(total)):  # noqa: B023
+            with closing(pool.chunks(task, games)) as chunks:
+                for _, counts in chunks:
+                    total = counts if total is None else total + counts
+    found = result(total)
+    return replace(found, warnings=effort.shortfall(rates(total)) + found.warnings)

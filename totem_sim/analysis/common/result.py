@@ -1,8 +1,11 @@
 """What every result has: an answer in words, a table, and JSON."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from totem_sim.analysis.common import wording
@@ -44,7 +47,30 @@ class Result(ABC):
     @property
     def answer(self) -> str:
         """The finding, in plain sentences."""
-        return " ".join(self.sentences())
+        return " ".join(self.said())
+
+    def said(self) -> list[str]:
+        """What is shown in place of `sentences`: no finding may rest on too few games."""
+        return [self.doubt] if self.doubt else self.sentences()
+
+    @cached_property
+    def doubt(self) -> str:
+        """Why this result can state no finding, if so."""
+        unfinished, games = self.left_out()
+        if games and unfinished == games:
+            rounds = wording.counted(self.setup.rules.max_rounds, "round")
+            return f"No game finished. {games:,} stopped at the limit of {rounds}."
+        if games and games - unfinished < self.fewest():
+            return wording.too_few(math.ceil(self.fewest() * games / (games - unfinished)))
+        try:
+            self.sentences()
+        except wording.UnmeasuredError:
+            return wording.too_few(10 * max(games, self.fewest()))
+        return ""
+
+    def fewest(self) -> int:
+        """The finished games that a finding takes, of those that `left_out` counts."""
+        return wording.FEWEST_GAMES
 
     @property
     def table(self) -> "DataFrame":
@@ -83,7 +109,8 @@ class Result(ABC):
         return "\n".join(filter(None, (partial, self.answer, *self.warnings, self.notice)))
 
     @abstractmethod
-    def sentences(self) -> list[str]: ...
+    def sentences(self) -> list[str]:
+        """The findings. They may assume enough games: `said` stands in front of them."""
 
     @abstractmethod
     def rows(self) -> list[dict[str, Any]]: ...
@@ -97,11 +124,20 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def finished(result: AnyResult, pool: Pool) -> AnyResult:
-    """Stamp a result with its run. After Ctrl-C, raise it as a partial one."""
-    result = replace(result, seconds=pool.seconds, jobs=pool.jobs)
-    if pool.interrupted:
-        raise Interrupted(replace(result, partial=True))
-    return result
+    """Stamp a result with its run."""
+    return replace(result, seconds=pool.seconds, jobs=pool.jobs)
+
+
+@contextmanager
+def kept(pool: Pool, so_far: Callable[[], Result | None]) -> Iterator[None]:
+    """Let Ctrl-C carry what has been measured, if anything. The outermost use has the last word."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        result = so_far()
+        if result is None:
+            raise KeyboardInterrupt from None
+        raise Interrupted(replace(finished(result, pool), partial=True)) from None
 
 
 def frame(rows: Iterable[Mapping[str, Any]]) -> "DataFrame":

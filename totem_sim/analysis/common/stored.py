@@ -7,7 +7,7 @@ from typing import Any
 
 from totem_sim.analysis.common.defaults import GAMES
 from totem_sim.analysis.common.options import Effort, edited_setup, open_pool, read_setup
-from totem_sim.analysis.common.result import finished
+from totem_sim.analysis.common.result import finished, kept
 from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError, TotemError
 from totem_sim.files import StrPath
@@ -84,11 +84,9 @@ def _play(
 ) -> Simulation:
     run.manifest.games, run.manifest.precision = effort.games, effort.precision
     writer.attach(run)
-    tally = run.tally()
-    for look in effort.looks:
-        if look >= tally.games:
-            tally = writer.extend(range(tally.games, look), tally)
-            if pool.interrupted or effort.is_over(look, tally.all_rates()):
-                break
-    writer.save(complete=not pool.interrupted)
+    with kept(pool, lambda: Simulation(setup=setup, tally=writer.tally)):
+        for games in effort.steps(pool, lambda: writer.tally.all_rates(), writer.tally.games):
+            writer.extend(games)
+    writer.save(complete=True)
+    tally = writer.tally
     return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))

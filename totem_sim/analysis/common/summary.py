@@ -82,9 +82,6 @@ class Simulation(Result):
     def sentences(self) -> list[str]:
         if not self.games:
             return ["No games have been played yet."]
-        if not self.tally.finished:
-            rounds = wording.counted(self.setup.rules.max_rounds, "round")
-            return [f"No game of {self.games:,} finished within {rounds}."]
         said, count = (
             [f"A game lasts {wording.figure(self.turns, ' turns')} on average."],
             len(self.setup.players),

@@ -4,15 +4,32 @@ import math
 from collections.abc import Sequence
 
 from totem_sim.runner.setup import Setup
-from totem_sim.stats.estimate import Estimate, bounds, half_width, scaled, sign
+from totem_sim.stats.estimate import Estimate, Explained, bounds, half_width, scaled, sign
 
 ORDINALS = ("first", "second", "third", "fourth")
+FEWEST_GAMES = 30  # finished ones; with fewer, most intervals cannot be trusted
+
+
+class UnmeasuredError(Exception):
+    """A sentence needs a figure that the games did not give. `Result.said` then says so."""
+
+
+def too_few(needed: int) -> str:
+    return f"Too few games to say: it would take about {round_up(needed):,}."
+
+
+def round_up(games: float) -> int:
+    """To two digits."""
+    unit = 10 ** max(len(str(math.ceil(games))) - 2, 0)
+    return int(math.ceil(games / unit) * unit)
 
 
 def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
     """A value and its interval, with as many decimals as the interval's width warrants."""
     if estimate.value is None:
-        return "unknown"
+        raise UnmeasuredError
+    if isinstance(estimate, Explained):
+        return f"exactly {estimate.value:zg}{unit}"
     known, decimals = bounds(estimate), _decimals(estimate)
     style = f"{'+' if signed else ''}z,.{decimals}f"
     if not known:

@@ -82,8 +82,6 @@ class Judge:
             tally = self._pool.total(task, range(tally.games, games), tally)
             run = Simulation(setup=setup, tally=tally)
             found = measured(self._pool, run, [goal.measure for goal in self._goals])
-            if self._pool.interrupted:
-                raise KeyboardInterrupt
             candidate.games, candidate.measures = games, found
             candidate.miss = sum(goal.miss(found) for goal in self._goals)
             candidate.outcome = overall(self._goals, found)

@@ -21,7 +21,7 @@ _MOST_TICKS = 16
 _MOST_WRITTEN = 12  # columns of a heat map whose cells can hold their figures
 
 
-def sweep_chart(result: Sweep) -> SubFigure:
+def draw(result: Sweep) -> SubFigure:
     """The key with the most values runs across; each combination of the others is a line or row."""
     across = max(result.axes, key=lambda key: len(result.axes[key]))
     others = {key: listed for key, listed in result.axes.items() if key != across}
