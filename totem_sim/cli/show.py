@@ -48,11 +48,11 @@ def board(name: str, toml: bool) -> None:
 @_toml
 def rules(name: str, toml: bool) -> None:
     """The settings and their meanings, under standard, young or a rules file."""
-    from totem_sim.game.rules import SETTINGS, Rules, load_rules
+    from totem_sim.game.rules import SETTINGS, Rules, load_rules, settings_in
     from totem_sim.game.values import as_text
     from totem_sim.present.terminal.console import output, say
 
-    shown = Rules().changed(load_rules(name))
+    shown = Rules().changed(settings_in(load_rules(name)))
     if toml:
         click.echo(shown.to_toml(), nl=False)
         return

@@ -1,6 +1,7 @@
 """The settings: their defaults, meanings and values, and the rules file."""
 
 import json
+import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ MAX_HAND, MAX_EXTRA, MAX_COPIES, MAX_ROUNDS = 8, 3, 60, 100_000
 
 # Each name says only how it differs from the other, so that it can go on top of any baseline.
 NAMED_RULES = {"standard": {"alternate": True}, "young": {"alternate": False}}
+_TABLE_KEY = re.compile(r"first|seats|player[1-9]\d?\.\w+")
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Setting:
 
 
 def load_rules(source: StrPath) -> Mapping[str, object]:
-    """The settings that a rules name or a rules file makes."""
+    """The keys of a rules name or a rules file. None can name another file, and so no code."""
     if isinstance(source, str) and values.plain(source) in NAMED_RULES:
         return NAMED_RULES[values.plain(source)]
     path = Path(source)
@@ -100,10 +102,15 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     try:
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
         changes = values.toml_keys(text.lower())
-        Rules().changed(changes)
+        Rules().changed(settings_in(changes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return changes
+
+
+def settings_in(changes: Mapping[str, object]) -> dict[str, object]:
+    """A rules file's keys, without those about the table."""
+    return {key: value for key, value in changes.items() if not _TABLE_KEY.fullmatch(key)}
 
 
 def _members(field: str) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ class Config(_Model):
         players = map(stored_player, self.players, self.player_versions)
         setup = Setup(
             board=board_from_keys(values.flattened(board)),
-            players=tuple(players),
+            line_up=tuple(players),
             seed=self.seed,
             rules_version=self.rules_version,
         )

@@ -1,5 +1,6 @@
 """Everything that decides which games a run plays."""
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -22,6 +23,8 @@ SEATS = ("shuffled", "fixed")
 _FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
 TABLE_KEYS = ("board", "rules", "players", "seats", "first")
 _PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
+_ONE_WORD = re.compile(r"""[^\s'"]+""")
+_LOOSE_SPACES = re.compile(r"""("[^"]*"|'[^']*')|\s*([=,+:])\s*""")  # those in quotes stay
 
 Changes = Mapping[str, object]
 Variant = StrPath | Changes
@@ -33,11 +36,22 @@ class Setup:
 
     board: Board = field(default_factory=lambda: load_board("standard"))
     rules: Rules = field(default_factory=Rules)
-    players: tuple[Player, ...] = read_line_up(2)
+    line_up: tuple[Player, ...] = read_line_up(2)  # as typed
+    filed: tuple[tuple[str, object], ...] = ()  # the playerN.OPTION keys of rules files
     seats: str = "shuffled"
     first: str = "random"
     seed: int = 1
     rules_version: int = RULES_VERSION  # another one only for a stored run
+
+    @cached_property
+    def players(self) -> tuple[Player, ...]:
+        """The line-up, with those options from rules files that were not typed too."""
+        players = self.line_up
+        for key, value in self.filed:
+            index, option = _player_key(key, players)
+            if option not in dict(self.line_up[index].given):
+                players = _with_player(players, key, value)
+        return players
 
     @cached_property
     def layout(self) -> Layout:
@@ -91,16 +105,17 @@ class Setup:
         return setup
 
     def table_of(self, count: int) -> "Setup":
-        """So many copies of the first player, in shuffled seats, so that one can be swapped."""
-        table = self.changed(
-            {
-                "players": [self.players[0]] * count,
-                "colours": self.rules.colours if len(self.rules.colours) == count else (),
-                "seats": "shuffled",
-                "first": "random",
-            }
+        """So many copies of the first player, in shuffled seats, so that one can be swapped.
+
+        A rules file's playerN options then apply, and its starter stays.
+        """
+        colours = self.rules.colours if len(self.rules.colours) == count else ()
+        table = replace(self, line_up=self.line_up[:1] * count).changed(
+            {"colours": colours, "seats": "shuffled", "first": "random"}
         )
-        return replace(table, first=self.first) if self.first in table.layout.colours else table
+        if self.first in table.layout.colours or (self.filed and self.first.startswith("player")):
+            return table.changed({"first": self.first})
+        return table
 
     def with_rules(self, settings: Changes) -> "Setup":
         """Like `changed`, for keys from a file: they can name no other file, and so no code."""
@@ -109,8 +124,10 @@ class Setup:
     def edited(self, changes: Changes) -> "Setup":
         """Apply keys, checking each alone but not against the others."""
         setup, flat = self, values.flattened(changes)
-        # Whatever replaces a whole goes before whatever edits a part of it.
-        for key in sorted(flat, key=lambda key: (key not in TABLE_KEYS, "." in key)):
+        # Whatever replaces a whole goes before whatever edits a part of it, or must overrule it.
+        for key in sorted(
+            flat, key=lambda key: (key != "rules", key not in TABLE_KEYS, "." in key)
+        ):
             setup = setup._with(key, flat[key])
         return setup
 
@@ -124,23 +141,28 @@ class Setup:
         if key == "board":
             return replace(self, board=value if isinstance(value, Board) else load_board(value))
         if key == "rules":
-            return replace(self, rules=self.rules.changed(load_rules(value)))
+            return self._with_file(value)
         if key == "players":
-            return replace(self, players=read_line_up(value))
+            line_up = read_line_up(value)
+            # Players taken from a set-up have their options already, whichever place they now get.
+            is_taken = any(isinstance(entry, Player) for entry in values.items(key, value))
+            return replace(self, line_up=line_up, filed=() if is_taken else self.filed)
         if key == "seats":
             return replace(self, seats=values.choice("seats", value, SEATS))
         if key == "first":
             return replace(self, first=values.choice("first player", value, _FIRSTS))
-        if found := _PLAYER_KEY.fullmatch(key):
-            players, index = list(self.players), int(found[1]) - 1
-            if not 0 <= index < len(players):
-                raise InputError(f"{key}: the line-up has player1 to player{len(players)}")
-            option = found[2]
-            players[index] = (
-                players[index].with_option(option, value) if option else read_player(value)
-            )
-            return replace(self, players=tuple(players))
+        if _PLAYER_KEY.fullmatch(key):
+            return replace(self, line_up=_with_player(self.line_up, key, value))
         raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
+
+    def _with_file(self, source: StrPath) -> "Setup":
+        changes = load_rules(source)
+        filed = {key: value for key, value in changes.items() if _PLAYER_KEY.fullmatch(key)}
+        try:
+            setup = self.edited({key: changes[key] for key in changes if key not in filed})
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+        return replace(setup, filed=tuple((dict(self.filed) | filed).items()))
 
     def differences(self) -> dict[str, Any]:
         """The settings, `seats` and `first`, where they are not at their defaults."""
@@ -149,6 +171,15 @@ class Setup:
 
     def rules_text(self) -> str:
         return changes_text(self.differences()) or "standard rules"
+
+    def to_toml(self) -> str:
+        """A rules file that makes this set-up of the same board and players' names."""
+        table = {key: value for key, value in self.differences().items() if key in TABLE_KEYS}
+        for number, player in enumerate(self.players, 1):
+            table |= {f"player{number}.{option}": value for option, value in player.given}
+        lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+        heading = "# The table: who starts, who sits where, and each listed player's options.\n"
+        return f"{heading}{lines}\n{self.rules.to_toml()}" if table else self.rules.to_toml()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -168,15 +199,41 @@ def read_variant(variant: Variant) -> tuple[str, Changes]:
     if isinstance(variant, Mapping):
         return changes_text(variant), variant
     if isinstance(variant, str) and "=" in variant and not Path(variant[:255]).is_file():
-        words = shlex.shlex(re.sub(r"\s*([=,])\s*", r"\1", variant), posix=True)
+        words = shlex.shlex(_LOOSE_SPACES.sub(r"\1\2", variant), posix=True)
         words.whitespace_split, words.commenters, words.escape = True, "", ""
         try:
-            return variant, dict(map(values.assignment, list(words)))
+            pairs = list(map(values.assignment, words))
         except ValueError as error:
             raise InputError(f"variant {quoted(variant)}: {error}") from None
+        changes: dict[str, object] = dict(pairs)
+        if len(files := [value for key, value in pairs if key == "rules"]) > 1:
+            changes["rules"] = files
+        for key, value in pairs:
+            if key != "rules" and value != changes[key]:
+                raise InputError(f"variant {quoted(variant)}: {key} is given twice")
+        return variant, changes
     return str(variant), load_rules(variant)
 
 
 def changes_text(changes: Changes) -> str:
-    flat = values.flattened(changes)
-    return " ".join(f"{key}={values.as_text(value)}" for key, value in flat.items())
+    """Changes as `read_variant` reads them."""
+    words = []
+    for key, value in values.flattened(changes).items():
+        for part in value if key == "rules" and isinstance(value, list | tuple) else [value]:
+            text = values.as_text(part)
+            words.append(f"{key}={text if _ONE_WORD.fullmatch(text) else shlex.quote(text)}")
+    return " ".join(words)
+
+
+def _player_key(key: str, players: tuple[Player, ...]) -> tuple[int, str]:
+    """The place in the line-up that playerN or playerN.OPTION names, and the option if any."""
+    number, _, option = key.removeprefix("player").partition(".")
+    if not 1 <= int(number) <= len(players):
+        raise InputError(f"{key}: the line-up has player1 to player{len(players)}")
+    return int(number) - 1, option
+
+
+def _with_player(players: tuple[Player, ...], key: str, value: object) -> tuple[Player, ...]:
+    index, option = _player_key(key, players)
+    player = players[index].with_option(option, value) if option else read_player(value)
+    return (*players[:index], player, *players[index + 1 :])
