@@ -4,7 +4,7 @@ from hypothesis import given
 from tests.helpers import boards
 from totem_sim import InputError
 from totem_sim.files import MAX_FILE_BYTES
-from totem_sim.game.board import BUNDLED, board_from_keys, load_board
+from totem_sim.game.board import BUNDLED, board_from_keys, board_problems, load_board
 from totem_sim.game.rules import Rules, load_rules
 from totem_sim.game.values import toml_keys
 
@@ -70,6 +70,31 @@ def test_a_board_as_people_save_it_is_the_same_board(tmp_path, text):
 def test_a_faulty_board_is_refused_with_its_cause_and_place(tmp_path, text, message):
     with pytest.raises(InputError, match=f"file.toml: .*{message}"):
         load_board(saved(tmp_path, text))
+
+
+def test_a_faulty_board_is_told_all_that_it_lacks(tmp_path):
+    grid = GRID.replace("#", ".").replace("Y", "B").replace("R . g", "R . .")
+    text = with_grid(grid.replace("r . . . b", ". . . . .")).replace("name", "nmae")
+    problems = board_problems(toml_keys(text))
+    assert [(problem.colour, len(problem.squares)) for problem in problems] == [
+        *[(None, 0)] * 3,  # the unknown key, the name and the centre
+        ("red", 6),
+        ("green", 6),
+        ("blue", 2),
+        ("blue", 6),
+        ("yellow", 0),
+    ]
+    assert problems[5].squares == ("a10", "j10")
+    with pytest.raises(InputError, match="8 problems") as refusal:
+        load_board(saved(tmp_path, text))
+    assert all(problem.text in str(refusal.value) for problem in problems)
+    assert board_problems(toml_keys(STANDARD)) == []
+
+
+def test_every_misshapen_row_and_strange_square_is_named():
+    grid = GRID.replace("R . g", "R ?").replace("Y . .", "Y ! . .")
+    short, long, strange = board_problems(toml_keys(with_grid(grid)))
+    assert "row 1 " in short.text and "row 10 " in long.text and strange.squares == ("b1", "b10")
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import tomli_w
 
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, read_text
+from totem_sim.game.generated import draw_board, generated_name, read_name
 from totem_sim.game.squares import SIDE, Square, parse_square, square_name, squared_distance
 from totem_sim.game.values import plain, toml_keys
 
@@ -24,8 +25,12 @@ MAX_NAME = 80
 
 BUNDLED = ("standard", "quarters", "large", "small")
 RECONSTRUCTION = "This board is a reconstruction: the published board is not known."
-RECONSTRUCTIONS = "The bundled boards are reconstructions: the published board is not known."
-_KEYS = ("name", "description", "grid", *(f"first_head.{colour}" for colour in COLOURS))
+RECONSTRUCTIONS = (
+    "The bundled and generated boards are reconstructions: the published board is not known."
+)
+_CHARACTERS = PLAIN + CENTRE + HOLE + STARTS + MARKS
+_HEAD_KEYS = tuple(f"first_head.{colour}" for colour in COLOURS)
+_KEYS = ("name", "description", "grid", *_HEAD_KEYS)
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,11 @@ class Board:
 
     @property
     def is_reconstruction(self) -> bool:
-        return self.name in BUNDLED and self.grid == load_board(self.name).grid
+        try:
+            ours = _named(self.name)
+        except InputError:  # a board of the user's may be called "random:x"
+            return False
+        return ours is not None and (self.name, self.grid) == (ours.name, ours.grid)
 
     @property
     def is_bundled(self) -> bool:
@@ -96,40 +105,83 @@ class Board:
         return text
 
 
+@dataclass(frozen=True)
+class Problem:
+    """Why some keys are not a board, in words, with the colour and the squares concerned."""
+
+    text: str
+    colour: str | None = None
+    squares: tuple[str, ...] = ()
+
+
 def load_board(source: StrPath) -> Board:
-    """A bundled board by its name, or a board file."""
-    if isinstance(source, str) and plain(source) in BUNDLED:
-        return _bundled(plain(source))
+    """A bundled or generated board by its name, or a board file."""
+    named = _named(source) if isinstance(source, str) else None
+    if named:
+        return named
     path = Path(source)
     if str(path) == path.stem and not path.exists():
-        raise unknown("board", source, BUNDLED)
+        raise unknown("board", source, [*BUNDLED, "random:N", "random:N:lopsided"])
     return _read(path)
 
 
 def board_from_keys(keys: Mapping[str, object]) -> Board:
-    """Check the dotted keys of a board file."""
-    for key, value in keys.items():
-        if key not in _KEYS:
-            raise unknown("key", key, _KEYS)
-        if not isinstance(value, str):
-            raise InputError(f"{key} must be text in quotes, not {quoted(value)}")
-    for key in ("name", "grid"):
-        if not str(keys.get(key, "")).strip():
-            raise InputError(f"a board needs a {key}")
-    name, description = (_line(key, str(keys.get(key, ""))) for key in ("name", "description"))
-    if len(name) > MAX_NAME:
-        raise InputError(f"name is longer than {MAX_NAME} characters")
-    grid = _parse_grid(str(keys["grid"]))
+    """The board of a file's dotted keys. A faulty one is refused with all its problems."""
+    problems = [problem.text for problem in board_problems(keys)]
+    if len(problems) > 1:
+        listed = " ".join(f"({number}) {text}." for number, text in enumerate(problems, 1))
+        raise InputError(f"{len(problems)} problems: {listed}")
+    if problems:
+        raise InputError(problems[0])
+    name, description = (_line(keys.get(key, "")) for key in ("name", "description"))
+    grid = _grid(keys["grid"])
     cells = _cells(grid)
-    if CENTRE not in cells.values():
-        raise InputError(f"the grid has no centre square ({CENTRE})")
-    heads = [_first_head(cells, c, keys.get(f"first_head.{n}")) for c, n in enumerate(COLOURS)]
+    heads = [
+        parse_square(key, keys[key]) if key in keys else _nearest_marks(cells, colour)[0]
+        for colour, key in enumerate(_HEAD_KEYS)
+    ]
     return Board(name, description, grid, tuple(heads))
 
 
-@cache
-def _bundled(name: str) -> Board:
-    return _read(Path(__file__).parent / "boards" / f"{name}.toml")
+def board_problems(keys: Mapping[str, object]) -> list[Problem]:
+    """All that keeps a file's dotted keys from being a board; nothing if they are one."""
+    problems = [Problem(text) for text in _key_faults(keys)]
+    text = keys.get("grid")
+    if not isinstance(text, str) or not text.strip():
+        return problems
+    misshapen = list(_shape_problems(text))
+    if misshapen:  # its squares cannot even be named yet
+        return problems + misshapen
+    cells = _cells(_grid(text))
+    if CENTRE not in cells.values():
+        problems.append(Problem(f"the grid has no centre square ({CENTRE})"))
+    for colour, key in enumerate(_HEAD_KEYS):
+        problems += _colour_problems(cells, colour, keys.get(key))
+    return problems
+
+
+@lru_cache(maxsize=16)
+def _named(name: str) -> Board | None:
+    if plain(name) in BUNDLED:
+        return _read(Path(__file__).parent / "boards" / f"{plain(name)}.toml")
+    seed = read_name(name)
+    return _generated(*seed) if seed else None
+
+
+def _generated(seed: int, lopsided: bool) -> Board:
+    drawing = draw_board(seed, lopsided)
+    cells = dict.fromkeys(drawing.centre, CENTRE) | dict(zip(drawing.starts, STARTS, strict=True))
+    for mark, squares in zip(MARKS, drawing.marks, strict=True):
+        cells |= dict.fromkeys(squares, mark)
+    lines = range(drawing.side)
+    grid = "\n".join("".join(cells.get(r * SIDE + c, PLAIN) for c in lines) for r in lines)
+    description = (
+        f"Reconstruction, not the published board: {drawing.side}x{drawing.side}, generated"
+        f"{' without symmetry' if lopsided else ''}; each colour has {len(drawing.marks[0])} "
+        f"marks {drawing.reach}."
+    )
+    name = generated_name(seed, lopsided)
+    return board_from_keys({"name": name, "description": description, "grid": grid})
 
 
 def _read(path: Path) -> Board:
@@ -140,69 +192,89 @@ def _read(path: Path) -> Board:
         raise InputError(f"{path}: {error}") from None
 
 
-def _line(key: str, text: str) -> str:
-    line = " ".join(text.split())
-    if any(unicodedata.category(character) == "Cc" for character in line):
-        raise InputError(f"{key} holds a control character")
-    return line
+def _line(text: object) -> str:
+    return " ".join(str(text).split())
+
+
+def _grid(text: object) -> tuple[str, ...]:
+    return tuple("".join(line.split()) for line in str(text).splitlines() if line.strip())
 
 
 def _cells(grid: tuple[str, ...]) -> dict[Square, str]:
     return {r * SIDE + c: cell for r, row in enumerate(grid) for c, cell in enumerate(row)}
 
 
-def _parse_grid(text: str) -> tuple[str, ...]:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    grid = tuple("".join(line.split()) for line in lines)
+def _nearest_marks(cells: dict[Square, str], colour: Colour) -> list[Square]:
+    start = next(square for square, cell in cells.items() if cell == STARTS[colour])
+    marks = [square for square, cell in cells.items() if cell == MARKS[colour]]
+    least = min(squared_distance(start, mark) for mark in marks)
+    return [mark for mark in marks if squared_distance(start, mark) == least]
+
+
+def _key_faults(keys: Mapping[str, object]) -> Iterator[str]:
+    strange = [key for key in keys if key not in _KEYS]
+    if strange:  # one is enough, as a file of another kind has nothing else
+        yield str(unknown("key", strange[0], _KEYS))
+    for key in _KEYS:
+        value = keys.get(key, "")
+        if not isinstance(value, str):
+            yield f"{key} must be text in quotes, not {quoted(value)}"
+        elif key in ("name", "grid") and not value.strip():
+            yield f"a board needs a {key}"
+        elif key == "name" and len(_line(value)) > MAX_NAME:
+            yield f"name is longer than {MAX_NAME} characters"
+        elif key in ("name", "description") and "Cc" in map(unicodedata.category, _line(value)):
+            yield f"{key} holds a control character"
+
+
+def _shape_problems(text: str) -> Iterator[Problem]:
+    lines, grid = [line.strip() for line in text.splitlines() if line.strip()], _grid(text)
     if len(grid) > SIDE:
-        raise InputError(f"the grid has {len(grid)} rows; the limit is {SIDE}")
+        yield Problem(f"the grid has {len(grid)} rows; the limit is {SIDE}")
+        return
     widths = [len(row) for row in grid]
     usual = max(widths, key=widths.count)
     for index, row in enumerate(grid):
         place = f"row {index + 1} of the grid"
         # Dropping a spreadsheet's empty cell would silently shift the rest of its row.
         if re.search(r"\t *\t", lines[index]):
-            raise InputError(f"{place} has an empty cell; write {PLAIN} for a plain square")
-        for column, cell in enumerate(row[:SIDE]):
-            if cell not in PLAIN + CENTRE + HOLE + STARTS + MARKS:
-                raise InputError(
-                    f"{place} has {cell!r} at {square_name(index * SIDE + column)}; "
-                    f"squares are {' '.join(PLAIN + CENTRE + HOLE + STARTS + MARKS)}"
-                )
-        if len(row) > SIDE:
-            raise InputError(f"{place} has {len(row)} squares; the limit is {SIDE}")
-        if len(row) != usual:
-            raise InputError(f"{place} has {len(row)} squares where others have {usual}")
-    return grid
-
-
-def _nearest_marks(cells: dict[Square, str], colour: Colour) -> list[Square]:
-    name = COLOURS[colour]
-    starts = [square for square, cell in cells.items() if cell == STARTS[colour]]
-    marks = [square for square, cell in cells.items() if cell == MARKS[colour]]
-    if len(starts) != 1:
-        found = ", ".join(map(square_name, starts)) or "none"
-        raise InputError(f"{name} needs exactly one start ({STARTS[colour]}); found {found}")
-    if len(marks) < MIN_MARKS:
-        raise InputError(
-            f"{name} needs at least {MIN_MARKS} marked squares ({MARKS[colour]}); "
-            f"found {len(marks)}: {' '.join(map(square_name, marks))}".rstrip(": ")
+            yield Problem(f"{place} has an empty cell; write {PLAIN} for a plain square")
+        elif len(row) > SIDE:
+            yield Problem(f"{place} has {len(row)} squares; the limit is {SIDE}")
+        elif len(row) != usual:
+            yield Problem(f"{place} has {len(row)} squares where others have {usual}")
+    cells = _cells(tuple(row[:SIDE] for row in grid))
+    strange = [square for square, cell in cells.items() if cell not in _CHARACTERS]
+    if strange:
+        first, more = strange[0], f", and {len(strange) - 1} more" if strange[1:] else ""
+        yield Problem(
+            f"row {first // SIDE + 1} of the grid has {cells[first]!r} at {square_name(first)}"
+            f"{more}; squares are {' '.join(_CHARACTERS)}",
+            squares=tuple(map(square_name, strange)),
         )
-    least = min(squared_distance(starts[0], mark) for mark in marks)
-    return [mark for mark in marks if squared_distance(starts[0], mark) == least]
 
 
-def _first_head(cells: dict[Square, str], colour: Colour, chosen: object) -> Square:
-    key = f"first_head.{COLOURS[colour]}"
-    nearest = _nearest_marks(cells, colour)
-    names = " and ".join(map(square_name, nearest))
-    if chosen is None:
-        if len(nearest) > 1:
-            raise InputError(
-                f"{names} tie for {COLOURS[colour]}'s first head; "
-                f'choose one with {key} = "{square_name(nearest[0])}"'
-            )
-        return nearest[0]
-    if parse_square(key, chosen) not in nearest:
-        raise InputError(f"{key} must be a mark nearest to the start ({names}), not {chosen}")
-    return parse_square(key, chosen)
+def _colour_problems(cells: dict[Square, str], colour: Colour, chosen: object) -> Iterator[Problem]:
+    name, key = COLOURS[colour], _HEAD_KEYS[colour]
+    starts, marks = (
+        tuple(square_name(square) for square, cell in cells.items() if cell == letter)
+        for letter in (STARTS[colour], MARKS[colour])
+    )
+    if len(starts) != 1:
+        found = ", ".join(starts) or "none"
+        text = f"{name} needs exactly one start ({STARTS[colour]}); found {found}"
+        yield Problem(text, name, starts)
+    if len(marks) < MIN_MARKS:
+        found = f"{len(marks)}: {' '.join(marks)}" if marks else "0"
+        text = f"{name} needs at least {MIN_MARKS} marked squares ({MARKS[colour]}); found {found}"
+        yield Problem(text, name, marks)
+    if len(starts) != 1 or not marks:
+        return
+    nearest = tuple(map(square_name, _nearest_marks(cells, colour)))
+    names = " and ".join(nearest)
+    if chosen is None and len(nearest) > 1:
+        text = f'{names} tie for {name}\'s first head; choose one with {key} = "{nearest[0]}"'
+        yield Problem(text, name, nearest)
+    elif isinstance(chosen, str) and chosen.strip().lower() not in nearest:
+        text = f"{key} must be a mark nearest to the start ({names}), not {quoted(chosen)}"
+        yield Problem(text, name, nearest)
