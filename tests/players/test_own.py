@@ -11,6 +11,7 @@ from totem_sim import Action, Card, Cell
 from totem_sim.game.cards import CARDS
 from totem_sim.game.squares import square_name
 from totem_sim.players.own.functions import has_own_randomness
+from totem_sim.players.own.reach import Reach
 
 
 def doubled(number):
@@ -150,10 +151,13 @@ def test_randomness_from_outside_the_view_is_noticed():
     def through_a_helper(view):
         return [dice() for _ in view.actions]
 
-    assert has_own_randomness(through_a_helper) and has_own_randomness(lambda _: np.random.rand())
-    assert not has_own_randomness(wanderer) and not has_own_randomness(
-        lambda v: np.floor(v.random())
+    players = (
+        through_a_helper,
+        lambda _: np.random.rand(),
+        wanderer,
+        lambda v: np.floor(v.random()),
     )
+    assert [has_own_randomness(Reach(player)) for player in players] == [True, True, False, False]
 
 
 def dice():

@@ -5,14 +5,13 @@ import re
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, quoted, unknown
-from totem_sim.files import read_text
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.players.own.functions import version_of
+from totem_sim.players.own.neighbours import Source, read_sources
+from totem_sim.players.own.reach import Reach, first_release_version
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER, Option
 
 Choose = Callable[..., Any]
@@ -28,7 +27,7 @@ class Player:
 
     name: str
     given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
-    source: str | None = field(default=None, repr=False)  # the text of a user's file
+    sources: tuple[Source, ...] = field(default=(), repr=False)  # a user's file, and its imports
     function: Choose | None = None  # or a user's function itself
     code_version: str = ""  # of either
     # Tells one reading of a function from the next, between which anything that it uses may change.
@@ -41,7 +40,7 @@ class Player:
 
     @property
     def has_code(self) -> bool:
-        return self.source is not None or self.function is not None
+        return bool(self.sources) or self.function is not None
 
     @property
     def label(self) -> str:
@@ -65,6 +64,14 @@ class Player:
             return BUILT_IN[self.name].version
         return self.code_version
 
+    def plays_as_stored(self, version: int | str) -> bool:
+        """Whether this is still the player of a stored run. The first release hashed less of it."""
+        if version == self.current_version:
+            return True
+        if self.sources:
+            return version == _text_version(self.sources[:1])
+        return self.function is not None and version == first_release_version(self.function)
+
     @property
     def _known(self) -> dict[str, Option]:
         return {**ANY_PLAYER, **({} if self.is_own else BUILT_IN[self.name].options)}
@@ -76,9 +83,9 @@ class Player:
         return replace(self, given=tuple((dict(self.given) | {key: read}).items()))
 
     def plays_like(self, other: "Player") -> bool:
-        same_code = (self.name, self.source, self.function) == (
+        same_code = (self.name, self.sources, self.function) == (
             other.name,
-            other.source,
+            other.sources,
             other.function,
         )
         return same_code and self.options == other.options
@@ -99,7 +106,7 @@ def read_player(entry: Any) -> Player:
         function = getattr(entry, "py_func", entry)
         name = getattr(function, "__name__", type(function).__name__)
         return Player(
-            name, function=function, code_version=version_of(function), reading=uuid.uuid4().hex
+            name, function=function, code_version=Reach(function).version, reading=uuid.uuid4().hex
         )
     options: Sequence[tuple[str, object]]
     if isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping):
@@ -130,12 +137,20 @@ def _named(entry: str) -> tuple[Player, str]:
     if own := _OWN.fullmatch(entry):
         if not own["function"]:
             raise InputError(f"name a function in {own['file']}, as in {own['file']}:my_player")
-        source = read_text(Path(own["file"]))
-        version = hashlib.sha256(source.encode()).hexdigest()[:16]
-        player = Player(f"{own['file']}:{own['function']}", source=source, code_version=version)
+        sources = read_sources(own["file"])
+        player = Player(
+            f"{own['file']}:{own['function']}",
+            sources=sources,
+            code_version=_text_version(sources),
+            reading=uuid.uuid4().hex,
+        )
         return player, own["options"] or ""
     name, colon, rest = entry.partition(":")
     return Player(values.choice("player", name, list(BUILT_IN))), colon + rest
+
+
+def _text_version(sources: Sequence[Source]) -> str:
+    return hashlib.sha256("\0".join(source.text for source in sources).encode()).hexdigest()[:16]
 
 
 def weaker_than(player: Player) -> str:

@@ -78,12 +78,14 @@ class StoredRun:
         then, now = (values.flattened(s.to_dict()) for s in (self.setup, setup))
         then["players"], now["players"] = (_line_up(s) for s in (self.setup, setup))
         passed_over = ("player_versions", "board.description", "board.reconstruction")
-        changed = [key for key in then if then[key] != now[key] and key not in passed_over]
+        changed = [
+            key for key in then | now if then.get(key) != now.get(key) and key not in passed_over
+        ]
         if changed:
             told = dict.fromkeys(_told(key, self.setup, setup) for key in changed)
             raise InputError(f"{self.folder} was played with other settings: {'; '.join(told)}")
         for old, new in zip(self.setup.players, setup.players, strict=True):
-            if old.version != new.current_version:
+            if not new.plays_as_stored(old.version):
                 raise InputError(
                     f"the player {old.name} has changed since {self.folder} was played"
                 )
@@ -101,6 +103,8 @@ class RunWriter:
     def attach(self, run: StoredRun) -> None:
         """Take up a run: clear away what a crash left, and play damaged parts again."""
         self._run = run
+        # A run of the first release knows a user's player by a hash that misses some edits.
+        run.manifest.config.player_versions = [p.version for p in self.task.sides[0].setup.players]
         self.save()
         folder, parts = self._run.folder, self._run.manifest.parts
         listed = {part.name for part in parts}
@@ -194,5 +198,6 @@ def _told(key: str, then: Setup, now: Setup) -> str:
             if same_name
             else f"board was {then.board.name}, not {now.board.name}"
         )
-    old, new = (values.as_text(values.flattened(s.to_dict())[key]) or "unset" for s in (then, now))
+    held = (values.flattened(setup.to_dict()).get(key, "") for setup in (then, now))
+    old, new = (values.as_text(value) or "unset" for value in held)
     return f"{key.removeprefix('settings.')} was {old}, not {new}"

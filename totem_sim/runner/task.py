@@ -4,15 +4,18 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from totem_sim.engine.review import review
 from totem_sim.engine.streams import Draws
+from totem_sim.players.own.memory import warn_of_memory
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
 Counts = TypeVar("Counts")
+_WAKE_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Task(Generic[Counts]):
 
 def prepare(task: Task[Any]) -> list[Match]:
     matches = [Match(side.setup, side.draws) for side in task.sides]
+    for match in matches:
+        warn_of_memory(match.setup.players, match.play)
     if task.reviews:
         review.load()
     return matches
@@ -50,7 +55,7 @@ class Workers(Protocol):
     chunk_seconds: float
 
     def start(self, task: Task[Any]) -> None: ...
-    def submit(self, games: range) -> Any: ...  # a future of what `play_chunk` returns
+    def submit(self, games: range) -> Future[Any]: ...  # of what `play_chunk` returns
     def abandon(self) -> None: ...
     def close(self) -> None: ...
 
@@ -66,4 +71,12 @@ def interruptibly(work: Callable[[], Counts]) -> Counts:
             future.set_exception(error)
 
     threading.Thread(target=run).start()
+    return awaited(future)
+
+
+def awaited(future: Future[Counts]) -> Counts:
+    """A future's result. On Windows, only a wait that ends now and then hears Ctrl-C."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(_WAKE_SECONDS)
     return future.result()

@@ -1,12 +1,11 @@
 """A user's own player: compiled into the engine if numba can, called as plain Python if not."""
 
 import ctypes
+import inspect
 import logging
 import operator
 import re
-import sys
 import traceback
-import types
 import warnings
 from functools import lru_cache
 from pathlib import Path
@@ -19,7 +18,10 @@ from totem_sim.engine.machine import record_at
 from totem_sim.engine.state import FAILED, PLAYER, address
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
-from totem_sim.players.own.functions import has_own_randomness, rebuilt
+from totem_sim.players.own import neighbours
+from totem_sim.players.own.functions import check_jitted, checked_copy, has_own_randomness
+from totem_sim.players.own.memory import Asked, overheard
+from totem_sim.players.own.reach import Reach
 from totem_sim.players.own.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
 from totem_sim.players.registry import Choose, Player
 from totem_sim.players.support.brain import Brain
@@ -29,15 +31,19 @@ _log = logging.getLogger("totem_sim")
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
-    function = player.function or _loaded(player.name, player.source or "", player.version)
+    function = player.function or _loaded(player.name, player.sources)
+    files = [source.file for source in player.sources] or [_file_of(function)]
     ground = ground_of(layout.board)
     failures: dict[int, str] = {}  # by the address of the turn, as each thread has its own
 
     def in_python(tables: int, position: int, turn: int, own: int) -> int:
+        if (turns := overheard.get()) is not None:
+            unseen = view_at(tables, position, turn, own)
+            unseen = unseen._replace(stream=unseen.stream.copy())
         try:
             answer = function(view_at(tables, position, turn, own))
         except BaseException as error:  # ctypes would swallow it, and return a plausible 0
-            failures[turn] = f"raised {_described(error, function)}"
+            failures[turn] = f"raised {_described(error, files)}"
             return FAILED
         try:
             card, to = map(operator.index, answer)
@@ -46,6 +52,8 @@ def prepare(layout: Layout, player: Player) -> Brain:
             action = FAILED
         if action == FAILED:
             failures[turn] = f"returned {quoted(answer)}, which is not one of view.actions"
+        elif turns is not None:
+            turns.append(Asked(player, function, unseen, (card, to)))
         return action
 
     def explain(tables: Any, position: Any, turn: Any) -> str:
@@ -54,7 +62,8 @@ def prepare(layout: Layout, player: Player) -> Brain:
             in_python(address(tables), address(position), address(turn), address(ground))
         return failures.pop(address(turn), "failed when compiled, though not in plain Python")
 
-    if compiled := _compiled(function, player.name, player.reading):
+    # A file is loaded anew when it changes, but a function's globals may change at any time.
+    if compiled := _compiled(function, player.name, player.reading if player.function else ""):
         return Brain(compiled.address, ground, compiled, explain)
     view_at.load(), action_at.load()
     slow = _CALLBACK(in_python)
@@ -62,15 +71,13 @@ def prepare(layout: Layout, player: Player) -> Brain:
 
 
 @lru_cache(maxsize=16)
-def _loaded(name: str, source: str, version: str) -> Choose:
+def _loaded(name: str, sources: tuple[neighbours.Source, ...]) -> Choose:
     file, _, function_name = name.rpartition(":")
-    module = types.ModuleType(f"totem_sim_player_{version}")
-    module.__file__ = file
-    sys.modules[module.__name__] = module  # dataclasses and pickle look a module up by name
     try:
-        exec(compile(source, file, "exec"), vars(module))
+        module = neighbours.load(sources)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{file} could not be loaded: {_described(error, module)}") from None
+        reason = _described(error, [source.file for source in sources])
+        raise InputError(f"{file} could not be loaded: {reason}") from None
     functions = {key: value for key, value in vars(module).items() if callable(value)}
     if function_name not in functions:
         raise unknown(f"function in {file}", function_name, functions or ["none: it has none"])
@@ -89,18 +96,20 @@ def _compiled(function: Choose, name: str, reading: str) -> Any:
         except Exception:  # a cfunc would swallow it, and return a plausible 0
             return FAILED
 
-    if has_own_randomness(function):
+    reach = Reach(function)
+    if has_own_randomness(reach):
         _log.warning(
             f"{name} draws random numbers of its own, so this run cannot be repeated: use "
             "view.random()."
         )
     _log.info(f"Compiling {name}.")
     try:
-        checked = rebuilt(function, numba.njit(boundscheck=True))
         with warnings.catch_warnings(action="ignore"):
+            check_jitted(reach)
+            checked = checked_copy(function, reach)
             return numba.cfunc(PLAYER)(choose)
     except Exception as error:  # numba's refusals have no common type
-        file = Path(getattr(getattr(function, "__code__", None), "co_filename", "?")).name
+        file = Path(_file_of(function)).name
         lines = re.findall(rf"{re.escape(file)}(?:\", line | \()(\d+)", str(error))
         place = f" (see line {lines[0]})" if lines else ""
         _log.info(
@@ -110,9 +119,15 @@ def _compiled(function: Choose, name: str, reading: str) -> Any:
         return None
 
 
-def _described(error: BaseException, culprit: Any) -> str:
-    code = getattr(culprit, "__code__", None)
-    file = code.co_filename if code else getattr(culprit, "__file__", None)
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    place = f" at line {lines[-1]}" if lines else ""
-    return " ".join(f"{type(error).__name__}{place}: {error}".split()).rstrip(":")
+def _file_of(function: Choose) -> str:
+    return function.__code__.co_filename if inspect.isfunction(function) else "?"
+
+
+def _described(error: BaseException, files: list[str]) -> str:
+    """An error, with its last line in these files, of which the first is the player's."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
+    place = f" at line {frames[-1].lineno}" if frames else ""
+    if frames and frames[-1].filename != files[0]:
+        place += f" of {Path(frames[-1].filename).name}"
+    reason = neighbours.PRIVATE_PREFIX.sub("", str(error))
+    return " ".join(f"{type(error).__name__}{place}: {reason}".split()).rstrip(":")

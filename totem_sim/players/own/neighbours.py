@@ -1,0 +1,124 @@
+"""A player's file, and the modules beside it that it imports. Loads no numba.
+
+They are read once and kept as text, which is what a cluster gets. Each player's modules are loaded
+into a package of their own, so that two players may each have a `helpers`.
+"""
+
+import ast
+import builtins
+import importlib
+import importlib.abc
+import importlib.util
+import re
+import sys
+import uuid
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from totem_sim.files import read_text
+
+PRIVATE_PREFIX = re.compile(r"totem_sim_player_\w+\.")
+
+
+class Source(NamedTuple):
+    name: str  # as it is imported
+    file: str
+    text: str
+    is_package: bool = False
+
+
+def read_sources(file: str) -> tuple[Source, ...]:
+    """A player's file, and then whatever its `import` statements reach in its folder."""
+    path = Path(file)
+    text, folder = read_text(path), path.resolve().parent
+    # A player in random.py that imports random does not mean itself.
+    is_importable = path.stem.isidentifier() and path.stem not in sys.stdlib_module_names
+    sources = [Source(path.stem if is_importable else "__player__", file, text)]
+    tried = {path.stem, "totem_sim"}
+    for source in sources:
+        for name in _imported(source):
+            parent = name.rpartition(".")[0]
+            is_reachable = not parent or any(s.name == parent and s.is_package for s in sources)
+            if is_reachable and name not in tried:
+                tried.add(name)
+                sources += _found(folder, name)
+    return tuple(sources)
+
+
+def load(sources: Sequence[Source]) -> ModuleType:
+    """Run a player's file."""
+    package = _Package(sources)
+    sys.meta_path.insert(0, package)  # it stays, as a function may import when it is called
+    return importlib.import_module(f"{package.name}.{sources[0].name}")
+
+
+def _imported(source: Source) -> Iterator[str]:
+    """Every name that may be a module which this source imports, packages before their members."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source.text)
+    except (SyntaxError, ValueError, RecursionError):
+        return  # loading it will say what is wrong
+    home = source.name.split(".") if source.is_package else source.name.split(".")[:-1]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start: list[str] = []
+            if isinstance(node, ast.ImportFrom):
+                start = home[: len(home) + 1 - node.level] if node.level else []
+                start += node.module.split(".") if node.module else []
+            for alias in node.names:
+                parts = start + alias.name.split(".")
+                yield from (".".join(parts[: end + 1]) for end in range(len(parts)))
+
+
+def _found(folder: Path, name: str) -> list[Source]:
+    """What a script in this folder would import under this name, if that lies in the folder."""
+    path = folder.joinpath(*name.split("."))
+    if name in sys.builtin_module_names:
+        return []
+    for file in (path / "__init__.py", path.with_name(f"{path.name}.py")):
+        if file.is_file():
+            return [Source(name, str(file), read_text(file), file.name == "__init__.py")]
+    if not path.is_dir():
+        return []
+    # A folder without __init__.py gives way to an installed module.
+    installed = None if "." in name else importlib.util.find_spec(name)
+    if installed and installed.origin:
+        return []
+    return [Source(name, str(path / "__init__.py"), "", True)]
+
+
+class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.name = f"totem_sim_player_{uuid.uuid4().hex}"
+        self._sources = {f"{self.name}.{source.name}": source for source in sources}
+        self._sources[self.name] = Source("", "", "", True)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._sources:
+            return None
+        return ModuleSpec(name, self, is_package=self._sources[name].is_package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        source = self._sources[module.__name__]
+        module.__file__ = source.file
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        exec(compile(source.text, source.file, "exec"), vars(module))
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, object] | None = None,
+        locals: Mapping[str, object] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        top = f"{self.name}.{name.partition('.')[0]}"
+        if level or top not in self._sources:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        module = builtins.__import__(f"{self.name}.{name}", globals, locals, fromlist)
+        return module if fromlist else sys.modules[top]
