@@ -1,8 +1,10 @@
 """The errors that users see, and the wording that they share."""
 
 import difflib
+import logging
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +19,10 @@ class InputError(TotemError, ValueError):
 
 class PlayerError(TotemError):
     """A player raised an exception or chose an illegal action."""
+
+
+class ClusterError(TotemError):
+    """A cluster was lost part-way."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -39,6 +45,14 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     near = difflib.get_close_matches(str(name).lower()[:60], names, n=1)
     hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
     return InputError(f"unknown {kind} {quoted(name)}: {hint}")
+
+
+def note_repeats(names: Iterable[str]) -> None:
+    """Say which options or keys were given more than once, as only the last of each is used."""
+    for name, count in Counter(names).items():
+        if count > 1:
+            note = f"Note: {name} is given more than once, and only the last counts."
+            logging.getLogger("totem_sim").warning(note)
 
 
 def missing_extra(feature: str, extra: str, library: str) -> InputError:

@@ -1,23 +1,66 @@
 """The `totem-sim` command. Commands parse, call one analysis and print; they do no arithmetic."""
 
 import contextlib
+import gc
 import io
 import logging
 import os
 import signal
 import sys
-from typing import NoReturn
+import threading
+from typing import Any, NoReturn
 
 import click
 
 from totem_sim.cli import design, play, questions, show
-from totem_sim.errors import InputError, TotemError
+from totem_sim.errors import InputError, TotemError, note_repeats
+from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_START_UP_SECONDS = 3
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """What holds for every command."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        note_repeats(_single_options(command, words))
+        return name, command, words
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with sparing_inputs():
+                return super().invoke(ctx)
+        except EOFError as error:  # click would take it for Ctrl-C
+            raise TotemError(f"a file or a connection ended too soon: {error!r}") from error
+
+
+def _single_options(command: click.Command | None, words: list[str]) -> list[str]:
+    """Each use, in these words, of an option that keeps only one value."""
+    if command is None:
+        return []
+    context = click.Context(command, resilient_parsing=True)  # faults are reported later
+    _, rest, used = command.make_parser(context).parse_args(list(words))
+    names = [
+        option.opts[0]
+        for option in used
+        if isinstance(option, click.Option)
+        and option.expose_value
+        and not (option.multiple or option.is_flag or option.count)
+    ]
+    if isinstance(command, click.Group) and rest:
+        names += _single_options(command.get_command(context, rest[0]), rest[1:])
+    return names
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(VERSION, prog_name="totem-sim")
 def commands() -> None:
     """A Monte Carlo strategy analyser for the board game TOTEM.
@@ -32,6 +75,11 @@ for _command in (*play.COMMANDS, *questions.COMMANDS, *design.COMMANDS, show.sho
 
 
 def main() -> NoReturn:
+    # Loading libraries makes many objects and little garbage, so collecting can wait a while.
+    gc.disable()
+    collect_again = threading.Timer(_START_UP_SECONDS, gc.enable)
+    collect_again.daemon = True
+    collect_again.start()
     signals: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
@@ -61,6 +109,7 @@ def main() -> NoReturn:
         with contextlib.suppress(OSError):
             sys.stdout.flush()
         os._exit(status)  # without waiting for the compiler, or for a player that hangs
+    gc.freeze()  # or Python would search everything for garbage on its way out
     sys.exit(status)
 
 

@@ -1,6 +1,7 @@
 """The steps that commands share: pass the options on, show progress, and deliver the result."""
 
 import json
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from totem_sim.cli.progress import working
-from totem_sim.errors import InputError, Interrupted
-from totem_sim.files import is_stream
+from totem_sim.errors import InputError, Interrupted, note_repeats
+from totem_sim.files import claim_output, is_stream
 
 if TYPE_CHECKING:
     from totem_sim.analysis.common.result import Result
@@ -22,12 +23,22 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
     found = {key: value for key, value in options.items() if value is not None and value != ()}
     if "settings" in found:
-        found["settings"] = dict(map(assignment, found["settings"]))
+        pairs = [assignment(text) for text in found["settings"]]
+        found["settings"] = dict(pairs)
+        if rules := [value for key, value in pairs if key == "rules"]:
+            found["settings"]["rules"] = rules
+        note_repeats(f"--set {key}" for key, _ in pairs if key != "rules")
+        for key in ("board", "players", "seats", "first"):
+            if key in found and key in found["settings"]:
+                logging.getLogger("totem_sim").warning(f"Note: --set {key} overrides --{key}.")
     return found
 
 
-def check_writable(*paths: Path | None) -> None:
-    """Refuse an output file before the games are played, not after."""
+def check_writable(*paths: Path | None, holds: str | None = None) -> None:
+    """Refuse an output file before the games are played, not after.
+
+    None may replace a file that the run reads, unless both hold "rules", or both a "board".
+    """
     named = [path.resolve() for path in paths if path]
     for path in filter(None, paths):
         if named.count(path.resolve()) > 1:
@@ -38,6 +49,7 @@ def check_writable(*paths: Path | None) -> None:
             raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
         if not os.access(path.parent, os.W_OK) and not is_stream(path):
             raise InputError(f"{path} cannot be written: its folder is read-only")
+        claim_output(path, holds)
 
 
 def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bool = True) -> Any:

@@ -38,7 +38,10 @@ rules = together(
         help="standard, quarters, large, small or a file.  [default: standard]",
     ),
     click.option(
-        "--rules", metavar="NAME|FILE", help="standard, young or a file.  [default: standard]"
+        "--rules",
+        metavar="NAME|FILE",
+        multiple=True,
+        help="standard, young or a file; several apply in order.  [default: standard]",
     ),
     click.option(
         "--set",

@@ -72,7 +72,11 @@ def _wait_for_key() -> None:
     if not sys.stdin.isatty():
         return
     click.echo("Press a key for the next turn, or q to stop.", err=True)
-    if click.getchar() == "q":
+    try:
+        key = click.getchar()
+    except EOFError:  # Ctrl-D
+        key = "q"
+    if key == "q":
         raise click.exceptions.Exit
 
 

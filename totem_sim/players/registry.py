@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.errors import InputError, note_repeats, quoted, unknown
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.players.own.neighbours import Source, read_sources
@@ -116,6 +116,7 @@ def read_player(entry: Any) -> Player:
         options = [values.assignment(option) for option in rest.split(":")[1:]]
     else:
         raise InputError(f"a player is a name or a function, not {quoted(entry)}")
+    note_repeats(f"{player.name}:{key}" for key, _ in options)
     for key, value in options:
         player = player.with_option(key, value)
     return player

@@ -10,7 +10,7 @@ from typing import Any, Self
 from totem_sim.game import values
 from totem_sim.runner.cluster import Cluster
 from totem_sim.runner.progress import Meter, Progress
-from totem_sim.runner.task import Counts, Task, Workers
+from totem_sim.runner.task import Counts, Task, Workers, awaited
 from totem_sim.runner.threads import Threads
 
 MAX_JOBS = 512
@@ -66,7 +66,7 @@ class Pool:
                     flying.append((rest[:size], self._workers.submit(rest[:size])))
                     rest = rest[size:]
                 chunk, future = flying[0]
-                counts, seconds = future.result()
+                counts, seconds = awaited(future)
                 flying.popleft()
                 fitting = int(
                     len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32)

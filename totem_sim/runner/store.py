@@ -7,15 +7,21 @@ folder is sound at every moment. A part that a crash left unlisted is played aga
 import hashlib
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from totem_sim.errors import InputError
-from totem_sim.files import DRAFT_SUFFIX, undisturbed, write_file
+from totem_sim.errors import ClusterError, InputError
+from totem_sim.files import (
+    DRAFT_SUFFIX,
+    LOCK,
+    claimed_outputs,
+    is_same_file,
+    names_in,
+    undisturbed,
+    write_file,
+)
+from totem_sim.files import locked as locked
 from totem_sim.game import values
 from totem_sim.runner import rows
 from totem_sim.runner.manifest import MANIFEST, Manifest, Part, read_manifest
@@ -27,12 +33,13 @@ from totem_sim.version import RULES_VERSION
 
 PART_GAMES = 1 << 19
 PART_SECONDS = 10  # the most play that a crash can lose
-_LOCK = ".lock"
+_PARTS = f"part-{'[0-9]' * 13}.parquet"
 
 
 class StoredRun:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
+        _refuse_outputs_in(folder)
         try:
             self.setup = manifest.config.setup()
         except InputError as error:
@@ -110,7 +117,7 @@ class RunWriter:
         listed = {part.name for part in parts}
         for path in [
             *folder.glob(f".*{DRAFT_SUFFIX}"),
-            *folder.glob(f"part-{'[0-9]' * 13}.parquet"),
+            *folder.glob(_PARTS),
         ]:
             if path.name not in listed:
                 path.unlink()
@@ -139,6 +146,11 @@ class RunWriter:
         except KeyboardInterrupt:
             self.save()
             raise
+        except ClusterError as error:
+            self.save()
+            raise ClusterError(
+                f"{error}. The games stored so far are safe, and --resume continues the run"
+            ) from None
 
     def save(self, complete: bool = False) -> None:
         manifest = self._run.manifest
@@ -164,25 +176,22 @@ def holds_run(folder: Path) -> bool:
         return True
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; a stored run needs a folder")
-    for path in sorted(folder.glob("*")):
-        if path.name != _LOCK and path.suffix != DRAFT_SUFFIX:
-            raise InputError(f"{folder} holds something else ({path.name}); choose an empty folder")
+    for name in names_in(folder):
+        raise InputError(f"{folder} holds something else ({name}); choose an empty folder")
     return False
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other processes out. The system frees the lock however this one ends."""
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / _LOCK, blocking=False)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise InputError(f"{folder} is in use by another totem-sim process") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def _refuse_outputs_in(folder: Path) -> None:
+    """No other output may take the place of a run's files, even those that it has yet to write."""
+    own, home = (MANIFEST, LOCK, _PARTS), folder.resolve()
+    for output in claimed_outputs():
+        path = output.resolve()
+        is_named = path == home or (path.parent == home and any(map(path.match, own)))
+        if is_named or any(is_same_file(path, f) for name in own for f in folder.glob(name)):
+            raise InputError(
+                f"{output} cannot be written, as it belongs to the run in {folder}; send the "
+                "output elsewhere"
+            )
 
 
 def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:

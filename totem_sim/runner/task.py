@@ -15,6 +15,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
 Counts = TypeVar("Counts")
+_Result = TypeVar("_Result", covariant=True)
 _WAKE_SECONDS = 0.2
 
 
@@ -48,6 +49,13 @@ def play_chunk(task: Task[Counts], matches: Sequence[Match], games: range) -> tu
     return task.count(matches, games), time.perf_counter() - start
 
 
+class Pending(Protocol[_Result]):
+    """A future, to be `awaited`."""
+
+    def done(self) -> bool: ...
+    def result(self, timeout: float | None = None) -> _Result: ...
+
+
 class Workers(Protocol):
     """Threads or a cluster. They work on one task at a time."""
 
@@ -55,7 +63,7 @@ class Workers(Protocol):
     chunk_seconds: float
 
     def start(self, task: Task[Any]) -> None: ...
-    def submit(self, games: range) -> Future[Any]: ...  # of what `play_chunk` returns
+    def submit(self, games: range) -> Pending[Any]: ...  # of what `play_chunk` returns
     def abandon(self) -> None: ...
     def close(self) -> None: ...
 
@@ -74,9 +82,9 @@ def interruptibly(work: Callable[[], Counts]) -> Counts:
     return awaited(future)
 
 
-def awaited(future: Future[Counts]) -> Counts:
+def awaited(future: Pending[Counts]) -> Counts:
     """A future's result. On Windows, only a wait that ends now and then hears Ctrl-C."""
     while not future.done():
-        with suppress(TimeoutError):
-            future.exception(_WAKE_SECONDS)
+        with suppress(TimeoutError):  # if it is the work's own, the last line raises it
+            return future.result(_WAKE_SECONDS)
     return future.result()

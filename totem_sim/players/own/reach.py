@@ -112,10 +112,8 @@ class Reach:
         for level, step in zip(steps, steps[2:], strict=False):
             if step.opname == "IMPORT_NAME":
                 with suppress(Exception):  # if it matters, the call will meet it again
-                    relative = "." * level.argval + step.argval
-                    name = importlib.util.resolve_name(
-                        relative, function.__globals__["__package__"]
-                    )
+                    package = function.__globals__.get("__package__")
+                    name = importlib.util.resolve_name("." * level.argval + step.argval, package)
                     spec = importlib.util.find_spec(_package(name))
                     if spec and self.is_users(name, spec.origin if spec.has_location else None):
                         yield importlib.import_module(name)
