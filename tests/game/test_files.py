@@ -74,7 +74,7 @@ def test_a_faulty_board_is_refused_with_its_cause_and_place(tmp_path, text, mess
 
 def test_a_faulty_board_is_told_all_that_it_lacks(tmp_path):
     grid = GRID.replace("#", ".").replace("Y", "B").replace("R . g", "R . .")
-    text = with_grid(grid.replace("r . . . b", ". . . . .")).replace("name", "nmae")
+    text = with_grid(grid.replace("r . . . b", ". . . . .", 1)).replace("name", "nmae")
     problems = board_problems(toml_keys(text))
     assert [(problem.colour, len(problem.squares)) for problem in problems] == [
         *[(None, 0)] * 3,  # the unknown key, the name and the centre

@@ -93,5 +93,5 @@ def test_it_is_a_board_wherever_one_is_taken(run):
     "name", ["random", "random:", "random:-1", "random:1.5", "random:7:odd", f"random:{2**64}"]
 )
 def test_a_faulty_name_is_told_the_right_form(name):
-    with pytest.raises(InputError, match="unknown board .*random:N"):
+    with pytest.raises(InputError, match=r"unknown board .*random:N"):
         load_board(name)
