@@ -1,13 +1,23 @@
+import importlib
 import json
 import os
+import shutil
 import signal
+import site
+import subprocess
+import sys
+import uuid
 
 import distributed
 import pytest
+from tornado.httpserver import HTTPServer
 
 import totem_sim
-from tests.helpers import GREEDY, ROOT, finish, start
+from tests.helpers import GREEDY, ROOT, finish, start, wait_until
+from totem_sim.players.registry import read_line_up
 from totem_sim.runner import cluster
+from totem_sim.runner.manifest import MANIFEST, read_manifest
+from totem_sim.runner.task import interruptibly
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +28,7 @@ def client():
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
     with distributed.LocalCluster(**local) as workers, workers.get_client() as client:
         yield client
@@ -62,3 +73,100 @@ def test_cluster_local_from_the_command_line():
         json.loads(out)["turns"]
         == totem_sim.simulate(players=GREEDY, games=3000).to_dict()["turns"]
     )
+
+
+def games_of(player, **options):
+    options |= {"games": 4, "settings": {"max_rounds": 40}}
+    return totem_sim.flow(players=[player, "greedy"], **options).nested()
+
+
+@pytest.fixture
+def imported(tmp_path, monkeypatch):
+    """A player's module and its helper's, which workers can import too."""
+    name = f"player_{uuid.uuid4().hex}"
+    (tmp_path / f"{name}_aid.py").write_text("STEP = 0\ndef step():\n    return STEP")
+    (tmp_path / f"{name}.py").write_text(
+        f"import dataclasses, enum, functools, {name}_aid as aid\n"
+        f"from {name}_aid import step\n"
+        "PICK = 0\n"
+        "class Mood(enum.IntEnum):\n    CALM = 0\n"
+        "@dataclasses.dataclass(eq=False)\nclass Picker:\n    mood: Mood = Mood.CALM\n"
+        "    def __call__(self, view):\n"
+        "        index = PICK + step() + 2 * aid.STEP + self.mood\n"
+        "        return view.actions[index % len(view.actions)]\n"
+        "@functools.cache\ndef kept():\n    return PICK\n"
+        "def by_name(view):\n    return view.actions[kept() % len(view.actions)]\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    return importlib.import_module(name)
+
+
+def test_a_function_arrives_with_the_globals_that_it_has_here(client, imported, tmp_path):
+    client.run(site.addsitedir, str(tmp_path))
+    player = imported.Picker()
+    for module, name in ((imported, "PICK"), (imported.aid, "STEP")):
+        setattr(module, name, 1)
+        assert games_of(player, cluster=client) == games_of(player)
+    with pytest.raises(totem_sim.InputError, match="by_name would use other code or values"):
+        games_of(imported.by_name, cluster=client)
+
+
+def test_neighbours_travel_apart_and_a_workers_warning_comes_back(client, tmp_path, caplog):
+    entries = []
+    for index in ("0", "-next(calls) % 2 - 1"):
+        folder = tmp_path / str(len(entries))
+        folder.mkdir()
+        (folder / "helpers.py").write_text(
+            f"calls = iter(range(10**9))\npick = lambda: id(0) * 0 + {index}"
+        )
+        (folder / "mine.py").write_text(
+            "import helpers\nplay = lambda v: v.actions[helpers.pick()]"
+        )
+        entries.append(f"{folder / 'mine.py'}:play")
+    players = read_line_up(entries)
+    shutil.rmtree(tmp_path)  # so that workers cannot read the files
+    totem_sim.simulate(players=players, games=1, settings={"max_rounds": 20}, cluster=client)
+    (warning,) = [text for text in caplog.messages if "cannot be repeated" in text]
+    assert warning.startswith(entries[1])
+
+
+SCHEDULER = """
+import distributed, time
+quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+with distributed.LocalCluster(
+    n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", **quiet
+) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    time.sleep(300)
+"""
+
+
+def test_a_killed_scheduler_gives_one_line_and_the_run_resumes(tmp_path):
+    folder = tmp_path / "run"
+    with subprocess.Popen([sys.executable, "-c", SCHEDULER], stdout=subprocess.PIPE) as scheduler:
+        try:
+            address = scheduler.stdout.readline().decode().strip()
+            words = ("--players", "greedy,greedy", "--games", "1e9", "--out", folder)
+            process = start("simulate", *words, "--cluster", address)
+            wait_until(
+                lambda: (folder / MANIFEST).exists() and read_manifest(folder).stored, process
+            )
+        finally:
+            scheduler.kill()
+    status, _, err = finish(process)
+    assert (status, err.count("\n")) == (1, 1), err
+    assert "scheduler was lost" in err and "--resume" in err
+    games = totem_sim.load(folder).games + 1
+    assert totem_sim.simulate(out=folder, resume=True, games=games).games == games
+
+
+def test_a_local_cluster_asks_for_no_fixed_port(monkeypatch):
+    ports, listen = [], HTTPServer.listen
+
+    def noted(server, port, **options):
+        ports.append(port)
+        listen(server, 0, **options)
+
+    monkeypatch.setattr(HTTPServer, "listen", noted)
+    interruptibly(lambda: cluster._local(distributed, 0)).close()
+    assert ports == [0]

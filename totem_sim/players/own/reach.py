@@ -1,5 +1,6 @@
 """All the code and values that a user's function can reach, and a hash of them. Loads no numba."""
 
+import copyreg
 import dis
 import enum
 import hashlib
@@ -91,9 +92,10 @@ class Reach:
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # not yet assigned
                 held.append(cell.cell_contents)
-        if not self.is_users(module, code.co_filename):
+        if not self.is_users(module, function.__globals__.get("__file__")):
             # A library's decorator may hold the user's function.
-            return [module, code.co_name, *filter(inspect.isfunction, held)]
+            wrapped = vars(function).get("__wrapped__")
+            return [module, code.co_name, wrapped, *filter(inspect.isfunction, held)]
         self.functions.append(function)
         self.modules.add(function.__module__)
         names = names_in(function)
@@ -160,8 +162,8 @@ class Reach:
         if isinstance(value, cached_property):
             return [value.func]
         if isinstance(value, MethodType):
-            if value.__self__ is getattr(random.random, "__self__", None):
-                return [value.__func__]  # its hidden generator differs in every process
+            if isinstance(value.__self__, random.Random):
+                return [value.__func__]  # as random.choice, whose state differs in every process
             return [value.__func__, value.__self__]
         if _package(kind.__module__) == "numpy" and hasattr(value, "tolist"):
             content = value.tolist() if value.dtype.hasobject else value.tobytes()
@@ -170,7 +172,8 @@ class Reach:
             return [dict(value)]
         wrapped = inspect.getattr_static(value, "__wrapped__", None) and value.__wrapped__
         try:  # what pickle would keep of it
-            kept = value.__reduce_ex__(4)
+            reducer: Any = copyreg.dispatch_table.get(kind)
+            kept = reducer(value) if reducer else value.__reduce_ex__(4)
             state = [list(part) if isinstance(part, Iterator) else part for part in kept]
         except Exception:  # a file or a lock, say, of which only the kind can be told
             state = []

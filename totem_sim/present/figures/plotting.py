@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -47,12 +48,13 @@ _STYLE = {
 }
 _VALUE: dict[str, Any] = {"ha": "center", "size": 9, "bbox": {"color": "white", "pad": 0.5}}
 _UNDATED: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+_drawing = threading.RLock()  # matplotlib has one style for the whole process
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     """Figures must be both drawn and saved within this."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with _drawing, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

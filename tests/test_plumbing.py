@@ -1,0 +1,52 @@
+"""What other systems and libraries may do to files, signals and waits."""
+
+import signal
+import threading
+from concurrent.futures import Future
+
+import filelock
+import pytest
+
+import totem_sim
+from tests.helpers import GREEDY
+from totem_sim.files import undisturbed
+from totem_sim.runner.task import awaited
+
+
+def test_a_file_managers_litter_does_not_make_a_folder_full(tmp_path):
+    for name in (".DS_Store", "._.DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"):
+        (tmp_path / name).touch()
+    assert totem_sim.simulate(players=GREEDY, games=5, out=tmp_path).games == 5
+    assert (tmp_path / "Thumbs.db").exists()
+
+
+def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, caplog):
+    def refuse(*_, **__):
+        raise NotImplementedError
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    assert totem_sim.simulate(players=GREEDY, games=5, out=tmp_path).games == 5
+    assert "without locks" in caplog.text
+
+
+def test_a_handler_that_python_did_not_set_is_left_alone(monkeypatch):
+    before, getsignal = signal.getsignal(signal.SIGTERM), signal.getsignal
+    monkeypatch.setattr(signal, "getsignal", lambda _: None)
+    with undisturbed():
+        assert getsignal(signal.SIGTERM) is before
+
+
+def test_a_wait_is_timed_and_passes_on_the_works_own_timeout():
+    waits = []
+
+    class Watched(Future):
+        def result(self, timeout=None):
+            if not self.done():
+                waits.append(timeout)
+                if len(waits) == 2:
+                    threading.Thread(target=self.set_exception, args=[TimeoutError("own")]).start()
+            return super().result(timeout)
+
+    with pytest.raises(TimeoutError, match="own"):
+        awaited(Watched())
+    assert len(waits) >= 2 and all(waits)

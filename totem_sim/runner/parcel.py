@@ -1,0 +1,71 @@
+"""Packing a task for a cluster, so that a user's function arrives as it is here, or not at all."""
+
+import io
+import pickle
+import sys
+import threading
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
+
+from totem_sim.errors import InputError
+from totem_sim.players.own.reach import Reach
+from totem_sim.players.registry import Choose, Player
+from totem_sim.runner.task import Task
+
+_ADVICE = "put the player in a file, and name it as FILE.py:FUNCTION"
+_registering = threading.Lock()  # cloudpickle has one list of modules for the whole process
+
+
+def packed(task: Task[Any]) -> bytes:
+    """What `pickle.loads` turns back into the task."""
+    content = io.BytesIO()
+    _Packer(content).dump(task)
+    return content.getvalue()
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> Any:
+        if not isinstance(value, Player) or value.function is None:
+            return super().reducer_override(value)
+        reach = Reach(value.function)
+        try:
+            code = _pickled(value.function, reach.modules)
+        except Exception as error:  # pickle's refusals have no common type
+            raise InputError(
+                f"{value.name} cannot be sent to a cluster ({error}): {_ADVICE}"
+            ) from None
+        return _unpacked, (replace(value, function=None), code, reach.version)
+
+
+def _pickled(function: Choose, modules: set[str]) -> bytes:
+    """Pickle would send imported code by name, and a worker would import its own copy of that."""
+    with _registering, ExitStack() as undo:
+        for name in (modules & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        code: bytes = cloudpickle.dumps(function)
+        return code
+
+
+def _unpacked(player: Player, code: bytes, version: str) -> Player:
+    try:
+        if Reach(_function(code)).version != version:
+            _function.cache_clear()  # it may have changed since an earlier task
+        function = _function(code)
+    except Exception as error:
+        raise InputError(f"a worker cannot load {player.name} ({error}): {_ADVICE}") from None
+    if Reach(function).version != version:
+        raise InputError(
+            f"on a worker, {player.name} would use other code or values than here: {_ADVICE}"
+        )
+    return replace(player, function=function)
+
+
+@lru_cache(maxsize=16)  # so that a worker compiles a player once, not for each task
+def _function(code: bytes) -> Choose:
+    function: Choose = pickle.loads(code)
+    return function
