@@ -13,7 +13,18 @@ from tests.release.games import FILES
 RELEASED = json.loads((FILES / "outputs.json").read_text())
 # Figures whose released method was wrong (docs/statistics.md has the right one). They keep their
 # keys and units, so they must stay within this distance.
-CORRECTED = {}
+CORRECTED = {
+    # The best and the worst arrangement were chosen on too few games, so the range ran low.
+    "placement": {
+        ".arrangements.games": 20_000,
+        ".rate.": 0.04,
+        **dict.fromkeys((".best_minus_worst", ".choosing_gain", ".spite_cost"), 0.05),
+        ".variance_share": 0.01,
+        ".best.": 0,  # it may be other squares
+    },
+    "young": {".placement_gap.": 0.3},
+    "robustness": {"[placement]": 15},
+}
 
 
 def differences(released, found, path, corrected):
@@ -25,11 +36,13 @@ def differences(released, found, path, corrected):
                 yield from differences(value, found[key], f"{path}.{key}", corrected)
     elif isinstance(released, list):
         for item in released:
-            tried = [list(differences(item, other, path, corrected)) for other in found]
+            place = f"{path}[{item['finding']}]" if "finding" in str(item) else path
+            tried = [list(differences(item, other, place, corrected)) for other in found]
             yield from min(tried, key=len, default=[f"{path} is empty"])
     elif released != found:
         room = next((room for part, room in corrected.items() if part in path), None)
-        if room is None or (isinstance(released, int | float) and abs(found - released) > room):
+        is_far = isinstance(released, int | float) and found != pytest.approx(released, abs=room)
+        if room is None or is_far:
             yield f"{path} was {released!r}, and is {found!r}"
 
 

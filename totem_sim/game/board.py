@@ -185,7 +185,7 @@ def _generated(seed: int, lopsided: bool) -> Board:
 
 
 def _read(path: Path) -> Board:
-    text = read_text(path)
+    text = read_text(path, "board")
     try:
         return board_from_keys(toml_keys(text))
     except InputError as error:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.common import wording
-from totem_sim.analysis.placement import Placement
+from totem_sim.analysis.placement import Entry, Placement
 from totem_sim.game.board import HOLE
 from totem_sim.game.layout import Arrangement
 from totem_sim.game.squares import SIDE, Square, square_name
@@ -22,21 +22,25 @@ _GALLERY_COLUMNS = 5
 
 def draw(result: Placement) -> SubFigure:
     """Each arrangement on the board, from the best to the worst."""
-    shown, ranked = _shown(result), [placed for placed, _, _ in result.ranked()]
+    shown, ranked = _shown(result), result.ranked
     rows = -(-len(shown) // _GALLERY_COLUMNS)
     cut = f"the {len(shown) // 2} best and worst" if len(shown) < len(ranked) else "each"
     title = (
         f"How often {result.colour} wins with {cut} of its {len(ranked)} "
-        f"{'sampled ' * result.sampled}arrangements"
+        f"{'sampled ' if result.sampled else ''}arrangements"
     )
-    notes = "Par is the expected turns alone, with perfect play. " * bool(result.pars)
+    if len(ranked) == 1 and result.merging:
+        title = f"How often {result.colour} wins, whatever its arrangement"
+    notes = result.merging
+    if result.pars:
+        notes += "Par is the expected turns alone, with perfect play. "
     notes += footer(result).replace("Bars", "Brackets")
     figure = new_figure(title, 1.4 + 2.1 * rows, notes)
-    for index, (placed, _, rate) in enumerate(shown):
-        axes, par = figure.add_subplot(rows, _GALLERY_COLUMNS, index + 1), result.pars.get(placed)
-        _arrangement(axes, result, placed, 7)
-        rank = f"No. {ranked.index(placed) + 1}" + (f", par {par:.1f}" if par else "")
-        won = wording.percent(rate) if rate.value is not None else "no finished game"
+    for index, entry in enumerate(shown):
+        axes, par = figure.add_subplot(rows, _GALLERY_COLUMNS, index + 1), entry.par
+        _arrangement(axes, result, entry.placed, 7)
+        rank = f"No. {ranked.index(entry) + 1}" + (f", par {par:.1f}" if par else "")
+        won = wording.percent(entry.rate) if entry.games else "no finished game"
         axes.set_title(f"{rank}\n{won}", size=8.5, weight="normal")
     plotting.legend(figure)
     return figure
@@ -45,27 +49,28 @@ def draw(result: Placement) -> SubFigure:
 def placement_map(result: Placement) -> SubFigure:
     """The best and the worst arrangement, beside the win rate of each."""
     shown, title = _shown(result), f"How much {result.colour}'s arrangement decides"
-    cut = "Only the two ends of the ranking are listed. " * (len(shown) < len(result.arrangements))
-    figure = new_figure(title, 7.4, f"{cut}{footer(result)}")
-    panels: Any = figure.subplot_mosaic([["Best", "all"], ["Worst", "all"]], width_ratios=[1, 1.15])
-    for name, end in zip(("Best", "Worst"), result.ends() or (), strict=False):
-        _arrangement(panels[name], result, result.arrangements[end], 11)
+    cut = "Only the two ends of the ranking are listed. " if shown != result.ranked else ""
+    figure = new_figure(title, 7.4, f"{cut}{result.merging}{footer(result)}")
+    mosaic: Any = [[name, "all"] for name in result.ends()] or [[".", "all"]]
+    panels: Any = figure.subplot_mosaic(mosaic, width_ratios=[1, 1.15])
+    for name, end in result.ends().items():
+        _arrangement(panels[name], result, end.placed, 11)
         name_squares(panels[name], result.setup.board)
-        panels[name].set_title(f"{name}: wins {wording.percent(result.counts.measured(end))}")
+        panels[name].set_title(f"{name}: wins {wording.percent(end.rate)}")
     labels = []
-    for row, (placed, _, rate) in enumerate(shown):
-        plotting.dot(panels["all"], scaled(rate, 100), row)
-        par = result.pars.get(placed)
-        labels.append(" ".join(map(square_name, placed[0])) + (f"  (par {par:.1f})" if par else ""))
+    for row, entry in enumerate(shown):
+        plotting.dot(panels["all"], scaled(entry.rate, 100), row)
+        squares = " / ".join(" ".join(map(square_name, kind)) for kind in entry.placed if kind)
+        labels.append(squares + (f"  (par {entry.par:.1f})" if entry.par else ""))
     plotting.rows_of(panels["all"], labels, f"Games won by {result.colour}, %")
     plotting.reference(panels["all"], 100 / len(result.setup.players))
-    panels["all"].set_title("By the squares of the placed heads")
+    panels["all"].set_title("By placed heads / feet")
     plotting.legend(figure)
     return figure
 
 
-def _shown(result: Placement) -> list[Any]:
-    ranked, half = result.ranked(), _MOST_SHOWN // 2
+def _shown(result: Placement) -> list[Entry]:
+    ranked, half = result.ranked, _MOST_SHOWN // 2
     return ranked if len(ranked) <= _MOST_SHOWN else ranked[:half] + ranked[-half:]
 
 
@@ -88,6 +93,8 @@ def _arrangement(axes: Axes, result: Placement, placed: Arrangement, size: float
         ("Foot", placed[1], "^", "white"),
     ]
     for label, squares, marker, fill in pieces:
+        if not squares:
+            continue
         rows, columns = np.divmod(squares, SIDE)
         edge = INK if label == "Start" else paint
         scale = size * 10 / max(board.rows, board.columns, 10)

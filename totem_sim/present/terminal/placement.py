@@ -14,12 +14,12 @@ from totem_sim.present.terminal.console import say
 def draw(console: Console, result: Placement) -> None:
     layout, colour = result.setup.layout, result.colour
     seat, boards = layout.seats[layout.colours.index(colour)], []
-    for title, end in zip(("Best", "Worst"), result.ends() or (), strict=False):
-        heads, feet = result.arrangements[end]
+    for title, end in result.ends().items():
+        heads, feet = end.placed
         marks = {square_name(s): drawing.piece(colour, "head") for s in (seat.first_head, *heads)}
         marks |= {square_name(s): drawing.piece(colour, "foot") for s in feet}
         marks[square_name(seat.start)] = drawing.totem(colour, 1)
-        caption = Text(f"{title}: {wording.percent(result.counts.measured(end))}", "bold")
+        caption = Text(f"{title}: {wording.percent(end.rate)}", "bold")
         boards.append(Group(caption, drawing.drawn(layout.board, marks)))
     if boards:
         console.print()

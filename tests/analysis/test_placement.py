@@ -1,0 +1,146 @@
+import csv
+
+import pytest
+
+import totem_sim
+from tests.helpers import ROOT
+from totem_sim import Estimate
+from totem_sim.measures.arrangements import placement_gap
+from totem_sim.present.tables.placement import tables
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+
+GREEDY = ["greedy"] * 2
+with (ROOT / "tests" / "reference" / "arrangements.csv").open() as file:
+    REFERENCE = {row["heads"]: row for row in csv.DictReader(file, delimiter=";")}
+
+
+def holds(estimate, truth, slack=0.0):
+    return estimate.low - slack <= truth <= estimate.high + slack
+
+
+def gaps(changes, games, seeds):
+    with Pool(1) as pool:
+        return [placement_gap(pool, Setup(seed=seed).changed(changes), games) for seed in seeds]
+
+
+def rate_with(placed, colour="red", **settings):
+    """An arrangement's win rate by another way: with its squares fixed in the rules."""
+    fixed = {f"heads.{colour}": placed["heads"], f"feet.{colour}": placed["feet"]}
+    run = totem_sim.simulate(players=GREEDY, settings=settings | fixed, games=60_000, seed=99)
+    return run.by_colour.set_index("colour").rate[colour]
+
+
+@pytest.mark.parametrize(("player", "share"), [("greedy", 0.018), ("expert", 0.042)])
+def test_placement_matches_the_separate_implementation(player, share):
+    found = totem_sim.placement(players=[player] * 2, games=120_000)
+    truth = {heads: float(row[player]) / 100 for heads, row in REFERENCE.items()}
+    for row in found.table.itertuples():
+        assert row.rate == pytest.approx(truth[row.heads], abs=row.high - row.low + 0.005)
+        assert row.par == pytest.approx(float(REFERENCE[row.heads]["par"]), abs=0.01)
+    best, worst = max(truth.values()), min(truth.values())
+    assert holds(found.variance_share, share, 0.001)
+    # The reference has errors of its own, of about 0.3 points.
+    assert holds(found.best_minus_worst, best - worst, 0.006)
+    assert holds(found.choosing_gain, best - 0.5, 0.006)
+    assert holds(found.spite_cost, 0.5 - worst, 0.006)
+    assert found.choosing_gain.high - found.choosing_gain.low < 0.025
+    # The first release took five times as many games for 1.05 points either way.
+    assert found.best_minus_worst.high - found.best_minus_worst.low < 2 * 0.0105
+
+
+@pytest.mark.parametrize(
+    ("changes", "games", "runs"),
+    [
+        ({"players": GREEDY}, 1000, 60),
+        ({"players": GREEDY}, 15_000, 30),
+        ({"players": "greedy,child,child", "board": "random:1", "first": "red"}, 4000, 30),
+    ],
+)
+def test_the_range_holds_that_of_a_long_run(changes, games, runs):
+    [truth] = gaps(changes, 400_000, [0])
+    found = gaps(changes, games, range(1, runs + 1))
+    assert sum(holds(gap, truth.value) for gap in found) >= 0.93 * runs
+    assert all(0 <= gap.low <= gap.value <= gap.high <= 1 for gap in found)
+
+
+def test_one_value_stands_for_each_figure_everywhere():
+    found = totem_sim.placement(players=GREEDY, games=10_001)
+    told, table = found.to_dict(), tables(found)[0]
+    best, *_, worst = told["arrangements"]
+    assert (told["best"]["rate"], told["worst"]["rate"]) == (best["rate"], worst["rate"])
+    range_ = best["rate"]["value"] - worst["rate"]["value"]
+    assert found.best_minus_worst.value == pytest.approx(range_)
+    assert found.choosing_gain.value + found.spite_cost.value == pytest.approx(range_)
+    assert table.rows[0][3] in found.answer and table.rows[-1][3] in found.answer
+    assert found.table.games.sum() == found.games == 10_001
+    assert [found.best_minus_worst] == gaps({"players": GREEDY}, 10_001, [1])
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules": "young"},
+        {"players": "greedy:young=true,greedy:young=true", "placement": "mirrored"},
+        {"players": "greedy:young=true,greedy", "seats": "fixed"},
+    ],
+)
+def test_arrangements_that_are_one_game_differ_by_exactly_nothing(changes):
+    found = totem_sim.placement(settings={"players": GREEDY} | changes, games=100)
+    for name in ("best_minus_worst", "choosing_gain", "spite_cost", "variance_share"):
+        assert found.to_dict()[name] == {"value": 0, "low": 0, "high": 0}
+    assert "exactly 0" in found.answer and "same game" in found.answer
+    assert len(found.table) == 20
+
+
+def test_one_young_player_in_shuffled_seats_is_not_enough_for_that():
+    assert gaps({"players": "greedy:young=true,greedy"}, 20_000, [1])[0].low > 0.05
+
+
+@pytest.mark.parametrize(
+    ("settings", "colour", "entries"),
+    [
+        ({"board": "random:3:lopsided", "alternate": False}, "red", 7),
+        ({"board": "random:5"}, "red", 140),
+        ({"placement": "anywhere", "alternate": False}, "blue", 128),
+    ],
+)
+def test_the_ends_really_win_as_often_as_is_said(settings, colour, entries):
+    found = totem_sim.placement(players=GREEDY, settings=settings, colour=colour, games=60_000)
+    told = found.to_dict()
+    truths = [rate_with(told[end], colour, **settings) for end in ("best", "worst")]
+    for end, truth in zip(("best", "worst"), truths, strict=True):
+        assert holds(Estimate(**told[end]["rate"]), truth, 0.01)
+    assert holds(found.best_minus_worst, truths[0] - truths[1], 0.005)
+    assert len(found.ranked) == entries and found.variance_share.low > 0
+
+
+def test_mirrored_rivals_keep_the_arrangement_in_every_round():
+    found = totem_sim.placement(players=GREEDY, settings={"placement": "mirrored"}, games=100_000)
+    assert found.best_minus_worst.low == 0 and "matters little" in found.answer
+
+
+def test_every_seed_samples_the_same_arrangements():
+    anywhere = {"players": GREEDY, "settings": {"placement": "anywhere"}, "games": 200}
+    tables = [totem_sim.placement(seed=seed, **anywhere).table for seed in (1, 2)]
+    assert set(tables[0].heads) == set(tables[1].heads) and not tables[0].equals(tables[1])
+
+
+@pytest.mark.parametrize("games", [1, 30, 200])
+def test_too_few_games_give_no_finding(games):
+    settings = {"placement": "mirrored", "hand_size": 1}
+    found = totem_sim.placement(players=["greedy"] * 3, settings=settings, games=games)
+    assert found.answer.startswith("Too few games to say") and found.best_minus_worst == Estimate()
+    assert found.to_dict()["best"] is None
+
+
+def test_a_precision_is_reached_by_every_rate_and_by_the_range():
+    found = totem_sim.placement(players=GREEDY, precision=3)
+    range_, table = found.best_minus_worst, found.table
+    assert max((table.high - table.rate).max(), range_.value - range_.low) <= 0.03
+    assert found.games < 45_000
+
+
+def test_the_threads_change_nothing():
+    one, two = (totem_sim.placement(players=GREEDY, games=9000, jobs=n).nested() for n in (1, 2))
+    assert one == two

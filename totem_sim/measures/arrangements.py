@@ -1,0 +1,284 @@
+"""A colour's win rate with each arrangement of its pieces, and the range from best to worst.
+
+A quarter of the games survey the arrangements as they come. The rest go, in rounds, to those that
+may still be the best or the worst, all on the same deals.
+"""
+
+import copy
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from totem_sim.engine import streams
+from totem_sim.game.layout import PLACED, Arrangement
+from totem_sim.players.support.brain import is_young
+from totem_sim.runner.match import Match, placement_purpose
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.task import Side, Task
+from totem_sim.stats.estimate import Estimate, exactly, not_applicable
+from totem_sim.stats.extremes import Integers, Rates
+from totem_sim.stats.rates import wilson
+
+MOST_LISTED = 210
+SAMPLED = 128  # a power of two
+FEWEST_EACH = 25  # finished games for each arrangement, on average, to compare them at all
+SURVEY_SHARE = 1 / 4
+_ROUNDS = 8
+# Spread thinly, a round would leave a lucky arrangement on top, and the range too high.
+_GAMES_A_CONTENDER, _FEWEST_CONTENDERS = 100, 3
+_ONE_GAME = (
+    "under the young rule heads and feet are alike, and the pieces always lie on the same squares, "
+    "so every arrangement is the same game"
+)
+
+
+@dataclass(frozen=True)
+class Arrangements:
+    """The arrangements of one colour that are told apart, each known by its index."""
+
+    setup: Setup
+    colour: str
+
+    @property
+    def seat(self) -> int:
+        return self.setup.layout.colours.index(self.colour)
+
+    @cached_property
+    def sampled(self) -> bool:
+        return self.setup.layout.seats[self.seat].count_arrangements() > MOST_LISTED
+
+    @cached_property
+    def young(self) -> bool:
+        """Whether all who may get these arrangements make no difference between heads and feet."""
+        setup, players = self.setup, self.setup.players
+        if setup.seats == "fixed" and setup.rules.placement != "mirrored":
+            players = (players[setup.fixed_seating[self.seat]],)
+        return all(is_young(setup.layout, player) for player in players)
+
+    @cached_property
+    def listed(self) -> list[list[Arrangement]]:
+        """For each index, the arrangements that are one and the same game. Empty if sampled."""
+        if self.sampled:
+            return []
+        alike: dict[object, list[Arrangement]] = {}
+        for heads, feet in self.setup.layout.seats[self.seat].arrangements():
+            essence = frozenset(heads + feet) if self.young else (heads, feet)
+            alike.setdefault(essence, []).append((heads, feet))
+        return list(alike.values())
+
+    def __len__(self) -> int:
+        return len(self.listed) or SAMPLED
+
+    @cached_property
+    def slots(self) -> tuple[slice, slice]:
+        """Where an outcome's `placed` has the heads, and the feet."""
+        heads, feet = next(self.setup.layout.seats[self.seat].arrangements())
+        return slice(len(heads)), slice(PLACED, PLACED + len(feet))
+
+    def indices(self, games: range, placed: Integers) -> Integers:
+        if self.sampled:
+            return np.arange(games.start, games.stop, dtype=np.int64) % SAMPLED
+        models = zip(*(alike[0] for alike in self.listed), strict=True)
+        known = self._codes([np.array(squares, np.int64) for squares in models])
+        order, codes = np.argsort(known), self._codes([placed[:, slot] for slot in self.slots])
+        return order[np.searchsorted(known[order], codes)].astype(np.int64)
+
+    def _codes(self, kinds: list[Integers]) -> Integers:
+        """A number for each row of heads and feet, with a byte for each square."""
+        squares = np.sort(np.hstack(kinds)) if self.young else np.hstack(list(map(np.sort, kinds)))
+        return (squares << 8 * np.arange(squares.shape[1])).sum(axis=1)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Integers by arrangement, so that their sum has no order."""
+
+    games: int
+    surveyed: int  # of those games
+    survey: Integers  # the survey's wins, then its finished games
+    products: Integers  # of wins and finished games, over the deals of the rounds
+    examples: Integers  # a game of the survey that had the arrangement, or -1
+    placed: Integers  # that game's squares, where arrangements are sampled
+
+    @classmethod
+    def empty(cls, size: int) -> "Counts":
+        shapes = (2 * size, (2 * size, 2 * size), size, (size, 2 * PLACED))
+        survey, products, examples, placed = (np.zeros(shape, np.int64) for shape in shapes)
+        return cls(0, 0, survey, products, examples - 1, placed)
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.games + other.games,
+            self.surveyed + other.surveyed,
+            self.survey + other.survey,
+            self.products + other.products,
+            np.maximum(self.examples, other.examples),
+            np.maximum(self.placed, other.placed),
+        )
+
+    @property
+    def wins(self) -> list[int]:
+        return self._totals()[: len(self.examples)]
+
+    @property
+    def finished(self) -> list[int]:
+        return self._totals()[len(self.examples) :]
+
+    def rates(self) -> list[Estimate]:
+        return list(map(wilson, self.wins, self.finished))
+
+    def together(self) -> Rates | None:
+        """The rates with their covariance, once every arrangement has finished a game."""
+        if not all(self.finished):
+            return None
+        wins, finished = map(np.diag, np.split(self.survey, 2))
+        return Rates.of(self.products + np.block([[wins, wins], [wins, finished]]))
+
+    def _totals(self) -> list[int]:
+        return [int(total) for total in self.survey + self.products.diagonal()]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the games so far say about some arrangements."""
+
+    arrangements: Arrangements
+    counts: Counts
+
+    @property
+    def fewest(self) -> int:
+        return FEWEST_EACH * len(self.arrangements)
+
+    @property
+    def best_minus_worst(self) -> Estimate:
+        return self._figure(Rates.spread)
+
+    @property
+    def choosing_gain(self) -> Estimate:
+        return self._figure(Rates.above_mean)
+
+    @property
+    def spite_cost(self) -> Estimate:
+        return self._figure(lambda rates: (-rates).above_mean())
+
+    def alike(self, index: int) -> list[Arrangement]:
+        """The arrangements that an index stands for; none for a sampled one not yet played."""
+        if not self.arrangements.sampled:
+            return self.arrangements.listed[index]
+        if self.counts.examples[index] < 0:
+            return []
+        squares = self.counts.placed[index].tolist()
+        heads, feet = (tuple(sorted(squares[slot])) for slot in self.arrangements.slots)
+        return [(heads, feet)]
+
+    def _figure(self, of: Callable[[Rates], Estimate]) -> Estimate:
+        if len(self.arrangements) == 1:
+            return exactly(0, _ONE_GAME)
+        rates = self.counts.together()
+        return of(rates) if rates and sum(self.counts.finished) >= self.fewest else Estimate()
+
+
+class Contest:
+    """Plays the games. `standing` is whole at any moment, so Ctrl-C may come when it likes."""
+
+    def __init__(self, pool: Pool, arrangements: Arrangements) -> None:
+        self.standing = Standing(arrangements, Counts.empty(len(arrangements)))
+        self._pool, self._arrangements, self._dealt = pool, arrangements, 0
+        setup, colour = arrangements.setup, arrangements.colour
+        cycle, purpose = SAMPLED if arrangements.sampled else 0, placement_purpose(setup, colour)
+        self._side = Side(setup, _SameSample(studied=colour, cycle=cycle, purpose=purpose))
+        self._survey = Task([self._side], partial(_survey, arrangements))
+
+    def play_until(self, games: int, survey_share: float = SURVEY_SHARE) -> None:
+        """Bring the games played up to so many. More are surveyed while some rate is unknown."""
+        step, to_play = -(-games // _ROUNDS), games - self.standing.counts.games
+        while (left := games - self.standing.counts.games) > 0:
+            counts, size = self.standing.counts, min(step, left)
+            rates = counts.together()
+            most = max(size // _GAMES_A_CONTENDER, _FEWEST_CONTENDERS)
+            ends = {*rates.contenders()[:most], *(-rates).contenders()[:most]} if rates else set()
+            if 1 < len(ends) <= size and counts.surveyed >= survey_share * games:
+                examples = {index: int(counts.examples[index]) for index in sorted(ends)}
+                task = Task([self._side], partial(_round, self._arrangements, examples))
+                self._play(task, size // len(ends), size / to_play)
+            else:
+                self._play(self._survey, size, size / to_play)
+
+    def _play(self, task: Task[Counts], deals: int, share: float) -> None:
+        games = range(self._dealt, self._dealt + deals)
+        self._dealt = games.stop
+        with self._pool.stage("", share), closing(self._pool.chunks(task, games)) as chunks:
+            for _, counts in chunks:
+                self.standing = replace(self.standing, counts=self.standing.counts + counts)
+
+
+@dataclass(frozen=True)
+class _SameSample(streams.Draws):
+    """Every seed tries the same arrangements, so that all estimate the same range."""
+
+    purpose: str = ""
+
+    def key(self, seed: int, purpose: str) -> int:
+        return super().key(1 if purpose == self.purpose else seed, purpose)
+
+
+def placement_gap(pool: Pool, setup: Setup, games: int) -> Estimate:
+    """The first colour's win rate with its best arrangement, minus that with its worst."""
+    colour = setup.layout.colours[0]
+    if reason := why_not(setup, colour):
+        return not_applicable(reason)
+    contest = Contest(pool, Arrangements(setup, colour))
+    # No games are spent where they could not change the answer.
+    if len(contest.standing.arrangements) > 1 and games >= contest.standing.fewest:
+        contest.play_until(games)
+    return contest.standing.best_minus_worst
+
+
+def why_not(setup: Setup, colour: str) -> str:
+    """Why a colour's arrangements cannot be compared, if so."""
+    if len(setup.players) == 1:
+        return "placement needs at least two players; par covers one playing alone"
+    if not setup.layout.seats[setup.layout.colours.index(colour)].unplaced:
+        return f"none of {colour}'s pieces is placed at random, so it has only one arrangement"
+    return ""
+
+
+def _survey(arrangements: Arrangements, matches: Sequence[Match], games: range) -> Counts:
+    outcomes, size = matches[0].play(games), len(arrangements)
+    placed, winners = outcomes["placed"][:, arrangements.seat].astype(np.int64), outcomes["winner"]
+    indices, counts = arrangements.indices(games, placed), Counts.empty(size)
+    for half, chosen in enumerate((winners == arrangements.seat, winners >= 0)):
+        counts.survey[half * size :][:size] = np.bincount(indices[chosen], minlength=size)
+    numbers = indices if arrangements.sampled else np.arange(games.start, games.stop)
+    np.maximum.at(counts.examples, indices, numbers)
+    if arrangements.sampled:
+        counts.placed[indices] = placed
+    return replace(counts, games=len(games), surveyed=len(games))
+
+
+def _round(
+    arrangements: Arrangements, examples: dict[int, int], matches: Sequence[Match], games: range
+) -> Counts:
+    held = (_held(matches[0], arrangements.colour, example) for example in examples.values())
+    winners = np.array([match.play(games)["winner"] for match in held])
+    # Floats hold such sums exactly, and multiply far faster.
+    results = np.vstack([winners == arrangements.seat, winners >= 0]).astype(np.float64)
+    counts = Counts.empty(len(arrangements))
+    rows = [*examples, *(len(arrangements) + index for index in examples)]
+    counts.products[np.ix_(rows, rows)] = results @ results.T
+    return replace(counts, games=winners.size)
+
+
+def _held(match: Match, colour: str, game: int) -> Match:
+    """A match in which a colour's pieces always lie as they do in one of its games."""
+    held, setup = copy.copy(match), match.setup
+    held._line_up = line_up = match._line_up.copy()
+    for slot, other in enumerate(setup.layout.colours, streams.PLACEMENT):
+        if placement_purpose(setup, other) == placement_purpose(setup, colour):
+            key = (int(line_up["keys"][slot]) + game * int(streams._STEP)) % 2**64
+            line_up["keys"][slot], line_up["cycles"][slot] = key, 0
+    return held
