@@ -107,6 +107,12 @@ def astray(n):
 def finite(n):
     return 0 if n > 3000 else finite(n + 1) * 2
 """
+LATE = """
+import numba
+@numba.njit
+def late(n):
+    return 0 if n == 0 else late(n + 1) + late(n + 2)
+"""
 PAIR = """
 def ping(n):
     return 0 if n == 0 else pong(n + 1) + 1
@@ -125,12 +131,13 @@ print(json.dumps([tried(name) for name in sys.argv[1:]]))
 
 
 def test_faults_that_would_crash_compiled_code_are_the_players_errors(tmp_path):
-    cases = {"dive": "", "tail": "", "ping": "", "eager": PLAIN, "astray": "", "finite": ""}
+    cases = {"dive": "", "tail": "", "ping": "", "eager": PLAIN}
+    cases |= {"late": "    from later import late\n", "astray": "", "finite": ""}
     players = "".join(
         f"def by_{name}(view):\n{first}    return view.actions[{name}(view.turn + 1) // 9]\n"
         for name, first in cases.items()
     )
-    written(tmp_path, mine=FAULTS + players, pair=PAIR)
+    written(tmp_path, mine=FAULTS + players, pair=PAIR, later=LATE)
     entries = [f"{tmp_path / 'mine.py'}:by_{name}" for name in cases]
     said = subprocess.check_output([sys.executable, "-c", TRY_ALL, *entries], timeout=300)
     *runaways, astray, finite = json.loads(said)

@@ -109,6 +109,11 @@ def test_a_function_arrives_with_the_globals_that_it_has_here(client, imported, 
         assert games_of(player, cluster=client) == games_of(player)
     with pytest.raises(totem_sim.InputError, match="by_name would use other code or values"):
         games_of(imported.by_name, cluster=client)
+    file = tmp_path / "elsewhere" / "mine.py"
+    file.parent.mkdir()
+    file.write_text(f"import {imported.__name__} as far\nplay = lambda v: v.actions[-far.PICK]")
+    with pytest.raises(totem_sim.InputError, match=f"{imported.__name__} holds other code or"):
+        games_of(f"{file}:play", cluster=client)
 
 
 def test_neighbours_travel_apart_and_a_workers_warning_comes_back(client, tmp_path, caplog):

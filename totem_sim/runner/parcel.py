@@ -1,17 +1,20 @@
-"""Packing a task for a cluster, so that a user's function arrives as it is here, or not at all."""
+"""Packing a task for a cluster, so that a user's player arrives as it is here, or not at all."""
 
+import importlib
 import io
 import pickle
 import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 
 from totem_sim.errors import InputError
+from totem_sim.players.own.neighbours import outside_imports
 from totem_sim.players.own.reach import Reach
 from totem_sim.players.registry import Choose, Player
 from totem_sim.runner.task import Task
@@ -29,6 +32,10 @@ def packed(task: Task[Any]) -> bytes:
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
+        if isinstance(value, Player) and value.sources:
+            loaded = [sys.modules.get(name) for name in outside_imports(value.sources)]
+            versions = {module.__name__: _version_of(module) for module in loaded if module}
+            return _checked, (vars(value), {name: v for name, v in versions.items() if v})
         if not isinstance(value, Player) or value.function is None:
             return super().reducer_override(value)
         reach = Reach(value.function)
@@ -39,6 +46,26 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 f"{value.name} cannot be sent to a cluster ({error}): {_ADVICE}"
             ) from None
         return _unpacked, (replace(value, function=None), code, reach.version)
+
+
+def _version_of(module: ModuleType) -> str | None:
+    """A hash of what a module holds now, if it is the user's."""
+    if not Reach(None).is_users(module.__name__, getattr(module, "__file__", None)):
+        return None
+    held = sorted(vars(module).items())
+    return Reach({n: v for n, v in held if n[:2] != "__" and not isinstance(v, ModuleType)}).version
+
+
+def _checked(fields: dict[str, Any], versions: dict[str, str]) -> Player:
+    """A player's file brings its neighbours, but finds the user's other modules on the worker."""
+    for name, version in versions.items():
+        with suppress(ImportError):  # the file may put it on the path, or will say that it fails
+            if _version_of(importlib.import_module(name)) != version:
+                raise InputError(
+                    f"on a worker, {name} holds other code or values than here: put it beside "
+                    f"{fields['name'].rpartition(':')[0]}, or pass the player as a function"
+                )
+    return Player(**fields)
 
 
 def _pickled(function: Choose, modules: set[str]) -> bytes:

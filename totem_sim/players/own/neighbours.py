@@ -56,6 +56,13 @@ def load(sources: Sequence[Source]) -> ModuleType:
     return importlib.import_module(f"{package.name}.{sources[0].name}")
 
 
+def outside_imports(sources: Sequence[Source]) -> list[str]:
+    """The names that may be modules which these sources import from elsewhere."""
+    own = {source.name for source in sources}
+    names = {name for source in sources for name in _imported(source)}
+    return sorted(name for name in names if name.partition(".")[0] not in own)
+
+
 def _imported(source: Source) -> Iterator[str]:
     """Every name that may be a module which this source imports, packages before their members."""
     try:

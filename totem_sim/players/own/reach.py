@@ -17,6 +17,8 @@ from pathlib import PurePath
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
+from totem_sim.players.own.neighbours import PRIVATE_PREFIX
+
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen ")
 _DEEPEST = 150  # values within values; Python's own stack would not hold many more
 _PLAIN = (int, bool, float, complex, str, bytes, type(None))
@@ -116,6 +118,9 @@ class Reach:
                 with suppress(Exception):  # if it matters, the call will meet it again
                     package = function.__globals__.get("__package__")
                     name = importlib.util.resolve_name("." * level.argval + step.argval, package)
+                    private = PRIVATE_PREFIX.match(function.__module__)
+                    if private and importlib.util.find_spec(private[0] + _package(name)):
+                        name = private[0] + name  # a module beside a player's file
                     spec = importlib.util.find_spec(_package(name))
                     if spec and self.is_users(name, spec.origin if spec.has_location else None):
                         yield importlib.import_module(name)
