@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from totem_sim.analysis.simulate import simulate
     from totem_sim.analysis.sweep import Sweep, sweep
     from totem_sim.analysis.tournament import Tournament, tournament
-    from totem_sim.analysis.tune.search import Tuning, tune
+    from totem_sim.analysis.tune.search import tune
+    from totem_sim.analysis.tune.tuning import Tuning
     from totem_sim.analysis.young import Young, young
     from totem_sim.errors import InputError, Interrupted, PlayerError, TotemError
     from totem_sim.game.cards import Card
@@ -92,7 +93,8 @@ _HOMES = {
     "analysis.common.summary": ("Simulation",),
     "analysis.sweep": ("sweep", "Sweep"),
     "analysis.tournament": ("tournament", "Tournament"),
-    "analysis.tune.search": ("tune", "Tuning"),
+    "analysis.tune.search": ("tune",),
+    "analysis.tune.tuning": ("Tuning",),
     "analysis.young": ("young", "Young"),
     "errors": ("InputError", "Interrupted", "PlayerError", "TotemError"),
     "game.cards": ("Card",),

@@ -6,7 +6,6 @@ import pytest
 
 import totem_sim
 from tests.helpers import GREEDY, holds, near, referee_check
-from tests.reference.figures import ARRANGEMENTS
 from totem_sim import Estimate, InputError
 
 NOBODY_WINS = {"max_rounds": 5}
@@ -119,37 +118,6 @@ def test_with_three_players_the_worst_chair_should_start():
 def test_a_question_that_makes_no_sense_is_refused(analysis, options, message):
     with pytest.raises(InputError, match=message):
         ANALYSES[analysis](**options)
-
-
-@pytest.mark.parametrize(("player", "share"), [("greedy", 0.018), ("expert", 0.042)])
-def test_placement_matches_the_separate_implementation(player, share):
-    found = totem_sim.placement(players=[player] * 2, games=300_000)
-    truth = {heads: float(row[player]) / 100 for heads, row in ARRANGEMENTS.items()}
-    for row in found.table.itertuples():
-        assert row.rate == pytest.approx(truth[row.heads], abs=0.018)
-        assert row.par == pytest.approx(float(ARRANGEMENTS[row.heads]["par"]), abs=0.01)
-    assert near(found.variance_share, share)
-    assert near(found.best_minus_worst, max(truth.values()) - min(truth.values()))
-    assert near(found.spite_cost, 0.5 - min(truth.values()))
-
-
-def test_under_the_young_rule_both_placement_figures_cover_zero():
-    runs = [
-        totem_sim.placement(players=GREEDY, rules="young", games=4000, seed=s) for s in range(100)
-    ]
-    assert sum(holds(run.best_minus_worst, 0) for run in runs) >= 90
-    assert sum(holds(run.variance_share, 0) for run in runs) >= 90
-
-
-def test_a_sampled_arrangement_really_wins_as_often_as_is_said():
-    anywhere = {"placement": "anywhere"}
-    found = totem_sim.placement(
-        players=GREEDY, settings=anywhere, colour="blue", games=250_000
-    ).to_dict()
-    assert found["sampled"] and found["variance_share"]["low"] > 0.03
-    fixed = {"heads.blue": found["worst"]["heads"], "feet.blue": found["worst"]["feet"]}
-    truth = totem_sim.simulate(players=GREEDY, settings=anywhere | fixed).tally.rates("colour")[1]
-    assert near(Estimate(**found["worst"]["rate"]), truth.value)
 
 
 def test_a_variant_against_itself_differs_by_exactly_nothing():

@@ -28,7 +28,9 @@ from totem_sim.runner.setup import Setup
     ],
 )
 def test_values_are_read_as_people_write_them(text, values):
-    assert list(read_axes(Setup().changed({"players": "child,child"}), text).values()) == [values]
+    assert list(read_axes({2: Setup().changed({"players": "child,child"})}, text).values()) == [
+        values
+    ]
 
 
 @pytest.mark.parametrize(

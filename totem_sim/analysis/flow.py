@@ -1,7 +1,9 @@
 """How do games go? Lead changes, comebacks, choices, blocking, cards and squares."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,10 +11,11 @@ import numpy as np
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import Result, columns, finished
-from totem_sim.engine.review import STORY, review
-from totem_sim.engine.state import FULL_HEIGHT
 from totem_sim.game.cards import CARDS
-from totem_sim.game.squares import SQUARES, square_name
+from totem_sim.game.squares import square_name
+from totem_sim.measures import catalogue
+from totem_sim.measures.games import Games, reviewed
+from totem_sim.measures.sheet import columns_of, ratio_of
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -22,21 +25,8 @@ from totem_sim.stats.counts import quantile
 from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 from totem_sim.stats.moments import Moments
 
-# Each measure's meaning, what it is counted over, and whether it is a rate.
-MEASURES = {
-    "lead_changes": ("Lead changes a game", "finished", False),
-    "comeback": ("Winner was behind at half-way (of games not level then)", "uneven", True),
-    "close_finish": ("A rival's totem was complete at the end", "finished", True),
-    "margin": ("Pieces that the runner-up still lacked", "finished", False),
-    "real_choice": (
-        "Turns with a real choice (two ways to collect or, with none, to get nearer)",
-        "turns",
-        True,
-    ),
-    "blocked": ("Turns on which something in the way prevented a pickup", "turns", True),
-    "no_move": ("Turns without a move", "turns", True),
-}
-_RACE = ("lead_changes", "comeback", "close_finish", "margin")  # these need a rival
+_KEYS = "lead_changes comeback close_finish margin real_choice blocked no_move"
+MEASURES = [catalogue.MEASURES[key] for key in _KEYS.split()]
 
 
 @dataclass(frozen=True)
@@ -73,12 +63,9 @@ class Flow(Result):
 
     @property
     def measures(self) -> dict[str, Estimate]:
-        moments = self.stories.moments
-        return {
-            name: moments.rate((name, over)) if is_rate else moments.estimate({(name, over): 1})
-            for name, (_, over, is_rate) in MEASURES.items()
-            if name not in _RACE or len(self.setup.players) > 1
-        }
+        """Rates are fractions."""
+        applicable = [measure for measure in MEASURES if not measure.known(self.setup)]
+        return {measure.key: ratio_of(measure, self.stories.moments) for measure in applicable}
 
     def left_out(self) -> tuple[int, int]:
         return self.games - self.stories.tally.finished, self.games
@@ -139,7 +126,10 @@ class Flow(Result):
         played = [card for card in self.cards() if card["turns_held"].value is not None]
         clog = max(played, key=lambda card: card["turns_held"].value)
         held = wording.figure(clog["turns_held"], " turns")
-        return [*said, f"The card held longest is {clog['card']}, for {held}."]
+        return [
+            *said,
+            f"The card that sticks in the hand most is {clog['card']}: {held} for each play.",
+        ]
 
     def rows(self) -> list[dict[str, Any]]:
         named = list(self.measures.items())
@@ -174,24 +164,22 @@ def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
 
 
 def _count(matches: Sequence[Match], games: range) -> Stories:
-    total = _review(matches[0], games)
-    while total.tally.games < len(games):
-        total += _review(matches[0], games[total.tally.games :])
-    return total
+    return reduce(operator.add, map(_stories, reviewed(matches[0], games)))
 
 
-def _review(match: Match, games: range) -> Stories:
-    played, seats = match.record(games), len(match.setup.players)
-    outcomes = played.outcomes
-    games, stories = games[: len(outcomes)], np.zeros(len(outcomes), STORY)
-    visits = np.zeros((len(outcomes), SQUARES), np.int64)
-    review(match.tables.record, outcomes, played.log, stories, visits)
-    done = outcomes["winner"] >= 0
+def _stories(played: Games) -> Stories:
+    games, outcomes, stories, visits = (
+        played.numbers,
+        played.outcomes,
+        played.stories,
+        played.visits,
+    )
+    done, seats = played.finished, len(played.setup.players)
     lengths, firsts = np.unique(outcomes["turns"][done], return_index=True)
     deepest = int(stories["deficit"].argmax())
     return Stories(
-        Tally.of(games, outcomes, seats),
-        Moments.of(_story_counts(outcomes, stories) | _card_counts(outcomes, stories, seats)),
+        played.tally(),
+        Moments.of(columns_of(played, MEASURES) | _card_counts(outcomes, stories, seats)),
         visits.sum(axis=0),
         (visits * visits).sum(axis=0),
         dict(
@@ -202,23 +190,6 @@ def _review(match: Match, games: range) -> Stories:
         (-int(stories["deficit"][deepest]), games[deepest]),
         [games[index] for index in np.flatnonzero(~done)[:1]],
     )
-
-
-def _story_counts(outcomes: Any, stories: Any) -> dict[str, Any]:
-    done = outcomes["winner"] >= 0
-    runner_up = np.sort(outcomes["heights"])[:, -2].astype(np.int64)
-    return {
-        "finished": done,
-        "turns": outcomes["turns"],
-        "uneven": stories["uneven"],
-        "lead_changes": stories["lead_changes"] * done,
-        "comeback": stories["comeback"],
-        "close_finish": done & (runner_up == FULL_HEIGHT),
-        "margin": done * (FULL_HEIGHT - runner_up),
-        "real_choice": stories["choices"],
-        "blocked": stories["blocked"],
-        "no_move": stories["still"],
-    }
 
 
 def _card_counts(outcomes: Any, stories: Any, seats: int) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from totem_sim.analysis.common.options import Effort, Options, open_pool, read_s
 from totem_sim.analysis.common.result import Result, columns, finished
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
+from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate
+from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 
 # What each replay holds. Cards follow the turn order, so the first player is held throughout.
@@ -23,6 +24,15 @@ _HELD = {
     "cards": ["first", "deck"],
     "skill": ["first", "seating"],
 }
+# What each further replay draws again, with all else held.
+_REDRAWN = {"cards": ["deck"], "placement": ["placement"], "choices": ["choices", "lots"]}
+REDRAWS = {
+    "cards": "deal the cards again",
+    "placement": "lay the pieces out again",
+    "choices": "let the players toss again between equal moves",
+    "everything": "do all of that again",
+}
+_FEWEST = 200  # finished games; a share is the small difference of two rates
 MEANINGS = {
     "seat": "the seat (turn order and colour)",
     "placement": "the placement of the pieces",
@@ -39,33 +49,57 @@ class Luck(Result):
     games: int
     unfinished: int
     shares: dict[str, Estimate]
+    winner_changes: dict[str, Estimate]  # in this share of games, when that alone is drawn again
+
+    @property
+    def total_effects(self) -> dict[str, Estimate]:
+        """The share of the variance in which each source has a part. They overlap."""
+        scale = 1 / (1 - 1 / len(self.setup.players))
+        return {name: scaled(self.winner_changes[name], scale) for name in _REDRAWN}
+
+    def fewest(self) -> int:
+        return _FEWEST
 
     def left_out(self) -> tuple[int, int]:
         return self.unfinished, self.games
 
     def sentences(self) -> list[str]:
-        if any(share.value is None for share in self.shares.values()):
-            return ["Too few games finished to split the luck."]
-        sources = [name for name in _HELD if name != "skill" or not self.setup.equal_players]
-        named = sorted(sources, key=lambda name: -(self.shares[name].value or 0))
-        parts = [f"{MEANINGS[name]} {wording.percent(self.shares[name])}" for name in named]
-        parts[0] = parts[0].replace(MEANINGS[named[0]], f"{MEANINGS[named[0]]} explains")
-        return [
-            f"Of the variance in who wins, {wording.listed(parts)}.",
-            f"That leaves {wording.percent(self.shares['rest'])} to {MEANINGS['rest']}.",
-        ]
+        changes = self.winner_changes
+        named = sorted(_REDRAWN, key=lambda name: -(changes[name].value or 0))
+        said = []
+        for name in (*named, "everything"):
+            how_often = f"changes in {wording.figure(scaled(changes[name], 100), ' games')} of 100"
+            if why := reason_of(changes[name]):
+                how_often = f"cannot change by that: {why}"
+            said.append(f"{REDRAWS[name].capitalize()}, and the winner {how_often}.")
+        if not self.setup.equal_players:
+            skill = self.shares["skill"]
+            said.append(
+                f"The gap in skill alone explains {wording.percent(skill)} of who wins."
+                if sign(skill) > 0
+                else "The gap in skill makes no clear difference."
+            )
+        return said
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"source": name, **columns("share", share, "")} for name, share in self.shares.items()
+            {"source": name, **columns("share", share, "")}
+            | columns("winner_changes", self.winner_changes.get(name, Estimate()))
+            for name, share in self.shares.items()
         ]
 
     def figures(self) -> dict[str, Any]:
-        return {"games": self.games, "unfinished": self.unfinished, "shares": self.shares}
+        return {
+            "games": self.games,
+            "unfinished": self.unfinished,
+            "shares": self.shares,
+            "winner_changes": self.winner_changes,
+            "total_effects": self.total_effects,
+        }
 
 
 def luck(**options: Unpack[Options]) -> Luck:
-    """Split the variance in who wins among seat, placement, cards, skill and the rest."""
+    """How often the winner changes with the cards or the placement, and what each explains."""
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["luck"])
     if len(setup.players) == 1:
         raise InputError("luck needs at least two players: one alone wins every finished game")
@@ -82,11 +116,24 @@ def luck(**options: Unpack[Options]) -> Luck:
 
 def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
     sides = [Side(setup), *(Side(setup, Draws(all_but(held))) for held in _HELD.values())]
+    sides += [Side(setup, Draws(all_but([]) - all_but(drawn))) for drawn in _REDRAWN.values()]
     count = len(setup.players)
 
     def result(moments: Moments) -> Luck:
         games, unfinished = moments.total(UNITS), moments.total("unfinished")
-        return Luck(setup=setup, games=games, unfinished=unfinished, shares=_shares(moments, count))
+        shares = _shares(moments, count)
+        # Holding the seating and the starter is drawing everything else again.
+        replays = {name: f"again.{name}" for name in _REDRAWN} | {"everything": "skill"}
+        changes = {name: scaled(moments.rate(_same(key)), -1, 1) for name, key in replays.items()}
+        if setup.equal_players:
+            shares["skill"] = exactly(0, "the players are equal")
+        if all(len(Arrangements(setup, colour)) == 1 for colour in setup.layout.colours):
+            shares["placement"] = changes["placement"] = exactly(
+                0, "every arrangement is the same game"
+            )
+        return Luck(
+            setup=setup, games=games, unfinished=unfinished, shares=shares, winner_changes=changes
+        )
 
     return sample(pool, Task(sides, _count), effort, lambda m: _shares(m, count).values(), result)
 
@@ -108,7 +155,9 @@ def _same(name: str) -> Ratio:
 def _count(matches: Sequence[Match], games: range) -> Moments:
     original, *replays = (match.play(games)["winner"] for match in matches)
     counts = {"unfinished": original < 0}
-    for name, winner in zip(_HELD, replays, strict=True):
+    for name, winner in zip(
+        [*_HELD, *(f"again.{name}" for name in _REDRAWN)], replays, strict=True
+    ):
         same, both = _same(name)
         counts[both] = (original >= 0) & (winner >= 0)
         counts[same] = counts[both] & (original == winner)

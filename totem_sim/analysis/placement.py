@@ -17,7 +17,6 @@ from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement
 from totem_sim.measures.arrangements import SURVEY_SHARE, Arrangements, Contest, Standing, why_not
-from totem_sim.measures.arrangements import placement_gap as arrangements_gap
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -183,10 +182,6 @@ def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None =
             shortfall = _play(pool, contest, effort)
         result = _explained(pool, _result(contest.standing))
     return replace(result, warnings=shortfall + result.warnings)
-
-
-def placement_gap(pool: Pool, setup: Setup, effort: Effort) -> Estimate:
-    return arrangements_gap(pool, setup, effort.games)
 
 
 def _studied_colour(setup: Setup, colour: str | None = None) -> str:

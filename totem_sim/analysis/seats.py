@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import columns, finished, kept
+from totem_sim.analysis.common.scorecard import skill_hides_seats
 from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError
 from totem_sim.game import values
@@ -57,14 +58,15 @@ class Seats(Simulation):
         if not self.games:
             return super().sentences()
         said = [self.judgement(by) for by in self.verdict]
-        colour, left = self.best_start()
+        colour, between = self.best_start()[0], f"Between {wording.line_up(self.setup)}"
         if colour:
+            left = next(gap for first, _, _, gap in self.starts() if first == colour)
             said.append(
-                f"{colour.capitalize()} should start: no colour is then further than "
-                f"{wording.points(left)} from a fair share."
+                f"{between}, {colour} should start: no colour is then further than "
+                f"{wording.points(left)} from a fair share. Other players may need another starter."
             )
         elif self.setup.first == "random":
-            said.append("It makes no clear difference which colour starts.")
+            said.append(f"{between}, it makes no clear difference which colour starts.")
         return said
 
     def judgement(self, by: str) -> str:
@@ -157,7 +159,7 @@ def seats(
 def check_seats(setup: Setup) -> None:
     if len(setup.players) == 1:
         raise InputError("seats needs at least two players: one alone wins every finished game")
-    if not setup.equal_players and (setup.seats == "fixed" or setup.first.startswith("player")):
+    if skill_hides_seats(setup):
         fixed = "seats=fixed" if setup.seats == "fixed" else f"first={setup.first}"
         raise InputError(
             f"with unequal players and {fixed}, a difference in skill would be read as a seat "

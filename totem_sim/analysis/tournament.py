@@ -17,7 +17,7 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
 from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate, scaled, sign
+from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
 
@@ -65,6 +65,8 @@ class Tournament(Result):
 
     def rate(self, a: int, b: int) -> Estimate:
         found = next(rate for x, y, _, rate in self.pairs() if {x, y} == {a, b})
+        if found.value is not None and self.setup.players[a].plays_like(self.setup.players[b]):
+            return exactly(0.5, "they are the same player, on the same deals from both sides")
         return found if a < b else scaled(found, -1, 1)
 
     @cached_property
@@ -88,8 +90,12 @@ class Tournament(Result):
         order, labels, said = [place for place, _, _ in self.ladder], self.setup.labels, []
         for a, b in itertools.pairwise(order):
             rate = self.rate(a, b)
-            if rate.value is None:
-                said.append(f"no game between {labels[a]} and {labels[b]} finished")
+            done = next(done for x, y, done, _ in self.pairs() if {x, y} == {a, b})
+            if done < self.fewest():
+                few = "too few games" if done else "no game"
+                said.append(f"{few} between {labels[a]} and {labels[b]} finished")
+            elif reason_of(rate):
+                said.append(f"{labels[a]} is the same player as {labels[b]}")
             elif sign(rate, 0.5):
                 said.append(f"{labels[a]} beats {labels[b]} in {wording.percent(rate)} of games")
             else:

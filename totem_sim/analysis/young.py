@@ -1,96 +1,144 @@
-"""What does the young players' variant change?"""
+"""What does the young players' variant change? It is a comparison with measures of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import columns, finished
-from totem_sim.analysis.compare import Comparison, run_comparison
-from totem_sim.analysis.flow import run_flow
-from totem_sim.analysis.placement import placement_gap
-from totem_sim.errors import InputError
-from totem_sim.game import values
+from totem_sim.analysis.common.options import Effort, Options, fill, open_pool, read_setup
+from totem_sim.analysis.common.result import columns, finished, kept
+from totem_sim.analysis.common.scorecard import Column
+from totem_sim.analysis.compare import Comparison, as_fraction, card_of, compared, sheet_of
+from totem_sim.measures.catalogue import MEASURES, among, read_measures
+from totem_sim.measures.measure import Measure, Source
+from totem_sim.measures.sheet import Design, Sheet, fitted
 from totem_sim.players.registry import read_player, weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.stats.estimate import Estimate, scaled, sign
+from totem_sim.stats.counts import quantile
+from totem_sim.stats.estimate import Estimate, reason_of, sign
 
 COUNTS = (2, 3, 4)
-CHILD = "child"
+_NAMES = ["young"]
+_WITH_DIFFERENCE = ("turns", "minutes", "first_player", "weaker_wins", "child_wins")  # in by_count
 
-# Each measure's name for people, and whether it is a fraction.
-MEASURES = {
-    "turns": ("Turns, mean", False),
-    "median": ("Turns, median", False),
-    "p95": ("Turns, 95th percentile", False),
-    "minutes": ("Minutes, mean", False),
-    "no_move": ("Turns without a move", True),
-    "first_player": ("First player wins", True),
-    "colour_gap": ("A colour's largest distance from a fair share", True),
-    "placement_gap": ("Best minus worst arrangement", True),
-    "weaker_wins": ("One weaker player wins", True),
-    "child_wins": ("A child wins, alone under the young rule", True),
-}
+
+def _measures(seconds: float, weaker: str) -> list[Measure]:
+    turns, p95, minutes, no_move, *seats = read_measures(
+        "turns,p95,minutes,no_move,first_player,colour_gap,placement_gap", seconds
+    )
+    child = MEASURES["child_rate"]
+    return [
+        turns,
+        replace(
+            p95, key="median", title="median length", estimate=lambda t: quantile(t.lengths, 50)
+        ),
+        p95,
+        minutes,
+        no_move.cheaper(1 / 10),
+        *seats,
+        replace(
+            child,
+            key="weaker_wins",
+            title=f"win rate of one weaker player ({weaker})",
+            source=Source("seating a weaker player", partial(among, weaker), 1 / 2),
+        ),
+        replace(
+            child,
+            key="child_wins",
+            title="win rate of a child who alone plays young",
+            source=Source("seating a child", _child_alone, 1 / 2),
+        ),
+    ]
+
+
+def _child_alone(setup: Setup) -> Setup:
+    """The young rule, where it is in force, is left to one child."""
+    child = "child" if setup.rules.alternate else "child:young=true"
+    return among(child, setup.changed({"alternate": True}))
 
 
 @dataclass(frozen=True)
 class Change:
-    """One measure under both rules. The difference is given where the games are paired."""
+    """One measure under both rules. Rates and gaps are fractions."""
 
     standard: Estimate
     young: Estimate
-    difference: Estimate = Estimate()  # noqa: RUF009 (it is frozen)
+    difference: Estimate
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Young(Comparison):
-    """The young variant against the standard rules, for the given line-up and for 2, 3 and 4."""
+    """The young variant: `variants` is for the given line-up, and the scorecard for 2, 3 and 4."""
 
-    seconds_per_turn: float
     weaker: str
-    by_count: dict[int, dict[str, Change]]
+
+    @property
+    def measures(self) -> list[Measure]:
+        return _measures(self.seconds_per_turn, self.weaker)
+
+    @property
+    def by_count(self) -> dict[int, dict[str, Change]]:
+        def change(key: str, unit: str, old: Column, new: Column) -> Change:
+            paired = new.differences[key] if key in _WITH_DIFFERENCE else Estimate()
+            return Change(
+                *(as_fraction(e, unit) for e in (old.values[key], new.values[key], paired))
+            )
+
+        return {
+            count: {m.key: change(m.key, m.unit, old, new) for m in self.measures}
+            for count, (old, new) in self.cards.items()
+        }
+
+    def left_out(self) -> tuple[int, int]:
+        return self.baseline.left_out()
 
     def sentences(self) -> list[str]:
-        said = [self.variants[0].sentence().replace("With young", "Under the young rule", 1)]
-        count = len(self.setup.players) if len(self.setup.players) in self.by_count else None
-        if count is None or self.variants[0].turns.value is None:
-            return said
-        found, stronger = self.by_count[count], self.setup.labels[0]
-        if self.setup.equal_players:
-            minutes = [
-                wording.figure(e, " minutes")
-                for e in (found["minutes"].young, found["minutes"].standard)
-            ]
-            said.append(
-                f"At {self.seconds_per_turn:g} seconds a turn it takes {minutes[0]} "
-                f"instead of {minutes[1]}."
+        variant, count = self.variants[0], len(self.setup.players)
+        length = wording.change(variant.turns, " turns", "longer", "shorter")
+        said = [f"Under the young rule, a game is {length or 'not clearly longer or shorter'}."]
+        if not self.setup.equal_players:
+            rates = zip(
+                *(run.entries("player") for run in (variant.result, self.baseline)), strict=True
             )
-        weaker, child = found["weaker_wins"], found["child_wins"]
+            said += [
+                f"Player {n} ({new[0]}) wins {wording.percent(new[2])} instead of "
+                f"{wording.percent(old[2])}."
+                for n, (new, old) in enumerate(rates, 1)
+            ]
+        if count not in self.cards:
+            return said
+        pace, fair = f"At {self.seconds_per_turn:g} seconds a turn", f"{100 / count:.3g}%"
         return [
             *said,
+            *self._instead("minutes", f"{pace} it takes" if self.setup.equal_players else ""),
             *self.placement_sentence(),
-            f"Against {stronger}, {self.weaker} wins {wording.percent(weaker.young)} instead of "
-            f"{wording.percent(weaker.standard)}.",
-            f"A child who alone plays by the young rule wins {wording.percent(child.young)} "
-            f"instead of {wording.percent(child.standard)}, where an even game is "
-            f"{100 / count:.3g}%.",
+            *self._instead("weaker_wins", f"Against {self.setup.labels[0]}, {self.weaker} wins"),
+            *self._instead(
+                "child_wins",
+                f"Where {fair} is even, a child who alone plays by the young rule wins",
+            ),
         ]
 
     def placement_sentence(self) -> list[str]:
         """None, or one."""
-        gap = self.by_count.get(len(self.setup.players), {}).get("placement_gap")
-        if not gap or gap.young.value is None or gap.standard.value is None:
+        gaps = [c.values["placement_gap"] for c in self.cards.get(len(self.setup.players), [])]
+        if not gaps or any(gap.value is None for gap in gaps):
             return []
         before, after = (
-            wording.points(found)
-            if sign(found) > 0
-            else f"{wording.points(found)}, no clear difference,"
-            for found in (gap.standard, gap.young)
+            wording.figure(gap, " points")
+            + (
+                f", as {reason_of(gap)}"
+                if reason_of(gap)
+                else ""
+                if sign(gap) > 0
+                else ", not clear"
+            )
+            for gap in gaps
         )
         return [
-            f"The range from the worst arrangement to the best is {before} under the "
-            f"standard rules, and {after} under the young one."
+            f"Under the standard rules, the best arrangement of the pieces beats the worst by "
+            f"{before}. With the variant, it does so by {after}."
         ]
 
     def rows(self) -> list[dict[str, Any]]:
@@ -108,8 +156,14 @@ class Young(Comparison):
             {"players": count} | {name: vars(change) for name, change in changes.items()}
             for count, changes in self.by_count.items()
         ]
-        settings = {"seconds_per_turn": self.seconds_per_turn, "weaker": self.weaker}
-        return super().figures() | settings | {"by_count": by_count}
+        return super().figures() | {"weaker": self.weaker, "by_count": by_count}
+
+    def _instead(self, key: str, lead: str) -> list[str]:
+        old, new = (column.values[key] for column in self.cards[len(self.setup.players)])
+        if not lead or old.value is None or new.value is None:
+            return []
+        unit = " minutes" if key == "minutes" else "%"
+        return [f"{lead} {wording.figure(new, unit)} instead of {wording.figure(old, unit)}."]
 
 
 def young(
@@ -124,73 +178,47 @@ def young(
     one `weaker` player, or one child, takes a seat where a measure says so.
     """
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["young"])
-    seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
     weaker = weaker and read_player(weaker).label
     with open_pool(options) as pool:
-        return finished(run_young(pool, setup, effort, seconds, weaker), pool)
+        return finished(run_young(pool, setup, effort, seconds_per_turn, weaker), pool)
 
 
 def run_young(
-    pool: Pool, setup: Setup, effort: Effort, seconds: float, weaker: str | None
+    pool: Pool,
+    setup: Setup,
+    effort: Effort,
+    seconds: float = defaults.SECONDS_PER_TURN,
+    weaker: str | None = None,
 ) -> Young:
-    weaker = weaker or weaker_than(setup.players[0])
-    setup = setup.changed({"alternate": True})
-    main = _both_rules(pool, setup, effort)
-    effort = Effort(main.baseline.games)  # a precision has now become a number of games
-    by_count, warnings = {}, main.warnings
-    try:
-        for count in COUNTS:
-            try:
-                table = setup.table_of(count)
-            except InputError as error:
-                warnings += (f"{count} players are left out: {error}.",)
-                continue
-            games = main if table.plays_like(setup) else _both_rules(pool, table, effort)
-            changes = _lengths(games, seconds) | _others(pool, games, effort, weaker)
-            by_count[count] = changes
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt from None
-    return Young(
-        setup=setup,
-        baseline=main.baseline,
-        variants=main.variants,
-        seconds_per_turn=seconds,
-        weaker=weaker,
-        by_count=by_count,
-        warnings=warnings,
-    )
+    weaker, setup = weaker or weaker_than(setup.players[0]), setup.changed({"alternate": True})
+    measures, own = _measures(seconds, weaker), len(setup.players)
+    tables: dict[int, Design] = {n: fitted(setup, partial(Setup.table_of, count=n)) for n in COUNTS}
+    sheets = {n: _sheet(table, measures) for n, table in tables.items() if isinstance(table, Setup)}
+    left_out = [f"{n} players are left out: {why}." for n, why in tables.items() if n not in sheets]
+    is_table = isinstance(table := tables.get(own), Setup) and table.plays_like(setup)
+    main = sheets[own] if is_table else _sheet(setup, [])
+
+    def result(*warnings: str) -> Young | None:
+        found = compared({own: main}, _NAMES, [m.key for m in measures], seconds)
+        if not found:
+            return None
+        cards = {n: card_of(n, s, _NAMES, 1, found.margin) for n, s in sheets.items() if s.games}
+        shared = {field.name: getattr(found, field.name) for field in fields(found)}
+        shared |= {"cards": cards, "warnings": (*warnings, *found.warnings, *left_out)}
+        return Young(**shared, weaker=weaker)
+
+    others = {n: sheet for n, sheet in sheets.items() if sheet is not main}
+    with kept(pool, result):
+        with pool.stage(
+            wording.counted(own, "player"), (own if is_table else 1) / (own + sum(others))
+        ):
+            warnings = fill(pool, {own: main}, effort)
+        with pool.stage("", 1):
+            fill(pool, others, Effort(main.games))  # a precision has now become a number of games
+    found = result(*warnings)
+    assert found
+    return found
 
 
-def _both_rules(pool: Pool, setup: Setup, effort: Effort) -> Comparison:
-    return run_comparison(pool, setup, [("young", setup.changed({"alternate": False}))], effort)
-
-
-def _lengths(games: Comparison, seconds: float) -> dict[str, Change]:
-    old, variant = games.baseline, games.variants[0]
-    turns = (old.turns, variant.result.turns, variant.turns)
-    return {
-        "turns": Change(*turns),
-        "median": Change(old.length_at(50), variant.result.length_at(50)),
-        "p95": Change(old.length_at(95), variant.result.length_at(95)),
-        "minutes": Change(*(scaled(estimate, seconds / 60) for estimate in turns)),
-    }
-
-
-def _others(pool: Pool, games: Comparison, effort: Effort, weaker: str) -> dict[str, Change]:
-    variant = games.variants[0]
-    runs = (games.baseline, variant.result)
-    few, half = (Effort(max(effort.games // part, 1)) for part in (10, 2))
-    table = games.setup
-    upsets = _both_rules(pool, table.changed({"player1": weaker}), half).variants[0]
-    family = table.changed({"player1": CHILD})
-    helped = run_comparison(
-        pool, family, [("", family.changed({"player1.young": True}))], half
-    ).variants[0]
-    return {
-        "no_move": Change(*(run_flow(pool, run.setup, few).measures["no_move"] for run in runs)),
-        "first_player": Change(*variant.measure("first_player")),
-        "colour_gap": Change(*(run.gap("colour") for run in runs)),
-        "placement_gap": Change(*(placement_gap(pool, run.setup, effort) for run in runs)),
-        "weaker_wins": Change(*upsets.measure("player1")),
-        "child_wins": Change(*helped.measure("player1")),
-    }
+def _sheet(setup: Setup, measures: list[Measure]) -> Sheet:
+    return sheet_of([setup, setup.changed({"alternate": False})], measures)

@@ -1,4 +1,4 @@
-"""Commands for changing the game and presenting it: sweep, tune and report."""
+"""Commands for changing the game and presenting it: compare, sweep, tune and report."""
 
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,51 @@ from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer, check_writable, given
 from totem_sim.cli.progress import working
+from totem_sim.cli.show import show
+from totem_sim.errors import InputError
 
-_MEASURES = (
-    "turns, p95, unfinished, first_player, player1, order_gap, colour_gap, player_gap or "
-    "placement_gap"
+for_players = click.option(
+    "--for-players",
+    metavar="2,3,4",
+    help="Play each of these counts, with copies of the first player. --games is then at most "
+    f"{defaults.GAMES_A_COUNT:,} by default.",
 )
+seconds_per_turn = click.option(
+    "--seconds-per-turn",
+    metavar="S",
+    help=f"For the length in minutes.  [default: {defaults.SECONDS_PER_TURN:g}]",
+)
+margin = click.option(
+    "--margin",
+    metavar="POINTS",
+    help=f"How far from an equal share is still fair.  [default: {defaults.MARGIN:g}]",
+)
+
+
+def measure(default: str) -> options.Decorator:
+    said = f"What to measure; repeatable. See `show measures`.  [default: {default}]"
+    return click.option("--measure", metavar="NAME", multiple=True, help=said)
+
+
+@click.command()
+@options.variant
+@measure("length, the seats' gaps, ties and skill")
+@for_players
+@seconds_per_turn
+@margin
+@options.playing("compare")
+def compare(**chosen: Any) -> None:
+    """Which variant is better? A scorecard, on paired games."""
+    if not (chosen["variants"] or chosen["measure"] or chosen["for_players"]):
+        raise InputError("compare needs a --variant, such as --variant young")
+    answer(totem_sim.compare, chosen)
 
 
 @click.command()
 @options.vary
-@click.option(
-    "--measure", metavar="NAME", help=f"What to lead with and plot: {_MEASURES}.  [default: turns]"
-)
+@measure("turns")
+@for_players
+@seconds_per_turn
 @options.playing("sweep")
 def sweep(**chosen: Any) -> None:
     """Play every combination of some settings, --games each."""
@@ -35,7 +68,7 @@ def sweep(**chosen: Any) -> None:
     "goals",
     metavar="GOAL",
     multiple=True,
-    help=f"Such as 'order_gap<=1' or turns=40..60, on {_MEASURES}; repeatable.  "
+    help="Such as 'order_gap<=1' or minutes=10..15, on any of `show measures`; repeatable.  "
     "[default: order_gap and colour_gap within 0.5]",
 )
 @click.option(
@@ -53,6 +86,8 @@ def sweep(**chosen: Any) -> None:
     metavar="FILE",
     help="Where to write the best board.  [default with --vary marks: a new tuned-board.toml]",
 )
+@for_players
+@seconds_per_turn
 @options.playing("tune", has_figure=False)
 def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     """Find the smallest change of rules that meets your goals.
@@ -61,7 +96,8 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     """
     from totem_sim.files import unused_path, write_file
 
-    check_writable(out or Path("tuned-rules.toml"), out_board, chosen["csv"])
+    check_writable(out or unused_path(Path("tuned-rules.toml")), holds="rules")
+    check_writable(out_board, holds="board")
 
     def tuned(**passed: Any) -> "totem_sim.Tuning":
         result = totem_sim.tune(**passed)
@@ -108,4 +144,15 @@ def report(out: Path, as_json: bool, **chosen: Any) -> None:
     say(console, f"The report is {out / 'index.html'}.")
 
 
-COMMANDS = (sweep, tune, report)
+@click.command()
+def measures() -> None:
+    """The measures that compare and sweep show, and that tune aims at."""
+    from totem_sim.measures.catalogue import MEASURES
+    from totem_sim.present.terminal.console import Table, output, print_table
+
+    rows = [[known.key, known.unit, known.meaning] for known in MEASURES.values()]
+    print_table(output(), Table("Measures", ["Name", "Unit", "Meaning"], rows, labels=3))
+
+
+show.add_command(measures)
+COMMANDS = (compare, sweep, tune, report)

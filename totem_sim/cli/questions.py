@@ -8,15 +8,11 @@ import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer
-from totem_sim.errors import InputError
+from totem_sim.cli.design import margin, seconds_per_turn
 
 
 @click.command()
-@click.option(
-    "--margin",
-    metavar="POINTS",
-    help=f"How far from an equal share is still fair.  [default: {defaults.MARGIN:g}]",
-)
+@margin
 @click.option(
     "--until-decided",
     is_flag=True,
@@ -40,11 +36,7 @@ def placement(**chosen: Any) -> None:
 
 
 @click.command()
-@click.option(
-    "--seconds-per-turn",
-    metavar="S",
-    help=f"For the length in minutes.  [default: {defaults.SECONDS_PER_TURN:g}]",
-)
+@seconds_per_turn
 @click.option(
     "--weaker",
     metavar="PLAYER",
@@ -55,16 +47,6 @@ def placement(**chosen: Any) -> None:
 def young(**chosen: Any) -> None:
     """What does the young players' variant change?"""
     answer(totem_sim.young, chosen)
-
-
-@click.command()
-@options.variant
-@options.playing("compare")
-def compare(**chosen: Any) -> None:
-    """What do variants change, on paired games?"""
-    if not chosen["variants"]:
-        raise InputError("compare needs a --variant, such as --variant young")
-    answer(totem_sim.compare, chosen)
 
 
 @click.command()
@@ -88,4 +70,4 @@ def robustness(**chosen: Any) -> None:
     answer(totem_sim.robustness, chosen)
 
 
-COMMANDS = (seats, placement, young, compare, luck, flow, robustness)
+COMMANDS = (seats, placement, young, luck, flow, robustness)

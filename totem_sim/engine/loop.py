@@ -142,6 +142,6 @@ def _score(tables: Record, position: Record, secrets: Record, outcome: Record) -
     arrived = as_int(position.arrived)
     lot = below(secrets.streams, LOTS, count_bits(arrived))
     outcome.winner = nth_bit(arrived, lot) if arrived else NOBODY
-    outcome.turns = position.turn
+    outcome.arrived, outcome.turns = arrived, position.turn
     for seat in range(tables.seats):
         outcome.heights[seat] = height(position, seat)

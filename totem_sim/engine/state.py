@@ -149,6 +149,7 @@ OUTCOME = record(
     turns=int32,
     first=int8,
     winner=int8,
+    arrived=uint8,  # a mask of seats: with several, lots chose the winner
     seating=(uint8, SEATS),
     heights=(uint8, SEATS),
     placed=(uint8, (SEATS, 2 * PLACED)),  # three heads, three feet

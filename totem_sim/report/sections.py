@@ -11,7 +11,6 @@ from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.seats import Seats
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.choosing import figure_of
-from totem_sim.present.figures.comparison import comparison_chart
 from totem_sim.present.figures.luck import luck_chart
 from totem_sim.present.figures.placement import placement_map
 from totem_sim.present.figures.seats import seats_chart
@@ -103,6 +102,8 @@ def _seats(study: Study) -> Section:
 
 def _seat_headline(run: Seats) -> str:
     count, clauses = len(run.setup.players), []
+    if run.doubt:
+        return wording.led_by(f"With {count} players", run.doubt)
     if sign(run.gap("order")) > 0:
         place, _, rate = max(run.entries("order"), key=lambda entry: entry[1])
         clauses.append(f"the {wording.ORDINALS[place - 1]} player wins {wording.percent(rate)}")
@@ -141,34 +142,28 @@ def _young(study: Study) -> Section:
 def _length(study: Study) -> Section:
     if not (found := study.young):
         return Section("length", ["See the tables of seats."])
-    seconds, said = found.seconds_per_turn, []
+    seconds, said, lengths = found.seconds_per_turn, [], []
     for run in study.seats:
-        if not run.tally.finished:
-            said.append(wording.led_by(f"With {len(run.setup.players)} players", run.answer))
+        lead = f"With {len(run.setup.players)} players"
+        if run.doubt:
+            said.append(wording.led_by(lead, run.doubt))
+            lengths.append(said[-1])
             continue
+        minutes = (run.turns.value or 0) * seconds / 60
+        lengths.append(
+            f"{lead}, {wording.figure(run.turns, ' turns')}: about {minutes:.0f} minutes."
+        )
         said.append(
-            f"With {len(run.setup.players)} players a finished game takes "
-            f"{wording.figure(run.turns, ' turns')} on average. Half of them end within "
-            f"{run.turns.median} turns, and 95% within {run.turns.p95}."
+            f"{lead} a finished game takes {wording.figure(run.turns, ' turns')} on average. Half "
+            f"of them end within {run.turns.median} turns, and 95% within {run.turns.p95}."
         )
     unfinished = [
         f"With {len(run.setup.players)} players, {wording.percent(run.unfinished_rate)} "
         "of games do not finish, and are left out of all these answers."
         for run in study.seats
-        if run.unfinished
+        if run.unfinished and run.tally.finished
     ]
-    lengths = [
-        f"{wording.figure(r.turns, ' turns')} with {len(r.setup.players)} players"
-        for r in study.seats
-        if r.tally.finished
-    ]
-    minutes = [
-        f"{(run.turns.value or 0) * seconds / 60:.0f}" for run in study.seats if run.tally.finished
-    ]
-    headline = (
-        f"{wording.listed(lengths)}: about {wording.listed(minutes)} minutes at "
-        f"{seconds:g} seconds a turn."
-    )
+    headline = " ".join([*lengths, f"A turn is taken to last {seconds:g} seconds."])
     runs = {"Standard rules": found.baseline, "Young rule": found.variants[0].result}
     svg = plotting.saved(length_chart(runs), "svg")
     return Section(
@@ -190,10 +185,7 @@ def _luck(study: Study) -> Section:
     if doubt := equal.doubt or mixed.doubt:
         return _section(study, "luck", study.luck, luck_chart(study.luck), doubt, said)
     headline = (
-        f"Between equals, the cards explain {wording.percent(equal.shares['cards'])} of "
-        "who wins and "
-        f"placement {wording.percent(equal.shares['placement'])}. Between "
-        f"{wording.line_up(mixed.setup)}, "
+        f"{equal.sentences()[0]} {equal.sentences()[1]} Between {wording.line_up(mixed.setup)}, "
     )
     skill = mixed.shares["skill"]
     headline += (
@@ -213,7 +205,7 @@ def _variants(study: Study, levels: Sequence[Comparison]) -> Section:
         clashes = [f"A second level of skill was not measured: {study.left_out['compare-2']}."]
     said += clashes or ["The two levels of skill do not clearly disagree about any variant."]
     headline = " ".join([levels[0].answer, *clashes])
-    return _section(study, "variants", levels, comparison_chart(named), headline, said)
+    return _section(study, "variants", levels, figure_of(levels[0]), headline, said)
 
 
 def disagreements(first: Comparison, second: Comparison) -> list[str]:
@@ -225,7 +217,7 @@ def disagreements(first: Comparison, second: Comparison) -> list[str]:
     }
     for pair in zip(first.variants, second.variants, strict=True):
         for measure, (what, unit, factor) in shown.items():
-            a, b = (scaled(variant.measure(measure)[2], factor) for variant in pair)
+            a, b = (scaled(getattr(variant, measure), factor) for variant in pair)
             if sign(a) != sign(b) and sign(difference(a, b)):
                 found.append(
                     f"The two levels of skill disagree about {pair[0].name}: it changes {what} by "

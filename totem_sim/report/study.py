@@ -7,21 +7,32 @@ from functools import partial
 from typing import TypeVar
 
 from totem_sim.analysis import compare, flow, luck, placement, robustness, seats, tournament, young
-from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort
-from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.common.result import Result, kept
 from totem_sim.analysis.replay import Replay, run_replay
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game.rules import NAMED_RULES
 from totem_sim.game.values import as_text
+from totem_sim.report.folder import BOARD_FILE
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, Variant, changes_text, read_variant
 
-BOARD_FILE = "board.toml"
 _PILOT_GAMES = 200
 _LADDER = ("child", "greedy", "planner", "blocker", "expert", "search")
 _SEARCH_FROM = defaults.REPORT_GAMES["default"]  # `search` is too slow for a quick report
+# What each kind of analysis measures, for people, and about what share of the time one run takes.
+_STAGES = {
+    "seats": ("the seats", 0.02),
+    "placement": ("placement", 0.02),
+    "young": ("the young rule", 0.09),
+    "luck": ("luck and skill", 0.02),
+    "tournament": ("the ladder of players", 0.24),
+    "flow": ("how games go", 0.01),
+    "robustness": ("whether the findings hold", 0.48),
+    "compare": ("the variants", 0.03),
+}
 
 Found = TypeVar("Found", bound=Result)
 Analysis = Callable[[Pool, Setup, Effort], Found]
@@ -38,19 +49,21 @@ class Study:
         self.setup = setup = given.table_of(max(len(given.players), 2))
         other = "planner" if setup.players[0].name in ("greedy", "child", "random") else "greedy"
         levels = [setup, setup.changed({"players": [other] * len(setup.players)})]
-        named = [compare.named_variants(setup, variants)] if variants else []
+        named = [_designs(setup, variants)] if variants else []
         try:
-            named += [compare.named_variants(levels[1], variants)] if variants else []
+            named += [_designs(levels[1], variants)] if variants else []
         except InputError as error:  # a variant may set an option that only the first level has
             self.left_out["compare-2"] = str(error)
-        if not run_simulation(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
+        with pool.stage("trying a few games", 0), kept(pool, lambda: None):
+            pilot = run_simulation(pool, setup, Effort(_PILOT_GAMES))
+        if not pilot.tally.finished:
             raise InputError(
-                f"none of {_PILOT_GAMES} games finished, so there is no balance to report"
+                f"no game finished, of {_PILOT_GAMES} tried, so there is no balance to report"
             )
 
         self.seats = [run for count in young.COUNTS if (run := self._seats(count))]
-        self.placement = self._run("placement", setup, 5 * games, placement.run_placement)
-        self.young = self._run("young", setup, games, _young)
+        self.placement = self._run("placement", setup, 2 * games, placement.run_placement)
+        self.young = self._run("young", setup, games, young.run_young)
         mixed = given if not given.equal_players else setup.changed({"player2": other})
         line_ups = {"luck": setup, "luck-unequal": setup.changed({"players": mixed.players})}
         splits = (
@@ -62,7 +75,9 @@ class Study:
         self.robustness = self._run("robustness", setup, games, robustness.run_robustness)
         flags = [word for variant in variants for word in ("--variant", _as_flag(variant))]
         self.variants = [
-            self._measure(f"compare-{n}", level, 2 * games, partial(_compared, listed), flags)
+            self._measure(
+                f"compare-{n}", level, 2 * games, partial(_compared, listed, variants), flags
+            )
             for n, (level, listed) in enumerate(zip(levels, named, strict=False), 1)
         ]
         notable = self.flow.notable_games() if self.flow else {}
@@ -109,10 +124,13 @@ class Study:
         analysis: Analysis[Found],
         flags: Sequence[str] = (),
     ) -> Found:
-        logging.getLogger("totem_sim").info(f"Measuring {name}.")
-        result = analysis(self._pool, setup, Effort(games))
+        kind = name.partition("-")[0]
+        doing, share = _STAGES[kind]
+        logging.getLogger("totem_sim").info(f"Measuring {doing}, with {wording.line_up(setup)}.")
+        with self._pool.stage(f"measuring {doing}", share), kept(self._pool, lambda: None):
+            result = analysis(self._pool, setup, Effort(games))
         self.results[name] = result
-        self.commands[name] = command(name.partition("-")[0], setup, "--games", str(games), *flags)
+        self.commands[name] = command(kind, setup, "--games", str(games), *flags)
         return result
 
 
@@ -125,17 +143,18 @@ def command(name: str, setup: Setup, *flags: str) -> str:
     return shlex.join([*words, "--seed", str(setup.seed), *flags])
 
 
+def _designs(setup: Setup, variants: Sequence[Variant]) -> compare.Designs:
+    return compare.designs_of({len(setup.players): setup}, compare.read_variants(variants))
+
+
 def _compared(
-    variants: Sequence[tuple[str, Setup]], pool: Pool, setup: Setup, effort: Effort
+    designs: compare.Designs, variants: Sequence[Variant], pool: Pool, _: Setup, effort: Effort
 ) -> compare.Comparison:
-    return compare.run_comparison(pool, setup, variants, effort)
-
-
-def _young(pool: Pool, setup: Setup, effort: Effort) -> young.Young:
-    return young.run_young(pool, setup, effort, defaults.SECONDS_PER_TURN, None)
+    names = [name for name, _ in compare.read_variants(variants)]
+    return compare.run_comparison(pool, designs, names, effort)
 
 
 def _as_flag(variant: Variant) -> str:
     """A variant as text; a rules file is spelt out, as the report's reader will not have it."""
     name, changes = read_variant(variant)
-    return name if name in NAMED_RULES or "=" in name else changes_text(changes) or name
+    return name if name in NAMED_RULES else changes_text(changes) or "rules=standard"

@@ -71,7 +71,7 @@ def normal_quantile(alpha: float) -> float:
 
 def widened(estimate: Estimate, tests: int) -> Estimate:
     """The estimate with an interval that holds for so many like it at once."""
-    if not (known := bounds(estimate)):
+    if tests == 1 or not (known := bounds(estimate)):
         return estimate
     factor = normal_quantile(ALPHA / tests) / normal_quantile(ALPHA)
     return Estimate(*(known[0] + (end - known[0]) * factor for end in known))

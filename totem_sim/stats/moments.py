@@ -3,15 +3,16 @@
 Whatever is counted within one unit may be correlated. Intervals come from the delta method.
 """
 
+import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile, t_quantile
+from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, t_quantile, widened
 from totem_sim.stats.rates import wilson
 
 UNITS = "units"  # the count that is 1 in every unit
@@ -78,7 +79,7 @@ class Moments:
 
         As Bonett and Price do for rates, the interval adds one pair that differs each way.
         """
-        n = min(self.total(a[1]), self.total(b[1]))
+        n = min(self.total(UNITS), self.total(a[1]), self.total(b[1]))
         if not n:
             return Estimate()
         value = self.value(a) - self.value(b)
@@ -95,6 +96,33 @@ class Moments:
             )
         arm = t_quantile(alpha, n - 1) * error * (n + 2) / n
         return Estimate(value, value - arm, value + arm)
+
+    def gap_difference(self, a: Sequence[Ratio], b: Sequence[Ratio], tests: int = 1) -> Estimate:
+        """The largest distance of a's shares from an equal one, minus that of b's.
+
+        Each is the largest of some signed distances. Which one is not known, so each end of the
+        interval is the safest over all their pairs, allowing for that choice.
+        """
+        signed = [
+            list(itertools.product(shares, (1, -1) if len(shares) > 2 else (1,)))
+            for shares in (a, b)
+        ]
+        choices = tests * max(map(len, signed))
+        grid = [
+            bounds(widened(self.estimate({x: s, y: -t}, t / len(b) - s / len(a)), choices))
+            for (x, s), (y, t) in itertools.product(*signed)
+        ]
+        if not all(grid):
+            return Estimate()
+        value, low, high = np.array(grid).T.reshape(3, len(signed[0]), -1)
+        ends = value.min(axis=1).max(), low.max(axis=0).min(), high.min(axis=1).max()
+        return Estimate(*map(float, ends))
+
+    def spread(self, ratio: Ratio) -> float:
+        """The standard deviation of a count that is 0 wherever its denominator is."""
+        n, total = self.total(ratio[1]), self.total(ratio[0])
+        squares = n * self.total(ratio[0], ratio[0]) - total * total
+        return math.sqrt(max(squares, 0) / (n * (n - 1))) if n > 1 else 0
 
     def narrowing(self, a: Ratio, b: Ratio) -> float | None:
         """How many times wider the interval of a minus b would be without pairing."""

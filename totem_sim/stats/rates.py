@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile
+from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, widened
 
 Verdict = Literal["fair", "unfair", "undecided"]
 
@@ -18,15 +18,15 @@ def wilson(wins: float, trials: float, alpha: float = ALPHA) -> Estimate:
     return Estimate(rate, centre - arm if wins else 0.0, centre + arm if wins < trials else 1.0)
 
 
-def difference(a: Estimate, b: Estimate) -> Estimate:
-    """a minus b, for estimates from separate games (Newcombe's method)."""
+def difference(a: Estimate, b: Estimate, *, tests: int = 1) -> Estimate:
+    """a minus b, from separate games (Newcombe's method), for `tests` like it at once."""
     first, second = bounds(a), bounds(b)
     if not first or not second:
         return Estimate()
     value = first[0] - second[0]
     down = math.hypot(first[0] - first[1], second[2] - second[0])
     up = math.hypot(first[2] - first[0], second[0] - second[1])
-    return Estimate(value, value - down, value + up)
+    return widened(Estimate(value, value - down, value + up), tests)
 
 
 def free_rates(count: int) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.stats.estimate import ALPHA, Estimate
+from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 
 POINTS = 400 / math.log(10)  # as in chess: 400 points are odds of ten to one
 _RESAMPLES = 1000
@@ -22,7 +22,18 @@ def bradley_terry(wins: Any, seed: int) -> list[Estimate]:
     weights = random.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
     resampled = _fit((weights @ wins.reshape(blocks, -1)).reshape(-1, players, players))
     lows, highs = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
-    return [Estimate(*map(float, ends)) for ends in zip(values, lows, highs, strict=True)]
+    # An unbeaten player may be any amount better, and is at least as good as Wilson's limit says.
+    total = wins.sum(axis=0)
+    doubted = _fit((total + (total == 0) * (total.T > 0) * normal_quantile(ALPHA) ** 2)[None])[0]
+    found = []
+    for n, (value, low, high) in enumerate(np.array([values, lows, highs]).T.tolist()):
+        if not total[:, n].any():
+            found.append(Estimate(value, min(low, float(doubted[n])), None))
+        elif not total[n].any():
+            found.append(Estimate(value, None, max(high, float(doubted[n]))))
+        else:  # resamples that all agree say nothing of the spread
+            found.append(Estimate(value, low, high) if high - low > 1e-6 else Estimate(value))
+    return found
 
 
 def _fit(wins: Any) -> Any:

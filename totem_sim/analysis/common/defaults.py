@@ -4,7 +4,7 @@
 GAMES = {
     "simulate": 100_000,
     "seats": 400_000,
-    "placement": 500_000,
+    "placement": 200_000,
     "young": 80_000,
     "compare": 200_000,
     "luck": 150_000,
@@ -14,6 +14,7 @@ GAMES = {
     "sweep": 50_000,
     "tune": 200_000,
 }
+GAMES_A_COUNT = 120_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
 
 MAX_GAMES = 10**12

@@ -5,11 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
+from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.defaults import MAX_GAMES, PRECISION_CAP
 from totem_sim.analysis.common.result import AnyResult, kept
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
+from totem_sim.measures.measure import OWN
+from totem_sim.measures.sheet import Sheet
 from totem_sim.players.registry import LineUp
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.progress import Progress
@@ -98,7 +101,9 @@ class Effort:
         return [self.games] if self.precision is None else width_looks(self.games)
 
     def is_met(self, rates: Iterable[Estimate]) -> bool:
-        return self.precision is None or max(map(half_width, rates)) * 100 <= self.precision
+        return (
+            self.precision is None or max(map(half_width, rates), default=0) * 100 <= self.precision
+        )
 
     def steps(
         self, pool: Pool, rates: Callable[[], Iterable[Estimate]], done: int = 0
@@ -143,3 +148,15 @@ def sample(
                     total = counts if total is None else total + counts
     found = result(total)
     return replace(found, warnings=effort.shortfall(rates(total)) + found.warnings)
+
+
+def fill(pool: Pool, sheets: Mapping[int, Sheet], effort: Effort) -> tuple[str, ...]:
+    """Play each player count's sheet until the effort is spent, and return any warning."""
+    for count, sheet in sheets.items():
+        name = wording.counted(count, "player") if len(sheets) > 1 else ""
+        with pool.stage(name, count / sum(sheets)):
+            with pool.stage("", sheet.share(OWN)):
+                for games in effort.steps(pool, sheet.rates):
+                    sheet.play_own(pool, games.stop)
+            sheet.play_others(pool)
+    return effort.shortfall(rate for sheet in sheets.values() for rate in sheet.rates())

@@ -93,6 +93,9 @@ class Result(ABC):
         """How the rules that all the games share differ from the standard ones."""
         return self.setup.rules_text()
 
+    def played_by(self) -> str:
+        return wording.line_up(self.setup)
+
     def setups(self) -> list[Setup]:
         """Every set-up that was played, for the notice about reconstructed boards."""
         return [self.setup]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from totem_sim.analysis.common.counts import Tables, first_setup
 from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
@@ -23,8 +24,9 @@ Vary = str | Sequence[str] | Mapping[str, object]
 Axes = dict[str, list[Any]]
 
 
-def read_axes(setup: Setup, vary: Vary) -> Axes:
+def read_axes(tables: Tables, vary: Vary) -> Axes:
     """Each key's values, as the JSON shows them. `marks` is passed on with none."""
+    setup = first_setup(tables[count] for count in sorted(tables, reverse=True))
     pairs: Iterable[tuple[str, object]]
     if isinstance(vary, Mapping):
         pairs = values.flattened(vary).items()

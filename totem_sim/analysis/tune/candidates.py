@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.counts import Tables, changed, first_setup
+from totem_sim.analysis.common.options import Effort, fill
 from totem_sim.analysis.common.vary import MARKS, present_value
-from totem_sim.analysis.measures import measured
-from totem_sim.analysis.tune.goals import UNKNOWN_MISS, Goal
+from totem_sim.analysis.tune.goals import UNKNOWN_MISS, Figures, Goal, missed_by, overall
 from totem_sim.analysis.tune.marks import marks_moved
 from totem_sim.errors import InputError
+from totem_sim.measures.catalogue import read_measures
+from totem_sim.measures.sheet import Design, Sheet
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.tally import Tally, tally_chunk
-from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate
 
 # A candidate's games, as shares of `games`. Few reach the last, which settles close calls.
 _STAGES = (1 / 32, 1 / 8, 1 / 2, 2)
@@ -25,9 +24,8 @@ _FEWEST_GAMES = 200
 class Candidate:
     settings: dict[str, Any]
     change: float
-    setup: Setup | None = None
-    games: int = 0
-    measures: dict[str, Estimate] = field(default_factory=dict)
+    games: int = 0  # at each count
+    figures: Figures = field(default_factory=dict)
     miss: float = UNKNOWN_MISS
     outcome: str = "impossible"  # or met, undecided, missed, dropped, or not needed
     reason: str = ""
@@ -37,25 +35,36 @@ class Candidate:
         """Lowest is best: met before probably met, then the smaller change; or the nearer miss."""
         if self.outcome == "met" or (self.outcome == "undecided" and not self.miss):
             return self.outcome != "met", self.change, self.games
-        return 2 if self.outcome in ("missed", "undecided") else 3, self.miss, self.change
+        return (
+            {"missed": 2, "undecided": 2, "impossible": 4}.get(self.outcome, 3),
+            self.miss,
+            self.change,
+        )
 
 
 class Judge:
-    """Plays candidates in stages, and drops each as soon as it cannot be the best."""
+    """Plays candidates in stages, at every count, and drops each once it cannot be the best.
 
-    def __init__(self, pool: Pool, start: Setup, goals: Sequence[Goal], games: int) -> None:
-        self._pool, self._start, self._goals = pool, start, goals
-        self._stages = sorted(
-            {max(int(games * share), min(_FEWEST_GAMES, games)) for share in _STAGES}
-        )
+    Give it any candidates, the smallest changes first; `confirmed` then makes the result.
+    """
+
+    def __init__(
+        self, pool: Pool, tables: Tables, goals: Sequence[Goal], games: int, seconds: float
+    ) -> None:
+        self.pool, self.tables, self.goals = pool, tables, goals
+        self.games, self.seconds = games, seconds
+        self.start = first_setup(changed(tables[count], {}) for count in sorted(tables)[::-1])
         self.candidates: list[Candidate] = []
+        self._measures = read_measures([goal.measure for goal in goals], seconds)
+        self._stages = sorted({max(int(games * s), min(_FEWEST_GAMES, games)) for s in _STAGES})
 
     @property
     def best(self) -> Candidate:
         return min(self.candidates, key=lambda candidate: candidate.rank)
 
-    def setup_of(self, settings: dict[str, Any]) -> Setup:
-        return self._start.changed({("board" if k == MARKS else k): v for k, v in settings.items()})
+    def designs_of(self, settings: dict[str, Any]) -> dict[int, Design]:
+        changes = {("board" if key == MARKS else key): value for key, value in settings.items()}
+        return {count: changed(table, changes) for count, table in self.tables.items()}
 
     def change_of(self, settings: dict[str, Any]) -> float:
         """The number of keys changed, plus a fraction below 1 that grows with how far they move."""
@@ -71,21 +80,22 @@ class Judge:
             try:
                 self._play(candidate, best)
             except InputError as error:
-                candidate.setup, candidate.reason = None, str(error)
+                candidate.reason = str(error)
         self.candidates.append(candidate)
         return candidate
 
     def _play(self, candidate: Candidate, best: Candidate | None) -> None:
-        candidate.setup = setup = self.setup_of(candidate.settings)
-        task, tally = Task([Side(setup)], tally_chunk), Tally.empty(len(setup.players))
+        designs = self.designs_of(candidate.settings)
+        first_setup(designs.values())
+        sheets = {count: Sheet([design], self._measures) for count, design in designs.items()}
         for games in self._stages:
-            tally = self._pool.total(task, range(tally.games, games), tally)
-            run = Simulation(setup=setup, tally=tally)
-            found = measured(self._pool, run, [goal.measure for goal in self._goals])
-            candidate.games, candidate.measures = games, found
-            candidate.miss = sum(goal.miss(found) for goal in self._goals)
-            candidate.outcome = overall(self._goals, found)
-            at_best = sum(goal.miss(found, hopeful=True) for goal in self._goals)
+            with self.pool.stage("", games / sum(self._stages)):
+                fill(self.pool, sheets, Effort(games))
+            found = {count: sheet.values(0) for count, sheet in sheets.items()}
+            candidate.games, candidate.figures = games, found
+            candidate.miss = missed_by(self.goals, self._measures, found)
+            candidate.outcome = overall(self.goals, found)
+            at_best = missed_by(self.goals, self._measures, found, hopeful=True)
             if candidate.outcome == "missed" and best and at_best > best.miss:
                 candidate.outcome = "dropped"
                 return
@@ -95,10 +105,10 @@ class Judge:
 
     def _step(self, key: str, value: Any) -> float:
         if key == MARKS:
-            return marks_moved(self._start.board, value)
-        if changes_nothing(self._start, key, value):
+            return marks_moved(self.start.board, value)
+        if changes_nothing(self.start, key, value):
             return 0
-        present = present_value(self._start, key)
+        present = present_value(self.start, key)
         if key == "extra_cards":
             return max(abs(sum(value) - sum(present)), 1)
         if isinstance(value, int | float) and isinstance(present, int | float):
@@ -106,13 +116,6 @@ class Judge:
         return float(value != present)
 
 
-def overall(goals: Sequence[Goal], measures: dict[str, Estimate]) -> str:
-    statuses = {goal.status(measures) for goal in goals}
-    return "missed" if "missed" in statuses else "undecided" if "undecided" in statuses else "met"
-
-
 def changes_nothing(start: Setup, key: str, value: Any) -> bool:
-    try:
-        return start.changed({key: value}).plays_like(start)
-    except InputError:  # it may be possible together with another change
-        return False
+    other = changed(start, {key: value})  # one that does not fit may do so with another change
+    return isinstance(other, Setup) and other.plays_like(start)

@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from totem_sim.analysis.measures import MEASURES, read_measure
 from totem_sim.errors import InputError, quoted
+from totem_sim.game import values
+from totem_sim.measures.catalogue import MEASURES
+from totem_sim.measures.measure import Measure
 from totem_sim.stats.estimate import Estimate, bounds
 
+Figures = dict[int, dict[str, Estimate]]  # by player count and measure
 Status = Literal["met", "undecided", "missed"]
 UNKNOWN_MISS = 1e6  # how far a measure that cannot be estimated is taken to be from its goal
 
@@ -45,7 +48,7 @@ class Goal:
         if estimate.value is None:
             return UNKNOWN_MISS
         _, low, high = (hopeful and bounds(estimate)) or (estimate.value,) * 3
-        return max(self.low - high, low - self.high, 0) / MEASURES[self.measure].scale
+        return max(self.low - high, low - self.high, 0)
 
 
 FAIR_SEATS = (Goal("order_gap", high=0.5), Goal("colour_gap", high=0.5))
@@ -54,10 +57,26 @@ GAMES_FINISH = Goal("unfinished", high=0.01)
 
 
 def read_goals(texts: str | Sequence[str]) -> list[Goal]:
-    goals = [_goal(text) for text in ([texts] if isinstance(texts, str) else texts)] or list(
-        FAIR_SEATS
+    listed = [texts] if isinstance(texts, str) else texts
+    goals = [_goal(text) for text in listed] or list(FAIR_SEATS)
+    if all(goal.measure != GAMES_FINISH.measure for goal in goals):
+        goals.append(GAMES_FINISH)
+    return goals
+
+
+def overall(goals: Sequence[Goal], figures: Figures) -> Status:
+    statuses = {goal.status(found) for goal in goals for found in figures.values()}
+    return "missed" if "missed" in statuses else "undecided" if "undecided" in statuses else "met"
+
+
+def missed_by(
+    goals: Sequence[Goal], measures: Sequence[Measure], figures: Figures, hopeful: bool = False
+) -> float:
+    """The misses of all goals at all counts, each in changes that a designer would notice."""
+    steps = {measure.key: measure.noticeable for measure in measures}
+    return sum(
+        g.miss(found, hopeful) / steps[g.measure] for g in goals for found in figures.values()
     )
-    return goals + [GAMES_FINISH] * all(goal.measure != GAMES_FINISH.measure for goal in goals)
 
 
 def _goal(text: str) -> Goal:
@@ -67,7 +86,7 @@ def _goal(text: str) -> Goal:
             f"a goal is written order_gap<=1, turns>=40 or turns=40..60, not {quoted(text)}"
         )
     name, comparison, limit, low, high = found.groups()
-    measure = read_measure(name)
+    measure = values.choice("measure", name, list(MEASURES))
     if comparison:
         return (
             Goal(measure, high=float(limit))

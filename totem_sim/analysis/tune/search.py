@@ -1,141 +1,35 @@
 """Search for the smallest change of rules that meets a designer's goals."""
 
 import itertools
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import Result, finished
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.counts import (
+    Counts,
+    changed,
+    check_line_up_stays,
+    first_setup,
+    read_effort,
+    read_tables,
+)
+from totem_sim.analysis.common.options import Options, open_pool
+from totem_sim.analysis.common.result import finished, kept
 from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
-from totem_sim.analysis.measures import PLACEMENT_GAP, measured
-from totem_sim.analysis.placement import placement_gap
 from totem_sim.analysis.simulate import run_simulation
-from totem_sim.analysis.sweep import Point, tidy_row
-from totem_sim.analysis.tune.candidates import Candidate, Judge, changes_nothing, overall
+from totem_sim.analysis.tune.candidates import Candidate, Judge
 from totem_sim.analysis.tune.goals import Goal, read_goals
-from totem_sim.analysis.tune.marks import MarkMover, marks_moved, moved_colours
+from totem_sim.analysis.tune.marks import MarkMover
+from totem_sim.analysis.tune.tuning import Tuning, confirmed
 from totem_sim.errors import InputError, missing_extra
 from totem_sim.game import values
-from totem_sim.game.rules import SETTINGS
+from totem_sim.measures.arrangements import placement_gap
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import MAX_SEED, Setup, changes_text
+from totem_sim.runner.setup import Setup
 
 MAX_TRIALS = 10_000
-_CONFIRMING = 2  # times `games`
-
-
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Tuning(Result):
-    """The best candidate, measured beside the starting rules on games that the search never saw."""
-
-    goals: list[Goal]
-    best: Point
-    start: Point
-    candidates: list[Candidate]
-
-    @property
-    def met(self) -> bool:
-        """Whether every goal holds over the whole of its confirmed interval."""
-        return overall(self.goals, self.best.measures) == "met"
-
-    def rules_toml(self) -> str:
-        """The best rules, as a file that `--rules` reads."""
-        others = {
-            k: v for k, v in self.best.settings.items() if k not in (*SETTINGS, "rules", MARKS)
-        }
-        notes = [self.verdict(), *[f"Play them with: {changes_text(others)}"] * bool(others)]
-        header = "".join(
-            f"# {' '.join(note.split())}\n" for note in filter(None, [*notes, self.notice])
-        )
-        return f"{header}\n{self.best.result.setup.rules.to_toml()}"
-
-    def board_toml(self) -> str:
-        """The best board, as a file that `--board` reads."""
-        return self.best.result.setup.board.to_toml()
-
-    def setups(self) -> list[Setup]:
-        return [self.setup, self.best.result.setup]
-
-    def change(self, settings: dict[str, Any] | None = None) -> str:
-        """In words, how some settings (by default the best) differ from the starting ones."""
-        changed = []
-        for key, value in (settings or self.best.settings).items():
-            if key == MARKS:
-                changed += [
-                    f"{wording.counted(value, 'mark')} of {moved_colours(self.setup)} moved"
-                ] * bool(value)
-            elif not changes_nothing(self.setup, key, value):
-                changed.append(changes_text({key: value}))
-        return wording.listed(changed) or "no change"
-
-    def verdict(self) -> str:
-        return {
-            "met": f"The goals are met with {self.change()}.",
-            "undecided": (
-                f"No candidate clearly met the goals. The best, {self.change()}, is too "
-                "close to call; more games would tell."
-            ),
-            "missed": f"No candidate met the goals. The nearest was {self.change()}.",
-        }[overall(self.goals, self.best.measures)]
-
-    def sentences(self) -> list[str]:
-        figures = [
-            f"{goal.measure} is {wording.figure(self.best.measures[goal.measure])}"
-            for goal in self.goals
-            if goal.measure != "unfinished" or self.best.result.unfinished
-        ]
-        fresh = f"On {self.best.result.games:,} games that the search never saw"
-        said = [self.verdict(), f"{fresh}, {wording.listed(figures) or 'all finished'}."]
-        if smaller := self.close_call():
-            said.append(f"A smaller change, {smaller}, was too close to call.")
-        return said
-
-    def close_call(self) -> str | None:
-        """A change of fewer keys than the best, which more games might show to be enough."""
-        chosen = min(self.candidates, key=lambda candidate: candidate.rank)
-        open_ = [
-            c
-            for c in self.candidates
-            if c.outcome == "undecided" and int(c.change) < int(chosen.change)
-        ]
-        if not open_:
-            return None
-        return self.change(self.shown(min(open_, key=lambda c: (c.miss, c.change)).settings))
-
-    def rows(self) -> list[dict[str, Any]]:
-        rows = []
-        for candidate in sorted(self.candidates, key=lambda candidate: candidate.rank):
-            aimed = {
-                g.measure: candidate.measures[g.measure] for g in self.goals if candidate.measures
-            }
-            fate = {"outcome": candidate.outcome, "games": candidate.games}
-            row = tidy_row(self.shown(candidate.settings), fate, aimed)
-            rows.append(row | {"reason": candidate.reason or None})
-        return rows
-
-    def shown(self, settings: dict[str, Any]) -> dict[str, Any]:
-        """Settings with a board replaced by the number of its marks that were moved."""
-        return {
-            k: marks_moved(self.setup.board, v) if k == MARKS else v for k, v in settings.items()
-        }
-
-    def figures(self) -> dict[str, Any]:
-        found = self.best.measures
-        return {
-            "met": self.met,
-            "goals": [
-                {"goal": str(g), "status": g.status(found), "value": found[g.measure]}
-                for g in self.goals
-            ],
-            "best": self.best.figures(),
-            "start": self.start.figures(),
-            "candidates": [
-                {"settings": self.shown(c.settings), "outcome": c.outcome, "games": c.games}
-                for c in self.candidates
-            ],
-        }
+_SEARCHING = 0.6  # about this share of the time; the rest confirms the best
 
 
 def tune(
@@ -143,6 +37,8 @@ def tune(
     *,
     goals: str | Sequence[str] = (),
     trials: int = defaults.TRIALS,
+    for_players: Counts = None,
+    seconds_per_turn: float = defaults.SECONDS_PER_TURN,
     **options: Unpack[Options],
 ) -> Tuning:
     """Search the values in `vary` for the smallest change that meets goals such as "order_gap<=1".
@@ -153,40 +49,36 @@ def tune(
         import optuna
     except ImportError:
         raise missing_extra("tune", "tune", "optuna") from None
-    setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["tune"])
-    axes, aims = read_axes(setup, vary), read_goals(goals)
+    tables, effort = read_tables(options, for_players), read_effort(options, "tune", for_players)
+    setup = first_setup(changed(table, {}) for table in tables.values())
+    axes, aims = read_axes(tables, vary), read_goals(goals)
     trials = values.integer("trials", trials, 1, MAX_TRIALS)
+    seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
+    check_line_up_stays(axes, for_players)
     if MARKS in axes and "board" in axes:
         raise InputError("vary marks or board, not both")
-    with open_pool(options) as pool:
-        games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
-        if MARKS in axes:
-            aims += [] if goals else _halved_placement_gap(pool, setup, games)
-            evenly = any(goal.measure == PLACEMENT_GAP for goal in aims)
-            axes[MARKS] = [setup.board, *MarkMover(setup).boards(evenly)]
-        judge = Judge(pool, setup, aims, games)
-        _search(optuna, judge, axes, trials, setup.seed)
-        if judge.best.setup is None:
-            raise InputError(f"no candidate can be played: {judge.candidates[0].reason}")
-        # Different seeds share no games.
-        fresh = (setup.seed + 1) % (MAX_SEED + 1)
-        start = _confirmed(pool, {}, replace(setup, seed=fresh), aims, games)
-        best = _confirmed(
-            pool, judge.best.settings, replace(judge.best.setup, seed=fresh), aims, games
-        )
-        result = Tuning(
-            setup=setup, goals=aims, best=best, start=start, candidates=judge.candidates
-        )
-        return finished(
-            replace(result, best=replace(best, settings=result.shown(best.settings))), pool
-        )
+    with open_pool(options) as pool, kept(pool, lambda: None):
+        with pool.stage("preparing the search", 0):
+            games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
+            if MARKS in axes:
+                aims += [] if goals else _halved_placement_gap(pool, setup, games)
+                evenly = any(goal.measure == "placement_gap" for goal in aims)
+                axes[MARKS] = [setup.board, *MarkMover(setup).boards(evenly)]
+        judge = Judge(pool, tables, aims, games, seconds)
+        with pool.stage("", _SEARCHING):
+            _search(optuna, judge, axes, trials)
+        return finished(confirmed(judge), pool)
 
 
-def _search(optuna: Any, judge: Judge, axes: Axes, trials: int, seed: int) -> None:
+def _search(optuna: Any, judge: Judge, axes: Axes, trials: int) -> None:
     """Try the smallest changes first, and let Optuna choose where they are too many to list."""
-    verbosity = optuna.logging.get_verbosity()
+    verbosity, most = optuna.logging.get_verbosity(), min(trials, count_points(axes))
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    sampler = optuna.samplers.TPESampler(seed=seed % 2**32)
+    # These two options changed their defaults in Optuna 5. Before it, they are experimental.
+    with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+        sampler = optuna.samplers.TPESampler(
+            seed=judge.start.seed % 2**32, multivariate=True, constant_liar=True
+        )
     study = optuna.create_study(sampler=sampler, study_name="tune")
     optuna.logging.set_verbosity(verbosity)
 
@@ -200,13 +92,14 @@ def _search(optuna: Any, judge: Judge, axes: Axes, trials: int, seed: int) -> No
         trial = study.ask()
         choice = tuple(_suggested(trial, key, listed) for key, listed in axes.items())
         if choice not in tried:
-            tried[choice] = judge.judge(settings(choice))
+            with judge.pool.stage(f"candidate {len(tried) + 1} of {most}", 1 / most):
+                tried[choice] = judge.judge(settings(choice))
         candidate = tried[choice]
         study.tell(
             trial,
             candidate.change + (len(axes) + 1) * (candidate.miss + (candidate.outcome != "met")),
         )
-        if len(tried) >= min(trials, count_points(axes)):
+        if len(tried) >= most:
             break
 
 
@@ -237,13 +130,6 @@ def _suggested(trial: Any, key: str, listed: list[Any]) -> int:
     return int(trial.suggest_categorical(key, range(len(listed))))
 
 
-def _confirmed(
-    pool: Pool, settings: dict[str, Any], setup: Setup, goals: list[Goal], games: int
-) -> Point:
-    run = run_simulation(pool, setup, Effort(_CONFIRMING * games))
-    return Point(settings, run, measured(pool, run, [goal.measure for goal in goals]))
-
-
 def _halved_placement_gap(pool: Pool, setup: Setup, games: int) -> list[Goal]:
-    gap = placement_gap(pool, setup, Effort(games)).value
-    return [Goal(PLACEMENT_GAP, high=max(round(100 * gap / 2, 1), 1))] if gap else []
+    gap = placement_gap(pool, setup, games).value
+    return [Goal("placement_gap", high=max(round(100 * gap / 2, 1), 1))] if gap else []

@@ -13,7 +13,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.result import Result
 from totem_sim.stats.estimate import Estimate
 
@@ -131,7 +130,7 @@ def footer(result: Result, played_by: str = "") -> str:
     setup = result.setup
     rules = result.rules_text()
     said = (
-        f"Bars are 95% intervals. Played by {played_by or wording.line_up(setup)}; board "
+        f"Bars are 95% intervals. Played by {played_by or result.played_by()}; board "
         f"{setup.board.name}"
     )
     return f"{'PARTIAL. ' * result.partial}{said}; {rules}. {result.notice}"

@@ -18,7 +18,9 @@ def draw(result: Seats) -> SubFigure:
 
 def seats_chart(runs: Sequence[Simulation]) -> SubFigure:
     """A column for each run."""
-    groupings = ["order", "colour", *["player"] * (not runs[0].setup.equal_players)]
+    groupings = (
+        ["order", "colour"] if runs[0].setup.equal_players else ["order", "colour", "player"]
+    )
     margin = runs[0].margin if isinstance(runs[0], Seats) else 0
     band = f", and the grey band is within {margin:g} point of it" if margin else ""
     who = f"{runs[0].setup.labels[0]} players" if len(runs) > 1 else ""

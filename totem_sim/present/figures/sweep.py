@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis.measures import MEASURES
+from totem_sim.analysis.common.vary import count_points
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.game.values import as_text
+from totem_sim.measures.catalogue import MEASURES
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.plotting import INK, SERIES, footer, new_figure
 from totem_sim.runner.setup import changes_text
@@ -23,36 +24,46 @@ _MOST_WRITTEN = 12  # columns of a heat map whose cells can hold their figures
 
 def draw(result: Sweep) -> SubFigure:
     """The key with the most values runs across; each combination of the others is a line or row."""
-    across = max(result.axes, key=lambda key: len(result.axes[key]))
-    others = {key: listed for key, listed in result.axes.items() if key != across}
-    found = {repr(sorted(p.settings.items())): p.measures[result.measure] for p in result.points}
+    across = max(reversed(result.axes), key=lambda key: len(result.axes[key]))
+    listed, rows = result.axes[across], count_points(result.axes) // len(result.axes[across])
+    is_map, notes = rows > _MOST_LINES, footer(result)
+    if is_map:
+        notes = notes.replace("Bars are 95% intervals. ", "")
+    if result.skipped:
+        notes = f"Gaps are combinations that were skipped. {notes}"
+    height = min(1.4 + 0.4 * rows, 24) if is_map else 4 if len(result.keys) == 1 else 2.6
+    figure = new_figure(
+        f"A sweep of {' and '.join(result.axes)}", 1 + height * len(result.keys), notes
+    )
+    is_scale = not is_map and all(type(value) in (int, float) for value in listed)
+    places = listed if is_scale else list(range(len(listed)))
+    panels = figure.subplots(len(result.keys), squeeze=False, sharex=True)[:, 0]
+    for axes, key in zip(panels, result.keys, strict=True):
+        series = _series(result, across, key)
+        axes.set_title(MEASURES[key].label)
+        if is_map:
+            arms = [half_width(e) for row in series.values() for e in row if bounds(e)]
+            within = f"Each cell is within {max(arms, default=0):.2g} at 95%"
+            figure.colorbar(_heat_map(axes, series), label=within)
+        else:
+            _lines(axes, places, series, joined=is_scale)
+    plotting.legend(figure)
+    every = -(-len(listed) // _MOST_TICKS)
+    axes.set_xticks(places[::every], [textwrap.fill(as_text(v), 16) for v in listed[::every]])
+    axes.set_xlabel(across)
+    return figure
+
+
+def _series(result: Sweep, across: str, key: str) -> dict[str, list[Estimate]]:
+    others = {name: listed for name, listed in result.axes.items() if name != across}
+    points = [point for point in result.points if not point.result.doubt]
+    found = {repr(sorted(point.settings.items())): point.measures[key] for point in points}
     series = {}
     for combination in itertools.product(*others.values()):
         held = dict(zip(others, combination, strict=True))
-        keys = (repr(sorted((held | {across: value}).items())) for value in result.axes[across])
-        series[changes_text(held)] = [found.get(key, Estimate()) for key in keys]
-    is_map, meaning = len(series) > _MOST_LINES, MEASURES[result.measure].meaning
-    notes = footer(result, "the line-ups shown" if "players" in result.axes else "")
-    if is_map:
-        widest = max((half_width(e) for e in found.values() if bounds(e)), default=0)
-        notes = notes.replace("Bars are 95% intervals", f"Each cell is within {widest:.2g} at 95%")
-    notes = "Gaps are combinations that were skipped. " * bool(result.skipped) + notes
-    height = min(2.4 + 0.4 * len(series), 24) if is_map else 5
-    figure = new_figure(f"{meaning}, by {' and '.join(result.axes)}", height, notes)
-    axes, listed = figure.subplots(), result.axes[across]
-    is_scale = not is_map and all(type(value) in (int, float) for value in listed)
-    places = listed if is_scale else list(range(len(listed)))
-    if is_map:
-        figure.colorbar(_heat_map(axes, series), label=meaning)
-    else:
-        _lines(axes, places, series, joined=is_scale)
-        axes.set_ylabel(meaning)
-        plotting.legend(figure)
-    every = -(-len(listed) // _MOST_TICKS)
-    labels = [textwrap.fill(as_text(value), 16) for value in listed[::every]]
-    axes.set_xticks(places[::every], labels)
-    axes.set_xlabel(across)
-    return figure
+        places = (repr(sorted((held | {across: value}).items())) for value in result.axes[across])
+        series[changes_text(held)] = [found.get(place, Estimate()) for place in places]
+    return series
 
 
 def _lines(axes: Axes, places: list[Any], series: dict[str, list[Estimate]], joined: bool) -> None:

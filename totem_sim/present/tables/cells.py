@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from totem_sim.analysis.common.wording import figure, percent
 from totem_sim.game.squares import square_name
-from totem_sim.stats.estimate import Estimate, scaled
+from totem_sim.stats.estimate import Estimate, reason_of, scaled
 
 MOST_ROWS = 24
 NOTHING = "-"
@@ -12,7 +12,7 @@ NOTHING = "-"
 
 def cell(estimate: Estimate, is_fraction: bool = False, signed: bool = False) -> str:
     if estimate.value is None:
-        return NOTHING
+        return "n/a" if reason_of(estimate) else NOTHING
     if is_fraction and not signed:
         return percent(estimate)
     return figure(scaled(estimate, 100) if is_fraction else estimate, signed=signed)

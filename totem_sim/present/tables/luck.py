@@ -3,11 +3,24 @@
 from totem_sim.analysis import luck
 from totem_sim.present.tables.cells import cell
 from totem_sim.present.terminal.console import Table
+from totem_sim.stats.estimate import reason_of
 
 
 def tables(result: luck.Luck) -> list[Table]:
-    rows = [
-        [luck.MEANINGS[n].capitalize(), cell(share, True)] for n, share in result.shares.items()
+    changes = [
+        [luck.REDRAWS[n].capitalize(), cell(e, True)] for n, e in result.winner_changes.items()
     ]
-    note = "Shares add up to 100%. One near 0 can come out below it by chance."
-    return [Table("What decides who wins", ["Source", "Share of the variance"], rows, note)]
+    shares = [
+        [
+            luck.MEANINGS[n].capitalize(),
+            f"none, as {reason_of(e)}" if reason_of(e) else cell(e, True),
+        ]
+        for n, e in result.shares.items()
+    ]
+    note = (
+        "Shares add up to 100%, and one near 0 can fall below it by chance. The rest is not skill."
+    )
+    return [
+        Table("The same game, with one thing drawn again", ["", "The winner changes"], changes),
+        Table("What each source explains alone", ["Source", "Share of the variance"], shares, note),
+    ]

@@ -11,7 +11,7 @@ def tables(result: Robustness) -> list[Table]:
             finding.title.capitalize(),
             ["Assumption", "Finding", finding.unit.capitalize()],
             [
-                [assumption, status * (index > 0), cell(estimate)]
+                [assumption, status if index else "", cell(estimate)]
                 for index, (assumption, _, estimate, status) in enumerate(
                     c for c in result.cells() if c[1] == name
                 )

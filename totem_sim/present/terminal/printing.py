@@ -60,6 +60,6 @@ def _provenance(result: Result) -> str:
     played = f" Played in {result.seconds:.1f}s." if result.jobs else ""
     games = f"{wording.counted(result.games, 'game')}; " if hasattr(result, "games") else ""
     return (
-        f"{games}{wording.line_up(setup)}; board {setup.board.name}; {rules}; seed {setup.seed}. "
+        f"{games}{result.played_by()}; board {setup.board.name}; {rules}; seed {setup.seed}. "
         f"Brackets are 95% intervals.{played}"
     )
