@@ -73,17 +73,17 @@ def _refuse_replacing(source: Path, held: str | None, output: Path, holds: str |
         )
 
 
-def read_text(path: Path, holds: str | None = None) -> str:
+def read_text(path: Path, holds: str | None = None, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a user's file. Only an output that `holds` the same may then replace it."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+            text = file.read(limit + 1)
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    if len(text.encode()) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+    if len(text.encode()) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 1024} KiB")
     if ledger := _ledger.get():
         for output, output_holds in ledger.outputs.items():
             _refuse_replacing(path, holds, output, output_holds)

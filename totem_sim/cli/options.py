@@ -35,7 +35,7 @@ rules = together(
     click.option(
         "--board",
         metavar="NAME|FILE",
-        help="standard, quarters, large, small or a file.  [default: standard]",
+        help="standard, quarters, large, small, random:N[:lopsided] or a file.  [default: standard]",
     ),
     click.option(
         "--rules",
