@@ -35,7 +35,8 @@ rules = together(
     click.option(
         "--board",
         metavar="NAME|FILE",
-        help="standard, quarters, large, small, random:N[:lopsided] or a file.  [default: standard]",
+        help="standard, quarters, large, small, random:N[:lopsided] or a file.  "
+        "[default: standard]",
     ),
     click.option(
         "--rules",

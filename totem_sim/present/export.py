@@ -33,7 +33,8 @@ def csv_bytes(result: Result) -> bytes:
     boards = " / ".join(dict.fromkeys(setup.board.label for setup in result.setups()))
     extra = {"played_on": boards} | ({"partial": True} if result.partial else {})
     rows = [
-        {key: _inert(cell) for key, cell in (row | extra).items()} for row in rounded(result.rows())
+        {key: _inert(cell) for key, cell in (row | extra | row).items()}
+        for row in rounded(result.rows())
     ]
     return frame(rows).convert_dtypes().to_csv(index=False, lineterminator="\n").encode()
 
