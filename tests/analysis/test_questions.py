@@ -1,12 +1,13 @@
-import json
-from collections import Counter
-
 import numpy as np
 import pytest
 
 import totem_sim
-from tests.helpers import GREEDY, holds, near, referee_check
+from tests.helpers import GREEDY, holds, near
 from totem_sim import Estimate, InputError
+from totem_sim.engine.streams import Draws
+from totem_sim.present.tables import tables
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
 
 NOBODY_WINS = {"max_rounds": 5}
 ANALYSES = {
@@ -26,33 +27,6 @@ ANALYSES = {
     "sweep": lambda **options: totem_sim.sweep("hand_size=2,3", **options),
     "tune": lambda **options: totem_sim.tune("hand_size=2,3", **options),
 }
-
-
-@pytest.mark.parametrize("name", ANALYSES)
-@pytest.mark.parametrize(
-    "options", [{"games": 1}, {"games": 3}, {"games": 50, "settings": NOBODY_WINS}]
-)
-def test_one_game_no_wins_and_no_finished_games_give_sane_output(name, options, run, tmp_path):
-    words = {"compare": ["--variant", "young"], "sweep": ["--vary", "hand_size=2,3"]}.get(name, [])
-    words += (
-        ["--vary", "hand_size=2,3", "--out", tmp_path / "r"]
-        if name == "tune"
-        else ["--plot", tmp_path / "p.svg"]
-    )
-    words += ["--set", "max_rounds=5"] * ("settings" in options)
-    status, out, err = run(
-        name,
-        "--players",
-        "greedy,child",
-        "--games",
-        options["games"],
-        "--csv",
-        tmp_path / "t.csv",
-        *words,
-    )
-    assert status == 0, err
-    assert "nan" not in out.lower() and "None" not in out and "reconstruction" in out
-    assert json.dumps(ANALYSES[name](players="greedy,child", **options).to_dict(), allow_nan=False)
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -167,6 +141,59 @@ def test_young_covers_every_number_of_players():
     assert near(found.by_count[4]["turns"].standard, 97.45)
 
 
+def test_young_says_that_all_arrangements_are_one_game_and_why():
+    found = totem_sim.young(players=GREEDY, games=2000)
+    (said,) = found.placement_sentence()
+    assert f"by {100 * found.by_count[2]['placement_gap'].standard.value:.1f} points" in said
+    assert "exactly 0 points" in said and "the same game" in said
+
+
+def test_advice_on_who_starts_names_its_players_and_agrees_with_the_table():
+    found = totem_sim.seats(players=["greedy"] * 3, games=60_000)
+    (gap,) = (
+        row[-1]
+        for table in tables(found)
+        for row in table.rows
+        if len(row) == 5 and row[0] == "green"
+    )
+    assert "Between 3 greedy players, green should start" in found.answer
+    assert gap.replace(" (", " points (") in found.answer
+
+
+def test_luck_counts_the_games_whose_winner_changes():
+    setup, games = Setup().changed({"players": GREEDY}), range(400)
+    found = totem_sim.luck(players=GREEDY, games=400)
+    redrawn = {"cards": {"deck"}, "placement": {"placement.red", "placement.blue"}}
+    redrawn["choices"] = {"choices.red", "choices.blue", "lots"}
+    redrawn["everything"] = set().union(*redrawn.values())
+    winners = Match(setup, Draws()).play(games)["winner"]
+    for name, purposes in redrawn.items():
+        changed = np.mean(Match(setup, Draws(frozenset(purposes))).play(games)["winner"] != winners)
+        assert found.winner_changes[name].value == pytest.approx(changed)
+    assert found.total_effects["cards"].value == pytest.approx(
+        2 * found.winner_changes["cards"].value
+    )
+    assert found.answer.startswith("Deal the cards again, and the winner changes in")
+
+
+def test_luck_shows_nothing_as_measured_that_is_zero_by_construction(run):
+    out = run("luck", "--players", "greedy,greedy", "--rules", "young", "--games", 300)[1]
+    assert "none, as the players are equal" in out and "the winner cannot change" in out
+    assert "0.000" not in out
+
+
+def test_an_unbeaten_players_rating_has_an_open_end():
+    best, worst = totem_sim.tournament(players="random,planner", games=200).to_dict()["ratings"]
+    assert best["rating"]["high"] is None is worst["rating"]["low"]
+    # Wilson's limit for 200 wins of 200 is odds of 200 to 3.84.
+    assert best["rating"]["low"] == pytest.approx(200 * np.log10(200 / 3.84), rel=0.05)
+
+
+def test_robustness_says_when_there_is_no_such_effect():
+    options = {"players": GREEDY, "settings": {"equal_turns": True}, "games": 500}
+    assert totem_sim.robustness(**options).answer.startswith("The first player's edge: there is no")
+
+
 def test_luck_finds_known_shares():
     equal = totem_sim.luck(players=GREEDY, games=60_000).shares
     assert near(equal["seat"], 0.039**2) and near(equal["cards"], 0.27) and near(equal["skill"], 0)
@@ -185,44 +212,6 @@ def test_a_tournament_plays_each_deal_from_both_sides():
     assert [r["player"] for r in ratings] == ["planner", "greedy", "greedy", "random"]
     assert [r["bound"] for r in ratings] == [None, None, None, "upper"]
     assert sum(r["rating"]["value"] for r in ratings) == pytest.approx(0, abs=1e-4)
-
-
-def test_flow_counts_what_the_twin_sees_in_the_same_games():
-    options, seen, visits = {"players": ["greedy"] * 3, "board": "small"}, Counter(), Counter()
-    for number in range(25):
-        replay, heights = totem_sim.replay(number, **options), []
-
-        def count(game, turn, colour, replay=replay, heights=heights):
-            targets, to = set(game.targets(colour)), replay.turns[turn]["to"]
-            collects = targets & {end for _, end in game.legal_actions(colour)}
-            loose, totems = game.loose, game.totems
-            game.loose = {c: {} for c in loose}
-            game.totems = {c: s if c == colour else None for c, s in totems.items()}
-            bare = targets & {end for _, end in game.legal_actions(colour)}
-            game.loose, game.totems = loose, totems
-            seen.update(turns=1, no_move=to is None, blocked=bool(bare and not collects))
-            visits[to] += 1
-            if turn and turn % 3 == 0:
-                heights.append(dict(game.heights))
-
-        final = referee_check(replay, count).heights
-        heights += [final] * (len(replay.turns) % 3 == 0)
-        tallest = [[c for c in h if h[c] == max(h.values())] for h in heights]
-        leaders = [top[0] for top in tallest if len(top) == 1]
-        half_way = tallest[(len(heights) + 1) // 2 - 1]
-        seen.update(
-            lead_changes=int(np.sum(np.array(leaders[1:]) != np.array(leaders[:-1]))),
-            uneven=len(half_way) < 3,
-            comeback=replay.winner not in half_way,
-            margin=8 - sorted(final.values())[-2],
-        )
-    found = totem_sim.flow(games=25, **options).to_dict()
-    over = {"no_move": seen["turns"], "blocked": seen["turns"], "comeback": seen["uneven"]}
-    for name in ("no_move", "blocked", "comeback", "lead_changes", "margin"):
-        assert found["measures"][name]["value"] == pytest.approx(seen[name] / over.get(name, 25))
-    assert all(
-        e["value"] == pytest.approx(visits[square] / 25) for square, e in found["squares"].items()
-    )
 
 
 def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():

@@ -1,13 +1,15 @@
 import json
+import shlex
 
+import numba
 import pandas as pd
 import pytest
+from numba.core import event
 
 import totem_sim
 from tests.helpers import GREEDY
 from totem_sim import InputError
 from totem_sim.analysis.common.vary import read_axes
-from totem_sim.engine.loop import play_games
 from totem_sim.game.board import load_board
 from totem_sim.game.layout import lay_out
 from totem_sim.game.rules import Rules
@@ -59,7 +61,17 @@ def test_each_point_is_the_plain_run_and_impossible_ones_are_listed():
     ((settings, reason),) = found.skipped
     assert settings == {"players": ["expert", "greedy"], "hand_size": 8} and "limit of 5" in reason
     assert list(found.table.skipped.isna()) == [True, True, True, False]
-    assert len(play_games.load().signatures) == 1
+
+
+def test_a_sweep_compiles_nothing():
+    options = {"players": ["planner", "greedy"], "games": 40}
+    totem_sim.simulate(**options)
+    vary = ["hand_size=2,4", "board=small,large", "finish=exact,overshoot", "deck.pass=0,9"]
+    with event.install_recorder("numba:compiler_lock") as used:
+        assert len(totem_sim.sweep(vary, **options).points) == 16
+        during = len(used.buffer)
+        numba.njit(lambda: 1)()
+    assert during == 0 < len(used.buffer)
 
 
 @pytest.mark.parametrize("second", ["alternate=true,false", "deck.pass=0..5"])
@@ -150,3 +162,71 @@ def test_the_ends_of_many_equal_points_are_not_called_different():
     options = {"players": GREEDY, "games": 300}
     assert "no clear difference" in totem_sim.sweep(vary, measure="player1", **options).answer
     assert "no clear difference" not in totem_sim.sweep(vary, measure="turns", **options).answer
+
+
+def test_a_sweep_takes_several_measures_and_counts():
+    found = totem_sim.sweep(
+        "player3.young=false,true",
+        measure=["minutes", "skill"],
+        for_players="2,3",
+        seconds_per_turn=30,
+        players="greedy",
+        games=200,
+    )
+    assert [point.settings["players"] for point in found.points] == [3, 3]
+    assert [reason for _, reason in found.skipped] == [
+        "player3.young: the line-up has player1 to player2"
+    ] * 2
+    point = found.points[1]
+    assert point.result.setup.labels == ["greedy", "greedy", "greedy:young=true"]
+    assert point.measures["minutes"].value == pytest.approx(point.result.turns.value / 2)
+    assert found.to_dict()["measure"] == "minutes" and len(found.said()) == 2
+
+
+def test_tune_meets_every_goal_at_every_count_and_shows_the_side_effects():
+    vary = ["equal_turns=false,true", "placement=marked,anywhere"]
+    options = {"goals": "colour_gap<=1.7", "players": "greedy", "games": 15_000}
+    found = totem_sim.tune(vary, for_players=[2, 3], **options)
+    assert found.met and found.change() == "placement=anywhere"
+    assert "Worse:" in found.answer and "the weight of placement rises" in found.answer
+    document = found.to_dict()
+    assert [goal["players"] for goal in document["goals"]] == [2, 2, 3, 3]
+    assert [len(row["best"]["result"]["by_order"]) for row in document["by_count"]] == [2, 3]
+    assert document["best"] == document["by_count"][0]["best"]
+    shown = {"turns", "order_gap", "colour_gap", "ties", "skill", "placement_gap"}
+    assert {cell["measure"] for cell in document["scorecard"]} == shown
+
+
+def test_a_goal_is_not_met_at_a_count_that_the_rules_do_not_fit():
+    options = {"players": "greedy", "settings": {"colours": "red,green"}, "games": 300}
+    found = totem_sim.tune("hand_size=3,4", goals="turns<=99", for_players="3,2", **options)
+    assert not found.met and "With 3 players, the rules cannot be played" in found.answer
+    assert [row["met"] for row in found.to_dict()["by_count"]] == [False, True]
+
+
+def test_tune_names_the_line_up_that_it_chose():
+    found = totem_sim.tune("players=2,3", goals="turns>=50", games=200)
+    assert "only for 3 planner players" in found.verdict() and "--for-players" in found.answer
+
+
+@pytest.mark.parametrize("vary", ["player1.young=false,true", "first=random,player1"])
+def test_tunes_file_and_the_options_in_it_give_its_figures(vary, run, tmp_path):
+    found = totem_sim.tune(vary, goals="player1>=90", players="child,greedy", games=4000)
+    assert found.change() == vary.replace("false,", "").replace("random,", "")
+    (tmp_path / "r.toml").write_text(found.rules_toml())
+    words = shlex.split(found.rules_toml().splitlines()[1].partition("with: ")[2])
+    again = json.loads(run("simulate", "--rules", tmp_path / "r.toml", *words, "--json")[1])
+    assert again | {"run": None} == found.best.result.nested() | {"run": None}
+
+
+def test_tune_names_a_smaller_change_that_was_too_close_to_call():
+    vary = ["hand_size=3,4", "alternate=true,false"]
+    limit = totem_sim.simulate(players=GREEDY, rules="young", games=1000).turns.value
+    found = totem_sim.tune(vary, goals=f"turns<={limit}", players=GREEDY, games=500)
+    assert found.change() == "hand_size=4 and alternate=false"
+    assert found.close_call() == "alternate=false" and "A smaller change" in found.answer
+
+
+def test_too_few_games_at_an_early_stage_drop_no_candidate():
+    options = {"goals": "placement_gap<=60", "players": GREEDY, "games": 4000}
+    assert totem_sim.tune("max_rounds=15,1000", settings={"max_rounds": 15}, **options).met

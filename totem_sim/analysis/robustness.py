@@ -120,7 +120,7 @@ class Robustness(Result):
             return f"{subject} is {figure}."
         if sign(given, -margin) > 0 > sign(given, margin):
             return f"{subject}: there is none to speak of, at {figure}."
-        if abs(given.value or 0) < margin:
+        if not sign(given) or abs(given.value or 0) < margin:
             return f"{subject}: there is no clear one, at {figure}."
         return f"{subject} is {figure}, which may or may not matter."
 

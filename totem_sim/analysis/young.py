@@ -91,10 +91,14 @@ class Young(Comparison):
         }
 
     def left_out(self) -> tuple[int, int]:
-        return self.baseline.left_out()
+        runs = (self.baseline, self.variants[0].result)
+        return (runs[1] if runs[0].doubt and runs[1].tally.finished else runs[0]).left_out()
 
     def sentences(self) -> list[str]:
         variant, count = self.variants[0], len(self.setup.players)
+        for rules, run in (("standard rules", self.baseline), ("young rule", variant.result)):
+            if run.doubt:
+                return [wording.led_by(f"Under the {rules}", run.doubt)]
         length = wording.change(variant.turns, " turns", "longer", "shorter")
         said = [f"Under the young rule, a game is {length or 'not clearly longer or shorter'}."]
         if not self.setup.equal_players:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.measures.measure import Measure, Source
@@ -25,7 +26,11 @@ def _among_weaker(setup: Setup) -> Setup:
     from totem_sim.players.registry import weaker_than  # this loads numba
 
     first, rivals = setup.players[0], len(setup.players) - 1
-    return setup.table_of(1 + rivals).changed({"players": [first, *[weaker_than(first)] * rivals]})
+    line_up = [first, *[weaker_than(first)] * rivals]
+    table = setup.table_of(1 + rivals).changed({"players": line_up})
+    if table.equal_players:
+        raise InputError(f"no player is clearly weaker than {first.label}")
+    return table
 
 
 def _needs_rivals(setup: Setup) -> Estimate | None:

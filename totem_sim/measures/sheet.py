@@ -93,11 +93,10 @@ class Sheet:
         """In the measure's unit."""
         design, tally = self.designs[side], self.tally(side)
         table = self._tables[measure.source].get(side, design)
+        if isinstance(design, Setup) and (known := measure.known(design)):
+            return known if known.value is None or (tally and tally.finished) else Estimate()
         if isinstance(table, str):
             return not_applicable(table)
-        assert isinstance(design, Setup)
-        if known := measure.known(design):
-            return known if known.value is None or (tally and tally.finished) else Estimate()
         if measure.source.by_arrangement:
             return scaled(self._ranges.get(side, Estimate()), measure.scale)
         if not (counts := self._counts[measure.source].get(side)):

@@ -73,7 +73,7 @@ class Study:
         self.ladder = self._ladder()
         self.flow = self._run("flow", setup, games, flow.run_flow)
         self.robustness = self._run("robustness", setup, games, robustness.run_robustness)
-        flags = [word for variant in variants for word in ("--variant", _as_flag(variant))]
+        flags = [word for variant in variants for word in ("--variant", as_flag(variant))]
         self.variants = [
             self._measure(
                 f"compare-{n}", level, 2 * games, partial(_compared, listed, variants), flags
@@ -154,7 +154,7 @@ def _compared(
     return compare.run_comparison(pool, designs, names, effort)
 
 
-def _as_flag(variant: Variant) -> str:
+def as_flag(variant: Variant) -> str:
     """A variant as text; a rules file is spelt out, as the report's reader will not have it."""
     name, changes = read_variant(variant)
     return name if name in NAMED_RULES else changes_text(changes) or "rules=standard"

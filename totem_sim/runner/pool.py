@@ -1,10 +1,12 @@
 """Cutting a run into chunks, and keeping the workers fed."""
 
+import math
 import os
 import time
 from collections import deque
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, Self
 
 from totem_sim.game import values
@@ -15,6 +17,7 @@ from totem_sim.runner.threads import Threads
 
 MAX_JOBS = 512
 _MOST_GAMES_A_CHUNK = 1 << 16
+_CGROUP = Path("/sys/fs/cgroup")
 _IN_FLIGHT = 3  # chunks for each worker
 
 
@@ -91,4 +94,10 @@ class Pool:
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container's quota. joblib.cpu_count reads the same files, but its import slows every start.
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError):
+            quota, period = " ".join((_CGROUP / name).read_text() for name in names).split()
+            if quota.isdigit():  # with none, it is "max" or -1
+                cores = min(cores or 1, math.ceil(int(quota) / int(period)))
     return min(cores or 1, MAX_JOBS)

@@ -27,6 +27,10 @@ class Column:
     margin: float
 
     @property
+    def first_player(self) -> str:
+        return self.run.setup.labels[0] if self.run else ""
+
+    @property
     def is_judged(self) -> bool:
         return bool(self.run and not self.run.doubt and self.players > 1)
 
@@ -60,7 +64,7 @@ def line(columns: Sequence[Column], baseline: Sequence[Column], measures: Sequen
     for column in columns:
         if column.unfit or (column.run and column.run.doubt):
             why = column.run.doubt if column.run else f"It cannot be played: {column.unfit}."
-            said.append(wording.led_by(_with([column], True), why) if several else why)
+            said.append(wording.led_by(_with([column], True).capitalize(), why) if several else why)
     if columns is not baseline:
         if all(
             a.run and b.run and a.run.setup.plays_like(b.run.setup)
@@ -143,6 +147,8 @@ def effects(
     found: dict[int, list[str]] = {1: [], -1: [], 0: []}
     for measure in measures:
         key = measure.key
+        if measure.above_fair and any(old.first_player != new.first_player for old, new in pairs):
+            continue  # a help for one player is no change in the reward for skill
         for way, verb in ((1, "rises"), (-1, "falls")):
             moved = [pair for pair in pairs if sign(pair[1].differences[key]) == way]
             sizes = [abs(new.differences[key].value or 0) for _, new in moved]

@@ -10,7 +10,7 @@ from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.measures.catalogue import MEASURES
 from totem_sim.measures.measure import Measure
-from totem_sim.stats.estimate import Estimate, bounds
+from totem_sim.stats.estimate import Estimate, bounds, reason_of
 
 Figures = dict[int, dict[str, Estimate]]  # by player count and measure
 Status = Literal["met", "undecided", "missed"]
@@ -36,8 +36,8 @@ class Goal:
     def status(self, measures: Mapping[str, Estimate]) -> Status:
         """Met if the whole interval is within the goal, missed if none of it is."""
         known = bounds(measures[self.measure])
-        if not known:
-            return "missed" if measures[self.measure].value is None else "undecided"
+        if not known:  # it is not applicable, or there are too few games as yet
+            return "missed" if reason_of(measures[self.measure]) else "undecided"
         if known[2] < self.low or known[1] > self.high:
             return "missed"
         return "met" if self.low <= known[1] and known[2] <= self.high else "undecided"
@@ -46,7 +46,7 @@ class Goal:
         """How far the value is from the goal; if `hopeful`, the nearest end of its interval."""
         estimate = measures[self.measure]
         if estimate.value is None:
-            return UNKNOWN_MISS
+            return 0 if hopeful and not reason_of(estimate) else UNKNOWN_MISS
         _, low, high = (hopeful and bounds(estimate)) or (estimate.value,) * 3
         return max(self.low - high, low - self.high, 0)
 

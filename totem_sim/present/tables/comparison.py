@@ -34,6 +34,8 @@ def _scorecard(card: Sequence[Column], measures: Sequence[Measure]) -> Table:
         for m in measures
         if column.values[m.key].value is None and (why := reason_of(column.values[m.key]))
     ]
+    if any(NOTHING in row[1 : 1 + len(card)] for row in rows[: len(measures)]):
+        notes.append(f"{NOTHING}: too few games finished to say.")
     if len(card) > 1:
         notes.insert(0, "* clearly differs from the baseline.")
     title = wording.counted(card[0].players, "player")
