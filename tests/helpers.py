@@ -57,7 +57,7 @@ def snapshot(folder):
 
 def referee_check(replay, on_turn=None):
     config = replay.to_dict()["config"]
-    settings = {"heads": {}, "feet": {}, "deck": {}}
+    settings = {"heads": {}, "feet": {}, "deck": {}, "card": {}}
     for key, value in config["settings"].items():
         family, _, member = key.partition(".")
         if not member:
@@ -90,6 +90,16 @@ def boards(draw):
     return board_from_keys(flattened({"name": "drawn", "grid": grid, "first_head": heads}))
 
 
+def any_definition(random):
+    moves = []
+    for shape in random.choices(["straight", "diagonal", "ell"], k=random.randint(1, 3)):
+        low = random.choice([1, 1, 2, 3, 4, 15])
+        sizes = ["any", low, f"{low}-{random.randint(low, 15)}"]
+        size = random.choice(["2x1", "3x1", "2x3"] if shape == "ell" else sizes)
+        moves.append(f"{shape}:{size}" + random.choice(["", "", ":jump"]))
+    return " + ".join(moves)
+
+
 @st.composite
 def setups(draw, players):
     """Any valid board and mix of settings, for one to four of these players."""
@@ -108,6 +118,8 @@ def setups(draw, players):
         "hand_size": range(1, 9),
         "equal_turns": [True, False],
         "extra_cards": [random.choices(range(4), k=random.randint(1, 5))],
+        "pieces": range(2, 9),
+        "direction": ["any", "towards"],
         "seats": ["fixed", "shuffled"],
         "first": ["player1", "random"],
     }
@@ -117,12 +129,17 @@ def setups(draw, players):
     changes |= {
         f"deck.{card}": random.choice([0, 1, 3, 60]) for card in CARDS if random.random() < 0.2
     }
+    if random.random() < 0.6:
+        for card in [*CARDS[:-1], "zebra", "camel", "queen", "q2"]:
+            if random.random() < 0.4:
+                changes[f"card.{card}"] = any_definition(random)
+    pieces = changes.get("pieces", 8)
     for key in ("heads.red", "feet.red", "feet.blue"):
         if random.random() < 0.1:
-            changes[key] = [square_name(square) for square in random.sample(board.floor, 3)]
-    line_up = [
-        random.choice(players) + random.choice(["", "", ":young=true"]) for _ in range(count)
-    ]
+            due = pieces // 2 - 1 if "heads" in key else (pieces - 1) // 2
+            changes[key] = [square_name(square) for square in random.sample(board.floor, due)]
+    options = ["", "", "", ":young=true", ":pieces=3", ":pieces=6:hand_size=2", ":mistakes=0.3"]
+    line_up = [random.choice(players) + random.choice(options) for _ in range(count)]
     changes |= {"players": line_up, "max_rounds": random.choice([1, 20, 70, 70])}
     try:
         return Setup(board=board, seed=random.getrandbits(64)).changed(changes)

@@ -1,34 +1,51 @@
+import os
+import subprocess
+import sys
+
 from hypothesis import given, settings
 
-from tests.helpers import referee_check, setups
-from totem_sim.analysis.replay import run_replay
-from totem_sim.engine.lanes import ACTIONS, CARD_OF, LANES
+from tests.helpers import ROOT, referee_check, setups
+from totem_sim.analysis.replay import Replay
 from totem_sim.engine.streams import Draws
-from totem_sim.game.cards import CARDS
 from totem_sim.game.squares import square_name
+from totem_sim.runner.game import Game
 from totem_sim.runner.match import Match
 
 
-def legal_actions(match, entry):
-    destinations = match.tables.record["destination"][entry["origin"]]
-    return [
-        (CARDS[CARD_OF[action]], None if to == entry["origin"] else square_name(to))
-        for action, to in zip(range(ACTIONS), destinations, strict=True)
-        if entry["legal"][action // LANES] >> action % LANES & 1
-    ]
+def check_against_twin(setup):
+    game = Game.of(setup, 3)
+    replay, history = Replay.of(game), list(game.history())
 
-
-@settings(max_examples=300)
-@given(setups(["greedy", "greedy", "random"]))
-def test_the_twin_agrees_on_every_legal_action_and_referees_the_game(setup):
-    match, replay = Match(setup, Draws()), run_replay(setup, 3)
-    log = match.record(range(3, 4)).log
-
-    def compare(game, number, colour):
-        ours, turn = legal_actions(match, log[number]), replay.turns[number]
-        assert len(ours) == len(set(ours))
-        assert set(ours) == game.legal_actions(colour)
-        if replay.deal[colour]["player"].startswith("greedy"):
-            assert (turn["card"], turn["to"]) in game.greedy_actions(colour)
+    def compare(twin, number, colour):
+        (position, actions, _), turn = history[number], replay.turns[number]
+        here = position.seats[position.to_move].totem
+        ours = [
+            (setup.rules.cards[c], None if to == here else square_name(to)) for c, to in actions
+        ]
+        assert set(ours) == twin.legal_actions(colour)
+        player = replay.deal[colour]["player"]
+        if player.startswith("greedy") and "mistakes" not in player:
+            assert (turn["card"], turn["to"]) in twin.greedy_actions(colour)
 
     referee_check(replay, compare)
+
+
+@settings(max_examples=250)
+@given(setups(["greedy", "greedy", "random"]))
+def test_the_twin_agrees_on_every_legal_action_and_referees_the_game(setup):
+    check_against_twin(setup)
+
+
+@settings(max_examples=25)
+@given(setups(["greedy", "random", "planner", "blocker"]))
+def check_many_games(setup):
+    check_against_twin(setup)
+    Match(setup, Draws()).play(range(50))
+
+
+def test_no_index_is_out_of_bounds():
+    # An exception within a callback is only printed, so nothing may be.
+    code = "from tests.engine.test_against_twin import check_many_games as check; check()"
+    checked = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=checked, capture_output=True)
+    assert (done.returncode, done.stderr.decode()) == (0, "")

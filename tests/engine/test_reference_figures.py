@@ -3,7 +3,7 @@ import math
 import pytest
 
 import totem_sim
-from tests.reference.figures import GAMES
+from tests.reference.figures import GAMES, NEW_RULES
 
 SIGMAS = 4
 
@@ -21,3 +21,16 @@ def test_a_separate_implementations_figures_are_reproduced(row):
             assert rate.value == pytest.approx(float(percent) / 100, abs=error / 2)
     expected = int(row["unfinished"]) * games / int(row["games"])
     assert run.unfinished <= expected + SIGMAS * math.sqrt(expected + 1)
+
+
+@pytest.mark.parametrize("row", NEW_RULES, ids=lambda row: f"{row['players']} {row['settings']}")
+def test_and_so_are_those_for_other_cards_heights_and_handicaps(row):
+    settings, games = dict(word.split("=") for word in row["settings"].split()), int(row["games"])
+    run = totem_sim.simulate(players=row["players"], settings=settings, games=4 * games)
+    errors = 3 * math.sqrt(1 + 1 / 4)
+    assert run.turns.value == pytest.approx(float(row["turns"]), abs=errors * float(row["error"]))
+    expected = int(row["unfinished"])
+    assert run.unfinished / 4 == pytest.approx(expected, abs=errors * math.sqrt(expected + 1))
+    if row["player1"]:
+        rate, error = 100 * run.by_player.rate[0], errors * float(row["player1_error"])
+        assert rate == pytest.approx(float(row["player1"]), abs=error)

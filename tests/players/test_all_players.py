@@ -19,6 +19,7 @@ from totem_sim.solver import solitaire
 
 QUICK = {name: name + ":budget=100" * (name == "search") for name in BUILT_IN}
 STRONG = list(BUILT_IN)[list(BUILT_IN).index("planner") :]
+SOLVED = ("expert", "master")
 each_player = pytest.mark.parametrize("player", QUICK.values())
 
 
@@ -27,13 +28,13 @@ each_player = pytest.mark.parametrize("player", QUICK.values())
 @given(data=st.data())
 def test_only_legal_actions_on_any_board_under_any_settings(player, data):
     setup = data.draw(setups([player]))
-    if player.startswith(("expert", "search")) and 3 < setup.rules.hand_size < 6:
+    if player.startswith(("expert", "master", "search")) and 3 < setup.rules.hand_size < 6:
         reject()  # those solutions take long
     try:
         with mock.patch.object(solitaire, "MAX_ARRANGEMENTS", 20):  # and so do these
             replay = run_replay(setup, 0)
     except totem_sim.InputError as error:
-        assert player == "expert" and "planner" in str(error)
+        assert player in SOLVED and "planner" in str(error)
         reject()
     referee_check(replay)
 
@@ -41,7 +42,7 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
 @each_player
 @pytest.mark.parametrize("settings", [{}, {"board": "small", "hand_size": 6}])
 def test_a_game_does_not_depend_on_those_played_before_it(player, settings):
-    settings = settings | {"hand_size": 2} if player == "expert" else settings
+    settings = settings | {"hand_size": 2} if player in SOLVED else settings
     match = Match(Setup().changed({"players": [player] * 4} | settings), Draws())
     together = match.play(range(150))
     for game in range(150):
@@ -73,13 +74,13 @@ def test_no_peeking(player):
 @pytest.mark.parametrize("board", BUNDLED)
 @pytest.mark.parametrize("discard", ["stuck", "free"])
 def test_no_stalling(player, board, discard):
-    games = 10_000 if player in ("planner", "expert") else 600
+    games = 10_000 if player in ("planner", *SOLVED) else 600
     setup = Setup().changed({"players": [QUICK[player]] * 4, "board": board, "discard": discard})
     unfinished = np.flatnonzero(Match(setup, Draws()).play(range(games))["winner"] < 0)
     assert not len(unfinished)
 
 
-@pytest.mark.parametrize("player", ["greedy", "child", "planner", "expert"])
+@pytest.mark.parametrize("player", ["greedy", "child", "planner", *SOLVED])
 def test_no_colour_is_favoured_by_how_ties_are_broken(player):
     run = totem_sim.simulate(players=[player] * 4, games=40_000)
     assert all(near(rate, 0.25) for rate in run.tally.rates("colour"))

@@ -97,7 +97,7 @@ def test_symmetric_colours_share_a_solution_which_is_stored_and_checked(tmp_path
 
     first = par("red")
     assert [par("green"), par("yellow"), len(solves)] == [first, first, 1]
-    (path,) = tmp_path.glob("solutions/*.npz")
+    (path,) = tmp_path.glob("solutions/*.zip")
     content = bytearray(path.read_bytes())
     content[len(content) // 2] ^= 1
     path.write_bytes(content)

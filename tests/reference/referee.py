@@ -79,8 +79,11 @@ def check_pieces(board, settings, setup):
     taken = set()
     for colour, seat in setup.items():
         heads, feet = seat["heads"], seat["feet"]
+        pieces = twin.own_rule(settings, seat, "pieces")
+        due = pieces // 2, (pieces - 1) // 2
         require(
-            (len(heads), len(feet)) == (4, 3), f"set-up: {colour} needs 4 heads and 3 loose feet"
+            (len(heads), len(feet)) == due,
+            f"set-up: {colour} needs {due[0]} heads and {due[1]} loose feet",
         )
         require(
             seat["totem"] == board.starts[colour],
@@ -150,7 +153,7 @@ def check_deal(settings, setup, order):
     dealt = Counter()
     for colour in order:
         hand = setup[colour]["hand"]
-        due = settings["hand_size"] + extra_cards.get(colour, 0)
+        due = twin.own_rule(settings, setup[colour], "hand_size") + extra_cards.get(colour, 0)
         require(len(hand) == due, f"set-up: {colour} is dealt {len(hand)} cards, not {due}")
         dealt.update(hand)
     surplus = dealt - Counter(settings["deck"])

@@ -5,6 +5,7 @@ here is random: the caller supplies the set-up and says which cards come off the
 """
 
 from collections import Counter
+from functools import cache
 
 COLOURS = ("red", "green", "blue", "yellow")  # in order of play
 DECK = {
@@ -16,6 +17,15 @@ DECK = {
     "diagonal2": 6,
     "diagonal_any": 4,
     "pass": 8,
+}
+CARDS = {
+    "straight1": "straight:1",
+    "straight2": "straight:2",
+    "straight_any": "straight:any",
+    "ell": "ell:2x1",
+    "diagonal1": "diagonal:1",
+    "diagonal2": "diagonal:2",
+    "diagonal_any": "diagonal:any",
 }
 DEFAULTS = {
     "alternate": True,
@@ -33,8 +43,10 @@ DEFAULTS = {
     "max_rounds": 1000,
     "equal_turns": False,
     "extra_cards": [],
+    "card": {},
+    "pieces": 8,
+    "direction": "any",
 }
-FULL_HEIGHT = 8
 
 STRAIGHT_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 DIAGONAL_STEPS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
@@ -43,8 +55,15 @@ DIAGONAL_STEPS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 def with_defaults(settings):
     """Every setting, with the deck completed card by card."""
     complete = DEFAULTS | settings
-    complete["deck"] = DECK | complete["deck"]
+    complete["card"] = CARDS | complete["card"]
+    complete["deck"] = dict.fromkeys(complete["card"], 4) | DECK | complete["deck"]
     return complete
+
+
+def own_rule(settings, seat, key):
+    """`pieces` or `hand_size` for one colour, whose player, as in "greedy:pieces=6", may set it."""
+    options = dict(part.split("=") for part in seat.get("player", "").split(":") if "=" in part)
+    return int(options.get(key, settings[key]))
 
 
 def square_at(column, row):
@@ -69,6 +88,15 @@ def walk(origin, steps):
         column, row = column + across, row + down
         route.append(square_at(column, row))
     return route
+
+
+@cache
+def lines(origin, shape, size):
+    """The routes of a move such as straight:2, diagonal:1-3 or straight:any."""
+    distances = [int(end) for end in ("1-15" if size == "any" else size).split("-")]
+    steps = STRAIGHT_STEPS if shape == "straight" else DIAGONAL_STEPS
+    lengths = range(distances[0], distances[-1] + 1)
+    return [walk(origin, [step] * length) for step in steps for length in lengths]
 
 
 class Board:
@@ -127,6 +155,7 @@ class Game:
         self.colours = [colour for colour in COLOURS if colour in setup]
         self.totems, self.heights, self.tops = {}, {}, {}
         self.loose, self.first_heads, self.hands = {}, {}, {}
+        self.full_heights, self.hand_sizes = {}, {}
         self.arrived = []
         self.draw_pile = Counter(self.settings["deck"])
         self.discards = Counter()
@@ -134,6 +163,8 @@ class Game:
             seat = setup[colour]
             self.totems[colour] = seat["totem"]
             self.heights[colour] = 1
+            self.full_heights[colour] = own_rule(self.settings, seat, "pieces")
+            self.hand_sizes[colour] = own_rule(self.settings, seat, "hand_size")
             self.tops[colour] = "foot"
             self.loose[colour] = dict.fromkeys(seat["heads"], "head")
             self.loose[colour] |= dict.fromkeys(seat["feet"], "foot")
@@ -142,7 +173,7 @@ class Game:
             self.draw_pile -= Counter(seat["hand"])
 
     def is_complete(self, colour):
-        return self.heights[colour] == FULL_HEIGHT
+        return self.heights[colour] == self.full_heights[colour]
 
     def is_open(self, square):
         """Whether any totem could pass over the square, or stop on it with nothing happening."""
@@ -169,26 +200,26 @@ class Game:
         """Each way to play the card, as the squares visited, whatever stands on them."""
         if card == "pass":
             return []
-        if card == "ell":
-            return self.ell_routes(origin)
-        steps = STRAIGHT_STEPS if card.startswith("straight") else DIAGONAL_STEPS
-        if card.endswith("_any"):
-            lengths = range(1, max(self.board.width, self.board.height))
-        else:
-            lengths = [int(card[-1])]
-        return [walk(origin, [step] * length) for step in steps for length in lengths]
+        routes = []
+        for move in self.settings["card"][card].split("+"):
+            shape, size, *jump = move.split(":")
+            ways = self.ell_routes(origin, size) if shape == "ell" else lines(origin, shape, size)
+            # A jump touches nothing but its landing square.
+            routes += [way[-1:] for way in ways] if jump else ways
+        return routes
 
-    def ell_routes(self, origin):
+    def ell_routes(self, origin, size):
+        short, long = sorted(map(int, size.split("x")))
         routes = []
         for along in STRAIGHT_STEPS:
             for aside in ((along[1], along[0]), (-along[1], -along[0])):
-                long_first = walk(origin, [along, along, aside])
-                short_first = walk(origin, [aside, along, along])
+                long_first = walk(origin, [along] * long + [aside] * short)
+                short_first = walk(origin, [aside] * short + [along] * long)
                 routes += {
                     "either": [long_first, short_first],
                     "long-first": [long_first],
                     "short-first": [short_first],
-                    "jump": [long_first[-1:]],  # touches nothing but its landing square
+                    "jump": [long_first[-1:]],
                 }[self.settings["ell_path"]]
         return routes
 
@@ -202,6 +233,13 @@ class Game:
                 found.add(route[-1])
             elif obstacle in targets and (obstacle == route[-1] or may_stop_short):
                 found.add(obstacle)
+        if self.settings["direction"] == "towards":
+            here = self.totems[colour]
+            return {
+                end
+                for end in found
+                if any(squared_distance(end, t) < squared_distance(here, t) for t in targets)
+            }
         return found
 
     def legal_actions(self, colour):
@@ -244,7 +282,7 @@ class Game:
 
     def must_draw(self, colour):
         """Whether a player who has just moved takes a card."""
-        return colour not in self.arrived and len(self.hands[colour]) < self.settings["hand_size"]
+        return colour not in self.arrived and len(self.hands[colour]) < self.hand_sizes[colour]
 
     def drawable(self):
         """The cards that the next draw could bring, as a sorted list with repeats."""

@@ -11,7 +11,7 @@ import numpy as np
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import Result, columns, finished
-from totem_sim.game.cards import CARDS
+from totem_sim.engine.hands import copies_in
 from totem_sim.game.squares import square_name
 from totem_sim.measures import catalogue
 from totem_sim.measures.games import Games, reviewed
@@ -84,7 +84,7 @@ class Flow(Result):
                 ),
                 "turns_held": moments.estimate({(f"{card}.held", f"{card}.played"): 1}),
             }
-            for card, copies in zip(CARDS, self.setup.rules.deck, strict=True)
+            for card, copies in zip(self.setup.rules.cards, self.setup.rules.deck, strict=True)
             if copies
         ]
 
@@ -179,7 +179,7 @@ def _stories(played: Games) -> Stories:
     deepest = int(stories["deficit"].argmax())
     return Stories(
         played.tally(),
-        Moments.of(columns_of(played, MEASURES) | _card_counts(outcomes, stories, seats)),
+        Moments.of(columns_of(played, MEASURES) | _card_counts(outcomes, stories, played.setup)),
         visits.sum(axis=0),
         (visits * visits).sum(axis=0),
         dict(
@@ -192,11 +192,11 @@ def _stories(played: Games) -> Stories:
     )
 
 
-def _card_counts(outcomes: Any, stories: Any, seats: int) -> dict[str, Any]:
+def _card_counts(outcomes: Any, stories: Any, setup: Setup) -> dict[str, Any]:
     done = outcomes["winner"] >= 0
     counts: dict[str, Any] = {}
-    for index, card in enumerate(CARDS):
-        dealt = outcomes["hands"][:, :seats] >> 8 * index & 0xFF > 0
+    for index, card in enumerate(setup.rules.cards):
+        dealt = copies_in(outcomes["hands"][:, : len(setup.players)], index) > 0
         winner_had = dealt[np.arange(len(outcomes)), outcomes["winner"]]
         counts |= {
             f"{card}.dealt": done * dealt.sum(axis=1),

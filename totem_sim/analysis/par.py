@@ -1,7 +1,7 @@
 """Par: the expected turns for a colour that plays alone and perfectly."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from totem_sim.analysis.common.options import RuleOptions, check_names, edited_setup
@@ -11,6 +11,8 @@ from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement, Layout, Seat
 from totem_sim.game.squares import square_name
+from totem_sim.players.registry import read_player
+from totem_sim.players.support.roster import DEFAULT_PLAYER
 from totem_sim.runner.task import interruptibly
 from totem_sim.solver.solitaire import TooLargeError, solve
 
@@ -63,14 +65,21 @@ def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
     """Solve the game played alone, for each arrangement of a colour's pieces."""
     check_names(options, RuleOptions)
     colour = values.choice("colour", colour, COLOURS)
-    setup = edited_setup(options).changed({"players": 1, "colours": colour, "first": "random"})
+    setup = edited_setup(options)
+    # A rules file's options for the other players have no part in the first one's game alone.
+    setup = replace(setup, filed=tuple(k for k in setup.filed if k[0].startswith("player1.")))
+    setup = setup.changed({"players": setup.players[:1], "colours": colour, "first": "random"})
+    layout = setup.layout.with_handicap(setup.handicaps[0])
     try:
-        pars = pars_of(setup.layout, setup.layout.seats[0], not setup.rules.alternate)
+        pars = pars_of(layout, layout.seats[0], setup.handicaps[0].young)
     except TooLargeError as error:
         raise InputError(
             f"par cannot be solved: {error}; simulate --players planner estimates it"
         ) from None
-    warnings = ("Par leaves extra_cards out.",) if any(setup.rules.extra_cards) else ()
+    warnings: tuple[str, ...] = ()
+    warnings += ("Par leaves extra_cards out.",) if any(setup.rules.extra_cards) else ()
+    if setup.handicaps[0] != read_player(DEFAULT_PLAYER).handicap(setup.rules):
+        warnings += (f"This is the par of the first player, {setup.labels[0]}.",)
     return Par(setup=setup, colour=colour, pars=pars, warnings=warnings)
 
 

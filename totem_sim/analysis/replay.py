@@ -6,22 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from totem_sim.analysis.common import wording
-from totem_sim.analysis.common.defaults import MAX_GAMES
 from totem_sim.analysis.common.options import GameOptions, check_names, read_setup
 from totem_sim.analysis.common.result import Result
-from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.state import FULL_HEIGHT, NOBODY
-from totem_sim.engine.streams import Draws
-from totem_sim.engine.tables import unpacked
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath
 from totem_sim.game import values
-from totem_sim.game.cards import CARDS
-from totem_sim.game.layout import PLACED
 from totem_sim.game.squares import square_name
-from totem_sim.runner.match import Match
-from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import interruptibly
+from totem_sim.runner.game import Game
+from totem_sim.runner.setup import MAX_GAMES, Setup
 
 
 class Scene(NamedTuple):
@@ -41,12 +33,27 @@ class Replay(Result):
     deal: dict[str, dict[str, Any]]
     turns: list[dict[str, str | None]]
     winner: str | None
+    complete_at: dict[str, int]  # by colour: the height of its complete totem
+
+    @classmethod
+    def of(cls, game: Game) -> "Replay":
+        setup, seats = game.setup, game.position.seats
+        heights = [setup.handicaps[standing.player].pieces for standing in seats]
+        return cls(
+            setup=setup,
+            game=game.game,
+            deal=game.deal,
+            turns=game.turns,
+            winner=game.winner,
+            complete_at=dict(zip(setup.layout.colours, heights, strict=True)),
+        )
 
     def scenes(self) -> Iterator[Scene]:
         """The table after the deal and after each turn. It is one object, changed in place."""
         scene = Scene({}, {}, {}, {})
         for colour, dealt in self.deal.items():
-            scene.totems[colour], scene.heights[colour] = dealt["totem"], 1
+            scene.totems[colour] = dealt["totem"]
+            scene.heights[colour] = self.complete_at[colour] - len(dealt["heads"] + dealt["feet"])
             scene.hands[colour] = list(dealt["hand"])
             for key, kind in (("heads", "head"), ("feet", "foot")):
                 scene.loose.update(dict.fromkeys(dealt[key], (colour, kind)))
@@ -69,7 +76,7 @@ class Replay(Result):
             else:
                 done = f"plays {card} from {before.totems[colour]} to {to}"
                 if to in before.loose:
-                    height = f"{before.heights[colour] + 1} of {FULL_HEIGHT}"
+                    height = f"{before.heights[colour] + 1} of {self.complete_at[colour]}"
                     done += f", collects a {before.loose[to][1]} ({height})"
                 elif to in map(square_name, self.setup.board.centre):
                     done += ", reaches the centre"
@@ -114,31 +121,4 @@ def replay(
 
 
 def run_replay(setup: Setup, game: int) -> Replay:
-    match = interruptibly(lambda: Match(setup, Draws()))
-    try:
-        played = interruptibly(lambda: match.record(range(game, game + 1)))
-    finally:
-        match.stop()
-    outcome, log, colours = played.outcomes[0], played.log, setup.layout.colours
-    deal = {}
-    for index, seat in enumerate(setup.layout.seats):
-        placed, hand = outcome["placed"][index], unpacked(outcome["hands"][index])
-        deal[seat.name] = {
-            "player": setup.labels[outcome["seating"][index]],
-            "totem": square_name(seat.start),
-            "heads": [square_name(s) for s in (seat.first_head, *sorted(placed[:PLACED]))],
-            "feet": [square_name(s) for s in sorted(placed[PLACED:])],
-            "hand": [card for card, count in zip(CARDS, hand, strict=True) for _ in range(count)],
-        }
-    ends = match.tables.record["destination"][log["origin"], log["action"]]
-    turns = [
-        {
-            "colour": colours[entry["seat"]],
-            "card": CARDS[CARD_OF[entry["action"]]],
-            "to": None if to == entry["origin"] else square_name(to),
-            "drew": None if entry["drew"] < 0 else CARDS[entry["drew"]],
-        }
-        for entry, to in zip(log, ends, strict=True)
-    ]
-    winner = None if outcome["winner"] == NOBODY else colours[outcome["winner"]]
-    return Replay(setup=setup, game=game, deal=deal, turns=turns, winner=winner)
+    return Replay.of(Game.of(setup, game))

@@ -1,20 +1,25 @@
-"""`show`: a board, the settings, or the players. Loads no numba."""
+"""`show`: a board, the settings, the cards or the players. Loads no numba."""
+
+from typing import Any
 
 import click
+
+from totem_sim.cli import options
+from totem_sim.cli.answering import given
 
 _toml = click.option("--toml", is_flag=True, help="Print a file to start from.")
 
 
 @click.group()
 def show() -> None:
-    """Print a board, the settings or the players."""
+    """Print a board, the settings, the cards, the players or the measures."""
 
 
 @show.command()
 @click.argument("name", default="standard")
 @_toml
 def board(name: str, toml: bool) -> None:
-    """A board with its square names: standard, quarters, large, small or a file."""
+    """A board with its square names: standard, quarters, large, small, random:N or a file."""
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
     from totem_sim.present.terminal.console import Table, output, print_table, say
@@ -47,41 +52,78 @@ def board(name: str, toml: bool) -> None:
 @click.argument("name", default="standard")
 @_toml
 def rules(name: str, toml: bool) -> None:
-    """The settings and their meanings, under standard, young or a rules file."""
-    from totem_sim.game.rules import SETTINGS, Rules, load_rules, settings_in
+    """The settings and their meanings, under standard, young, up-to or a rules file."""
+    from totem_sim.game.rules import Rules, load_rules, settings_in
     from totem_sim.game.values import as_text
     from totem_sim.present.terminal.console import output, say
+    from totem_sim.runner.setup import rules_file
 
-    shown = Rules().changed(settings_in(load_rules(name)))
+    keys = load_rules(name)
+    shown = Rules().changed(settings_in(keys))
+    shown.check_cards()
+    table = {key: value for key, value in keys.items() if key not in shown.settings}
     if toml:
-        click.echo(shown.to_toml(), nl=False)
+        click.echo(rules_file(shown, table), nl=False)
         return
     console = output()
-    for key, setting in SETTINGS.items():
+    for key, setting in shown.settings.items():
         if setting.meaning:
             console.print()
             say(console, f"{setting.meaning} Values: {setting.allowed}.")
         say(console, f"  {key}={as_text(shown.value(key))}", "bold")
+    if table:
+        console.print()
+        say(console, "The table: who starts, who sits where, and each listed player's options.")
+    for key, value in table.items():
+        say(console, f"  {key}={as_text(value)}", "bold")
+
+
+@show.command()
+@click.argument("name", required=False)
+@options.rules
+def cards(name: str | None, **chosen: Any) -> None:
+    """Where each card goes, under some rules."""
+    from rich.columns import Columns
+    from rich.text import Text
+
+    from totem_sim.game.picture import CARD_KEY, card_picture
+    from totem_sim.present.terminal.console import output, say
+    from totem_sim.runner.setup import Setup
+
+    shown = Setup().edited({"rules": name or []}).with_options(given(chosen)).rules
+    shown.check_cards()
+    pictures = [
+        Text.assemble(
+            (f"{card} ({copies})\n", "bold"),
+            (f"{definition.replace('+', chr(10) + '+ ') or 'stays'}\n", "dim"),
+            f"{card_picture(definition, shown.ell_path)}\n",
+        )
+        for card, definition, copies in zip(shown.cards, shown.card, shown.deck, strict=True)
+    ]
+    console = output()
+    console.width = min(console.width, 100)
+    console.print(Columns(pictures, padding=(0, 4)))
+    say(console, f"{CARD_KEY} Copies in the deck are in brackets.")
 
 
 @show.command()
 def players() -> None:
     """The players and their options."""
     from totem_sim.game.values import as_text
-    from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER, YOUNG
+    from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER
     from totem_sim.present.terminal.console import output, say
 
     console = output()
     for name, strategy in BUILT_IN.items():
-        say(console, f"{name:<9}{strategy.summary}{' The default.' * (name == DEFAULT_PLAYER)}")
+        default = " The default." if name == DEFAULT_PLAYER else ""
+        say(console, f"{name:<9}{strategy.summary}{default}")
         for key, option in strategy.options.items():
-            say(
-                console,
-                f"{'':<9}{name}:{key}={as_text(option.default)} sets the {option.meaning}.",
-                "dim",
-            )
+            words = f"{name}:{key}={as_text(option.default)} sets the {option.meaning}."
+            say(console, f"{'':<9}{words}", "dim")
     console.print()
-    say(console, f"Any player takes young=true, as in greedy:young=true: {YOUNG.meaning}.")
+    say(console, "Any player takes these options, as in greedy:young=true:pieces=6:")
+    for key, option in ANY_PLAYER.items():
+        say(console, f"  {key:<11}The {option.meaning}.")
     say(console, "FILE.py:FUNCTION is a player of your own; see docs/players.md.")
 
 

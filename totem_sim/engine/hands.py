@@ -1,49 +1,81 @@
-"""Hands, and the draw pile that they come from."""
+"""Hands, and the draw pile that they come from.
 
-from totem_sim.engine.jit import Record, as_int, inlined, unsigned
+A hand has five bits for each kind of card: four of count, and one that a borrow or a carry sets.
+"""
+
+from collections.abc import Iterable
+
+from totem_sim.engine.jit import as_int, inlined, unsigned
+from totem_sim.engine.records import Array
+from totem_sim.engine.state import Hand, Position, Secrets
 from totem_sim.engine.streams import DECK, below
-from totem_sim.game.cards import KINDS
+from totem_sim.game.cards import MAX_KINDS
 
-ONES = 0x0101010101010101
+_BITS, _MOST = 5, 15
+_ONES = sum(1 << _BITS * card for card in range(MAX_KINDS))
+KEYS = 1 << 16
+
+
+def hand_of(cards: Iterable[int]) -> Hand:
+    return sum(1 << _BITS * card for card in cards)
+
+
+def cards_in(hand: Hand) -> list[int]:
+    return [card for card in range(MAX_KINDS) for _ in range(copies_in(int(hand), card))]
+
+
+def copies_in(hands: Array, card: int) -> Array:
+    """Of one kind, in a hand or in each of an array of hands."""
+    return (hands >> _BITS * card) & _MOST
+
+
+copies = inlined(copies_in)
 
 
 @inlined
-def one(card: int) -> int:
+def one(card: int) -> Hand:
     """A hand of this card alone."""
-    return 1 << 8 * card
+    return 1 << _BITS * card
 
 
 @inlined
-def copies(hand: int, card: int) -> int:
-    return hand >> 8 * card & 0xFF
+def size(hand: Hand) -> int:
+    # The product adds up all the counts in the last one's place.
+    return ((hand * _ONES) >> _BITS * (MAX_KINDS - 1)) & _MOST
 
 
 @inlined
-def size(hand: int) -> int:
-    total = 0
-    for card in range(KINDS):
-        total += copies(hand, card)
-    return total
+def kinds(hand: Hand) -> int:
+    """A mask of the kinds of card in a hand."""
+    flags = ((hand + _ONES * _MOST) >> (_BITS - 1)) & _ONES
+    # One product gathers the flags in three fours, and the next gathers those.
+    fours = (flags * 0x1111) & 0xF0000F0000F000
+    return ((fours * 0x100010001) >> 44) & 0xFFF
 
 
 @inlined
-def kinds(hand: int, at_least: int) -> int:
-    """A mask of the kinds of card of which a hand holds at least so many."""
-    counts = unsigned(hand) + unsigned(ONES * (0x40 - at_least))
-    flags = counts >> unsigned(6) & unsigned(ONES)
-    # The product gathers the low bit of each byte in the top one.
-    return as_int(flags * unsigned(0x0102040810204080) >> unsigned(56))
+def holds(hand: Hand, part: Hand) -> bool:
+    return (hand - part) & (_ONES << (_BITS - 1)) == 0
+
+
+def key_of(hand: Hand) -> int:
+    """A number below KEYS. The factor was picked so that no two hands of 1, 2, 3 or 4 share one."""
+    return ((hand * 0x7DC188C274BFE845) >> 48) & (KEYS - 1)
+
+
+key = inlined(key_of)
 
 
 @inlined
-def draw(position: Record, secrets: Record) -> int:
+def draw(position: Position, secrets: Secrets) -> int:
     """Take a random card from the pile, which is as good as having shuffled it."""
     if secrets.pile_size == 0:
         for index in range(secrets.discard_count):
             secrets.pile[index] = secrets.discarded[index]
         secrets.pile_size = secrets.discard_count
         secrets.discard_count = 0
-        position.discards = 0
+        for card in range(MAX_KINDS):
+            position.discards[card] = 0
     last = secrets.pile_size - 1
     pick = unsigned(below(secrets.streams, DECK, last + 1))
     card = as_int(secrets.pile[pick])
@@ -53,8 +85,8 @@ def draw(position: Record, secrets: Record) -> int:
 
 
 @inlined
-def discard(position: Record, secrets: Record, seat: int, card: int) -> None:
+def discard(position: Position, secrets: Secrets, seat: int, card: int) -> None:
     secrets.hand[seat] -= one(card)
-    position.discards += one(card)
+    position.discards[card] += 1
     secrets.discarded[unsigned(secrets.discard_count)] = card
     secrets.discard_count += 1

@@ -1,19 +1,21 @@
 """The one place that chooses numba's options and manages its disk cache."""
 
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core import event
 
-from totem_sim.cache import cache_folder, fingerprint, is_unedited
+from totem_sim.cache import PACKAGE, cache_folder, entry, unpacked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Record = Any  # a structured record, whose fields numba reads as attributes
 
 # numba turns a mix of signed and unsigned into a float without warning, so casts are explicit.
 # An unsigned index also spares the check for a negative one.
@@ -29,17 +31,25 @@ _compiling = threading.RLock()
 
 def inlined(function: Function) -> Function:
     """A helper that only compiled code may call. It is copied into each caller."""
-    return cast(Function, numba.njit(forceinline=True, **_HELPER)(function))
+    return _helper(function, forceinline=True)
 
 
 def outlined(function: Function) -> Function:
     """A helper that only compiled code may call, too large or too rare to copy."""
-    return cast(Function, numba.njit(**_HELPER)(function))
+    return _helper(function)
 
 
 def allocating(function: Function) -> Function:
     """A helper that makes lists or arrays, for code that is not pressed for time."""
-    return cast(Function, numba.njit(**{**_HELPER, "_nrt": True})(function))
+    return _helper(function, _nrt=True)
+
+
+def _helper(function: Function, **options: bool) -> Function:
+    helper = numba.njit(**_HELPER | options)(function)
+    # numba would compile it anew for each constant that it is given. LLVM folds those anyway.
+    compile_for = helper.compile
+    helper.compile = lambda kinds: compile_for(tuple(map(numba.types.unliteral, kinds)))
+    return cast(Function, helper)
 
 
 class EntryPoint:
@@ -55,21 +65,39 @@ class EntryPoint:
 
     def load(self) -> Any:
         if self._compiled is None:
-            with _compiling, event.install_listener("numba:compile", _Announcer()):
-                self._compiled = self._compiled or self._compile()
+            with _compiling:
+                self._compiled = self._compiled or self._cached()
         return self._compiled
 
-    def _compile(self) -> Any:
-        # numba misses edits to a callee in another file, so the sources name the folder.
-        sources = _LAYERS[: _LAYERS.index(self._function.__module__.split(".")[1]) + 1]
-        folder = cache_folder("compiled", fingerprint(*sources)) if is_unedited(*sources) else None
+    def _cached(self) -> Any:
+        # numba misses edits to a callee in another file, and trusts whatever it finds on the disk.
+        # So it works in a scratch folder, and what it leaves there is kept as a checked archive.
+        module, name = self._function.__module__, self._function.__name__
+        sources = _LAYERS[: _LAYERS.index(module.split(".")[1]) + 1]
+        if archive := entry("compiled", sources, f"{module} {name} {_machine()}"):
+            try:
+                with unpacked(archive) as scratch:
+                    return self._compile(scratch)
+            except OSError:  # a full disk costs time, not the run
+                pass
+        return self._compile(None)
+
+    def _compile(self, folder: Path | None) -> Any:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return self._decorator(cache=folder is not None)(self._function)
-        except OSError:  # a full disk costs time, not the run
-            return self._decorator(cache=False)(self._function)
+            with event.install_listener("numba:compile", _Announcer()):
+                return self._decorator(cache=folder is not None)(self._function)
         finally:
             numba.config.CACHE_DIR = usual
+
+
+@cache
+def _machine() -> str:
+    """What compiled code depends on besides our sources. Unlike nodes may share one cache."""
+    config = numba.config
+    cpu = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    asked = config.CPU_NAME, config.CPU_FEATURES, config.BOUNDSCHECK
+    return f"{cpu} {asked} {numba.__version__} {sys.version} {PACKAGE}"
 
 
 def kernel(signature: Any, allocates: bool = False) -> Callable[[Callable[..., Any]], EntryPoint]:

@@ -1,81 +1,89 @@
-"""How actions are numbered: four groups of 32 lanes, so that a group fits one mask or vector.
+"""How actions are numbered: pages of four groups of 32 lanes. A group fits one mask or vector.
 
-NEAR       0-24 are the 5×5 squares around the totem, row by row. Each belongs to exactly one card
-           of fixed length, and the middle one to the pass card. 25-31 discard the other cards.
-STRAIGHT   `straight_any`: 0-15 run along the totem's row, 16-31 down its column.
-DIAGONAL   `diagonal_any`: 0-15 are the falling diagonal, 16-31 the rising one, each by row.
-OVERSHOOT  moves cut short by the centre, under `finish = overshoot`.
+A group's *frame* says where its lanes lie, seen from the totem:
 
-An action is group * 32 + lane. No two actions have the same card and destination.
+NEAR       0-24 are the 5×5 squares around it, row by row. 25-31 stay, to discard.
+STRAIGHT   0-15 run along its row, 16-31 down its column.
+DIAGONAL   0-15 are the falling diagonal, 16-31 the rising one, each by row.
+OVERSHOOT  the squares on the way of NEAR's moves, where the centre may cut them short.
+BENT       0-23 are the squares of the 7×7 around it that lie on no line. 24 stays, to discard.
+
+The built-in cards share page 0, which has the first four frames: their fixed moves happen to tile
+the 5×5, with the pass card in the middle. A card with any other definition has page 1 + its kind to
+itself, with BENT, STRAIGHT and DIAGONAL. No two actions have the same card and destination.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from totem_sim.game.cards import Card, Offset, Route, fixed_card, routes
+from totem_sim.game.cards import DEFINITIONS, MAX_KINDS, MAX_LEG, Card, Offset, Route, routes_of
 from totem_sim.game.squares import SIDE
 
-NEAR, STRAIGHT, DIAGONAL, OVERSHOOT = range(4)
-GROUPS, LANES = 4, 32
-ACTIONS = GROUPS * LANES
-REACH, WINDOW = 2, 5  # the fixed cards stay within a 5×5 window
-PASS_LANE = WINDOW * WINDOW // 2
-DISCARD_LANES = 0x7F << WINDOW * WINDOW
-STILL_LANES = DISCARD_LANES | 1 << PASS_LANE
+Mask = int  # one bit a lane
+Masks = tuple[Mask, Mask, Mask, Mask]  # a page of actions
 
-# The step (down, across) from one lane to the next, for each half of the two sliding groups.
+NEAR, STRAIGHT, DIAGONAL, OVERSHOOT, BENT = range(5)
+FRAMES, GROUPS, LANES = 5, 4, 32
+PAGE, PAGES = GROUPS * LANES, 1 + MAX_KINDS
+ACTIONS = PAGES * PAGE
+NEAR_REACH, REACH = 2, MAX_LEG
+PASS_LANE, DISCARD_LANES, OWN_DISCARD_LANE = 12, 0x7F << 25, 24
+
+# The step (down, across) from one lane to the next, for each half of the two sliding frames.
 LINES = {STRAIGHT: ((0, 1), (1, 0)), DIAGONAL: ((1, 1), (1, -1))}
+_FIXED = (Card.STRAIGHT1, Card.STRAIGHT2, Card.ELL, Card.DIAGONAL1, Card.DIAGONAL2)
 
 
 class Step(NamedTuple):
     """A lane whose destination is a fixed offset from the totem."""
 
-    card: Card
+    card: int
     offset: Offset
     routes: list[Route]
 
 
-def near_steps(ell_path: str) -> list[Step]:
-    window = [(d, a) for d in range(-REACH, REACH + 1) for a in range(-REACH, REACH + 1)]
-    moves = [Step(fixed_card(*offset), offset, routes(*offset, ell_path)) for offset in window]
-    return moves + [Step(card, (0, 0), []) for card in Card if card != Card.PASS]
+def steps(frame: int, ell_path: str) -> list[Step]:
+    """The lanes of a frame that is no line. They do not depend on `ell_path`; their routes do."""
+    allowed, every = (_routes_by_lane(frame, path) for path in (ell_path, "either"))
+    found = [Step(*lane, sorted(allowed.get(lane, ()))) for lane in every]
+    if frame == OVERSHOOT:
+        return sorted(found)
+    if frame == BENT:
+        return [*sorted(found), Step(0, (0, 0), [])]
+    stays = [Step(card, (0, 0), []) for card in Card]
+    return sorted([*found, stays.pop()], key=lambda step: step.offset) + stays
 
 
-def overshoot_steps(ell_path: str) -> list[Step]:
-    """Every square on the way of a fixed move. Lanes do not depend on `ell_path`; routes do."""
-
-    def stops(path: str) -> dict[tuple[Card, Offset], set[Route]]:
-        found: dict[tuple[Card, Offset], set[Route]] = {}
-        for step in near_steps(path):
-            for route in step.routes:
-                for length in range(1, len(route)):
-                    found.setdefault((step.card, route[length - 1]), set()).add(route[:length])
-        return found
-
-    allowed = stops(ell_path)
-    return [Step(*stop, sorted(allowed.get(stop, ()))) for stop in sorted(stops("either"))]
-
-
-def line_offsets(group: int, square: int) -> list[Offset]:
-    """Where each lane of a sliding group lies, seen from a square."""
+def line_offsets(frame: int, square: int) -> list[Offset]:
+    """Where each lane of a sliding frame lies, seen from a square."""
     row, column = divmod(square, SIDE)
     offsets = []
-    for down, across in LINES[group]:
+    for down, across in LINES[frame]:
         own = row if down else column
         offsets += [((lane - own) * down, (lane - own) * across) for lane in range(SIDE)]
     return offsets
 
 
-def _cards() -> list[Card]:
-    cut_short = [step.card for step in overshoot_steps("either")]
-    return [
-        *(step.card for step in near_steps("either")),
-        *[Card.STRAIGHT_ANY] * LANES,
-        *[Card.DIAGONAL_ANY] * LANES,
-        *cut_short,
-        *[Card.PASS] * (LANES - len(cut_short)),
-    ]
+def _routes_by_lane(frame: int, ell_path: str) -> dict[tuple[int, Offset], set[Route]]:
+    cards: dict[int, str] = {card: DEFINITIONS[card] for card in _FIXED}
+    found: dict[tuple[int, Offset], set[Route]] = {}
+    for card, definition in ({0: "ell:2x1+ell:3x1+ell:3x2"} if frame == BENT else cards).items():
+        for route in routes_of(definition, ell_path):
+            for length in range(1, len(route)) if frame == OVERSHOOT else [len(route)]:
+                found.setdefault((card, route[length - 1]), set()).add(route[:length])
+    return found
 
 
-CARD_OF = np.array(_cards(), np.uint8)
+def _cards() -> list[int]:
+    near, cut_short = ([step.card for step in steps(f, "either")] for f in (NEAR, OVERSHOOT))
+    shared = [*near, *[Card.STRAIGHT_ANY] * LANES, *[Card.DIAGONAL_ANY] * LANES, *cut_short]
+    own = [kind for kind in range(MAX_KINDS) for _ in range(PAGE)]
+    return [*shared, *[Card.PASS] * (PAGE - len(shared)), *own]
+
+
+CARD_OF = np.array(_cards(), np.uint8)  # by action
+# By action // LANES. The last group of a card's own page is never used.
+FRAME_OF = np.array(
+    [NEAR, STRAIGHT, DIAGONAL, OVERSHOOT, *[BENT, STRAIGHT, DIAGONAL, BENT] * MAX_KINDS], np.uint8
+)

@@ -1,142 +1,212 @@
 """Which actions are legal. Each function answers for a whole group of lanes with one mask."""
 
-from typing import Any
-
 from totem_sim.engine import vectors
-from totem_sim.engine.hands import kinds
-from totem_sim.engine.jit import Record, as_int, inlined, unsigned
+from totem_sim.engine.hands import copies, kinds
+from totem_sim.engine.jit import as_int, inlined, unsigned
 from totem_sim.engine.lanes import (
     ACTIONS,
     DIAGONAL,
     DISCARD_LANES,
+    GROUPS,
     LANES,
     NEAR,
+    NEAR_REACH,
     OVERSHOOT,
+    PAGE,
     PASS_LANE,
     REACH,
-    STILL_LANES,
     STRAIGHT,
-    WINDOW,
+    Mask,
+    Masks,
 )
-from totem_sim.engine.machine import either, leading_zeros, lowest_bit, record_at
-from totem_sim.engine.state import DISTANCES, LOOSE
+from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, record_at
+from totem_sim.engine.records import Array
+from totem_sim.engine.state import (
+    DISTANCES,
+    LOOSE,
+    NEAR_CUT,
+    OVERSHOOT_CUT,
+    Hand,
+    Position,
+    Tables,
+    Turn,
+)
 from totem_sim.engine.vectors import Vector
 from totem_sim.game.cards import Card
-from totem_sim.game.squares import SIDE
+from totem_sim.game.squares import SIDE, Square
 
-Legal = tuple[int, int, int, int]  # a mask for each group
-
-_LINE = (1 << SIDE) - 1
-_GROUP = (1 << LANES) - 1
-_MOVES = _GROUP & ~STILL_LANES
+_LINE, _GROUP = (1 << SIDE) - 1, (1 << LANES) - 1
+_PASSING = 1 << PASS_LANE
 _MOST_ALTERNATING = 4  # four heads
+_PASS, _ROOK, _BISHOP = Card.PASS.value, Card.STRAIGHT_ANY.value, Card.DIAGONAL_ANY.value
 
 
 @inlined
-def nearness(tables: Record, position: Record, seat: int, group: int) -> Vector:
+def nearness(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
     """For each lane, how far its destination is from the nearest target; 0 on one."""
-    rank = record_at(tables.distances, DISTANCES).rank
-    square, targets = position.totem[seat], position.targets[seat]
-    nearest = vectors.load(rank[group, targets[0], square], LANES)
+    rank, square = record_at(tables.distances, DISTANCES).rank, position.totem[seat]
+    nearest = vectors.load(rank[frame, position.targets[seat, 0], square], LANES)
     for slot in range(1, _MOST_ALTERNATING):
-        nearest = vectors.minimum(nearest, vectors.load(rank[group, targets[slot], square], LANES))
+        other = vectors.load(rank[frame, position.targets[seat, slot], square], LANES)
+        nearest = vectors.minimum(nearest, other)
     if position.young[seat]:
         for slot in range(_MOST_ALTERNATING, LOOSE):
-            other = vectors.load(rank[group, targets[slot], square], LANES)
+            other = vectors.load(rank[frame, position.targets[seat, slot], square], LANES)
             nearest = vectors.minimum(nearest, other)
     return nearest
 
 
 @inlined
-def _steps(cut: Any, occupied: Any, square: int) -> tuple[int, int]:
-    row, column = unsigned(square >> 4), square & 15
-    routes_cut, window = 0, 0
-    for line in range(WINDOW):
-        bits = as_int(occupied[row + unsigned(line)]) >> column & (1 << WINDOW) - 1
+def nearer(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
+    """The lanes that end nearer to some target than they begin."""
+    table, lanes = record_at(tables.distances, DISTANCES).nearer, 0
+    for slot in range(LOOSE):
+        lanes |= as_int(table[frame, position.targets[seat, slot], position.totem[seat]])
+    return lanes
+
+
+@inlined
+def steps(cut: Array, occupied: Array, square: Square, reach: int) -> tuple[Mask, int]:
+    """The lanes with a clear route within a window, and the window's occupied squares."""
+    top, left = unsigned((square >> 4) + REACH - reach), (square & 15) + REACH - reach
+    routes_cut, window, width = 0, 0, 2 * reach + 1
+    for line in range(width):
+        bits = (as_int(occupied[top + unsigned(line)]) >> left) & ((1 << width) - 1)
         routes_cut |= cut[line, bits]
-        window |= bits << WINDOW * line
-    return ~(routes_cut & routes_cut >> LANES) & _GROUP, window
+        window |= bits << (width * line)
+    return ~(routes_cut & (routes_cut >> LANES)) & _GROUP, window
 
 
 @inlined
-def _slide(line: int, own: int) -> int:
+def _slide(line: Mask, own: int) -> Mask:
     """The lanes of a line from `own` up to the first blocked one each way, that one included."""
-    above = line >> own + 1
-    up = (above ^ above - 1) << own + 1
+    above = line >> (own + 1)
+    up = (above ^ (above - 1)) << (own + 1)
     before = (1 << own) - 1
-    nearest_below: int = 63 - leading_zeros(line & before | 1)
-    return (up | before >> nearest_below << nearest_below) & _LINE
+    nearest_below = 63 - leading_zeros((line & before) | 1)
+    return (up | (before >> nearest_below << nearest_below)) & _LINE
 
 
 @inlined
-def reach(tables: Record, occupied: Any, square: int, group: int) -> tuple[int, int]:
-    """The lanes whose path is clear, and those whose destination is not empty."""
-    if group == NEAR:
-        clear, taken = _steps(tables.cut[0], occupied, square)
-        return clear & _MOVES, taken
-    if group == OVERSHOOT:
-        return _steps(tables.cut[1], occupied, square)[0], _GROUP
-    row, column = square >> 4, square & 15
-    rows, bits = vectors.load(occupied[REACH:], SIDE), tables.line_bits[unsigned(square)]
-    if group == STRAIGHT:
-        first, own = as_int(occupied[unsigned(row + REACH)]) >> REACH & _LINE, column
-        second = vectors.overlap(rows, vectors.load(bits[0], SIDE))
+def slides(tables: Tables, occupied: Array, square: Square, frame: int) -> tuple[Mask, Mask]:
+    """The lanes of two lines whose way is clear, and those whose destination is not empty."""
+    row, column, square = square >> 4, square & 15, unsigned(square)
+    rows = vectors.load(occupied[REACH:], SIDE)
+    if frame == STRAIGHT:
+        first, own = (as_int(occupied[unsigned(row + REACH)]) >> REACH) & _LINE, column
+        second = vectors.overlap(rows, vectors.load(tables.line_bits[square, 0], SIDE))
     else:
-        first, own = vectors.overlap(rows, vectors.load(bits[1], SIDE)), row
-        second = vectors.overlap(rows, vectors.load(bits[2], SIDE))
-    return _slide(first, own) | _slide(second, row) << SIDE, first | second << SIDE
+        first, own = vectors.overlap(rows, vectors.load(tables.line_bits[square, 1], SIDE)), row
+        second = vectors.overlap(rows, vectors.load(tables.line_bits[square, 2], SIDE))
+    return _slide(first, own) | (_slide(second, row) << SIDE), first | (second << SIDE)
 
 
 @inlined
-def moves(tables: Record, position: Record, seat: int, group: int) -> int:
-    """The lanes that a totem could move along, given the card."""
-    clear, taken = reach(tables, position.occupied, as_int(position.totem[seat]), group)
-    on_target: int = vectors.equal(nearness(tables, position, seat, group), 0)
-    return clear & (~taken | on_target)
+def landings(tables: Tables, position: Position, seat: int, frame: int, taken: Mask) -> Mask:
+    """The lanes on which a move may end: the empty squares, and the targets."""
+    return ~taken | vectors.equal(nearness(tables, position, seat, frame), 0)
 
 
 @inlined
-def legal_actions(tables: Record, position: Record, seat: int, hand: int) -> Legal:
-    held = kinds(hand, 1)
-    own_lanes = as_int(tables.lanes_of_kinds[NEAR, held])
-    if tables.forced_pass and own_lanes & 1 << PASS_LANE:
-        return 1 << PASS_LANE, 0, 0, 0
-    near = (moves(tables, position, seat, NEAR) | 1 << PASS_LANE) & own_lanes
-    straight = moves(tables, position, seat, STRAIGHT) if held >> Card.STRAIGHT_ANY.value & 1 else 0
-    diagonal = moves(tables, position, seat, DIAGONAL) if held >> Card.DIAGONAL_ANY.value & 1 else 0
-    cut_short = 0
-    if tables.overshoot and not position.left[seat]:
-        cut_short = (
-            moves(tables, position, seat, OVERSHOOT) & tables.lanes_of_kinds[OVERSHOOT, held]
-        )
-    if tables.free_discard or not near | straight | diagonal | cut_short:
-        near |= own_lanes & DISCARD_LANES
+def must_pass(tables: Tables, hand: Hand) -> bool:
+    return tables.forced_pass and copies(hand, _PASS) > 0
+
+
+@inlined
+def may_discard(tables: Tables, other_actions: Mask) -> bool:
+    return tables.free_discard or not other_actions
+
+
+@inlined
+def may_overshoot(tables: Tables, position: Position, seat: int) -> bool:
+    return tables.overshoot and not position.left[seat]
+
+
+@inlined
+def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) -> Masks:
+    """Page 0: all the legal actions, unless the hand has cards with pages of their own."""
+    if must_pass(tables, hand):
+        return _PASSING, 0, 0, 0
+    held, occupied = kinds(hand) & tables.shared_kinds, position.occupied
+    square, lanes = as_int(position.totem[seat]), as_int(tables.lanes_of_kinds[NEAR, held])
+    clear, taken = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)
+    near = ((clear & landings(tables, position, seat, NEAR, taken)) | _PASSING) & lanes
+    straight = diagonal = cut_short = 0
+    if (held >> _ROOK) & 1:
+        clear, taken = slides(tables, occupied, square, STRAIGHT)
+        straight = clear & landings(tables, position, seat, STRAIGHT, taken)
+    if (held >> _BISHOP) & 1:
+        clear, taken = slides(tables, occupied, square, DIAGONAL)
+        diagonal = clear & landings(tables, position, seat, DIAGONAL, taken)
+    if may_overshoot(tables, position, seat):
+        clear = steps(tables.cut[OVERSHOOT_CUT], occupied, square, NEAR_REACH)[0]
+        clear &= tables.lanes_of_kinds[OVERSHOOT, held]
+        cut_short = clear & landings(tables, position, seat, OVERSHOOT, _GROUP)
+    if tables.towards:
+        near &= nearer(tables, position, seat, NEAR) | _PASSING
+        straight &= nearer(tables, position, seat, STRAIGHT)
+        diagonal &= nearer(tables, position, seat, DIAGONAL)
+    if may_discard(tables, near | straight | diagonal | cut_short):
+        near |= lanes & DISCARD_LANES
     return near, straight, diagonal, cut_short
 
 
 @inlined
-def is_legal(legal: Any, action: int) -> bool:
-    return 0 <= action < ACTIONS and legal[action >> 5] >> (action & 31) & 1 == 1
+def offer(tables: Tables, position: Position, turn: Turn, shared: Masks) -> None:
+    """Fill in a turn's legal actions, given those on page 0."""
+    turn.legal[0, 0], turn.legal[0, 1], turn.legal[0, 2], turn.legal[0, 3] = shared
+    turn.own_kinds = 0
+    if tables.own_kinds:
+        call(tables.own_actions, tables, position, turn, 0)
 
 
 @inlined
-def halves(masks: Any) -> tuple[int, int]:
-    """Four masks as two words, with one bit an action."""
-    return masks[0] | masks[1] << LANES, masks[2] | masks[3] << LANES
+def find_actions(tables: Tables, position: Position, turn: Turn) -> None:
+    """Fill in the legal actions of a turn's seat and hand."""
+    offer(tables, position, turn, shared_actions(tables, position, turn.seat & 3, turn.hand))
 
 
 @inlined
-def take_action(low: int, high: int) -> tuple[int, int, int]:
-    """The first action in two words, and the words without it."""
-    action = either(low != 0, lowest_bit(low), 2 * LANES + lowest_bit(high))
-    return action & ACTIONS - 1, low & low - 1, high & high - (low == 0)
+def pages(turn: Turn) -> int:
+    """A mask of the pages that hold a turn's actions."""
+    return (turn.own_kinds << 1) | 1
 
 
 @inlined
-def list_actions(legal: Any, actions: Any) -> int:
-    """Write out the actions in four masks, and return how many they are."""
-    (low, high), count = halves(legal), 0
+def page_of(turn: Turn, page: int) -> Masks:
+    masks = turn.legal[unsigned(page)]
+    return masks[0], masks[1], masks[2], masks[3]
+
+
+@inlined
+def is_legal(turn: Turn, action: int) -> bool:
+    if not 0 <= action < ACTIONS:
+        return False
+    page, group = unsigned(action >> 7), (action >> 5) & (GROUPS - 1)
+    return bool((pages(turn) >> page) & (turn.legal[page, group] >> (action & (LANES - 1))) & 1)
+
+
+@inlined
+def halves(masks: Masks) -> tuple[Mask, Mask]:
+    """A page as two words, with one bit an action."""
+    return masks[0] | (masks[1] << LANES), masks[2] | (masks[3] << LANES)
+
+
+@inlined
+def list_page(turn: Turn, page: int, masks: Masks) -> None:
+    """Add some actions of a page to the turn's list."""
+    (low, high), count = halves(masks), unsigned(turn.count)
     while low | high:
-        actions[unsigned(count)], low, high = take_action(low, high)
-        count += 1
-    return count
+        lane = either(low != 0, lowest_bit(low), 2 * LANES + lowest_bit(high))
+        low, high = low & (low - 1), high & (high - (low == 0))
+        turn.actions[count] = page * PAGE + lane
+        count += unsigned(1)
+    turn.count = count
+
+
+@inlined
+def list_actions(turn: Turn) -> None:
+    turn.count, left = 0, pages(turn)
+    while left:
+        list_page(turn, lowest_bit(left), page_of(turn, lowest_bit(left)))
+        left &= left - 1

@@ -1,147 +1,136 @@
-"""The game loop. The same code counts games and records them."""
-
-from typing import Any
+"""The game loop. The same code counts games, records them, steps them and plays them out."""
 
 import numba
 
-from totem_sim.engine.choices import any_action, nearest_actions
+from totem_sim.engine.choices import any_action, any_of, nearest_of
 from totem_sim.engine.deal import deal, next_seat
 from totem_sim.engine.hands import discard, draw, one
-from totem_sim.engine.jit import Record, as_int, inlined, kernel
-from totem_sim.engine.lanes import ACTIONS, CARD_OF, GROUPS
-from totem_sim.engine.legal import Legal, is_legal, legal_actions
-from totem_sim.engine.machine import call_player, count_bits, nth_bit
+from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
+from totem_sim.engine.lanes import CARD_OF, Masks
+from totem_sim.engine.legal import is_legal, offer, shared_actions
+from totem_sim.engine.machine import call, copy_record, count_bits, nth_bit, record_at
 from totem_sim.engine.position import height, move
+from totem_sim.engine.records import Array, numba_type
 from totem_sim.engine.state import (
+    CERTAIN,
+    DESK,
     DIRECT,
+    FAILED,
+    HUMAN,
     LINE_UP,
     LOG,
-    LOOSE,
     MEMORY_BYTES,
+    NO_MISTAKES,
     NOBODY,
     OUTCOME,
-    POSITION,
-    SECRETS,
     TABLES,
-    TURN,
+    Desk,
+    Game,
+    LineUp,
+    Tables,
 )
 from totem_sim.engine.streams import CHOICES, LOTS, below
 
-_RECORDS = [numba.from_dtype(dtype) for dtype in (TABLES, LINE_UP, POSITION, SECRETS, TURN)]
-_ARRAYS = [numba.from_dtype(dtype)[::1] for dtype in (OUTCOME, LOG)]
+RECORDS = [numba_type(TABLES), numba_type(LINE_UP), numba_type(DESK)]
+_ENTRY_BYTES = LOG.itemsize
 
 
-@kernel(numba.int64(*_RECORDS, numba.int64, numba.int64, *_ARRAYS))
-def play_games(
-    tables: Record,
-    line_up: Record,
-    position: Record,
-    secrets: Record,
-    turn: Record,
-    memory: int,
-    first_game: int,
-    outcomes: Any,
-    log: Any,
-) -> int:
-    """Fill `outcomes`, and `log` unless it is empty. Return the number of games played.
+@kernel(numba.int64(*RECORDS, numba.int64, numba_type(OUTCOME)[::1]))
+def play_games(tables: Tables, line_up: LineUp, desk: Desk, first: int, outcomes: Array) -> int:
+    """Fill `outcomes` with games from number `first` on, and return how many were played.
 
     That is fewer than asked for if the log might not hold another game, or on `line_up.stop`.
-    If a player fails in the game after n whole ones, the result is -1 - n.
+    If a player fails, or a human is to move, in the game after n whole ones, it is -1 - n.
     """
-    logged = 0
     for index in range(len(outcomes)):
-        if line_up.stop or (len(log) and logged + tables.max_turns > len(log)):
+        if line_up.stop or (desk.log and desk.logged + tables.max_turns > desk.log_size):
             return index
-        outcome = outcomes[index]
-        deal(tables, line_up, first_game + index, position, secrets, outcome)
-        if not _play(tables, line_up, position, secrets, turn, memory, outcome, log[logged:]):
+        desk.number = first + index
+        if desk.dealer:
+            call(desk.dealer, tables, line_up, desk, desk.start)
+        else:
+            deal(tables, line_up, desk.number, desk.game)
+        if not _play(tables, line_up, desk):
             return index if line_up.stop else -1 - index
-        logged += position.turn if len(log) else 0
-        _score(tables, position, secrets, outcome)
+        _score(tables, desk.game)
+        copy_record(outcomes[index], desk.game.outcome)
     return len(outcomes)
 
 
 @inlined
-def _play(
-    tables: Record,
-    line_up: Record,
-    position: Record,
-    secrets: Record,
-    turn: Record,
-    memory: int,
-    outcome: Record,
-    log: Any,
-) -> bool:
-    """Play a dealt game to its end. False if it is stopped, or a player fails."""
-    seat, last_turn = as_int(outcome.first) & 3, tables.max_turns
-    while position.turn < last_turn:
-        hand, player = secrets.hand[seat], outcome.seating[seat]
-        legal = legal_actions(tables, position, seat, hand)
-        if line_up.choose[player] == DIRECT:
-            best = nearest_actions(tables, position, seat, legal)
-            action = any_action(best, secrets.streams, CHOICES + seat)
+def _play(tables: Tables, line_up: LineUp, desk: Desk) -> bool:
+    """Play the game on the desk to its end. False if that must wait, or cannot be."""
+    position, secrets = desk.game.position, desk.game.secrets
+    for seat in range(len(desk.fresh)):
+        desk.fresh[seat] = True
+    seat = position.to_move & 3
+    while position.turn < position.last_turn:
+        legal = shared_actions(tables, position, seat, secrets.hand[seat])
+        if line_up.choose[desk.game.outcome.seating[seat]] == DIRECT:
+            best = nearest_of(tables, position, seat, legal)
+            action = any_of(best, secrets.streams, CHOICES + seat)
         else:
-            _brief(tables, position, secrets, turn, memory, seat, legal)
-            action = call_player(
-                line_up.choose[player], tables, position, turn, line_up.own[player]
-            )
-            if line_up.stop or not is_legal(turn.legal, action):
+            action = _ask(tables, line_up, desk, seat, legal)
+            if action == FAILED:
                 return False
-            secrets.streams[CHOICES + seat] = turn.stream[0]
-        action &= ACTIONS - 1
-        origin, card, drew = position.totem[seat], as_int(CARD_OF[action]), -1
-        if len(log):
-            _note(log[position.turn], position, seat, hand, legal, action)
-        discard(position, secrets, seat, card)
-        if move(tables, position, seat, as_int(tables.destination[origin, action])):
-            turns_to_come = -(position.turn + 1) % tables.seats if tables.equal_turns else 0
-            last_turn = position.turn + 1 + turns_to_come
-        elif secrets.surplus[seat]:
-            secrets.surplus[seat] -= 1
-        else:
-            drew = draw(position, secrets)
-            secrets.hand[seat] += one(drew)
-        if len(log):
-            log[position.turn].drew = drew
-            log[position.turn].height = height(position, seat)
-        position.turn += 1
-        seat = next_seat(tables, seat)
+        seat = act(tables, desk, seat, action)
     return True
 
 
 @inlined
-def _brief(
-    tables: Record,
-    position: Record,
-    secrets: Record,
-    turn: Record,
-    memory: int,
-    seat: int,
-    legal: Legal,
-) -> None:
-    """Tell the player to move the secrets that are its own, and no others."""
+def _ask(tables: Tables, line_up: LineUp, desk: Desk, seat: int, shared: Masks) -> int:
+    """A player's action. It is told the secrets that are its own, and no others."""
+    position, secrets, turn = desk.game.position, desk.game.secrets, desk.turn
+    player = desk.game.outcome.seating[seat]
     turn.seat, turn.hand = seat, secrets.hand[seat]
+    turn.memory, turn.fresh = desk.memory + seat * MEMORY_BYTES, desk.fresh[seat]
+    offer(tables, position, turn, shared)
+    errs = False
+    if line_up.mistakes[player] != NO_MISTAKES:
+        errs = below(secrets.streams, CHOICES + seat, CERTAIN) < line_up.mistakes[player]
     turn.stream[0] = secrets.streams[CHOICES + seat]
-    turn.memory, turn.fresh = memory + seat * MEMORY_BYTES, position.turn < tables.seats
-    for group in range(GROUPS):
-        turn.legal[group] = legal[group]
+    if line_up.choose[player] == HUMAN:
+        return FAILED
+    if errs:
+        action = any_action(turn)
+    else:
+        action = call(line_up.choose[player], tables, position, turn, line_up.own[player])
+        if line_up.stop or not is_legal(turn, action):
+            return FAILED
+        desk.fresh[seat] = False
+    secrets.streams[CHOICES + seat] = turn.stream[0]
+    return action
 
 
 @inlined
-def _note(entry: Record, position: Record, seat: int, hand: int, legal: Legal, action: int) -> None:
-    entry.seat, entry.hand, entry.origin, entry.action = seat, hand, position.totem[seat], action
-    entry.complete = not position.left[seat]
-    for group in range(GROUPS):
-        entry.legal[group] = legal[group]
-    for slot in range(LOOSE):
-        entry.targets[slot] = position.targets[seat, slot]
+def act(tables: Tables, desk: Desk, seat: int, action: int) -> int:
+    """Play a legal action and draw. Return the next seat to move."""
+    position, secrets = desk.game.position, desk.game.secrets
+    origin, hand, drew = position.totem[seat], secrets.hand[seat], -1
+    discard(position, secrets, seat, as_int(CARD_OF[unsigned(action)]))
+    if move(tables, position, seat, as_int(tables.destination[origin, unsigned(action)])):
+        turns_to_come = -(position.turn + 1) % tables.seats if tables.equal_turns else 0
+        position.last_turn = position.turn + 1 + turns_to_come
+    elif secrets.surplus[seat]:
+        secrets.surplus[seat] -= 1
+    else:
+        drew = draw(position, secrets)
+        secrets.hand[seat] += one(drew)
+    if desk.log:
+        entry = record_at(desk.log + desk.logged * _ENTRY_BYTES, LOG)
+        entry.seat, entry.hand, entry.origin = seat, hand, origin
+        entry.action, entry.drew = action, drew
+        desk.logged += 1
+    position.turn += 1
+    position.to_move = next_seat(tables, seat)
+    return position.to_move
 
 
 @inlined
-def _score(tables: Record, position: Record, secrets: Record, outcome: Record) -> None:
-    arrived = as_int(position.arrived)
-    lot = below(secrets.streams, LOTS, count_bits(arrived))
+def _score(tables: Tables, game: Game) -> None:
+    outcome, arrived = game.outcome, as_int(game.position.arrived)
+    lot = below(game.secrets.streams, LOTS, count_bits(arrived))
     outcome.winner = nth_bit(arrived, lot) if arrived else NOBODY
-    outcome.arrived, outcome.turns = arrived, position.turn
+    outcome.turns, outcome.arrived = game.position.turn, arrived
     for seat in range(tables.seats):
-        outcome.heights[seat] = height(position, seat)
+        outcome.heights[seat] = height(game.position, seat)

@@ -1,6 +1,7 @@
 """Machine operations that numba lacks: counting bits, and following addresses."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Protocol
 
 from llvmlite import ir
 from numba import types
@@ -8,6 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic as _intrinsic
 
 from totem_sim.engine.jit import inlined
+from totem_sim.engine.records import Address, Dtype, Kind
 
 I64 = ir.IntType(64)
 
@@ -17,25 +19,30 @@ def intrinsic(definition: Any) -> Any:
     return _intrinsic(prefer_literal=True)(definition)
 
 
-@intrinsic
+def counting(definition: Any) -> Callable[..., int]:
+    """An intrinsic that gives an integer."""
+    return intrinsic(definition)  # type: ignore[no-any-return]
+
+
+@counting
 def count_bits(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda c, builder, s, args: builder.ctpop(args[0])
 
 
-@intrinsic
+@counting
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The position of the lowest set bit; 64 if there is none."""
     defined_at_zero = ir.IntType(1)(0)
     return types.int64(types.int64), lambda c, builder, s, a: builder.cttz(a[0], defined_at_zero)
 
 
-@intrinsic
+@counting
 def leading_zeros(_: Any, bits: Any) -> Any:
     defined_at_zero = ir.IntType(1)(0)
     return types.int64(types.int64), lambda c, builder, s, a: builder.ctlz(a[0], defined_at_zero)
 
 
-@intrinsic
+@counting
 def either(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     """`yes if condition else no` for a condition that no CPU could predict: never a branch."""
 
@@ -55,12 +62,14 @@ def nth_bit(bits: int, n: int) -> int:
     bits &= bits - (n > 1)
     for _ in range(2, n):
         bits &= bits - 1
-    position: int = lowest_bit(bits)
-    return position
+    return lowest_bit(bits)
 
 
-@intrinsic
-def record_at(_: Any, address: Any, dtype: Any) -> Any:
+class _RecordAt(Protocol):
+    def __call__(self, address: Address, dtype: Dtype[Kind]) -> Kind: ...
+
+
+def _record_at(_: Any, address: Any, dtype: Any) -> Any:
     """The record of this dtype that lies at an address."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -69,15 +78,18 @@ def record_at(_: Any, address: Any, dtype: Any) -> Any:
     return dtype.dtype(types.int64, dtype), emit
 
 
-@intrinsic
-def call_player(_: Any, address: Any, tables: Any, position: Any, turn: Any, own: Any) -> Any:
-    """Call the player at an address; see `PLAYER` in state.py."""
+record_at: _RecordAt = intrinsic(_record_at)
+
+
+@counting
+def call(_: Any, address: Any, first: Any, second: Any, third: Any, own: Any) -> Any:
+    """Call the `callback` at an address, with three records and an address of its own."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        player = ir.FunctionType(I64, [argument.type for argument in args[1:]])
-        return builder.call(builder.inttoptr(args[0], player.as_pointer()), args[1:])
+        shape = ir.FunctionType(I64, [argument.type for argument in args[1:]])
+        return builder.call(builder.inttoptr(args[0], shape.as_pointer()), args[1:])
 
-    return types.int64(types.int64, tables, position, turn, types.int64), emit
+    return types.int64(types.int64, first, second, third, types.int64), emit
 
 
 @intrinsic

@@ -1,114 +1,156 @@
 """A second pass over the turn log, which counts how each game went. Other runs never pay for it."""
 
-from typing import Any
-
 import numba
 import numpy as np
 
 from totem_sim.engine.geometry import FAR
-from totem_sim.engine.hands import copies, kinds
-from totem_sim.engine.jit import Record, as_int, inlined, kernel
-from totem_sim.engine.lanes import CARD_OF, GROUPS, LANES, PASS_LANE
-from totem_sim.engine.legal import halves, reach, take_action
-from totem_sim.engine.machine import lowest_bit, record_at
-from totem_sim.engine.state import DISTANCES, LOG, OUTCOME, TABLES, record
-from totem_sim.game.cards import KINDS
-from totem_sim.game.layout import MAX_PLAYERS
-
-STORY = record(
-    still=np.int64,  # turns without a move
-    choices=np.int64,  # turns with two ways to collect, or failing one, two ways to get nearer
-    blocked=np.int64,  # turns on which only another piece's being in the way prevented a pickup
-    lead_changes=np.int64,
-    deficit=np.int64,  # the most pieces by which the winner trailed at the end of a round
-    uneven=np.int64,  # 1 if some totem was behind at half-way
-    comeback=np.int64,  # 1 if the winner was
-    held=(np.int64, KINDS),  # copies in hand, added up over the turns
-    played=(np.int64, KINDS),
-    heights=(np.int64, MAX_PLAYERS),  # room to work in
+from totem_sim.engine.hands import copies
+from totem_sim.engine.jit import as_int, inlined, kernel, outlined
+from totem_sim.engine.lanes import CARD_OF, FRAME_OF, LANES, PASS_LANE
+from totem_sim.engine.legal import find_actions, list_actions
+from totem_sim.engine.machine import count_bits, record_at
+from totem_sim.engine.position import move, settle
+from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_type
+from totem_sim.engine.state import (
+    DISTANCES,
+    LOG,
+    LOOSE,
+    OUTCOME,
+    POSITION,
+    ROWS,
+    TABLES,
+    TURN,
+    Entry,
+    Outcome,
+    Position,
+    Tables,
+    Turn,
 )
+from totem_sim.engine.tables import opening_slots
+from totem_sim.game.cards import MAX_KINDS
+from totem_sim.game.rules import MAX_PIECES, MIN_PIECES
+
+
+class Story(Record):
+    """One game's counts. Totems are compared by the pieces that they lack, after each round."""
+
+    still: int = field(np.int64)  # turns without a move
+    choices: int = field(np.int64)  # turns with two ways to collect or, with none, to get nearer
+    blocked: int = field(np.int64)  # turns on which only something in the way prevented a pickup
+    lead_changes: int = field(np.int64)
+    deficit: int = field(np.int64)  # the most pieces by which the winner trailed
+    uneven: bool = field(np.int64)  # whether some totem was behind at half-way
+    comeback: bool = field(np.int64)  # whether the winner was
+    held: Array = field(np.int64, MAX_KINDS)  # copies in hand, added up over the turns
+    played: Array = field(np.int64, MAX_KINDS)
+
+
+STORY = dtype_of(Story)
+_OPENING = np.array([opening_slots(max(n, MIN_PIECES)) for n in range(MAX_PIECES + 1)], np.uint8)
+
+
+def review(tables: Tables, outcomes: Array, log: Array, stories: Array, visits: Array) -> None:
+    """Fill a zeroed STORY for each game, and count its moves by destination in `visits`."""
+    second_pass(tables, new(POSITION), new(TURN), outcomes, log, stories, visits)
 
 
 @inlined
-def _distance(tables: Record, entry: Record, action: int) -> int:
+def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
+    for seat in range(tables.seats):
+        position.young[seat], position.totem[seat] = outcome.young[seat], tables.start[seat]
+        position.complete_at[seat] = outcome.complete_at[seat]
+        position.left[seat] = _OPENING[outcome.complete_at[seat]]
+        position.pieces[seat, 0] = tables.fixed[seat, 0]
+        for slot in range(1, LOOSE):
+            position.pieces[seat, slot] = outcome.placed[seat, slot - 1]
+    settle(tables, position)
+
+
+@inlined
+def _distance(tables: Tables, position: Position, seat: int, action: int) -> int:
     """How far an action ends from the nearest target; 0 on one."""
-    rank = record_at(tables.distances, DISTANCES).rank
-    nearest = FAR
-    for target in entry.targets:
-        nearest = min(nearest, as_int(rank[action // LANES, target, entry.origin, action % LANES]))
+    rank, nearest = record_at(tables.distances, DISTANCES).rank[FRAME_OF[action // LANES]], FAR
+    for target in position.targets[seat, :LOOSE]:
+        nearest = min(nearest, as_int(rank[target, position.totem[seat], action % LANES]))
     return nearest
 
 
-@inlined
-def _could_collect(tables: Record, entry: Record) -> bool:
-    """Whether a card in hand would land on a target if the board were bare."""
-    if tables.forced_pass and entry.legal[0] == 1 << PASS_LANE:
-        return False
-    for group in range(GROUPS if tables.overshoot and entry.complete else GROUPS - 1):
-        lanes, _ = reach(tables, tables.walls, as_int(entry.origin), group)
-        lanes &= tables.lanes_of_kinds[group, kinds(entry.hand, 1)]
-        while lanes:
-            if _distance(tables, entry, group * LANES + lowest_bit(lanes)) == 0:
-                return True
-            lanes &= lanes - 1
-    return False
-
-
-@inlined
-def _count_turn(tables: Record, entry: Record, story: Record, visits: Any) -> None:
-    to, legal = tables.destination[entry.origin, entry.action], entry.legal
-    low, high = halves((as_int(legal[0]), as_int(legal[1]), as_int(legal[2]), as_int(legal[3])))
-    here, collecting, nearer = _distance(tables, entry, PASS_LANE), 0, 0
-    while low | high:
-        action, low, high = take_action(low, high)
-        distance = _distance(tables, entry, action)
+@outlined
+def _count_actions(tables: Tables, position: Position, turn: Turn) -> tuple[int, int]:
+    """How many legal actions collect, and how many get nearer."""
+    find_actions(tables, position, turn)
+    list_actions(turn)
+    here, collecting, nearer = _distance(tables, position, turn.seat, PASS_LANE), 0, 0
+    for index in range(turn.count):
+        distance = _distance(tables, position, turn.seat, as_int(turn.actions[index]))
         collecting += distance == 0
         nearer += distance < here
-    story.still += to == entry.origin
-    story.choices += (collecting or nearer) > 1
-    story.blocked += collecting == 0 and _could_collect(tables, entry)
-    story.played[CARD_OF[entry.action]] += 1
-    for card in range(KINDS):
-        story.held[card] += copies(entry.hand, card)
-    visits[to] += to != entry.origin
+    return collecting, nearer
 
 
 @inlined
-def _follow_race(seats: int, outcome: Record, log: Any, story: Record) -> None:
-    """Totems are compared at the end of each round, when all have had as many turns."""
-    leader, half_way = -1, max((len(log) // seats + 1) // 2, 1) * seats
+def _count_turn(tables: Tables, position: Position, turn: Turn, entry: Entry, story: Story) -> None:
+    turn.seat, turn.hand = entry.seat, entry.hand
+    collecting, nearer = _count_actions(tables, position, turn)
+    story.choices += (collecting or nearer) > 1
+    if not collecting:
+        for row in range(ROWS):
+            turn.room[0, row], position.occupied[row] = position.occupied[row], tables.walls[row]
+        story.blocked += _count_actions(tables, position, turn)[0] > 0
+        for row in range(ROWS):
+            position.occupied[row] = turn.room[0, row]
+    story.played[CARD_OF[entry.action]] += 1
+    for card in range(MAX_KINDS):
+        story.held[card] += copies(entry.hand, card)
+
+
+@inlined
+def _front(seats: int, position: Position) -> tuple[int, int, int]:
+    """The fewest pieces that a totem lacks, how many totems lack so few, and one of them."""
+    fewest, level, leader = LOOSE + 1, 0, -1
     for seat in range(seats):
-        story.heights[seat] = 1
-    for turn in range(len(log)):
-        story.heights[log[turn].seat] = log[turn].height
-        if (turn + 1) % seats:
-            continue
-        tallest, at_top, sole = 0, 0, -1
-        for seat in range(seats):
-            tallest = max(tallest, story.heights[seat])
-        for seat in range(seats):
-            if story.heights[seat] == tallest:
-                at_top, sole = at_top + 1, seat
-        if at_top == 1:
-            story.lead_changes += leader >= 0 and sole != leader
-            leader = sole
-        if outcome.winner >= 0:
-            behind = tallest - story.heights[outcome.winner]
-            story.deficit = max(story.deficit, behind)
-            if turn + 1 == half_way:
-                story.uneven, story.comeback = at_top < seats, behind > 0
+        lacking = count_bits(position.left[seat])
+        if lacking < fewest:
+            fewest, level, leader = lacking, 0, seat
+        level += lacking == fewest
+    return fewest, level, leader
 
 
-_ARRAYS = [numba.from_dtype(dtype)[::1] for dtype in (OUTCOME, LOG, STORY)]
+_RECORDS = [numba_type(TABLES), numba_type(POSITION), numba_type(TURN)]
+_ARRAYS = [numba_type(OUTCOME)[::1], numba_type(LOG)[::1], numba_type(STORY)[::1]]
 
 
-@kernel(numba.none(numba.from_dtype(TABLES), *_ARRAYS, numba.int64[:, ::1]))
-def review(tables: Record, outcomes: Any, log: Any, stories: Any, visits: Any) -> None:
-    """Fill a zeroed STORY for each game, and count its moves by destination in `visits`."""
-    start = 0
+@kernel(numba.none(*_RECORDS, *_ARRAYS, numba.int64[:, ::1]))
+def second_pass(
+    tables: Tables,
+    position: Position,
+    turn: Turn,
+    outcomes: Array,
+    log: Array,
+    stories: Array,
+    visits: Array,
+) -> None:
+    seats, start = as_int(tables.seats), 0
     for game in range(len(outcomes)):
-        turns = log[start : start + outcomes[game].turns]
-        for turn in range(len(turns)):
-            _count_turn(tables, turns[turn], stories[game], visits[game])
-        _follow_race(as_int(tables.seats), outcomes[game], turns, stories[game])
-        start += len(turns)
+        outcome, story = outcomes[game], stories[game]
+        leader, half_way = -1, max((outcome.turns // seats + 1) // 2, 1) * seats
+        _set_out(tables, outcome, position)
+        for played in range(1, outcome.turns + 1):
+            entry = log[start + played - 1]
+            _count_turn(tables, position, turn, entry, story)
+            to = as_int(tables.destination[entry.origin, entry.action])
+            story.still += to == entry.origin
+            visits[game, to] += to != entry.origin
+            move(tables, position, as_int(entry.seat), to)
+            if played % seats:
+                continue
+            fewest, level, ahead = _front(seats, position)
+            if level == 1:
+                story.lead_changes += leader >= 0 and ahead != leader
+                leader = ahead
+            if outcome.winner >= 0:
+                behind = count_bits(position.left[outcome.winner]) - fewest
+                story.deficit = max(story.deficit, behind)
+                if played == half_way:
+                    story.uneven, story.comeback = level < seats, behind > 0
+        start += outcome.turns

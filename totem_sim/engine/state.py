@@ -1,173 +1,223 @@
 """The records that compiled code works on. Nothing else is allocated while games are played.
 
-A *seat* numbers the colours in play from 0, in the order of play. A *hand*, like the discards, is
-an int64 with one byte of count for each kind of card.
+A *seat* numbers the colours in play from 0, in the order of play. A *player* is a place in the
+line-up.
 """
 
-from typing import Any
-
 import numba
-import numpy as np
 from numpy import float32, int8, int16, int32, int64, uint8, uint16, uint32, uint64
 
-from totem_sim.engine.lanes import ACTIONS, GROUPS, LANES, REACH, WINDOW
+from totem_sim.engine.lanes import ACTIONS, FRAMES, GROUPS, LANES, PAGES, REACH
+from totem_sim.engine.records import Address, Array, Record, dtype_of, field, numba_type
 from totem_sim.engine.streams import STREAMS
-from totem_sim.game.cards import KINDS
+from totem_sim.game.cards import CARDS, MAX_DISTANCE, MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS as SEATS
 from totem_sim.game.layout import PLACED
 from totem_sim.game.rules import MAX_COPIES
 from totem_sim.game.squares import SIDE, SQUARES
 
-# A totem's loose pieces lie in slots: the first head, three more heads, three feet. Masks such as
-# `left` have one bit a slot. The next slot is the centre, which a complete totem wants.
+Hand = int  # a few bits of count for each kind of card; see hands.py
+Slots = int  # one bit a slot
+
+# A totem's loose pieces lie in slots: the first head, three more heads, three feet. A shorter
+# totem leaves some unused. The next slot is the centre, which a complete totem wants.
 LOOSE = 1 + 2 * PLACED
 HEAD_SLOTS, FOOT_SLOTS, ALL_SLOTS = 0b0001111, 0b1110000, 0b1111111
-FULL_HEIGHT = LOOSE + 1
+SLOTS = LOOSE + 1
 # A target is a square, or one of these two.
 CENTRE, NOWHERE = SQUARES, SQUARES + 1
 TARGETS = SQUARES + 2
 # `occupied` has one bit a square, and a border of set bits, so that a window never leaves it.
 ROWS = SIDE + 2 * REACH
+WINDOW = 2 * REACH + 1
+NEAR_CUT, OVERSHOOT_CUT, BENT_CUT, BENT_END = range(4)
+MOST_ROUTES = 56  # of one card: eight lines, and two routes to each of 24 bent squares
+MOST_LISTED = 1024  # actions: eleven cards, each with 85 at most
 
 NOBODY = -1  # the winner of an unfinished game
 DRAWN = -1  # the first player is drawn
 DIRECT = 0  # in place of a player's address: take the nearest action without a call
+HUMAN = 1  # in place of a player's address: pause
 FAILED = -1  # in place of an action: the player raised an exception
-MEMORY_BYTES = 16384
-_CACHE_LINE = 64
+NO_ACTION = -1
+CERTAIN, NO_MISTAKES = 1 << 30, -1  # chances of a mistake; the second draws no random number
+MEMORY_BYTES = 1 << 16
 
 
-def record(**fields: Any) -> Any:
-    """A structured dtype. Each field is a scalar type, or a pair of type and shape."""
-    return np.dtype(list(fields.items()), align=True)
+class Distances(Record):
+    """What depends on the board alone, and is too large to build for each run."""
 
-
-def aligned(dtype: Any) -> Any:
-    """One zeroed record in cache lines of its own, which suits vectors and threads."""
-    room = np.zeros(dtype.itemsize + 2 * _CACHE_LINE, uint8)
-    start = -address(room) % _CACHE_LINE
-    return room[start : start + dtype.itemsize].view(dtype)
-
-
-def address(array: Any) -> int:
-    return int(array.ctypes.data)
-
-
-# What depends on the board alone, and is too large to build for each run.
-DISTANCES = record(
     # The squared distance from each lane's destination to a target, as a rank that fits a byte.
-    rank=(uint8, (GROUPS, TARGETS, SQUARES, LANES)),
-)
+    rank: Array = field(uint8, FRAMES, TARGETS, SQUARES, LANES)
+    # The lanes that end nearer to a target than they begin. Filled in when first needed.
+    nearer: Array = field(uint32, FRAMES, TARGETS, SQUARES)
 
-TABLES = record(
-    distances=int64,  # the address of the board's DISTANCES
-    walls=(uint32, ROWS),  # `occupied` on a bare board
-    destination=(uint8, (SQUARES, ACTIONS)),
-    on_board=(uint32, (SQUARES, GROUPS)),  # the lanes for which `destination` means something
-    # For a column or diagonal through a square: its bit in each row of `occupied`.
-    line_bits=(uint32, (SQUARES, 3, SIDE)),
+
+class Tables(Record):
+    """The board and the rules."""
+
+    distances: Address = field(int64)
+    own_actions: Address = field(int64)  # of own_cards.add_actions, if any card needs it
+    max_turns: int = field(int64)
+    deck_size: int = field(int64)
+    movers: Hand = field(int64)  # one of each card in the deck that moves
+    shared_kinds: int = field(uint16)  # a mask of the kinds of card on page 0
+    own_kinds: int = field(uint16)  # and of those in the deck with a page of their own
+    kinds: int = field(uint8)
+    free_discard: bool = field(uint8)
+    forced_pass: bool = field(uint8)
+    overshoot: bool = field(uint8)
+    towards: bool = field(uint8)
+    equal_turns: bool = field(uint8)
+    shared_spots: bool = field(uint8)  # all seats draw their squares from the first seat's spots
+    placed_first: int = field(uint8)
+    seats: int = field(uint8)
+    extra_cards: Array = field(uint8, SEATS)  # by place in the turn order
+    colour: Array = field(uint8, SEATS)
+    start: Array = field(uint8, SEATS)
+    deck: Array = field(uint8, MAX_KINDS)
+    cards: Array = field(uint8, MAX_KINDS * MAX_COPIES)
+    fixed: Array = field(uint16, SEATS, LOOSE)  # NOWHERE for a piece that is placed at random
+    spots: Array = field(uint8, SEATS, SQUARES)
+    spot_count: Array = field(uint16, SEATS)
+    walls: Array = field(uint32, ROWS)  # `occupied` on a bare board
+    # By young, whether a complete totem's height is odd, and `left`: the slots that may be taken.
+    collectable: Array = field(uint8, 2, 2, ALL_SLOTS + 1)
+    lanes_of_kinds: Array = field(uint32, GROUPS, 1 << len(CARDS))  # on page 0, by a mask of kinds
     # By row of the window and its occupied bits: the lanes whose first route (low half) and second
-    # route (high half) those squares cut. The first index is 0 for NEAR and 1 for OVERSHOOT.
-    cut=(int64, (2, WINDOW, 1 << WINDOW)),
-    lanes_of_kinds=(uint32, (GROUPS, 1 << KINDS)),  # the lanes of the kinds of card in a mask
-    collectable=(uint8, (2, ALL_SLOTS + 1)),  # by young and `left`: the slots that may be taken
-    free_discard=uint8,
-    forced_pass=uint8,
-    overshoot=uint8,
-    equal_turns=uint8,
-    shared_spots=uint8,  # all seats draw their squares from the first seat's spots
-    placed_first=uint8,
-    seats=uint8,
-    hand_size=uint8,
-    max_turns=int64,
-    deck=int64,
-    deck_size=int64,
-    cards=(uint8, KINDS * MAX_COPIES),
-    dealt=(uint8, SEATS),  # by place in the turn order
-    colour=(uint8, SEATS),
-    start=(uint8, SEATS),
-    fixed=(uint16, (SEATS, LOOSE)),  # NOWHERE for a piece that is placed at random
-    spots=(uint8, (SEATS, SQUARES)),
-    spot_count=(uint16, SEATS),
-)
+    # route (high half) those squares cut.
+    cut: Array = field(int64, 4, WINDOW, 1 << WINDOW)
+    # For a column or diagonal through a square: its bit in each row of `occupied`.
+    line_bits: Array = field(uint32, SQUARES, 3, SIDE)
+    # By square, kind and group of its own page: the lanes that it reaches by a route, and without.
+    walks: Array = field(uint32, SQUARES, MAX_KINDS, GROUPS)
+    jumps: Array = field(uint32, SQUARES, MAX_KINDS, GROUPS)
+    routes: Array = field(int8, MAX_KINDS, MOST_ROUTES, MAX_DISTANCE, 2)  # filled up with (0, 0)
+    destination: Array = field(uint8, SQUARES, ACTIONS)
 
-# Who plays, and how the games of a run are drawn.
-LINE_UP = record(
-    keys=(uint64, STREAMS),
-    cycles=(int64, STREAMS),  # masks on the game's number
-    choose=(int64, SEATS),  # by player: its address, or DIRECT
-    own=(int64, SEATS),  # by player: the address of its own tables
-    young=(uint8, SEATS),  # by player
-    seating=(uint8, SEATS),  # the player in each seat, before any shuffle
-    shuffled=uint8,
-    first_seat=int8,
-    first_player=int8,
-    stop=uint8,  # set by another thread to end a chunk early
-)
 
-# All that is public. Players get this, and never SECRETS.
-POSITION = record(
-    occupied=(uint32, ROWS),
-    pieces=(uint16, (SEATS, 16)),  # the square of each slot, then CENTRE, then NOWHERE
-    targets=(uint16, (SEATS, FULL_HEIGHT)),  # what may be taken now, filled up with NOWHERE
-    totem=(uint8, SEATS),
-    left=(uint8, SEATS),  # the slots still to collect
-    young=(uint8, SEATS),
-    arrived=uint8,  # a mask of seats
-    last_pickup=(int32, SEATS),  # the turn of each seat's latest pickup
-    turn=int64,  # turns played so far
-    discards=int64,
-)
+class LineUp(Record):
+    """Who plays, and how the games of a run are drawn."""
 
-SECRETS = record(
-    streams=(uint64, STREAMS),
-    hand=(int64, SEATS),
-    surplus=(uint8, SEATS),  # cards above the hand size
-    pile_size=int64,
-    discard_count=int64,
-    pile=(uint8, KINDS * MAX_COPIES),
-    discarded=(uint8, KINDS * MAX_COPIES),
-    spots=(uint8, SQUARES),
-)
+    keys: Array = field(uint64, STREAMS)
+    cycles: Array = field(int64, STREAMS)  # masks on the game's number
+    # By player:
+    choose: Array = field(int64, SEATS)  # its address, DIRECT or HUMAN
+    own: Array = field(int64, SEATS)  # the address of its own tables
+    mistakes: Array = field(int64, SEATS)
+    young: Array = field(uint8, SEATS)
+    complete_at: Array = field(uint8, SEATS)
+    slots: Array = field(uint8, SEATS)
+    hand_size: Array = field(uint8, SEATS)
+    seating: Array = field(uint8, SEATS)  # the player in each seat, before any shuffle
+    shuffled: bool = field(uint8)
+    first_seat: int = field(int8)
+    first_player: int = field(int8)
+    stop: bool = field(uint8)  # set by another thread to end a chunk early
 
-# What the player to move knows besides the position.
-TURN = record(
-    seat=int64,
-    hand=int64,
-    legal=(int64, GROUPS),
-    stream=(uint64, 1),
-    count=int64,  # of `actions`, for players that list them
-    actions=(uint8, ACTIONS),
-    ratings=(float32, ACTIONS),  # in step with `actions`, for players that count turns
-    room=(uint32, (2, ROWS)),  # to work in, within one turn
-    memory=int64,  # the address of MEMORY_BYTES that are this seat's for the whole game
-    fresh=uint8,  # true on the seat's first turn, when its memory holds nothing yet
-)
 
-OUTCOME = record(
-    hands=(int64, SEATS),  # as dealt
-    turns=int32,
-    first=int8,
-    winner=int8,
-    arrived=uint8,  # a mask of seats: with several, lots chose the winner
-    seating=(uint8, SEATS),
-    heights=(uint8, SEATS),
-    placed=(uint8, (SEATS, 2 * PLACED)),  # three heads, three feet
-)
+class Position(Record):
+    """All that is public. Players get this, and never the secrets."""
 
-LOG = record(
-    hand=int64,  # before the card is played
-    legal=(uint32, GROUPS),
-    targets=(uint16, LOOSE),
-    seat=uint8,
-    origin=uint8,
-    action=uint8,
-    complete=uint8,  # before the move
-    height=uint8,  # after it
-    drew=int16,  # -1 for nothing
-)
+    occupied: Array = field(uint32, ROWS)
+    pieces: Array = field(uint16, SEATS, 16)  # the square of each slot, then CENTRE, then NOWHERE
+    targets: Array = field(uint16, SEATS, SLOTS)  # what may be taken now, filled up with NOWHERE
+    totem: Array = field(uint8, SEATS)
+    left: Array = field(uint8, SEATS)  # the slots still to collect
+    young: Array = field(uint8, SEATS)
+    complete_at: Array = field(uint8, SEATS)  # the height of a complete totem
+    hand_size: Array = field(uint8, SEATS)
+    discards: Array = field(uint8, MAX_KINDS)
+    arrived: int = field(uint8)  # a mask of seats
+    last_pickup: Array = field(int32, SEATS)  # the turn of each seat's latest pickup
+    turn: int = field(int64)  # turns played so far
+    last_turn: int = field(int64)  # the game is over after so many
+    to_move: int = field(int64)
 
-# Every player is a C function of this shape, which returns an action. `own` is an address.
-PLAYER = numba.int64(
-    numba.from_dtype(TABLES), numba.from_dtype(POSITION), numba.from_dtype(TURN), numba.int64
-)
+
+class Secrets(Record):
+    streams: Array = field(uint64, STREAMS)
+    hand: Array = field(int64, SEATS)
+    surplus: Array = field(uint8, SEATS)  # cards above the hand size
+    pile_size: int = field(int64)
+    discard_count: int = field(int64)
+    pile: Array = field(uint8, MAX_KINDS * MAX_COPIES)
+    discarded: Array = field(uint8, MAX_KINDS * MAX_COPIES)
+    spots: Array = field(uint8, SQUARES)
+
+
+class Turn(Record):
+    """What the player to move knows besides the position."""
+
+    seat: int = field(int64)
+    hand: Hand = field(int64)
+    stream: Array = field(uint64, 1)
+    memory: Address = field(int64)  # of MEMORY_BYTES that are this seat's for the whole game
+    fresh: bool = field(uint8)  # true while that memory holds nothing
+    own_kinds: int = field(int64)  # a mask of the kinds whose own pages in `legal` count
+    count: int = field(int64)  # of `actions`, for players that list them
+    legal: Array = field(int64, PAGES, GROUPS)
+    room: Array = field(uint32, 2, ROWS)  # to work in, within one turn
+    actions: Array = field(uint16, MOST_LISTED)
+    ratings: Array = field(float32, MOST_LISTED)  # in step with `actions`
+
+
+class Outcome(Record):
+    hands: Array = field(int64, SEATS)  # as dealt
+    turns: int = field(int32)
+    first: int = field(int8)
+    winner: int = field(int8)
+    arrived: int = field(uint8)  # a mask of seats
+    seating: Array = field(uint8, SEATS)
+    young: Array = field(uint8, SEATS)
+    complete_at: Array = field(uint8, SEATS)
+    heights: Array = field(uint8, SEATS)
+    placed: Array = field(uint8, SEATS, 2 * PLACED)  # heads, then feet; a shorter totem has fewer
+
+
+class Entry(Record):
+    """One turn in a log."""
+
+    hand: Hand = field(int64)  # before the card is played
+    action: int = field(uint16)
+    drew: int = field(int16)  # -1 for nothing
+    seat: int = field(uint8)
+    origin: int = field(uint8)
+
+
+DISTANCES, TABLES, LINE_UP = dtype_of(Distances), dtype_of(Tables), dtype_of(LineUp)
+POSITION, SECRETS, TURN = dtype_of(Position), dtype_of(Secrets), dtype_of(Turn)
+OUTCOME, LOG = dtype_of(Outcome), dtype_of(Entry)
+
+
+class Game(Record):
+    """One whole game. A copy of it plays on alike."""
+
+    position: Position = field(POSITION)
+    secrets: Secrets = field(SECRETS)
+    outcome: Outcome = field(OUTCOME)
+
+
+GAME = dtype_of(Game)
+
+
+class Desk(Record):
+    """Where one thread plays its games."""
+
+    game: Game = field(GAME)
+    number: int = field(int64)
+    memory: Address = field(int64)  # of MEMORY_BYTES for each seat
+    fresh: Array = field(uint8, SEATS)
+    log: Address = field(int64)  # of room for `log_size` entries, or 0
+    log_size: int = field(int64)
+    logged: int = field(int64)
+    # Without a dealer, each game is a new deal. Otherwise see resume.py.
+    dealer: Address = field(int64)
+    start: Address = field(int64)
+    turn: Turn = field(TURN)
+
+
+DESK = dtype_of(Desk)
+
+# Every player is a C function of this shape, which returns an action. The last is its own address.
+PLAYER = numba.int64(numba_type(TABLES), numba_type(POSITION), numba_type(TURN), numba.int64)

@@ -11,6 +11,7 @@ from typing import Any
 import numba
 
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
+from totem_sim.engine.records import Array
 from totem_sim.game.board import COLOURS
 
 PURPOSES = (
@@ -34,14 +35,18 @@ class Draws:
     """Departures from a seed's usual streams, for analyses that hold some and change others."""
 
     redrawn: frozenset[str] = frozenset()  # these purposes get unrelated streams
-    studied: str | None = (
-        None  # this colour is placed first, so its stream alone decides its pieces
-    )
+    # This colour is placed first, so that its stream alone decides its pieces.
+    studied: str | None = None
     cycle: int = 0  # a power of two: the studied colour's placement repeats after so many games
 
     def key(self, seed: int, purpose: str) -> int:
         text = f"{seed} {purpose} {'again' if purpose in self.redrawn else ''}"
         return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], "little")
+
+
+def key_for_game(key: int, game: int) -> int:
+    """The key under which game 0 has the stream that this game has under `key`."""
+    return (key + game * int(_STEP)) % 2**64
 
 
 def all_but(held: Collection[str]) -> frozenset[str]:
@@ -51,9 +56,9 @@ def all_but(held: Collection[str]) -> frozenset[str]:
 
 @inlined
 def _mix(z: Any) -> Any:
-    z = (z ^ z >> unsigned(30)) * unsigned(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> unsigned(27)) * unsigned(0x94D049BB133111EB)
-    return z ^ z >> unsigned(31)
+    z = (z ^ (z >> unsigned(30))) * unsigned(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> unsigned(27))) * unsigned(0x94D049BB133111EB)
+    return z ^ (z >> unsigned(31))
 
 
 @inlined
@@ -62,23 +67,23 @@ def opened(key: Any, game: int) -> Any:
 
 
 @inlined
-def random_bits(streams: Any, slot: int) -> Any:
+def random_bits(streams: Array, slot: int) -> Any:
     streams[slot] += _STEP
     return _mix(streams[slot])
 
 
 @inlined
-def below(streams: Any, slot: int, n: int) -> int:
+def below(streams: Array, slot: int, n: int) -> int:
     """A number from 0 to n - 1. No outcome's chance is off by more than 2**-32."""
     return as_int((random_bits(streams, slot) >> unsigned(32)) * unsigned(n) >> unsigned(32))
 
 
 @inlined
-def fraction(stream: Any) -> float:
+def fraction(stream: Array) -> float:
     """A number in [0, 1), from an array of one stream."""
     return float(random_bits(stream, 0) >> unsigned(11)) / 2.0**53
 
 
 @kernel((numba.uint64[::1],))
-def next_fraction(stream: Any) -> float:
+def next_fraction(stream: Array) -> float:
     return fraction(stream)

@@ -1,14 +1,27 @@
-"""Rules as tables. Most settings change these and leave the compiled code alone."""
+"""Rules as tables. No setting changes the compiled code."""
 
-from collections.abc import Iterable
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
 
 import numpy as np
 
 from totem_sim.engine import lanes
-from totem_sim.engine.geometry import destinations, geometry, line_bits, on_board
-from totem_sim.engine.lanes import CARD_OF, GROUPS, LANES, REACH, WINDOW
+from totem_sim.engine.geometry import destinations, geometry, line_bits, mask_of, offsets
+from totem_sim.engine.hands import hand_of
+from totem_sim.engine.lanes import (
+    BENT,
+    CARD_OF,
+    FRAME_OF,
+    GROUPS,
+    LANES,
+    NEAR,
+    NEAR_REACH,
+    OVERSHOOT,
+    PAGE,
+    REACH,
+    Step,
+)
+from totem_sim.engine.own_cards import add_actions
+from totem_sim.engine.records import Array, address, new
 from totem_sim.engine.state import (
     ALL_SLOTS,
     FOOT_SLOTS,
@@ -16,99 +29,140 @@ from totem_sim.engine.state import (
     LOOSE,
     NOWHERE,
     TABLES,
-    address,
+    WINDOW,
+    Slots,
 )
-from totem_sim.game.cards import KINDS
-from totem_sim.game.layout import PLACED, Layout
-from totem_sim.game.squares import SQUARES
+from totem_sim.game.cards import CARDS, DEFINITIONS, Card, reach, routes_of
+from totem_sim.game.layout import PLACED, Layout, is_head_due, placed_pieces
+from totem_sim.game.rules import Rules
+from totem_sim.game.squares import SIDE, SQUARES
 
 
-class Tables:
-    """A TABLES record, with the arrays that it points to kept alive."""
+class TableSet:
+    """A layout's TABLES record, with the arrays that it points to kept alive."""
 
     def __init__(self, layout: Layout, placed_first: int = 0) -> None:
         rules, self._geometry = layout.rules, geometry(layout.board)
-        self.array = np.zeros(1, TABLES)
-        self.record: Any = self.array[0]
-        fields = {
-            "distances": address(self._geometry.distances),
-            "walls": self._geometry.walls,
-            "destination": destinations() % SQUARES,
-            "on_board": on_board(),
-            "line_bits": line_bits(),
-            "cut": _cut(rules.ell_path),
-            "lanes_of_kinds": _lanes_of_kinds(),
-            "collectable": _collectable(rules.first_pickup),
-            "free_discard": rules.discard == "free",
-            "forced_pass": rules.pass_card == "forced",
-            "overshoot": rules.finish == "overshoot",
-            "equal_turns": rules.equal_turns,
-            "shared_spots": rules.placement == "anywhere",
-            "placed_first": placed_first,
-            "seats": len(layout.seats),
-            "hand_size": rules.hand_size,
-            "max_turns": rules.max_rounds * len(layout.seats),
-            "deck": packed(rules.deck),
-            "deck_size": sum(rules.deck),
-        }
-        for name, value in fields.items():
-            self.record[name] = value
-        self.record["cards"][: sum(rules.deck)] = np.repeat(np.arange(KINDS), rules.deck)
-        self.record["dealt"][: len(layout.seats)] = layout.dealt
-        unplaced = (NOWHERE,) * PLACED
+        towards, own = rules.direction == "towards", own_kinds(rules)
+        in_deck = [kind for kind, copies in enumerate(rules.deck) if copies]
+        self.record = new(
+            TABLES,
+            distances=address(self._geometry.directed if towards else self._geometry.distances),
+            own_actions=add_actions.load().address if own else 0,
+            max_turns=rules.max_rounds * len(layout.seats),
+            deck_size=sum(rules.deck),
+            movers=hand_of(kind for kind in in_deck if kind != Card.PASS),
+            shared_kinds=sum(1 << kind for kind in Card if kind not in own),
+            own_kinds=sum(1 << kind for kind in own),
+            kinds=len(rules.cards),
+            free_discard=rules.discard == "free",
+            forced_pass=rules.pass_card == "forced",
+            overshoot=rules.finish == "overshoot",
+            towards=towards,
+            equal_turns=rules.equal_turns,
+            shared_spots=rules.placement == "anywhere",
+            placed_first=placed_first,
+            seats=len(layout.seats),
+            walls=self._geometry.walls,
+            collectable=_collectable(rules.first_pickup),
+            lanes_of_kinds=_lanes_of_kinds(),
+            cut=_cuts(rules.ell_path),
+            line_bits=line_bits(),
+            destination=_destination(),
+        )
+        self._fill("deck", rules.deck)
+        self._fill("cards", np.repeat(np.arange(len(rules.deck)), rules.deck))
+        self._fill("extra_cards", layout.extra_cards)
+        for kind in own:
+            walks, jumps = reach_of(rules.card[kind], rules.ell_path)
+            self.record["walks"][:, kind], self.record["jumps"][:, kind] = walks, jumps
+            routes = routes_of(rules.card[kind], rules.ell_path)
+            parts = {route[:length] for route in routes for length in range(1, len(route))}
+            for index, route in enumerate(r for r in routes if len(r) > 1 and r not in parts):
+                self.record["routes"][kind, index, : len(route)] = route
+        self.record["fixed"] = NOWHERE
         for index, seat in enumerate(layout.seats):
-            self.record["colour"][index] = seat.colour
-            self.record["start"][index] = seat.start
-            placed = (*(seat.heads or unplaced), *(seat.feet or unplaced))
-            self.record["fixed"][index] = (seat.first_head, *placed)
-            self.record["spots"][index, : len(seat.spots)] = seat.spots
+            self.record["colour"][index], self.record["start"][index] = seat.colour, seat.start
+            self._fill("fixed", (seat.first_head, *seat.heads), index)
+            self.record["fixed"][index, 1 + PLACED :][: len(seat.feet)] = seat.feet
+            self._fill("spots", seat.spots, index)
             self.record["spot_count"][index] = len(seat.spots)
 
-
-def packed(counts: Iterable[int]) -> int:
-    """Counts by kind of card, as a hand."""
-    return int.from_bytes(bytes(counts), "little")
+    def _fill(self, name: str, values: Array, *index: int) -> None:
+        self.record[name][index][: len(values)] = values
 
 
-def unpacked(hand: int) -> tuple[int, ...]:
-    return tuple(int(hand).to_bytes(KINDS, "little"))
+def own_kinds(rules: Rules) -> list[int]:
+    """The kinds in the deck that cannot share page 0."""
+    return [
+        kind
+        for kind, (definition, copies) in enumerate(zip(rules.card, rules.deck, strict=True))
+        if copies and DEFINITIONS[kind : kind + 1] != (definition,)
+    ]
 
 
-def collectable_slots(left: int, young: bool, first_pickup: str) -> int:
-    if not left:
-        return 1 << LOOSE
-    if first_pickup == "nearest" and left == ALL_SLOTS:
-        return 1
-    if young:
-        return left
-    # The base is a foot, so a head is due whenever an odd number of pieces is left.
-    return left & (HEAD_SLOTS if left.bit_count() % 2 else FOOT_SLOTS)
+def slots_of(heads: int, feet: int) -> Slots:
+    return ((1 << heads) - 1) | (((1 << feet) - 1) << (1 + PLACED))
+
+
+def opening_slots(pieces: int) -> Slots:
+    heads, feet = placed_pieces(pieces)
+    return slots_of(1 + heads, feet)
+
+
+@lru_cache(maxsize=64)
+def reach_of(definition: str, ell_path: str) -> Array:
+    """By square and group of an own page: the lanes that a card walks to, and jumps to."""
+    reached = np.zeros((2, 2 * SIDE + 1, 2 * SIDE + 1), bool)  # negative offsets wrap round
+    for offset, jumps in reach(definition, ell_path).items():
+        reached[int(jumps), *offset] = True
+    down, across = offsets()[FRAME_OF[GROUPS : 2 * GROUPS]].transpose(3, 1, 0, 2)
+    return mask_of(np.ascontiguousarray(reached[:, down, across]))
 
 
 @cache
-def _collectable(first_pickup: str) -> Any:
-    masks = range(ALL_SLOTS + 1)
-    return np.array([[collectable_slots(m, y, first_pickup) for m in masks] for y in (False, True)])
+def _destination() -> Array:
+    return destinations().astype(np.uint8)[FRAME_OF].transpose(1, 0, 2).reshape(SQUARES, -1)
 
 
 @cache
-def _lanes_of_kinds() -> Any:
-    held = np.arange(1 << KINDS)[:, None] >> CARD_OF.reshape(GROUPS, 1, LANES) & 1
-    return held @ (1 << np.arange(LANES))
+def _collectable(first_pickup: str) -> Array:
+    def slots(young: bool, pieces: int, left: Slots) -> Slots:
+        if not left:
+            return 1 << LOOSE
+        if first_pickup == "nearest" and left & 1:
+            return 1
+        if young:
+            return left
+        return left & (HEAD_SLOTS if is_head_due(pieces, left.bit_count()) else FOOT_SLOTS)
+
+    every = range(ALL_SLOTS + 1)
+    return [[[slots(young, odd, m) for m in every] for odd in (0, 1)] for young in (False, True)]
 
 
 @cache
-def _cut(ell_path: str) -> Any:
-    cut = np.zeros((2, WINDOW, 1 << WINDOW), np.uint64)
-    patterns = np.arange(1 << WINDOW)
-    groups = (lanes.near_steps(ell_path), lanes.overshoot_steps(ell_path))
-    for table, steps in zip(cut, groups, strict=True):
-        for lane, step in enumerate(steps):
-            for half in range(2):
-                bit = np.uint64(1 << lane + half * LANES)
-                if half >= len(step.routes):
-                    table |= bit  # a route that does not exist is always cut
-                    continue
-                for down, across in step.routes[half][:-1]:
-                    table[down + REACH, patterns >> across + REACH & 1 == 1] |= bit
+def _lanes_of_kinds() -> Array:
+    masks = np.arange(1 << len(CARDS))[:, None]
+    return mask_of((masks >> CARD_OF[:PAGE].reshape(GROUPS, 1, LANES)) & 1)
+
+
+@cache
+def _cuts(ell_path: str) -> Array:
+    near, cut_short, bent = (lanes.steps(frame, ell_path) for frame in (NEAR, OVERSHOOT, BENT))
+    # A destination that is not empty cuts the route that would lead through it.
+    ends = [step._replace(routes=[(step.offset, step.offset)]) for step in bent]
+    windows = [(near, NEAR_REACH), (cut_short, NEAR_REACH), (bent, REACH), (ends, REACH)]
+    return np.array([_cut(*window) for window in windows])
+
+
+def _cut(steps: list[Step], radius: int) -> Array:
+    cut, patterns = np.zeros((WINDOW, 1 << WINDOW), np.uint64), np.arange(1 << WINDOW)
+    for lane, step in enumerate(steps):
+        for half in range(2):
+            bit = np.uint64(1 << (lane + half * LANES))
+            if half >= len(step.routes):
+                cut |= bit  # a route that does not exist is always cut
+                continue
+            for down, across in step.routes[half][:-1]:
+                cut[down + radius, (patterns >> (across + radius)) & 1 == 1] |= bit
     return cut.view(np.int64)

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from totem_sim.engine.machine import I64, intrinsic
+from totem_sim.engine.machine import I64, counting, intrinsic
 
 Vector = Any
 
@@ -83,11 +83,6 @@ def minimum(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
-def maximum(_: Any, a: Any, b: Any) -> Any:
-    return a(a, b), _emitting(lambda make, x, y: make.select(make.icmp_unsigned(">", x, y), x, y))
-
-
-@intrinsic
 def plus(_: Any, vector: Any, number: Any) -> Any:
     """Add a number that fits a lane to each. A sum that does not fit stops at the highest value."""
 
@@ -97,7 +92,7 @@ def plus(_: Any, vector: Any, number: Any) -> Any:
     return vector(vector, types.int64), _emitting(code)
 
 
-@intrinsic
+@counting
 def least(_: Any, vector: Any) -> Any:
     """The lowest value in any lane."""
     return types.int64(vector), _emitting(
@@ -105,7 +100,7 @@ def least(_: Any, vector: Any) -> Any:
     )
 
 
-@intrinsic
+@counting
 def equal(_: Any, vector: Any, number: Any) -> Any:
     """The mask of the lanes that hold this number."""
     return types.int64(vector, types.int64), _emitting(
@@ -113,7 +108,7 @@ def equal(_: Any, vector: Any, number: Any) -> Any:
     )
 
 
-@intrinsic
+@counting
 def overlap(_: Any, a: Any, b: Any) -> Any:
     """The mask of the lanes in which two vectors share a set bit."""
     return types.int64(a, b), _emitting(

@@ -1,13 +1,28 @@
-"""The eight kinds of card, and the shapes of their moves."""
+"""Cards: the notation for their moves, and the eight built-in kinds, which are written in it."""
 
+import re
 from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+from totem_sim.errors import InputError, quoted
+from totem_sim.game.squares import SIDE
 
 Offset = tuple[int, int]  # (down, across)
 Route = tuple[Offset, ...]  # the squares entered, the destination last
 
+MAX_KINDS = 12
+MAX_DISTANCE, MAX_LEG = SIDE - 1, 3
+NEW_COPIES = 4
+_STEPS = {
+    "straight": ((0, 1), (1, 0), (0, -1), (-1, 0)),
+    "diagonal": ((1, 1), (1, -1), (-1, -1), (-1, 1)),
+}
+_SHAPES = (*_STEPS, "ell")
+
 
 class Card(IntEnum):
-    """A kind of card."""
+    """A built-in kind of card. New kinds follow from 8, in alphabetical order."""
 
     STRAIGHT1 = 0
     STRAIGHT2 = 1
@@ -20,36 +35,111 @@ class Card(IntEnum):
 
 
 CARDS = tuple(card.name.lower() for card in Card)
-KINDS = len(CARDS)
 STANDARD_DECK = (8, 6, 4, 8, 8, 6, 4, 8)
+DEFINITIONS = (
+    *("straight:1", "straight:2", "straight:any", "ell:2x1"),
+    *("diagonal:1", "diagonal:2", "diagonal:any", ""),
+)
 
 
-def fixed_card(down: int, across: int) -> Card:
-    """The card of fixed length that lands here. Together they tile the 5×5 around a totem."""
-    return {
-        (0, 0): Card.PASS,
-        (0, 1): Card.STRAIGHT1,
-        (0, 2): Card.STRAIGHT2,
-        (1, 1): Card.DIAGONAL1,
-        (1, 2): Card.ELL,
-        (2, 2): Card.DIAGONAL2,
-    }[min(abs(down), abs(across)), max(abs(down), abs(across))]
+class Move(NamedTuple):
+    """One part of a card's definition. It may go in every direction of its shape."""
+
+    shape: str
+    short: int  # the least distance, or an ell's shorter leg
+    long: int
+    jumps: bool
+
+    def __str__(self) -> str:
+        if self.shape == "ell":
+            size = f"{self.long}x{self.short}"
+        elif (self.short, self.long) == (1, MAX_DISTANCE):
+            size = "any"
+        else:
+            size = str(self.short) if self.short == self.long else f"{self.short}-{self.long}"
+        return f"{self.shape}:{size}{':jump' if self.jumps else ''}"
+
+    def routes(self, ell_path: str) -> list[Route]:
+        """Each way to make the move. A jump enters no square but its destination."""
+        if self.shape == "ell":
+            legs = {
+                "long-first": [(self.long, self.short)],
+                "short-first": [(self.short, self.long)],
+            }.get(ell_path, [(self.long, self.short), (self.short, self.long)])
+            walks = [
+                [(down, across)] * first + [(side * across, side * down)] * second
+                for first, second in legs
+                for down, across in _STEPS["straight"]
+                for side in (1, -1)
+            ]
+        else:
+            distances = range(self.short, self.long + 1)
+            walks = [[step] * distance for step in _STEPS[self.shape] for distance in distances]
+        if self.jumps or (self.shape, ell_path) == ("ell", "jump"):
+            return list(dict.fromkeys(_entered(walk)[-1:] for walk in walks))
+        return [_entered(walk) for walk in walks]
 
 
-def routes(down: int, across: int, ell_path: str) -> list[Route]:
-    """The ways by which `fixed_card(down, across)` may reach its destination."""
-    end = (down, across)
-    card = fixed_card(down, across)
-    if card in (Card.STRAIGHT2, Card.DIAGONAL2):
-        return [((down // 2, across // 2), end)]
-    if card != Card.ELL or ell_path == "jump":
-        return [(end,)]
-    half = (down // 2, 0) if abs(down) == 2 else (0, across // 2)
-    side = (down - 2 * half[0], across - 2 * half[1])
-    long_first: Route = (half, (2 * half[0], 2 * half[1]), end)
-    short_first: Route = (side, (side[0] + half[0], side[1] + half[1]), end)
-    return {
-        "either": [long_first, short_first],
-        "long-first": [long_first],
-        "short-first": [short_first],
-    }[ell_path]
+@cache
+def routes_of(definition: str, ell_path: str) -> tuple[Route, ...]:
+    """Each way to play a card. The pass card has none."""
+    moves = map(_move, definition.split("+")) if definition else ()
+    return tuple(dict.fromkeys(route for move in moves for route in move.routes(ell_path)))
+
+
+def reach(definition: str, ell_path: str) -> dict[Offset, bool]:
+    """Where a card goes, and for each place whether it jumps there over whatever is in the way."""
+    ends: dict[Offset, bool] = {}
+    for route in routes_of(definition, ell_path):
+        jumps = len(route) == 1 and max(map(abs, route[0])) > 1
+        ends[route[-1]] = jumps or ends.get(route[-1], False)
+    return ends
+
+
+def read_definition(key: str, typed: object) -> str:
+    """A definition in one standard spelling, so that equal cards compare equal."""
+    try:
+        if not isinstance(typed, str):
+            raise InputError(f'{quoted(typed)} is not text, such as "straight:any + diagonal:any"')
+        moves = set(map(_move, typed.split("+")))
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+    return "+".join(map(str, sorted(moves, key=lambda move: (_SHAPES.index(move.shape), move))))
+
+
+def _move(typed: str) -> Move:
+    # A word processor turns the hyphen of a range into a dash, and the x of an ell into a cross.
+    text = "".join(typed.lower().split()).replace("–", "-").replace("×", "x")
+    shape, _, rest = text.partition(":")
+    size, *ending = rest.split(":")
+    part = quoted(typed.strip())
+    if not text:
+        raise InputError("a move is missing; write moves such as straight:3 + ell:2x1:jump")
+    if shape not in _SHAPES:
+        raise InputError(f"{part} must start with straight:, diagonal: or ell:, as in straight:3")
+    if ending not in ([], ["jump"]):
+        raise InputError(f"in {part}, only :jump may follow the size, as in straight:3:jump")
+    if shape == "ell":
+        found = re.fullmatch(r"([1-3])x([1-3])", size)
+        if not found or found[1] == found[2]:
+            raise InputError(f"{part} needs two unequal legs of 1 to {MAX_LEG}, as in ell:3x1")
+        short, long = sorted(map(int, found.groups()))
+    else:
+        found = re.fullmatch(
+            r"(\d\d?)(?:-(\d\d?))?", f"1-{MAX_DISTANCE}" if size == "any" else size
+        )
+        short, long = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+        if not 1 <= short <= long <= MAX_DISTANCE:
+            raise InputError(
+                f"{part} needs a distance from 1 to {MAX_DISTANCE}, or a range from low to high, "
+                f"as in {shape}:3, {shape}:1-2 or {shape}:any"
+            )
+    return Move(shape, short, long, bool(ending))
+
+
+def _entered(steps: list[Offset]) -> Route:
+    row, column, route = 0, 0, []
+    for down, across in steps:
+        row, column = row + down, column + across
+        route.append((row, column))
+    return tuple(route)

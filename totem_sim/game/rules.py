@@ -1,9 +1,10 @@
 """The settings: their defaults, meanings and values, and the rules file."""
 
+import difflib
 import json
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,13 +14,28 @@ from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, read_text
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
-from totem_sim.game.cards import CARDS, STANDARD_DECK
+from totem_sim.game.cards import (
+    CARDS,
+    DEFINITIONS,
+    MAX_KINDS,
+    NEW_COPIES,
+    STANDARD_DECK,
+    read_definition,
+)
 from totem_sim.game.squares import parse_square, square_name
 
 MAX_HAND, MAX_EXTRA, MAX_COPIES, MAX_ROUNDS = 8, 3, 60, 100_000
+MIN_PIECES, MAX_PIECES, MAX_PLACED = 2, 8, 3
 
-# Each name says only how it differs from the other, so that it can go on top of any baseline.
-NAMED_RULES = {"standard": {"alternate": True}, "young": {"alternate": False}}
+# Each name says only what it is about, so that it can go on top of any baseline.
+NAMED_RULES: dict[str, dict[str, object]] = {
+    "standard": {"alternate": True},
+    "young": {"alternate": False},
+    "up-to": {"card.straight2": "straight:1-2", "card.diagonal2": "diagonal:1-2"},
+}
+_CARD_KEY = re.compile(r"(card|deck)\.[a-z][a-z0-9_]{0,19}")
+# What a solver is told apart, or has no use for. Any other setting changes its solution.
+_NOT_SOLVED = "alternate placement colours max_rounds equal_turns extra_cards heads feet pieces"
 _TABLE_KEY = re.compile(r"first|seats|player[1-9]\d?\.\w+")
 
 
@@ -39,48 +55,91 @@ class Rules:
     max_rounds: int = 1000
     equal_turns: bool = False
     extra_cards: tuple[int, ...] = ()
+    pieces: int = MAX_PIECES
+    direction: str = "any"
+    # By kind of card: its name, its definition (empty if it has none) and its copies.
+    cards: tuple[str, ...] = CARDS
+    card: tuple[str, ...] = DEFINITIONS
     deck: tuple[int, ...] = STANDARD_DECK
     heads: tuple[tuple[str, ...], ...] = ((),) * len(COLOURS)
     feet: tuple[tuple[str, ...], ...] = ((),) * len(COLOURS)
 
+    @property
+    def settings(self) -> dict[str, "Setting"]:
+        """Every key that has a value here, those of new cards included."""
+        keys = list(SETTINGS)
+        for index, name in enumerate(self.cards[len(CARDS) :], len(CARDS)):
+            keys += [f"card.{name}", f"deck.{name}"] if self.card[index] else [f"deck.{name}"]
+        fields = [key.partition(".")[0] for key in SETTINGS]
+        keys.sort(key=lambda key: fields.index(key.partition(".")[0]))
+        return {key: _setting(key) for key in keys}
+
     def value(self, key: str) -> Any:
         field, _, member = key.partition(".")
         held = getattr(self, field)
-        return held[_members(field).index(member)] if member else held
+        return held[self._members(field).index(member)] if member else held
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """These rules with some settings, given as users write them, replaced."""
         rules = self
         for key, typed in changes.items():
-            if key not in SETTINGS:
-                raise unknown("setting", key, SETTINGS)
-            value = SETTINGS[key].read(key, typed)
+            value = _setting(key).read(key, typed)
             field, _, member = key.partition(".")
             if member:
+                if member not in rules._members(field):
+                    rules = rules._with_kind(member)
                 held = list(getattr(rules, field))
-                held[_members(field).index(member)] = value
+                held[rules._members(field).index(member)] = value
                 value = tuple(held)
             rules = replace(rules, **{field: value})
         return rules
 
+    def alone(self) -> "Rules":
+        """The part of these rules that decides how one totem gets from piece to piece."""
+        return replace(self, **{field: getattr(Rules, field) for field in _NOT_SOLVED.split()})
+
+    def check_cards(self) -> None:
+        """Copies may be given before a definition, or in another file, but not without one."""
+        for name, definition in zip(self.cards, self.card, strict=True):
+            if not definition and name != "pass":
+                near = difflib.get_close_matches(name, set(self.cards) - {name}, n=1)
+                raise InputError(
+                    f"deck.{name}: there is no such card; "
+                    + (f"did you mean deck.{near[0]}? If not, " if near else "")
+                    + f"define it too, as in card.{name}=ell:2x1:jump"
+                )
+
     def to_dict(self) -> dict[str, Any]:
-        held = {key: self.value(key) for key in SETTINGS}
+        held = {key: self.value(key) for key in self.settings}
         return {key: list(v) if isinstance(v, tuple) else v for key, v in held.items()}
 
     def differences(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""
         default = Rules().to_dict()
-        return {key: value for key, value in self.to_dict().items() if value != default[key]}
+        return {key: value for key, value in self.to_dict().items() if value != default.get(key)}
 
     def to_toml(self) -> str:
         lines = []
         for key, value in self.to_dict().items():
-            setting = SETTINGS[key]
+            setting = _setting(key)
             if setting.meaning:
                 comment = textwrap.wrap(f"{setting.meaning} Values: {setting.allowed}.", 90)
                 lines += ["", *(f"# {line}" for line in comment)]
             lines.append(f"{key} = {json.dumps(value)}")
         return "\n".join(lines[1:]) + "\n"
+
+    def _members(self, field: str) -> tuple[str, ...]:
+        return self.cards if field in ("card", "deck") else COLOURS
+
+    def _with_kind(self, name: str) -> "Rules":
+        if len(self.cards) == MAX_KINDS:
+            raise InputError(
+                f"{name} would be a {MAX_KINDS + 1}th kind of card, and the limit is {MAX_KINDS}; "
+                "redefine a built-in card that you do not need instead"
+            )
+        kinds = [*zip(self.cards, self.card, self.deck, strict=True), (name, "", NEW_COPIES)]
+        cards, card, deck = zip(*kinds[: len(CARDS)], *sorted(kinds[len(CARDS) :]), strict=True)
+        return replace(self, cards=cards, card=card, deck=deck)
 
 
 @dataclass(frozen=True)
@@ -93,12 +152,13 @@ class Setting:
 
 def load_rules(source: StrPath) -> Mapping[str, object]:
     """The keys of a rules name or a rules file. None can name another file, and so no code."""
-    if isinstance(source, str) and values.plain(source) in NAMED_RULES:
-        return NAMED_RULES[values.plain(source)]
+    for name, named in NAMED_RULES.items():
+        if isinstance(source, str) and values.plain(source) == values.plain(name):
+            return named
     path = Path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("rules", source, NAMED_RULES)
-    text = read_text(path)
+    text = read_text(path, "rules")
     try:
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
         changes = values.toml_keys(text.lower())
@@ -113,8 +173,26 @@ def settings_in(changes: Mapping[str, object]) -> dict[str, object]:
     return {key: value for key, value in changes.items() if not _TABLE_KEY.fullmatch(key)}
 
 
-def _members(field: str) -> tuple[str, ...]:
-    return CARDS if field == "deck" else COLOURS
+def setting_for(key: str) -> Setting | None:
+    """The setting with this key, if there is one. The names of cards are open-ended."""
+    if key in SETTINGS:
+        return SETTINGS[key]
+    if _CARD_KEY.fullmatch(key) and key != "card.pass":
+        return SETTINGS[f"{key.partition('.')[0]}.ell"]
+    return None
+
+
+def _setting(key: str) -> Setting:
+    if setting := setting_for(key):
+        return setting
+    if key == "card.pass":
+        raise InputError("card.pass cannot be redefined; deck.pass=0 takes it out of the deck")
+    if key.partition(".")[0] in ("card", "deck"):
+        raise InputError(
+            f"{quoted(key)} must name a card, as in card.long_leap: a letter, then at most 19 "
+            "letters, digits or _"
+        )
+    raise unknown("setting", key, SETTINGS)
 
 
 def _flag(meaning: str) -> Setting:
@@ -140,28 +218,36 @@ def _extra_cards(key: str, typed: object) -> tuple[int, ...]:
     return tuple(values.integer(key, count, 0, MAX_EXTRA) for count in values.items(key, typed))
 
 
-def _three_squares(key: str, typed: object) -> tuple[str, ...]:
+def _squares(key: str, typed: object) -> tuple[str, ...]:
     squares = sorted(parse_square(key, name) for name in values.items(key, typed))
-    if len(squares) not in (0, 3):
-        raise InputError(f"{key} needs three squares, such as e1,f3,h2, not {quoted(typed)}")
+    if len(squares) > MAX_PLACED:
+        raise InputError(
+            f"{key} takes at most three squares, such as e1,f3,h2, not {quoted(typed)}"
+        )
     return tuple(map(square_name, squares))
 
 
-def _family(field: str, setting: Setting) -> dict[str, Setting]:
-    first, *rest = (f"{field}.{member}" for member in _members(field))
+def _family(field: str, members: Sequence[str], setting: Setting) -> dict[str, Setting]:
+    first, *rest = (f"{field}.{member}" for member in members)
     return {first: setting} | dict.fromkeys(rest, replace(setting, meaning=""))
 
 
 def _fixed(pieces: str) -> Setting:
-    meaning = f"Fixes a colour's three placed {pieces}; empty leaves them to `placement`."
-    return Setting(_three_squares, "three squares", meaning, is_list=True)
+    meaning = f"Fixes a colour's placed {pieces}; empty leaves them to `placement`."
+    return Setting(_squares, "a square for each", meaning, is_list=True)
 
+
+_DEFINITION = Setting(
+    read_definition,
+    "moves joined by +, such as straight:3, diagonal:1-2, straight:any, ell:3x1 or ell:2x1:jump",
+    "Where each card goes. A new name makes a new kind of card.",
+)
 
 SETTINGS: dict[str, Setting] = {
     "alternate": _flag("Totems must alternate feet and heads; false is the young variant."),
     "placement": _one_of(
         "marked, anywhere, mirrored",
-        "Six pieces of a colour go at random on its marks, on any empty squares, or (a house "
+        "A colour's placed pieces go at random on its marks, on any empty squares, or (a house "
         "rule) in one arrangement that every colour gets.",
     ),
     "colours": Setting(
@@ -192,7 +278,12 @@ SETTINGS: dict[str, Setting] = {
         "House rule: more cards dealt to each place in the turn order, such as 0,1.",
         is_list=True,
     ),
-    **_family("deck", _whole(0, MAX_COPIES, "Copies of each card in the deck.")),
-    **_family("heads", _fixed("heads")),
-    **_family("feet", _fixed("feet")),
+    "pieces": _whole(MIN_PIECES, MAX_PIECES, "The height of a complete totem, with its base."),
+    "direction": _one_of(
+        "any, towards", "Whether a move must end nearer to something that the totem may take."
+    ),
+    **_family("card", CARDS[:-1], _DEFINITION),
+    **_family("deck", CARDS, _whole(0, MAX_COPIES, "Copies of each card in the deck.")),
+    **_family("heads", COLOURS, _fixed("heads")),
+    **_family("feet", COLOURS, _fixed("feet")),
 }

@@ -4,7 +4,6 @@ A quarter of the games survey the arrangements as they come. The rest go, in rou
 may still be the best or the worst, all on the same deals.
 """
 
-import copy
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,7 +13,6 @@ import numpy as np
 
 from totem_sim.engine import streams
 from totem_sim.game.layout import PLACED, Arrangement
-from totem_sim.players.support.brain import is_young
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -57,7 +55,7 @@ class Arrangements:
         setup, players = self.setup, self.setup.players
         if setup.seats == "fixed" and setup.rules.placement != "mirrored":
             players = (players[setup.fixed_seating[self.seat]],)
-        return all(is_young(setup.layout, player) for player in players)
+        return all(player.handicap(setup.rules).young for player in players)
 
     @cached_property
     def listed(self) -> list[list[Arrangement]]:
@@ -263,7 +261,7 @@ def _survey(arrangements: Arrangements, matches: Sequence[Match], games: range) 
 def _round(
     arrangements: Arrangements, examples: dict[int, int], matches: Sequence[Match], games: range
 ) -> Counts:
-    held = (_held(matches[0], arrangements.colour, example) for example in examples.values())
+    held = (matches[0].placed_as(example) for example in examples.values())
     winners = np.array([match.play(games)["winner"] for match in held])
     # Floats hold such sums exactly, and multiply far faster.
     results = np.vstack([winners == arrangements.seat, winners >= 0]).astype(np.float64)
@@ -271,14 +269,3 @@ def _round(
     rows = [*examples, *(len(arrangements) + index for index in examples)]
     counts.products[np.ix_(rows, rows)] = results @ results.T
     return replace(counts, games=winners.size)
-
-
-def _held(match: Match, colour: str, game: int) -> Match:
-    """A match in which a colour's pieces always lie as they do in one of its games."""
-    held, setup = copy.copy(match), match.setup
-    held._line_up = line_up = match._line_up.copy()
-    for slot, other in enumerate(setup.layout.colours, streams.PLACEMENT):
-        if placement_purpose(setup, other) == placement_purpose(setup, colour):
-            key = (int(line_up["keys"][slot]) + game * int(streams._STEP)) % 2**64
-            line_up["keys"][slot], line_up["cycles"][slot] = key, 0
-    return held

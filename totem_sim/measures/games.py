@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from totem_sim.engine.records import zeros
 from totem_sim.engine.review import STORY, review
-from totem_sim.engine.state import FULL_HEIGHT
 from totem_sim.game.squares import SQUARES
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
@@ -42,7 +42,8 @@ class Games:
     @property
     def margin(self) -> Any:
         """The pieces that the runner-up lacked."""
-        return FULL_HEIGHT - np.sort(self.outcomes["heights"])[:, -2].astype(np.int64)
+        lacking = self.outcomes["complete_at"].astype(np.int64) - self.outcomes["heights"]
+        return np.sort(lacking[:, : max(len(self.setup.players), 2)])[:, 1]
 
     def won(self, by: str, place: int) -> Any:
         """Whether that place in the turn order, among the colours or in the line-up won."""
@@ -62,7 +63,7 @@ def reviewed(match: Match, numbers: range) -> Iterator[Games]:
     while numbers:
         played = match.record(numbers)
         count = len(played.outcomes)
-        stories, visits = np.zeros(count, STORY), np.zeros((count, SQUARES), np.int64)
+        stories, visits = zeros(count, STORY), np.zeros((count, SQUARES), np.int64)
         review(match.tables.record, played.outcomes, played.log, stories, visits)
         yield Games(match.setup, numbers[:count], played.outcomes, stories, visits)
         numbers = numbers[count:]

@@ -7,87 +7,94 @@ rating. So it blocks exactly when the rival loses more than it does itself.
 
 import numpy as np
 
-from totem_sim.engine.hands import ONES, copies, one
-from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined
-from totem_sim.engine.lanes import ACTIONS, CARD_OF
-from totem_sim.engine.legal import legal_actions, list_actions
+from totem_sim.engine.jit import as_int, callback, inlined, outlined
+from totem_sim.engine.lanes import CARD_OF
+from totem_sim.engine.legal import find_actions, list_actions
 from totem_sim.engine.machine import record_at
 from totem_sim.engine.position import is_occupied, occupy, vacate
-from totem_sim.engine.state import PLAYER, record
-from totem_sim.game.cards import KINDS, Card
+from totem_sim.engine.records import Address, Array, Record, dtype_of, field
+from totem_sim.engine.state import PLAYER, TURN, Position, Tables, Turn
+from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
-from totem_sim.players.planner import PLAN
+from totem_sim.players.planner import PLAN, Plan
 from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import (
-    UNRATED,
-    best_index,
-    is_stalled,
-    lowest_rating,
-    restless,
-)
-from totem_sim.solver.atlas import ATLAS, atlas_for
+from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
+from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 
 _MOST_SACRIFICE = 1.0  # in turns; a totem seldom costs a rival more
-_PASS = Card.PASS.value
 _PLAN_BYTES = PLAN.itemsize
-_GUESS = record(actions=(np.uint8, ACTIONS), best=(np.int64, KINDS))  # lies after the seats' plans
+
+
+class _Guess(Record):
+    """A rival's turn, with every card in hand. In memory, it lies after the seats' plans."""
+
+    turn: Turn = field(TURN)
+    best: Array = field(np.int64, MAX_KINDS)
+
+
+_GUESS = dtype_of(_Guess)
 
 
 @inlined
-def _units_left(position: Record, atlas: Record, seat: int, plan: Record, square: int) -> int:
+def _units_left(position: Position, atlas: Atlas, seat: int, plan: Plan, square: int) -> int:
     units = 1 << 30
     for index in range(plan.count):
-        units = min(units, atlas.leg[position.targets[seat, index], square] + plan.onward[index])
-    return units + plan.base  # type: ignore[no-any-return]
+        units = min(
+            units, as_int(atlas.leg[position.targets[seat, index], square]) + plan.onward[index]
+        )
+    return units + plan.base
 
 
 @outlined
-def _outlook(tables: Record, position: Record, atlas: Record, rival: int, memory: int) -> float:
+def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memory: int) -> float:
     """The turns that a rival expects to need after its next move."""
     plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
     guess = record_at(memory + MAX_PLAYERS * _PLAN_BYTES, _GUESS)
-    origin = position.totem[rival]
-    for card in range(KINDS):
+    origin, turn = position.totem[rival], guess.turn
+    for card in range(tables.kinds):
         guess.best[card] = _units_left(position, atlas, rival, plan, origin)
-    legal = legal_actions(tables, position, rival, ONES - one(_PASS))
-    for action in guess.actions[: list_actions(legal, guess.actions)]:
+    turn.seat, turn.hand = rival, tables.movers
+    find_actions(tables, position, turn)
+    list_actions(turn)
+    for action in turn.actions[: turn.count]:
         units = _units_left(position, atlas, rival, plan, tables.destination[origin, action])
         guess.best[CARD_OF[action]] = min(guess.best[CARD_OF[action]], units)
     # The rival plays its best card, so a card counts when the hand has it and none better.
     expected, worse, none_better = 0.0, tables.deck_size, 1.0
-    for _ in range(KINDS):
-        card = as_int(np.argmin(guess.best))
-        worse -= copies(tables.deck, card)
+    for _ in range(tables.kinds):
+        card = as_int(np.argmin(guess.best[: tables.kinds]))
+        worse -= tables.deck[card]
         none_as_good = 1.0
-        for _ in range(tables.hand_size):
+        for _ in range(position.hand_size[rival]):
             none_as_good *= worse / tables.deck_size
         expected += (none_better - none_as_good) * guess.best[card]
         none_better, guess.best[card] = none_as_good, 1 << 40
-    return expected * atlas.turns_a_unit  # type: ignore[no-any-return]
+    return expected * atlas.turns_a_unit
 
 
 @inlined
-def _leading_rival(tables: Record, position: Record, atlas: Record, seat: int, memory: int) -> int:
+def _leading_rival(tables: Tables, position: Position, atlas: Atlas, seat: int, memory: int) -> int:
     leader, lowest = -1, 1 << 40
     for ahead in range(1, tables.seats):
         rival = (seat + ahead) % as_int(tables.seats)
         plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
         planner.look_onward(tables, position, atlas, rival, plan)
         units = _units_left(position, atlas, rival, plan, position.totem[rival])
-        if units < lowest and not position.arrived >> rival & 1:
+        if units < lowest and not (position.arrived >> rival) & 1:
             leader, lowest = rival, units
     return leader
 
 
 @callback(PLAYER)
-def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     atlas, seat = record_at(own, ATLAS), turn.seat
-    for other in range(tables.seats if turn.fresh else 0):
-        plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
-        planner.plan_routes(tables, position, atlas, other, plan)
+    if turn.fresh:
+        for other in range(tables.seats):
+            plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
+            planner.plan_routes(tables, position, atlas, other, plan)
     plan = record_at(turn.memory + seat * _PLAN_BYTES, PLAN)
     planner.rate_actions(tables, position, turn, atlas, plan)
     for index in range(turn.count):
@@ -111,9 +118,9 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
             if was_empty:
                 vacate(position.occupied, to)
         occupy(position.occupied, origin)
-    planned = as_int(turn.actions[best_index(turn)])
-    return restless(tables, position, turn, planned) if stalled else planned
+    return best_index(turn)
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
-    return wary(layout, Brain.of(choose, atlas_for(layout)))
+    atlas = atlas_for(layout)
+    return wary(layout, Judge(rate, atlas, atlas["patience"]).brain())

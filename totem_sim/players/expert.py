@@ -5,66 +5,74 @@ own pieces and the cards that it keeps, but not its rivals' pieces. Holding extr
 the best of them that would fit an ordinary hand.
 """
 
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from totem_sim.engine.hands import copies, one, size
-from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined, unsigned
+from totem_sim.engine.hands import KEYS, hand_of, holds, key, key_of, one, size
+from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.legal import halves, take_action
+from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import either, record_at
-from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, address, record
-from totem_sim.engine.tables import packed
+from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
+from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, Hand, Position, Tables, Turn
 from totem_sim.errors import InputError
-from totem_sim.game.cards import KINDS
-from totem_sim.game.layout import MAX_PLAYERS, Layout
-from totem_sim.game.squares import SQUARES
+from totem_sim.game.cards import MAX_KINDS
+from totem_sim.game.layout import MAX_PLAYERS, Layout, Seat
+from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain, is_young
+from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled, restless
+from totem_sim.players.support.ratings import UNRATED, Judge, best_index
 from totem_sim.solver import solitaire
 from totem_sim.solver.stages import hands_of, patience_for
 
-_MOST_KEPT = len(hands_of(solitaire.MAX_HAND - 1))
-# Shapes for reading an array at an address; they are never allocated.
-_INTEGERS = record(numbers=(np.int64, solitaire.MAX_VALUES))
-_FLOATS = record(numbers=(np.float32, solitaire.MAX_VALUES))
-_FLOAT_BYTES = 4
-_PLACE = record(left=np.int64, values=np.int64)  # in memory: the latest answer of _values_now
-_EXPERT = record(
-    patience=np.int64,
-    kept_count=np.int64,
-    square_count=np.int64,
-    kept=(np.int64, _MOST_KEPT),  # each hand that can be kept, in the solution's order
-    # A hand's code is its counts as digits. It is cheap to update, and leads to the hand's index.
-    digit=(np.int64, KINDS),
-    kept_of_code=(np.uint16, solitaire.MAX_HAND**KINDS),
+
+class _Expert(Record):
+    kept_count: int = field(np.int64)
+    square_count: int = field(np.int64)
+    # Each hand that can be kept, in the solution's order, and its index there by its key.
+    kept: Array = field(np.int64, len(hands_of(solitaire.MAX_HAND - 1, MAX_KINDS)))
+    index: Array = field(np.uint16, KEYS)
     # By seat. A state's code has a digit for each square that a piece may lie on: 1 head, 2 foot.
-    state_count=(np.int64, MAX_PLAYERS),
-    codes=(np.int64, MAX_PLAYERS),  # the address of the states' codes, sorted
-    states=(np.int64, MAX_PLAYERS),  # the address of the state for each of those
-    values=(np.int64, MAX_PLAYERS),  # the address of the solution's values
-    site=(np.int64, (MAX_PLAYERS, SQUARES)),
-    column=(np.uint8, (MAX_PLAYERS, SQUARES)),
-)
+    state_count: Array = field(np.int64, MAX_PLAYERS)
+    codes: Array = field(np.int64, MAX_PLAYERS)  # the address of the states' codes, sorted
+    states: Array = field(np.int64, MAX_PLAYERS)  # the address of the state for each of those
+    values: Array = field(np.int64, MAX_PLAYERS)  # the address of the solution's values
+    site: Array = field(np.int64, MAX_PLAYERS, SQUARES)
+    column: Array = field(np.uint8, MAX_PLAYERS, SQUARES)
+
+
+class _Place(Record):
+    """In a seat's memory: the latest answer of `_values_now`."""
+
+    left: int = field(np.int64)
+    values: Address = field(np.int64)
+
+
+# Two shapes for reading an array at an address; they are never allocated.
+class _Integers(Record):
+    numbers: Array = field(np.int64, solitaire.MAX_VALUES)
+
+
+class _Floats(Record):
+    numbers: Array = field(np.float32, solitaire.MAX_VALUES)
+
+
+_EXPERT, _PLACE = dtype_of(_Expert), dtype_of(_Place)
+_INTEGERS, _FLOATS, _FLOAT_BYTES = dtype_of(_Integers), dtype_of(_Floats), 4
 
 
 @inlined
-def _values_now(expert: Record, position: Record, seat: int) -> int:
+def _values_now(expert: _Expert, position: Position, seat: int) -> Address:
     """The address of the values, by kept cards and column, for the pieces that are left."""
     code = 0
     for slot in range(LOOSE):
-        kind = 1 if HEAD_SLOTS >> slot & 1 or position.young[seat] else 2
-        code += (
-            (position.left[seat] >> slot & 1)
-            * kind
-            * expert.site[seat, position.pieces[seat, slot]]
-        )
-    count = expert.state_count[seat]
+        kind = 1 if (HEAD_SLOTS >> slot) & 1 or position.young[seat] else 2
+        site = expert.site[seat, position.pieces[seat, slot] & (SQUARES - 1)]
+        code += ((position.left[seat] >> slot) & 1) * kind * site
     codes = record_at(expert.codes[seat], _INTEGERS).numbers
-    found, span = 0, count
+    found, span = 0, expert.state_count[seat]
     while span > 1:
         middle = found + (span >> 1)
         found = either(codes[unsigned(middle)] <= code, middle, found)
@@ -75,74 +83,65 @@ def _values_now(expert: Record, position: Record, seat: int) -> int:
 
 
 @outlined
-def _best_keepable(expert: Record, values: Any, hand: int, column: int) -> float:
+def _best_keepable(expert: _Expert, values: Array, hand: Hand, column: int) -> float:
     lowest = UNRATED
     for index in range(expert.kept_count):
-        # Taking away a card that the hand lacks borrows, which sets a count's top bit.
-        if not unsigned(hand - expert.kept[index]) & unsigned(0x8080808080808080):
+        if holds(hand, expert.kept[index]):
             lowest = min(lowest, values[index * expert.square_count + column])
     return lowest  # type: ignore[return-value]
 
 
 @callback(PLAYER)
-def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     expert, seat = record_at(own, _EXPERT), turn.seat & 3
     place = record_at(turn.memory, _PLACE)
     if turn.fresh or place.left != position.left[seat]:
         place.left, place.values = position.left[seat], _values_now(expert, position, seat)
     values = record_at(place.values, _FLOATS).numbers
     destinations = tables.destination[position.totem[seat]]
-    code = 0
-    for card in range(KINDS):
-        code += copies(turn.hand, card) * expert.digit[card]
-    has_extra = size(turn.hand) > tables.hand_size
-    (low, high), index = halves(turn.legal), unsigned(0)
-    while low | high:
-        action, low, high = take_action(low, high)
-        turn.actions[index] = action
-        card, column = as_int(CARD_OF[action]), expert.column[seat, destinations[action]]
+    has_extra = size(turn.hand) > position.hand_size[seat]
+    list_actions(turn)
+    for index in range(turn.count):
+        action = turn.actions[index]
+        rest = turn.hand - one(as_int(CARD_OF[action]))
+        column = expert.column[seat, destinations[action]]
         if has_extra:
-            turn.ratings[index] = _best_keepable(expert, values, turn.hand - one(card), column)
+            turn.ratings[index] = _best_keepable(expert, values, rest, column)
         else:
-            kept = expert.kept_of_code[unsigned(code - expert.digit[card])]
+            kept = expert.index[key(rest)]
             turn.ratings[index] = values[unsigned(kept * expert.square_count + column)]
-        index += unsigned(1)
-    turn.count = index
-    planned = as_int(turn.actions[best_index(turn)])
-    if is_stalled(tables, position, seat, expert.patience):
-        return restless(tables, position, turn, planned)
-    return planned
+    return best_index(turn)
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
-    return wary(layout, judge(layout, player))
+    return wary(layout, judge(layout, player).brain())
 
 
-def judge(layout: Layout, player: Player) -> Brain:
+def judge(
+    layout: Layout, player: Player, clutter: Callable[[Seat], Iterable[Square]] = lambda _: ()
+) -> Judge:
+    rules, young = layout.rules, player.handicap(layout.rules).young
     try:
-        solved = [solitaire.solve(layout, seat, is_young(layout, player)) for seat in layout.seats]
+        solved = [solitaire.solve(layout, seat, young, clutter(seat)) for seat in layout.seats]
     except solitaire.TooLargeError as error:
         raise InputError(
-            f"expert cannot solve this game: {error}; planner and search play under any settings"
+            f"{player.name} cannot solve this game: {error}; planner and search play under any "
+            "settings"
         ) from None
-    own = np.zeros(1, _EXPERT)
-    expert, hand_size = own[0], layout.rules.hand_size
-    kept = hands_of(hand_size - 1)
-    expert["digit"] = hand_size ** np.arange(KINDS)
-    expert["kept_count"], expert["square_count"] = len(kept), len(solved[0][0].squares)
-    for index, cards in enumerate(kept):
-        expert["kept"][index] = packed(cards.count(card) for card in range(KINDS))
-        expert["kept_of_code"][sum(hand_size**card for card in cards)] = index
+    kept = hands_of(rules.hand_size - 1, len(rules.deck))
+    expert = new(_EXPERT, kept_count=len(kept), square_count=len(solved[0][0].squares))
+    for index, hand in enumerate(map(hand_of, kept)):
+        expert["kept"][index], expert["index"][key_of(hand)] = hand, index
     keep = [_describe(expert, seat, *pair) for seat, pair in enumerate(solved)]
-    pars = [
-        solution.par(next(solution.game.seat.arrangements()), frame[seat.start]) or 0
+    turns_a_piece = [
+        (solution.par(next(solution.game.seat.arrangements()), frame[seat.start]) or 0)
+        / seat.pieces
         for seat, (solution, frame) in zip(layout.seats, solved, strict=True)
     ]
-    expert["patience"] = patience_for(max(pars) / (LOOSE + 1))
-    return Brain.of(choose, own, keep)
+    return Judge(rate, expert, patience_for(max(turns_a_piece)), keep)
 
 
-def _describe(expert: Any, seat: int, solution: solitaire.Solution, frame: list[int]) -> object:
+def _describe(expert: _Expert, seat: int, solution: solitaire.Solution, frame: list[int]) -> object:
     """Point one seat at its solution, and return the arrays that must be kept."""
     sites = sorted(set().union(*(heads | feet for heads, feet in solution.states)))
     digit = {square: 3**index for index, square in enumerate(sites)}

@@ -1,13 +1,21 @@
-"""`greedy` ends each turn as near as it can, in a straight line, to a piece that it may take.
+"""`greedy` ends each turn as near as it can, in a straight line, to a piece that it may take."""
 
-The choice is `nearest_actions` in the engine, where the game loop makes it without a call.
-"""
-
-from totem_sim.engine.state import DIRECT
+from totem_sim.engine.choices import nearest_action
+from totem_sim.engine.jit import callback
+from totem_sim.engine.records import Address
+from totem_sim.engine.state import DIRECT, PLAYER, Position, Tables, Turn
+from totem_sim.engine.tables import own_kinds
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 
 
+@callback(PLAYER)
+def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+    return nearest_action(tables, position, turn)
+
+
 def prepare(layout: Layout, player: Player) -> Brain:
-    return Brain(DIRECT)
+    # With all its actions on page 0, the loop makes this choice itself, to save the call.
+    needs_call = own_kinds(layout.rules) or player.options["mistakes"]
+    return Brain.of(choose) if needs_call else Brain(DIRECT)

@@ -6,157 +6,227 @@ that it would keep (see atlas.py), plus the rest of the route. Before it commits
 checks that the move it would line up is not blocked, and counts a detour if it is.
 """
 
-from typing import Any
-
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.hands import kinds, one
-from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined, unsigned
-from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.legal import halves, reach, take_action
+from totem_sim.engine.hands import holds, key, kinds, one, size
+from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
+from totem_sim.engine.lanes import BENT, CARD_OF, DIAGONAL, LANES, NEAR, NEAR_REACH, REACH, STRAIGHT
+from totem_sim.engine.legal import list_actions, slides, steps
 from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.position import collectable, occupy, vacate
-from totem_sim.engine.state import ALL_SLOTS, CENTRE, FULL_HEIGHT, LOOSE, PLAYER, record
-from totem_sim.engine.vectors import Vector
+from totem_sim.engine.records import Address, Array, Record, dtype_of, field
+from totem_sim.engine.state import (
+    ALL_SLOTS,
+    BENT_CUT,
+    HEAD_SLOTS,
+    LOOSE,
+    NEAR_CUT,
+    PLAYER,
+    SLOTS,
+    Hand,
+    Position,
+    Tables,
+    Turn,
+)
+from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
+from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import best_index, is_stalled, restless
-from totem_sim.solver.atlas import ATLAS, KEPT_LANES, MOST, NO_SHOT, atlas_for
+from totem_sim.players.support.ratings import Judge, best_index
+from totem_sim.solver.atlas import ATLAS, MOST, MOST_KEPT, Atlas, atlas_for
 
-PLAN = record(
+
+class Plan(Record):
     # By the slots left, and the slot just collected: the units of a turn from there to the centre.
-    route=(np.uint16, (ALL_SLOTS + 1, FULL_HEIGHT)),
-    leg=(np.uint16, (FULL_HEIGHT, FULL_HEIGHT)),  # to one slot from another
+    route: Array = field(np.uint16, ALL_SLOTS + 1, SLOTS)
+    leg: Array = field(np.uint16, SLOTS, SLOTS)  # to one slot from another
     # For the pieces left now: how many targets there are, and the route on from each, which is
     # split into the part that all share and a difference that fits a byte.
-    left=np.int64,
-    count=np.int64,
-    base=np.int64,
-    onward=(np.int64, FULL_HEIGHT),
-)
+    left: int = field(np.int64)
+    count: int = field(np.int64)
+    base: int = field(np.int64)
+    onward: Array = field(np.uint8, SLOTS)
+    # Room to work in, within one turn:
+    clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
+    keepable: Array = field(np.uint8, MOST_KEPT + 1)  # what the atlas has of a large hand
+    keepable_count: int = field(np.int64)
+    units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played from a large hand
 
-# The sets of slots that can be left to a totem that alternates, and to one that need not.
-_ALTERNATING = [
-    m for m in range(1, ALL_SLOTS) if (m & 15).bit_count() - (m >> 4).bit_count() in (0, 1)
-]
-_STAGES = np.array(
-    [_ALTERNATING + [0] * (ALL_SLOTS - len(_ALTERNATING)), [*range(1, ALL_SLOTS), 0]], np.uint8
-)
+
+PLAN = dtype_of(Plan)
+
+
+def _stages(young: bool, is_odd: bool) -> list[int]:
+    """The sets of slots that can be left to a totem, filled up with 0."""
+    masks = [
+        mask
+        for mask in range(1, ALL_SLOTS)
+        if young or 2 * (mask & HEAD_SLOTS).bit_count() - mask.bit_count() + is_odd in (0, 1)
+    ]
+    return masks + [0] * (ALL_SLOTS - len(masks))
+
+
+_STAGES = np.array([[_stages(y, odd) for odd in (False, True)] for y in (False, True)], np.uint8)
 
 
 @outlined
-def plan_routes(tables: Record, position: Record, atlas: Record, seat: int, plan: Record) -> None:
-    pieces, young = position.pieces[seat], position.young[seat]
-    for to in range(FULL_HEIGHT):
+def plan_routes(tables: Tables, position: Position, atlas: Atlas, seat: int, plan: Plan) -> None:
+    pieces = position.pieces[seat]
+    for to in range(SLOTS):
         for origin in range(LOOSE):
-            plan.leg[to, origin] = atlas.leg[pieces[to], pieces[origin]]
-    to_centre = vectors.load(plan.leg[LOOSE], FULL_HEIGHT)
+            # An unused slot is NOWHERE, and any figure will do for it.
+            plan.leg[to, origin] = atlas.leg[pieces[to], pieces[origin] & (SQUARES - 1)]
+    to_centre = vectors.load(plan.leg[LOOSE], SLOTS)
     vectors.store(plan.route[0], to_centre)
     plan.left = -1
-    for left in _STAGES[young]:
+    for left in _STAGES[position.young[seat], position.complete_at[seat] & 1]:
         if not left:
             break
-        slots, best = as_int(tables.collectable[young, left]), vectors.highest(to_centre)
+        slots, best = collectable(tables, position, seat, left), vectors.highest(to_centre)
         while slots:
-            slot = unsigned(lowest_bit(slots))
+            slot = lowest_bit(slots)
             slots &= slots - 1
-            onward = plan.route[unsigned(left ^ 1 << as_int(slot)), slot]
-            via = vectors.plus(vectors.load(plan.leg[slot], FULL_HEIGHT), onward)
+            onward = plan.route[unsigned(left ^ (1 << slot)), unsigned(slot)]
+            via = vectors.plus(vectors.load(plan.leg[unsigned(slot)], SLOTS), onward)
             best = vectors.minimum(best, via)
         vectors.store(plan.route[left], best)
 
 
 @inlined
-def look_onward(tables: Record, position: Record, atlas: Record, seat: int, plan: Record) -> None:
+def look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, plan: Plan) -> None:
     """Note the rest of the route from each of the seat's present targets."""
-    slots, left = collectable(tables, position, seat), as_int(position.left[seat])
+    left = as_int(position.left[seat])
     if left == plan.left:
         return
+    slots = collectable(tables, position, seat, left)
     plan.left, plan.count, plan.base, plan.onward[0] = left, count_bits(slots), 0, 0
     if not left:
         return
-    shortest, index = 0xFFFF, 0
-    while slots:
-        slot = lowest_bit(slots)
-        plan.onward[index] = plan.route[unsigned(left ^ 1 << slot), unsigned(slot)]
-        shortest = min(shortest, plan.onward[index])
-        slots, index = slots & slots - 1, index + 1
-    for index in range(FULL_HEIGHT):
-        plan.onward[index] = min(plan.onward[index] - shortest, MOST)
+    shortest = 0xFFFF
+    for index in range(plan.count):
+        slot, slots = lowest_bit(slots), slots & (slots - 1)
+        plan.clear[index] = plan.route[unsigned(left ^ (1 << slot)), unsigned(slot)]
+        shortest = min(shortest, plan.clear[index])
+    for index in range(SLOTS):
+        plan.onward[index] = min(plan.clear[index] - shortest, MOST)
     plan.base = shortest - atlas.spare
 
 
 @inlined
-def _via(atlas: Record, plan: Record, targets: Any, index: int, square: int) -> Vector:
-    turns = vectors.load(atlas.turns[targets[index], square], KEPT_LANES)
-    return vectors.plus(turns, plan.onward[index])
+def _rating(atlas: Atlas, plan: Plan, units: int) -> float:
+    return np.float32(max(min(units, MOST) + plan.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
 
 
 @inlined
-def _rating(atlas: Record, plan: Record, by_kept: Vector, hand: int, action: int) -> float:
-    rest = hand - one(as_int(CARD_OF[action]))
-    lacking = vectors.minimum(
-        vectors.load(atlas.lacking[0, unsigned(kinds(rest, 1))], KEPT_LANES),
-        vectors.load(atlas.lacking[1, unsigned(kinds(rest, 2))], KEPT_LANES),
-    )
-    units = vectors.least(vectors.maximum(by_kept, lacking)) + plan.base
-    return np.float32(max(units, 0)) * atlas.turns_a_unit  # type: ignore[no-any-return]
+def _rest(turn: Turn, index: int) -> Hand:
+    return turn.hand - one(as_int(CARD_OF[turn.actions[unsigned(index)]]))
+
+
+@outlined
+def _map_large_hand(turn: Turn, atlas: Atlas, plan: Plan, targets: Array) -> None:
+    """For each card: the units from every square, with the best of the other cards kept."""
+    count, held = 0, kinds(turn.hand)
+    for kept in range(atlas.kept_count):
+        plan.keepable[unsigned(count)] = kept
+        count += holds(turn.hand, atlas.kept[kept])
+    plan.keepable_count = count
+    nowhere = vectors.highest(vectors.load(plan.units[0], SQUARES))
+    for card in range(MAX_KINDS):
+        vectors.store(plan.units[card], nowhere)
+    for kept in plan.keepable[:count]:
+        units, cards = nowhere, kinds(turn.hand - atlas.kept[kept]) & held
+        for index in range(plan.count):
+            turns = vectors.load(atlas.turns[targets[index], kept], SQUARES)
+            units = vectors.minimum(units, vectors.plus(turns, plan.onward[index]))
+        while cards:
+            row, cards = plan.units[unsigned(lowest_bit(cards))], cards & (cards - 1)
+            vectors.store(row, vectors.minimum(units, vectors.load(row, SQUARES)))
 
 
 @inlined
-def rate_actions(
-    tables: Record, position: Record, turn: Record, atlas: Record, plan: Record
-) -> None:
+def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> None:
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, destinations = position.targets[seat], tables.destination[position.totem[seat]]
     look_onward(tables, position, atlas, seat, plan)
-    (low, high), index = halves(turn.legal), unsigned(0)
-    while low | high:
-        action, low, high = take_action(low, high)
-        to = destinations[action]
-        best = _via(atlas, plan, targets, 0, to)
+    list_actions(turn)
+    if size(turn.hand) > atlas.hand_size:
+        _map_large_hand(turn, atlas, plan, targets)
+        for index in range(turn.count):
+            action = turn.actions[index]
+            units = as_int(plan.units[CARD_OF[action], destinations[action]])
+            turn.ratings[index] = _rating(atlas, plan, units)
+        return
+    plan.keepable_count = 0
+    for index in range(turn.count):
+        to, kept = destinations[turn.actions[index]], atlas.index[key(_rest(turn, index))]
+        units = MOST
         # Four targets at a time, so that the CPU need not guess their number: NOWHERE is far.
-        for other in range(1, 4):
-            best = vectors.minimum(best, _via(atlas, plan, targets, other, to))
+        for other in range(4):
+            units = min(units, as_int(atlas.turns[targets[other], kept, to]) + plan.onward[other])
         for other in range(4, plan.count):
-            best = vectors.minimum(best, _via(atlas, plan, targets, other, to))
-        turn.actions[index] = action
-        turn.ratings[index] = _rating(atlas, plan, best, turn.hand, action)
-        index += unsigned(1)
-    turn.count = index
+            units = min(units, as_int(atlas.turns[targets[other], kept, to]) + plan.onward[other])
+        turn.ratings[index] = _rating(atlas, plan, units)
+
+
+@inlined
+def _blocked_shots(
+    tables: Tables, position: Position, atlas: Atlas, plan: Plan, seat: int, square: Square
+) -> int:
+    """A mask of the targets to which the direct move from a square would be blocked."""
+    occupied, clear, blocked = position.occupied, plan.clear, 0
+    vacate(occupied, position.totem[seat])
+    clear[NEAR], clear[-1] = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)[0], -1
+    clear[STRAIGHT] = slides(tables, occupied, square, STRAIGHT)[0]
+    clear[DIAGONAL] = slides(tables, occupied, square, DIAGONAL)[0]
+    if tables.own_kinds:
+        clear[BENT] = steps(tables.cut[BENT_CUT], occupied, square, REACH)[0]
+    occupy(occupied, position.totem[seat])
+    for other in range(LOOSE):
+        shot = atlas.shot[position.targets[seat, other], unsigned(square)]
+        blocked |= (~clear[shot >> 5] >> (shot & (LANES - 1)) & 1) << other
+    return blocked
+
+
+@inlined
+def _with_detours(
+    atlas: Atlas, plan: Plan, targets: Array, square: Square, blocked: int, kept: int
+) -> int:
+    units = MOST
+    for other in range(plan.count):
+        target = targets[other]
+        turns = as_int(atlas.turns[target, kept, square])
+        if (blocked >> other) & 1 and not atlas.jumpers[target, square] & kinds(atlas.kept[kept]):
+            turns = max(turns, atlas.detour[target, kept])
+        units = min(units, turns + plan.onward[other])
+    return units
 
 
 @inlined
 def checked_rating(
-    tables: Record, position: Record, turn: Record, atlas: Record, plan: Record, index: int
+    tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, index: int
 ) -> float:
     """An action's rating, with a detour to every target that it has no clear move to."""
-    seat, action = turn.seat & 3, turn.actions[index]
-    origin, targets = position.totem[seat], position.targets[seat]
-    if targets[0] == CENTRE:
-        return turn.ratings[index]  # type: ignore[no-any-return]
-    to = tables.destination[origin, action]
-    best = vectors.highest(vectors.load(atlas.detour[0], KEPT_LANES))
-    vacate(position.occupied, origin)
-    for other in range(plan.count):
-        target = targets[other]
-        turns = vectors.load(atlas.turns[target, to], KEPT_LANES)
-        shot = as_int(atlas.shot[to, target])
-        if shot != NO_SHOT:
-            clear, _ = reach(tables, position.occupied, as_int(to), shot >> 5)
-            if not clear >> (shot & 31) & 1:
-                turns = vectors.maximum(turns, vectors.load(atlas.detour[target], KEPT_LANES))
-        best = vectors.minimum(best, vectors.plus(turns, plan.onward[other]))
-    occupy(position.occupied, origin)
-    return _rating(atlas, plan, best, turn.hand, action)
+    seat, rest = turn.seat & 3, _rest(turn, index)
+    to = as_int(tables.destination[position.totem[seat], turn.actions[unsigned(index)]])
+    blocked, targets = (
+        _blocked_shots(tables, position, atlas, plan, seat, to),
+        position.targets[seat],
+    )
+    if not blocked:
+        return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
+    plan.keepable[plan.keepable_count], units = atlas.index[key(rest)], MOST
+    for kept in plan.keepable[: max(plan.keepable_count, 1)]:
+        if holds(rest, atlas.kept[kept]):
+            units = min(units, _with_detours(atlas, plan, targets, to, blocked, kept))
+    return _rating(atlas, plan, units)
 
 
 @callback(PLAYER)
-def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     atlas, plan = record_at(own, ATLAS), record_at(turn.memory, PLAN)
     if turn.fresh:
         plan_routes(tables, position, atlas, turn.seat, plan)
@@ -165,18 +235,15 @@ def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
     while True:
         index = best_index(turn)
         checked = checked_rating(tables, position, turn, atlas, plan, index)
-        if checked <= turn.ratings[index]:
-            break
-        turn.ratings[index] = checked
-    planned = as_int(turn.actions[index])
-    if is_stalled(tables, position, turn.seat, atlas.patience):
-        return restless(tables, position, turn, planned)
-    return planned
+        if checked <= turn.ratings[unsigned(index)]:
+            return index
+        turn.ratings[unsigned(index)] = checked
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
-    return wary(layout, judge(layout))
+    return wary(layout, judge(layout, player).brain())
 
 
-def judge(layout: Layout) -> Brain:
-    return Brain.of(choose, atlas_for(layout))
+def judge(layout: Layout, player: Player) -> Judge:
+    atlas = atlas_for(layout)
+    return Judge(rate, atlas, atlas["patience"])

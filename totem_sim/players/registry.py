@@ -9,7 +9,8 @@ from typing import Any
 
 from totem_sim.errors import InputError, note_repeats, quoted, unknown
 from totem_sim.game import values
-from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.game.layout import MAX_PLAYERS, Handicap
+from totem_sim.game.rules import Rules
 from totem_sim.players.own.neighbours import Source, read_sources
 from totem_sim.players.own.reach import Reach, first_release_version
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER, Option
@@ -75,6 +76,14 @@ class Player:
     @property
     def _known(self) -> dict[str, Option]:
         return {**ANY_PLAYER, **({} if self.is_own else BUILT_IN[self.name].options)}
+
+    def handicap(self, rules: Rules) -> Handicap:
+        options = self.options
+        return Handicap(
+            options["pieces"] or rules.pieces,
+            options["hand_size"] or rules.hand_size,
+            options["young"] or not rules.alternate,
+        )
 
     def with_option(self, key: str, value: object) -> "Player":
         if key not in self._known:

@@ -1,20 +1,31 @@
 """A set-up made ready to play: its tables, its players' code, and its random streams."""
 
+import copy
+import logging
+import time
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from totem_sim.engine import state, streams
+from totem_sim.engine.lanes import CARD_OF, LANES
 from totem_sim.engine.loop import play_games
+from totem_sim.engine.records import Array, address, new, zeros
+from totem_sim.engine.resume import Start, take_up
+from totem_sim.engine.state import HUMAN, Desk, LineUp
 from totem_sim.engine.streams import Draws
-from totem_sim.engine.tables import Tables
+from totem_sim.engine.tables import TableSet, opening_slots
 from totem_sim.errors import PlayerError
 from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.game.position import Position
+from totem_sim.players.own.view import Action
 from totem_sim.players.support import brain
 from totem_sim.runner.setup import Setup
+from totem_sim.runner.starts import start_at
 
 _LOG_TURNS = 1 << 16
+_GRACE_SECONDS = 0.3  # for a player to answer, once its run has been stopped
 
 
 class StoppedError(Exception):
@@ -23,25 +34,39 @@ class StoppedError(Exception):
 
 @dataclass(frozen=True)
 class Played:
-    outcomes: Any  # an OUTCOME a game
-    log: Any  # a LOG entry a turn, game after game; empty unless asked for
+    outcomes: Array  # an OUTCOME for each game that ended
+    log: Array  # a LOG entry a turn, game after game; empty unless asked for
+    desk: Desk  # as play left it
 
 
 class Match:
     """Plays any games of one set-up. Threads may share it."""
 
-    def __init__(self, setup: Setup, draws: Draws) -> None:
-        self.setup, layout = setup, setup.layout
-        self._brains = [brain.prepare(layout, player) for player in setup.players]
-        self.tables = Tables(layout, layout.colours.index(draws.studied or layout.colours[0]))
+    def __init__(self, setup: Setup, draws: Draws, humans: Collection[int] = ()) -> None:
+        """Play pauses when one of the `humans`, who are places in the line-up, is to move."""
+        self.setup, self._draws, layout = setup, draws, setup.layout
+        self._brains = [
+            brain.Brain(HUMAN) if place in humans else brain.prepare(layout, player)
+            for place, player in enumerate(setup.players)
+        ]
+        self.tables = TableSet(layout, layout.colours.index(draws.studied or layout.colours[0]))
         self._line_up = _line_up(setup, draws, self._brains)
+        self._busy: dict[int, tuple[LineUp, Desk]] = {}
+        self._stopped: list[bool] = []  # shared with its copies, as `_busy` is
         play_games.load()
 
     def stop(self) -> None:
         """End the chunks being played, within a turn of a slow player or a game of a quick one."""
-        self._line_up["stop"] = True
+        self._stopped.append(True)
+        for line_up, _ in list(self._busy.values()):
+            line_up["stop"] = True
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while self._busy and time.monotonic() < deadline:
+            time.sleep(0.005)
+        for _, desk in list(self._busy.values())[:1]:
+            logging.getLogger("totem_sim").warning(f"{self._blame(desk)} had not yet answered.")
 
-    def play(self, games: range) -> Any:
+    def play(self, games: range) -> Array:
         """The outcomes of these games."""
         return self._play(games, 0).outcomes
 
@@ -49,24 +74,84 @@ class Match:
         """As many of these games as fit a log of bounded size, at least one."""
         return self._play(games, int(self.tables.record["max_turns"]) + _LOG_TURNS)
 
-    def _play(self, games: range, log_size: int) -> Played:
-        outcomes, log = np.zeros(len(games), state.OUTCOME), np.empty(log_size, state.LOG)
-        position, secrets, turn = map(state.aligned, (state.POSITION, state.SECRETS, state.TURN))
+    def step(self, game: int, start: Start | None) -> Played:
+        """One game, from its deal or a start, until it ends or a human is to move."""
+        return self._play(range(game, game + 1), int(self.tables.record["max_turns"]), start)
+
+    def roll_out(self, position: Position, games: range, action: Action | None = None) -> Array:
+        """The outcomes of playing on from a position, after an action if one is given.
+
+        A number decides the unknown hands, the pile and the players' streams, whatever the action.
+        """
+        start = start_at(self.setup, position)
+        if action is not None:
+            start["action"] = self.actions(self.paused().step(0, start).desk)[action]
+        return self._play(games, 0, start).outcomes
+
+    def actions(self, desk: Desk) -> dict[Action, int]:
+        """The legal actions where play has paused, with the engine's number for each."""
+        turn, found = desk["turn"], {}
+        ends = self.tables.record["destination"][desk["game"]["position"]["totem"][turn["seat"]]]
+        in_use = ((2 * int(turn["own_kinds"]) + 1) >> np.arange(len(turn["legal"]))) & 1
+        masks = (turn["legal"] * in_use[:, None]).reshape(-1, 1)
+        for number in np.flatnonzero((masks >> np.arange(LANES)) & 1).tolist():
+            action = Action(int(CARD_OF[number]), int(ends[number]))
+            assert action not in found, "two lanes have one card and destination"
+            found[action] = number
+        return found
+
+    def paused(self) -> "Match":
+        """These games, with a human in every seat."""
+        match = self._copy()
+        match._line_up["choose"] = HUMAN
+        return match
+
+    def placed_as(self, game: int) -> "Match":
+        """These games, but with the studied colour placed in every one as it is in this one."""
+        match, keys = self._copy(), self._line_up["keys"]
+        for slot in _studied_slots(self.setup, self._draws):
+            match._line_up["keys"][slot] = streams.key_for_game(int(keys[slot]), game)
+            match._line_up["cycles"][slot] = 0
+        return match
+
+    def _copy(self) -> "Match":
+        match = copy.copy(self)
+        match._line_up = copy.copy(self._line_up)
+        return match
+
+    def _play(self, games: range, log_size: int, start: Start | None = None) -> Played:
+        outcomes, log = zeros(len(games), state.OUTCOME), zeros(log_size, state.LOG)
         memory = np.zeros(MAX_PLAYERS * state.MEMORY_BYTES, np.uint8)
-        records = (self.tables.record, self._line_up, position[0], secrets[0], turn[0])
-        played = play_games(*records, state.address(memory), games.start, outcomes, log)
-        if self._line_up["stop"]:
+        desk = new(state.DESK, memory=address(memory), log_size=log_size)
+        desk["log"] = address(log) if log_size else 0
+        if start is not None:
+            desk["dealer"], desk["start"] = take_up.load().address, address(start)
+        self._busy[id(desk)] = self._line_up, desk
+        try:
+            self._line_up["stop"] |= bool(self._stopped)
+            played = play_games(self.tables.record, self._line_up, desk, games.start, outcomes)
+        finally:
+            del self._busy[id(desk)]
+        if self._stopped:
             raise StoppedError
         if played < 0:
-            index, seat = -1 - played, turn["seat"][0]
-            player = outcomes["seating"][index, seat]
-            turn["stream"] = secrets["streams"][0, streams.CHOICES + seat]
-            reason = self._brains[player].explain(self.tables.array, position, turn)
-            raise PlayerError(
-                f"game {games[index]}, turn {position['turn'][0] + 1}: "
-                f"{self.setup.labels[player]}, playing {self.setup.layout.colours[seat]}, {reason}"
-            )
-        return Played(outcomes[:played], log[: outcomes["turns"].sum() if log_size else 0])
+            self._check_paused(desk)
+        return Played(outcomes[: max(played, 0)], log[: desk["logged"]], desk)
+
+    def _check_paused(self, desk: Desk) -> None:
+        game, turn = desk["game"], desk["turn"]
+        player = game["outcome"]["seating"][turn["seat"]]
+        if self._line_up["choose"][player] != HUMAN:
+            turn["stream"] = game["secrets"]["streams"][streams.CHOICES + turn["seat"]]
+            reason = self._brains[player].explain(self.tables.record, game["position"], turn)
+            raise PlayerError(f"{self._blame(desk)} {reason}")
+
+    def _blame(self, desk: Desk) -> str:
+        position = desk["game"]["position"]
+        seat = position["to_move"]
+        player = self.setup.labels[desk["game"]["outcome"]["seating"][seat]]
+        colour = self.setup.layout.colours[seat]
+        return f"game {desk['number']}, turn {position['turn'] + 1}: {player}, playing {colour},"
 
 
 def placement_purpose(setup: Setup, colour: str) -> str:
@@ -74,26 +159,34 @@ def placement_purpose(setup: Setup, colour: str) -> str:
     return f"placement.{setup.layout.colours[0] if setup.rules.placement == 'mirrored' else colour}"
 
 
-def _line_up(setup: Setup, draws: Draws, brains: list[brain.Brain]) -> Any:
-    layout, count = setup.layout, len(setup.players)
-    line_up: Any = np.zeros(1, state.LINE_UP)[0]
-    line_up["choose"][:count] = [b.choose for b in brains]
-    line_up["own"][:count] = [b.own_address for b in brains]
-    line_up["young"][:count] = [brain.is_young(layout, player) for player in setup.players]
-    line_up["seating"][:count] = setup.fixed_seating
-    line_up["shuffled"] = setup.seats == "shuffled"
-    line_up["first_seat"] = line_up["first_player"] = state.DRAWN
-    if setup.first in layout.colours:
-        line_up["first_seat"] = layout.colours.index(setup.first)
-    elif setup.first != "random":
-        line_up["first_player"] = int(setup.first.removeprefix("player")) - 1
-
+def _purposes(setup: Setup) -> dict[int, str]:
     purposes = dict(enumerate(streams.PURPOSES[: streams.PLACEMENT]))
-    for seat, colour in enumerate(layout.colours):
+    for seat, colour in enumerate(setup.layout.colours):
         purposes[streams.PLACEMENT + seat] = placement_purpose(setup, colour)
         purposes[streams.CHOICES + seat] = f"choices.{colour}"
-    repeated = draws.studied and placement_purpose(setup, draws.studied)
-    for slot, purpose in purposes.items():
+    return purposes
+
+
+def _studied_slots(setup: Setup, draws: Draws) -> list[int]:
+    studied = draws.studied and placement_purpose(setup, draws.studied)
+    return [slot for slot, purpose in _purposes(setup).items() if purpose == studied]
+
+
+def _line_up(setup: Setup, draws: Draws, brains: list[brain.Brain]) -> LineUp:
+    line_up = new(state.LINE_UP, first_seat=state.DRAWN, first_player=state.DRAWN, cycles=-1)
+    for place, (ready, handicap) in enumerate(zip(brains, setup.handicaps, strict=True)):
+        line_up["choose"][place], line_up["own"][place] = ready.choose, ready.own_address
+        line_up["mistakes"][place], line_up["young"][place] = ready.mistakes, handicap.young
+        line_up["complete_at"][place] = handicap.pieces
+        line_up["slots"][place] = opening_slots(handicap.pieces)
+        line_up["hand_size"][place] = handicap.hand_size
+    line_up["seating"][: len(brains)] = setup.fixed_seating
+    line_up["shuffled"] = setup.seats == "shuffled"
+    if setup.first in setup.layout.colours:
+        line_up["first_seat"] = setup.layout.colours.index(setup.first)
+    elif setup.first != "random":
+        line_up["first_player"] = int(setup.first.removeprefix("player")) - 1
+    for slot, purpose in _purposes(setup).items():
         line_up["keys"][slot] = draws.key(setup.seed, purpose)
-        line_up["cycles"][slot] = draws.cycle - 1 if purpose == repeated else -1
+    line_up["cycles"][_studied_slots(setup, draws)] = draws.cycle - 1
     return line_up

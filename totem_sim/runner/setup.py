@@ -13,12 +13,13 @@ from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, Board, load_board
-from totem_sim.game.layout import MAX_PLAYERS, Layout, lay_out
+from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
 from totem_sim.game.rules import SETTINGS, Rules, load_rules
+from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player, read_line_up, read_player
 from totem_sim.version import RULES_VERSION
 
-MAX_SEED = 2**64 - 1
+MAX_SEED, MAX_GAMES = 2**64 - 1, 10**12
 SEATS = ("shuffled", "fixed")
 _FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
 TABLE_KEYS = ("board", "rules", "players", "seats", "first")
@@ -41,6 +42,7 @@ class Setup:
     seats: str = "shuffled"
     first: str = "random"
     seed: int = 1
+    strays: tuple[Square, ...] = ()  # see `Layout`
     rules_version: int = RULES_VERSION  # another one only for a stored run
 
     @cached_property
@@ -55,7 +57,15 @@ class Setup:
 
     @cached_property
     def layout(self) -> Layout:
-        layout = lay_out(self.board, self.rules, len(self.players))
+        pieces = [handicap.pieces for handicap in self.handicaps]
+        hands = [handicap.hand_size for handicap in self.handicaps]
+        seated = [pieces[player] for player in self.fixed_seating]
+        if len(set(pieces)) > 1:
+            self._check_unequal_pieces()
+            seated = seated if self.seats == "fixed" else [max(pieces)] * len(pieces)
+        layout = replace(
+            lay_out(self.board, self.rules, len(pieces), seated, hands), strays=self.strays
+        )
         if self.first in COLOURS and self.first not in layout.colours:
             playing = ", ".join(layout.colours)
             raise InputError(f"first={self.first}, but the colours in play are {playing}")
@@ -68,14 +78,18 @@ class Setup:
         return [player.label for player in self.players]
 
     @property
+    def handicaps(self) -> list[Handicap]:
+        return [player.handicap(self.rules) for player in self.players]
+
+    @property
     def equal_players(self) -> bool:
         return all(player.plays_like(self.players[0]) for player in self.players)
 
     @property
     def fixed_seating(self) -> list[int]:
         """The player in each seat under `seats = fixed`: they follow `colours` as it is listed."""
-        listed = self.rules.colours or self.layout.colours
-        return [listed.index(colour) for colour in self.layout.colours]
+        colours = [COLOURS[colour] for colour in colours_in_play(self.rules, len(self.players))]
+        return [(self.rules.colours or colours).index(colour) for colour in colours]
 
     def plays_like(self, other: "Setup") -> bool:
         """Whether two set-ups are the same but for how they were written."""
@@ -87,7 +101,7 @@ class Setup:
             return (
                 setup.board.grid,
                 layout.seats,
-                layout.dealt,
+                layout.extra_cards,
                 rules,
                 table,
                 setup.first,
@@ -117,6 +131,17 @@ class Setup:
             return table.changed({"first": self.first})
         return table
 
+    def with_options(self, options: Mapping[str, Any]) -> "Setup":
+        """Like `edited`, for the public functions' keywords. Others among them are ignored."""
+        given = {key: value for key, value in options.items() if value is not None}
+        setup, settings = self, given.get("settings", {})
+        if not isinstance(settings, Mapping):
+            raise InputError(f"settings must be a dict, not {quoted(settings)}")
+        if "seed" in given:
+            setup = replace(setup, seed=values.integer("seed", given["seed"], 0, MAX_SEED))
+        named = {key: value for key, value in given.items() if key in TABLE_KEYS}
+        return setup.edited(named).edited(settings)
+
     def with_rules(self, settings: Changes) -> "Setup":
         """Like `changed`, for keys from a file: they can name no other file, and so no code."""
         return replace(self, rules=self.rules.changed(settings)).changed({})
@@ -132,7 +157,7 @@ class Setup:
         return setup
 
     def _with(self, key: str, value: Any) -> "Setup":
-        if key in SETTINGS:
+        if key in SETTINGS or key.partition(".")[0] in ("card", "deck"):
             return replace(self, rules=self.rules.changed({key: value}))
         if key == "rules" and isinstance(value, list | tuple):
             return reduce(lambda setup, source: setup._with(key, source), value, self)
@@ -154,6 +179,16 @@ class Setup:
         if _PLAYER_KEY.fullmatch(key):
             return replace(self, line_up=_with_player(self.line_up, key, value))
         raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
+
+    def _check_unequal_pieces(self) -> None:
+        if self.rules.placement == "mirrored":
+            raise InputError("placement=mirrored cannot be used when the players' pieces differ")
+        for colour in colours_in_play(self.rules, len(self.players)):
+            if self.seats != "fixed" and (self.rules.heads[colour] or self.rules.feet[colour]):
+                raise InputError(
+                    f"the players' pieces differ, so {COLOURS[colour]}'s fixed squares need "
+                    "--seats fixed"
+                )
 
     def _with_file(self, source: StrPath) -> "Setup":
         changes = load_rules(source)
@@ -177,9 +212,7 @@ class Setup:
         table = {key: value for key, value in self.differences().items() if key in TABLE_KEYS}
         for number, player in enumerate(self.players, 1):
             table |= {f"player{number}.{option}": value for option, value in player.given}
-        lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
-        heading = "# The table: who starts, who sits where, and each listed player's options.\n"
-        return f"{heading}{lines}\n{self.rules.to_toml()}" if table else self.rules.to_toml()
+        return rules_file(self.rules, table)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -192,6 +225,13 @@ class Setup:
             "rules_version": self.rules_version,
             "player_versions": [player.version for player in self.players],
         }
+
+
+def rules_file(rules: Rules, table: Changes) -> str:
+    """The text of a rules file, with any keys about the table at its top."""
+    lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+    heading = "# The table: who starts, who sits where, and each listed player's options.\n"
+    return f"{heading}{lines}\n{rules.to_toml()}" if table else rules.to_toml()
 
 
 def read_variant(variant: Variant) -> tuple[str, Changes]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from totem_sim.engine.records import zeros
 from totem_sim.engine.state import OUTCOME
 from totem_sim.runner.match import Match
 from totem_sim.stats.counts import added
@@ -37,7 +38,7 @@ class Tally:
 
     @classmethod
     def empty(cls, count: int) -> "Tally":
-        return cls.of(range(0), np.zeros(0, OUTCOME), count)
+        return cls.of(range(0), zeros(0, OUTCOME), count)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(

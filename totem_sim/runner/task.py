@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-from totem_sim.engine.review import review
+from totem_sim.engine.resume import take_up
+from totem_sim.engine.review import second_pass
 from totem_sim.engine.streams import Draws
 from totem_sim.players.own.memory import warn_of_memory
 from totem_sim.runner.match import Match
@@ -32,14 +33,20 @@ class Task(Generic[Counts]):
     sides: Sequence[Side]
     count: Callable[[Sequence[Match], range], Counts]  # plays a chunk, with a match for each side
     reviews: bool = False  # whether `count` needs the second pass compiled
+    rolls_out: bool = False  # or plays on from positions
 
 
-def prepare(task: Task[Any]) -> list[Match]:
+def prepare(task: Task[Any], started: list[Match] | None = None) -> list[Match]:
+    """`started` gets each match before it plays anything, so that it can be stopped."""
+    started = [] if started is None else started
     matches = [Match(side.setup, side.draws) for side in task.sides]
     for match in matches:
+        started.append(match)
         warn_of_memory(match.setup.players, match.play)
+    if task.rolls_out:
+        take_up.load()
     if task.reviews:
-        review.load()
+        second_pass.load()
     return matches
 
 

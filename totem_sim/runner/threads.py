@@ -1,6 +1,7 @@
 """Playing chunks on this machine's threads."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from totem_sim.runner.match import Match
@@ -16,7 +17,12 @@ class Threads:
         self._matches: list[Match] = []
 
     def start(self, task: Task[Any]) -> None:
-        self._task, self._matches = task, interruptibly(lambda: prepare(task))
+        self._task, self._matches = task, []
+        try:
+            interruptibly(partial(prepare, task, self._matches))
+        except KeyboardInterrupt:
+            self.abandon()
+            raise
 
     def submit(self, games: range) -> Future[Any]:
         return self._pool.submit(play_chunk, self._task, self._matches, games)

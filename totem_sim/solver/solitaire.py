@@ -1,32 +1,27 @@
 """The exact solution of one colour's game played alone, and its cache on disk."""
 
-import hashlib
-import io
 import logging
 import math
-import zipfile
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from totem_sim.cache import cache_folder, fingerprint, is_unedited
+from totem_sim import cache as disk
+from totem_sim.engine.geometry import rows_of
+from totem_sim.engine.records import Array
 from totem_sim.errors import InputError
-from totem_sim.files import write_file
-from totem_sim.game.cards import KINDS
-from totem_sim.game.layout import Arrangement, Layout, Seat, lay_out
-from totem_sim.game.rules import Rules
+from totem_sim.game.layout import Arrangement, Layout, Seat, is_head_due
 from totem_sim.game.squares import SQUARES, Square, symmetries
-from totem_sim.solver.stages import NEVER, Solver, hands_of
+from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, hands_of
 
 MAX_HAND = 5
 MAX_ARRANGEMENTS = 2000
 MAX_VALUES = 50_000_000
-CACHE_BYTES = 2**30
-_TOLERANCE = 2e-3
+_TOLERANCE, _ROUGH = 2e-3, 0.05
+_MOST_DELAY = 3
 _SOURCES = ("game", "engine", "solver")
 
 # The heads and the feet still to collect. The young rule makes no difference between the kinds,
@@ -44,19 +39,23 @@ class Solitaire:
 
     layout: Layout
     young: bool
+    clutter: tuple[Square, ...] = ()  # where rivals' pieces may lie, if they are allowed for
 
     @property
     def seat(self) -> Seat:
         return self.layout.seats[0]
 
-    def opening(self, arrangement: Arrangement) -> Left:
-        heads, feet = frozenset((self.seat.first_head, *arrangement[0])), frozenset(arrangement[1])
+    def left(self, heads: Iterable[Square], feet: Iterable[Square]) -> Left:
+        heads, feet = frozenset(heads), frozenset(feet)
         return (heads | feet, frozenset()) if self.young else (heads, feet)
+
+    def opening(self, arrangement: Arrangement) -> Left:
+        return self.left((self.seat.first_head, *arrangement[0]), arrangement[1])
 
     def pickups(self, left: Left) -> dict[Square, Left]:
         """What may be collected now, and what is left then."""
         heads, feet = left
-        due = heads if self.young or len(heads) > len(feet) else feet
+        due = heads if self.young or is_head_due(self.seat.pieces, len(heads | feet)) else feet
         if self.layout.rules.first_pickup == "nearest" and self.seat.first_head in heads:
             due = frozenset([self.seat.first_head])
         return {square: (heads - {square}, feet - {square}) for square in sorted(due)}
@@ -67,62 +66,71 @@ class Solution:
     game: Solitaire
     states: dict[Left, int]
     squares: tuple[Square, ...]
-    values: Any  # by state, kept cards and index in `squares`
+    values: Array  # by state, kept cards and index in `squares`
 
     def par(self, arrangement: Arrangement, start: Square) -> float | None:
         """The expected turns from the deal, or None if the totem may never finish."""
-        deck = self.game.layout.rules.deck
+        rules = self.game.layout.rules
         row = self.values[self.states[self.game.opening(arrangement)], :, self.squares.index(start)]
         par = math.fsum(
-            float(value) * _chance(kept, deck)
-            for kept, value in zip(hands_of(self.game.layout.rules.hand_size - 1), row, strict=True)
+            float(value) * _chance(kept, rules.deck)
+            for kept, value in zip(hands_of(rules.hand_size - 1, len(rules.deck)), row, strict=True)
         )
-        return par if par < math.sqrt(NEVER) else None
+        return par if par < POSSIBLE else None
 
 
-def solve(layout: Layout, seat: Seat, young: bool) -> tuple[Solution, list[Square]]:
-    """A seat's solution, and the square of that solution which stands for each of the board's."""
-    game, frame = _shared_game(layout, seat, young)
+def solve(
+    layout: Layout, seat: Seat, young: bool, clutter: Iterable[Square] = ()
+) -> tuple[Solution, list[Square]]:
+    """A seat's solution, and the square of that solution which stands for each of the board's.
+
+    With `clutter`, the values are no longer exact: they allow for pieces that may lie there.
+    """
+    game, frame = _shared_game(layout, seat, young, tuple(clutter))
     return _solution(game), frame
 
 
-def _shared_game(layout: Layout, seat: Seat, young: bool) -> tuple[Solitaire, list[Square]]:
+def covers(layout: Layout, seat: Seat, young: bool, left: Arrangement) -> bool:
+    """Whether a seat's solution has values for these heads and feet."""
+    game = Solitaire(replace(layout, seats=(seat,)), young)
+    try:
+        return game.left(*left) in _states(game)
+    except TooLargeError:
+        return False
+
+
+def _shared_game(
+    layout: Layout, seat: Seat, young: bool, clutter: tuple[Square, ...]
+) -> tuple[Solitaire, list[Square]]:
     """Turn or mirror a seat's game into one standard form, which symmetric colours share."""
-    board = layout.board
-    kept = ("ell_path", "discard", "pass_card", "finish", "first_pickup", "hand_size", "deck")
-    rules = Rules(**{key: getattr(layout.rules, key) for key in kept})
-    spots = seat.spots if seat.unplaced else ()
-    images = []
+    board, images = layout.board, []
+    parts = (seat.heads, seat.feet, seat.spots if seat.unplaced else (), clutter)
     for turn in symmetries(board.rows, board.columns, mirrors=True):
         head = turn(seat.first_head)
         same_board = all(set(map(turn, part)) == set(part) for part in (board.floor, board.centre))
         if same_board and head in board.first_heads:
             colour = board.first_heads.index(head)
-            heads, feet, turned = (
-                tuple(sorted(map(turn, s))) for s in (seat.heads, seat.feet, spots)
-            )
-            images.append((Seat(colour, board.start(colour), head, heads, feet, turned), turn))
-    model, turn = min(images, key=lambda image: astuple(image[0]))
-    alone = lay_out(board, replace(rules, colours=(model.name,)), 1)
+            heads, feet, spots, others = (tuple(sorted(map(turn, part))) for part in parts)
+            model = Seat(colour, board.start(colour), head, heads, feet, seat.pieces, spots)
+            images.append((model, others, turn))
+    model, clutter, turn = min(images, key=lambda image: (astuple(image[0]), image[1]))
     frame = [turn(square) if square in board.cells else 0 for square in range(SQUARES)]
-    return Solitaire(replace(alone, seats=(model,)), young), frame
+    return Solitaire(Layout(board, layout.rules.alone(), (model,)), young, clutter), frame
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _solution(game: Solitaire) -> Solution:
-    board = game.layout.board
+    board, states = game.layout.board, _states(game)
     squares = tuple(sorted(board.floor + board.centre))
-    states = _states(game, len(squares))
-    folder = cache_folder("solutions") if is_unedited(*_SOURCES) else None
-    essence = (board.floor, board.centre, game.layout.rules, game.seat, game.young)
-    key = f"{fingerprint(*_SOURCES)} {essence}"
-    path = folder and folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
-    values = _stored(path) if path else None
-    if values is None:
-        _announce()
-        values = _solved(game, states, squares)
-        if path:
-            _store(path, values)
+    essence = (board.floor, board.centre, game.layout.rules, game.seat, game.young, game.clutter)
+    archive = disk.entry("solutions", _SOURCES, str(essence))
+    if archive and (stored := disk.read(archive).get("values")):
+        values = np.frombuffer(stored, "<f4").reshape(len(states), -1, len(squares))
+        return Solution(game, states, squares, values)
+    _announce()
+    values = _solved(game, states, squares)
+    if archive:
+        disk.write(archive, {"values": values.astype("<f4", copy=False).tobytes()})
     return Solution(game, states, squares, values)
 
 
@@ -131,7 +139,7 @@ def _announce() -> None:
     logging.getLogger("totem_sim").info("Solving the game played alone (kept for later runs).")
 
 
-def _states(game: Solitaire, squares: int) -> dict[Left, int]:
+def _states(game: Solitaire) -> dict[Left, int]:
     """Number every set of pieces that can be left, each after those that it leads to."""
     hand_size, arrangements = game.layout.rules.hand_size, game.seat.count_arrangements()
     if hand_size > MAX_HAND:
@@ -151,54 +159,42 @@ def _states(game: Solitaire, squares: int) -> dict[Left, int]:
 
     for arrangement in game.seat.arrangements():
         number(game.opening(arrangement))
-    size = len(states) * len(hands_of(hand_size - 1)) * squares
+    board, kinds = game.layout.board, len(game.layout.rules.deck)
+    size = len(states) * len(hands_of(hand_size - 1, kinds)) * len(board.floor + board.centre)
     if size > MAX_VALUES:
         raise TooLargeError(
-            f"this board with hand_size={hand_size} needs {size:,} values, "
-            f"and its limit is {MAX_VALUES:,}"
+            f"this board with hand_size={hand_size} and {kinds} kinds of card needs {size:,} "
+            f"values, and its limit is {MAX_VALUES:,}"
         )
     return states
 
 
-def _solved(game: Solitaire, states: dict[Left, int], squares: tuple[Square, ...]) -> Any:
-    solver = Solver(game.layout, game.layout.rules.hand_size, _TOLERANCE)
+def _solved(game: Solitaire, states: dict[Left, int], squares: tuple[Square, ...]) -> Array:
+    solver, rough = Solver(game.layout, _TOLERANCE), Solver(game.layout, _ROUGH)
     values = np.empty((len(states), len(solver.kept), len(squares)), np.float32)
-    rows = np.array(squares)
+    rows, clutter = np.array(squares), rows_of(game.clutter)
     for left, state in states.items():
+        pieces = left[0] | left[1]
         exits = {
             square: values[states[rest], :, squares.index(square)]
             for square, rest in game.pickups(left).items()
         }
         # Each exit's row keeps the value of landing there, so a player needs no other state's.
-        stage = solver.solve(left[0] | left[1], exits) if exits else solver.finish()
+        stage = solver.solve(pieces, exits) if exits else solver.finish()
+        if game.clutter:
+            cluttered = rough.solve(pieces, exits, clutter) if exits else rough.finish(clutter)
+            stage += _presence(game, len(pieces)) * delay(stage, cluttered, _MOST_DELAY)
         values[state] = stage[rows].T
         if not solver.converged:
             raise TooLargeError("its values do not settle with this board and deck")
     return values
 
 
-def _chance(kept: tuple[int, ...], deck: tuple[int, ...]) -> float:
-    orders = math.factorial(len(kept)) // math.prod(
-        math.factorial(kept.count(c)) for c in range(KINDS)
-    )
+def _presence(game: Solitaire, left: int) -> np.float32:
+    """The share of the clutter's delay to expect: rivals collect at about this totem's pace."""
+    return np.float32(0.2 + 0.7 * left / (game.seat.pieces - 1))
+
+
+def _chance(kept: Kept, deck: tuple[int, ...]) -> float:
+    orders = math.factorial(len(kept)) // math.prod(map(math.factorial, Counter(kept).values()))
     return float(orders * math.prod(deck[card] for card in kept) / sum(deck) ** len(kept))
-
-
-def _stored(path: Path) -> Any:
-    try:
-        with path.open("rb") as file:
-            return np.load(file)["values"]  # the archive's checksum catches a damaged file
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return None
-
-
-def _store(path: Path, values: Any) -> None:
-    with suppress(OSError):  # the cache only saves time
-        archive = io.BytesIO()
-        np.savez(archive, values=values)
-        write_file(path, archive.getvalue())
-        room = CACHE_BYTES
-        for old in sorted(path.parent.glob("*.npz"), key=lambda p: -p.stat().st_mtime):
-            room -= old.stat().st_size
-            if room < 0:
-                old.unlink()

@@ -7,46 +7,65 @@ draw. Draws are taken as independent, in the deck's proportions.
 import itertools
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
 
 import numba
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.jit import Record, as_int, inlined, kernel, unsigned
-from totem_sim.engine.lanes import ACTIONS, CARD_OF, GROUPS, LANES, OVERSHOOT, REACH
-from totem_sim.engine.legal import reach
-from totem_sim.engine.machine import lowest_bit
+from totem_sim.engine.geometry import rows_of
+from totem_sim.engine.jit import inlined, kernel, unsigned
+from totem_sim.engine.lanes import CARD_OF
+from totem_sim.engine.legal import find_actions, list_actions
 from totem_sim.engine.position import is_occupied
-from totem_sim.engine.state import TABLES, record
-from totem_sim.engine.tables import Tables
-from totem_sim.game.cards import KINDS, Card
+from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_type
+from totem_sim.engine.state import (
+    CENTRE,
+    NOWHERE,
+    POSITION,
+    ROWS,
+    TABLES,
+    TURN,
+    Position,
+    Tables,
+    Turn,
+)
+from totem_sim.engine.tables import TableSet
+from totem_sim.game.cards import MAX_KINDS, Card
 from totem_sim.game.layout import Layout
-from totem_sim.game.squares import SIDE, SQUARES, Square
+from totem_sim.game.squares import SQUARES, Square
 
 NEVER = np.float32(1e30)  # the value of a state from which the totem cannot finish
-BLOCK = 64  # values are handled so many at a time; two kept cards make 36 hands
+POSSIBLE = 1e6  # a value above this has a share of NEVER in it
+BLOCK = 64  # values are handled so many at a time; two kept cards of eight kinds make 36 hands
 MAX_SWEEPS = 20_000
+_MOST_MOVES = 96  # of one card from one square
 _PASS = Card.PASS.value
 _NO_MOVE = 0xFFFFFFFF  # the bits of `vectors.highest`
 
-_STAGE = record(
-    is_exit=(np.uint8, SQUARES),
-    finishing=np.uint8,
-    chance=(np.float32, KINDS),
-    tolerance=np.float32,
+Kept = tuple[int, ...]  # cards, sorted
+
+
+class _Stage(Record):
+    position: Position = field(POSITION)  # the totem is seat 0
+    turn: Turn = field(TURN)
+    barred: Array = field(np.uint32, ROWS)  # the squares on which it never stands
+    is_exit: Array = field(np.uint8, SQUARES)
+    chance: Array = field(np.float32, MAX_KINDS)
+    tolerance: float = field(np.float32)
     # Filled in by the kernel:
-    counts=(np.uint8, (SQUARES, KINDS)),
-    moves=(np.uint8, (SQUARES, KINDS, LANES)),
-    layer=(np.int16, SQUARES),  # the fewest moves to an exit, or -1
-    order=(np.uint8, SQUARES),
-)
+    counts: Array = field(np.uint8, SQUARES, MAX_KINDS)
+    moves: Array = field(np.uint8, SQUARES, MAX_KINDS, _MOST_MOVES)
+    layer: Array = field(np.int16, SQUARES)  # the fewest moves to an exit, or -1
+    order: Array = field(np.uint8, SQUARES)
+
+
+_STAGE = dtype_of(_Stage)
 
 
 @cache
-def hands_of(size: int) -> tuple[tuple[int, ...], ...]:
-    """Every hand of this size, as a sorted tuple of cards."""
-    return tuple(itertools.combinations_with_replacement(range(KINDS), size))
+def hands_of(size: int, kinds: int) -> tuple[Kept, ...]:
+    """Every hand of this size."""
+    return tuple(itertools.combinations_with_replacement(range(kinds), size))
 
 
 def patience_for(turns_a_piece: float) -> int:
@@ -55,88 +74,99 @@ def patience_for(turns_a_piece: float) -> int:
 
 
 class Solver:
-    """Solves stages on one board, under one set of rules, for hands of one size."""
+    """Solves stages on one board, under one set of rules."""
 
-    def __init__(self, layout: Layout, hand_size: int, tolerance: float) -> None:
-        self.kept = hands_of(hand_size - 1)
-        self._tables = Tables(layout)
+    def __init__(self, layout: Layout, tolerance: float) -> None:
+        rules, kinds = layout.rules, len(layout.rules.deck)
+        self.kept = hands_of(rules.hand_size - 1, kinds)
+        self._tables = TableSet(layout)
         self._centre = layout.board.centre
         self._width = -(-len(self.kept) // BLOCK) * BLOCK
-        self._stage = np.zeros(1, _STAGE)[0]
-        self._stage["chance"] = np.array(layout.rules.deck) / sum(layout.rules.deck)
-        self._stage["tolerance"] = tolerance
+        self._stage = new(_STAGE, tolerance=tolerance)
+        self._stage["chance"][:kinds] = np.array(rules.deck) / sum(rules.deck)
         kept_index = {cards: index for index, cards in enumerate(self.kept)}
-        hand_index = {cards: index for index, cards in enumerate(hands_of(hand_size))}
-        forced = layout.rules.pass_card == "forced"
+        hand_index = {cards: index for index, cards in enumerate(hands_of(rules.hand_size, kinds))}
 
-        def play(hand: tuple[int, ...], slot: int) -> int:
-            slot = -1 % hand_size if forced and _PASS in hand else slot  # a pass sorts last
+        def play(hand: Kept, slot: int) -> int:
+            slot = hand.index(_PASS) if rules.pass_card == "forced" and _PASS in hand else slot
             return hand[slot] * self._width + kept_index[hand[:slot] + hand[slot + 1 :]]
 
-        plays = [[play(hand, slot) for slot in range(hand_size)] for hand in hand_index]
-        drawn = [[hand_index[tuple(sorted((*k, c)))] for c in range(KINDS)] for k in self.kept]
+        plays = [[play(hand, slot) for slot in range(len(hand))] for hand in hand_index]
+        drawn = [[hand_index[tuple(sorted((*k, c)))] for c in range(kinds)] for k in self.kept]
         self._plays, self._drawn = np.array(plays, np.uint16), np.array(drawn, np.uint16)
         self.converged = True
 
-    def solve(self, obstacles: Iterable[Square], exits: Mapping[Square, Any]) -> Any:
-        """Values by square and kept cards, given those of landing on each exit."""
-        occupied = self._tables.record["walls"].copy()
-        for square in (*obstacles, *exits):
-            occupied[square // SIDE + REACH] |= 1 << square % SIDE + REACH
+    def solve(
+        self, obstacles: Iterable[Square], exits: Mapping[Square, Array], clutter: Array = 0
+    ) -> Array:
+        """Values by square and kept cards, given those of landing on each exit.
+
+        `clutter`, in the form of `occupied`, is in the way too, but its squares get values.
+        """
+        stage, position = self._stage, self._stage["position"]
+        is_finishing = self._centre[0] in exits
+        stage["barred"] = self._tables.record["walls"] | rows_of((*obstacles, *exits))
+        position["occupied"] = stage["barred"] | clutter
+        position["young"], position["left"], position["targets"] = True, not is_finishing, NOWHERE
+        targets = [CENTRE] if is_finishing else list(exits)
+        position["targets"][0, : len(targets)] = targets
         values = np.full((SQUARES, self._width), NEVER, np.float32)
-        self._stage["is_exit"] = False
-        self._stage["finishing"] = self._centre[0] in exits
+        stage["is_exit"] = False
         for square, value in exits.items():
-            self._stage["is_exit"][square] = True
+            stage["is_exit"][square] = True
             values[square, : len(self.kept)] = value
-        after = np.empty(KINDS * self._width, np.float32)
+        after = np.empty(MAX_KINDS * self._width, np.float32)
         best = np.empty(len(self._plays), np.float32)
         hands = (self._plays, self._drawn)
-        self.converged &= _settle(
-            self._tables.record, self._stage, occupied, *hands, values, after, best
-        )
+        self.converged &= _settle(self._tables.record, stage, *hands, values, after, best)
         return values[:, : len(self.kept)]
 
-    def finish(self, obstacles: Iterable[Square] = ()) -> Any:
+    def finish(self, clutter: Array = 0) -> Array:
         """The values of a complete totem."""
-        return self.solve(obstacles, dict.fromkeys(self._centre, 0))
+        return self.solve((), dict.fromkeys(self._centre, 0), clutter)
+
+
+def delay(bare: Array, cluttered: Array, most: int) -> Array:
+    """The turns that clutter adds, up to a limit; none where it leaves no way at all."""
+    return np.where(cluttered < POSSIBLE, np.minimum(cluttered - bare, most), 0)
 
 
 @inlined
-def _list_moves(tables: Record, stage: Record, occupied: Any) -> None:
-    groups = GROUPS if tables.overshoot and stage.finishing else OVERSHOOT
+def _list_moves(tables: Tables, stage: _Stage) -> None:
+    position, turn = stage.position, stage.turn
+    turn.hand = tables.movers
     for square in range(SQUARES):
-        for card in range(KINDS):
+        for card in range(MAX_KINDS):
             stage.counts[square, card] = 0
-        if is_occupied(occupied, square):
+        if is_occupied(stage.barred, square):
             continue
-        for group in range(groups):
-            clear, taken = reach(tables, occupied, square, group)
-            clear &= tables.on_board[square, group]
-            while clear:
-                lane = lowest_bit(clear)
-                clear &= clear - 1
-                action = group * LANES + lane & ACTIONS - 1
-                to, card = tables.destination[square, action], as_int(CARD_OF[action])
-                if stage.chance[card] > 0 and (stage.is_exit[to] or not taken >> lane & 1):
-                    stage.moves[square, card, stage.counts[square, card]] = to
-                    stage.counts[square, card] += 1
+        position.totem[0] = square
+        find_actions(tables, position, turn)
+        list_actions(turn)
+        for index in range(turn.count):
+            action = turn.actions[index]
+            to, card = tables.destination[square, action], CARD_OF[action]
+            stage.moves[square, card, stage.counts[square, card]] = to
+            stage.counts[square, card] += to != square
 
 
 @inlined
-def _order_squares(stage: Record, values: Any) -> int:
+def _order_squares(stage: _Stage, values: Array) -> int:
     """List the squares that lead to an exit, nearest first, and start their values from below."""
     floor = NEVER
     for square in range(SQUARES):
         stage.layer[square] = 0 if stage.is_exit[square] else -1
-        for kept in range(values.shape[1] * stage.is_exit[square]):
-            floor = min(floor, values[square, kept])
+        if stage.is_exit[square]:
+            for kept in range(values.shape[1]):
+                floor = min(floor, values[square, kept])
     listed = 0
     for layer in range(SQUARES):
         before = listed
         for square in range(SQUARES):
-            for card in range(KINDS):
-                for index in range(stage.counts[square, card] * (stage.layer[square] < 0)):
+            if stage.layer[square] >= 0:
+                continue
+            for card in range(MAX_KINDS):
+                for index in range(stage.counts[square, card]):
                     if stage.layer[stage.moves[square, card, index]] == layer:
                         stage.layer[square] = layer + 1
             if stage.layer[square] == layer + 1:
@@ -150,13 +180,13 @@ def _order_squares(stage: Record, values: Any) -> int:
 
 
 @inlined
-def _best_moves(tables: Record, stage: Record, square: int, values: Any, after: Any) -> None:
+def _best_moves(tables: Tables, stage: _Stage, square: int, values: Array, after: Array) -> None:
     """By card played and cards kept: the value after the best move, or _NO_MOVE without one."""
     width = values.shape[1]
     for block in range(0, width, BLOCK):
         # Floats that are not negative sort as their bits do.
         here = vectors.load(values[square, block:], BLOCK)
-        for card in range(KINDS):
+        for card in range(tables.kinds):
             best = here if card == _PASS or tables.free_discard else vectors.highest(here)
             for index in range(stage.counts[square, card]):
                 there = vectors.load(values[stage.moves[square, card, index], block:], BLOCK)
@@ -166,31 +196,20 @@ def _best_moves(tables: Record, stage: Record, square: int, values: Any, after: 
 
 _FLOATS = numba.float32[::1]
 _INDICES = numba.uint16[:, ::1]
+_RECORDS = [numba_type(TABLES), numba_type(_STAGE)]
 
 
-@kernel(
-    numba.boolean(
-        numba.from_dtype(TABLES),
-        numba.from_dtype(_STAGE),
-        numba.uint32[::1],
-        _INDICES,
-        _INDICES,
-        numba.float32[:, ::1],
-        _FLOATS,
-        _FLOATS,
-    )
-)
+@kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.float32[:, ::1], _FLOATS, _FLOATS))
 def _settle(
-    tables: Record,
-    stage: Record,
-    occupied: Any,
-    plays: Any,
-    drawn: Any,
-    values: Any,
-    after: Any,
-    best: Any,
+    tables: Tables,
+    stage: _Stage,
+    plays: Array,
+    drawn: Array,
+    values: Array,
+    after: Array,
+    best: Array,
 ) -> bool:
-    _list_moves(tables, stage, occupied)
+    _list_moves(tables, stage)
     listed = _order_squares(stage, values)
     after_bits, best_bits = after.view(np.uint32), best.view(np.uint32)
     for sweep in range(1, MAX_SWEEPS):
@@ -210,7 +229,7 @@ def _settle(
                         best[hand] = min(best[hand], values[square, kept])
             for kept in range(len(drawn)):
                 value = np.float32(1)
-                for card in range(KINDS):
+                for card in range(drawn.shape[1]):
                     value += stage.chance[card] * best[drawn[kept, card]]
                 value = min(value, NEVER)
                 change = max(change, abs(value - values[square, kept]))

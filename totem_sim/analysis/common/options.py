@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from totem_sim.analysis.common import wording
-from totem_sim.analysis.common.defaults import MAX_GAMES, PRECISION_CAP
+from totem_sim.analysis.common.defaults import PRECISION_CAP
 from totem_sim.analysis.common.result import AnyResult, kept
-from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.errors import InputError, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.measures.measure import OWN
@@ -16,7 +16,7 @@ from totem_sim.measures.sheet import Sheet
 from totem_sim.players.registry import LineUp
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.progress import Progress
-from totem_sim.runner.setup import MAX_SEED, TABLE_KEYS, Setup
+from totem_sim.runner.setup import MAX_GAMES, Setup
 from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.stopping import width_looks
@@ -68,14 +68,7 @@ def read_setup(options: Mapping[str, Any], base: Setup | None = None) -> Setup:
 def edited_setup(options: Mapping[str, Any], base: Setup | None = None) -> Setup:
     """The set-up that options describe, before its parts are checked against each other."""
     check_names(options, Options)
-    given = {key: value for key, value in options.items() if value is not None}
-    setup, settings = base or Setup(), given.get("settings", {})
-    if not isinstance(settings, Mapping):
-        raise InputError(f"settings must be a dict, not {quoted(settings)}")
-    if "seed" in given:
-        setup = replace(setup, seed=values.integer("seed", given["seed"], 0, MAX_SEED))
-    named = {key: value for key, value in given.items() if key in TABLE_KEYS}
-    return setup.edited(named).edited(settings)
+    return (base or Setup()).with_options(options)
 
 
 def open_pool(options: Mapping[str, Any]) -> Pool:

@@ -10,7 +10,7 @@ from totem_sim.analysis.common.counts import Tables, first_setup
 from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.game.rules import SETTINGS
+from totem_sim.game.rules import setting_for
 from totem_sim.players.registry import read_line_up
 from totem_sim.runner.setup import Setup
 
@@ -52,8 +52,8 @@ def count_points(axes: Axes) -> int:
 
 def present_value(setup: Setup, key: str) -> Any:
     """What a key that can vary is now, in the form of `read_axes`; None if it has no value."""
-    if key in SETTINGS:
-        return setup.rules.to_dict()[key]
+    if setting_for(key):
+        return setup.rules.to_dict().get(key)
     if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
         player = dict(enumerate(setup.players, 1)).get(int(found[1]))
         return player and (player.options.get(found[2]) if found[2] else player.label)
@@ -70,7 +70,7 @@ def _listed(key: str, given: object) -> list[Any]:
     elif found := _RANGE.fullmatch(given):
         count, listed = _range(key, *found.groups())
     else:
-        is_list = key in SETTINGS and SETTINGS[key].is_list
+        is_list = (setting := setting_for(key)) and setting.is_list
         is_line_up = key == "players" and not re.fullmatch(r"[\d, ]+", given)
         listed = [text.strip() for text in given.split("/" if is_list or is_line_up else ",")]
         count = len(listed)

@@ -8,6 +8,7 @@ microseconds, and its finds are then screened by par, which costs a second.
 import itertools
 import random
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from totem_sim.analysis.par import pars_of
 from totem_sim.engine.state import CENTRE
 from totem_sim.errors import InputError
 from totem_sim.game.board import COLOURS, MARKS, PLAIN, STARTS, Board, board_from_keys
-from totem_sim.game.layout import PLACED, Seat, lay_out
+from totem_sim.game.layout import Seat, lay_out
 from totem_sim.game.squares import SIDE, Square, Symmetry, symmetries
 from totem_sim.game.values import flattened
 from totem_sim.runner.setup import Setup
@@ -30,13 +31,6 @@ _WALKS = 6  # for each number of marks moved
 _STEPS = 400
 _KEPT = 2  # boards for each number of marks moved
 _ARRANGEMENTS = 60
-
-# Every order in which an alternating totem can take four heads (0-3) and three feet (4-6).
-_ORDERS = np.array([
-    [h[0], f[0], h[1], f[1], h[2], f[2], h[3]]
-    for h in itertools.permutations(range(PLACED + 1))
-    for f in itertools.permutations(range(PLACED + 1, 2 * PLACED + 1))
-])  # fmt: skip
 
 Moves = dict[Square, Square]  # from and to, for the first colour in play
 
@@ -109,7 +103,7 @@ class MarkMover:
 
     def _legs(self) -> Any:
         rules = replace(self._setup.rules, placement="anywhere")
-        return atlas_for(lay_out(self._board, rules, len(self._setup.players)))["leg"][0]
+        return atlas_for(lay_out(self._board, rules, len(self._setup.players)))["leg"]
 
     def _par_spread(self, board: Board) -> float:
         layout = lay_out(board, self._setup.rules, len(self._setup.players))
@@ -146,13 +140,24 @@ def _colour_symmetries(board: Board) -> list[Symmetry]:
     return found
 
 
+@cache
+def _orders(heads: int, feet: int) -> Any:
+    """Every order in which an alternating totem can take its first head, heads and feet."""
+    return np.array([
+        [stop for pair in itertools.zip_longest(h, f) for stop in pair if stop is not None]
+        for h in itertools.permutations(range(1 + heads))
+        for f in itertools.permutations(range(1 + heads, 1 + heads + feet))
+    ])  # fmt: skip
+
+
 def _route_spread(seat: Seat, legs: Any) -> int:
     """The longest arrangement's best route minus the shortest's, by the atlas's legs."""
     every = max(seat.count_arrangements() // _ARRANGEMENTS, 1)
     listed = itertools.islice(
         seat.arrangements(), 0, min(every, 100) * _ARRANGEMENTS, min(every, 100)
     )
-    stops = np.array([(seat.first_head, *heads, *feet) for heads, feet in listed])[:, _ORDERS]
+    stops = np.array([(seat.first_head, *heads, *feet) for heads, feet in listed])
+    stops = stops[:, _orders(*seat.placed)]
     between = legs[stops[..., 1:], stops[..., :-1]].sum(axis=-1, dtype=np.int64)
     routes = (between + legs[stops[..., 0], seat.start] + legs[CENTRE, stops[..., -1]]).min(axis=1)
     return int(routes.max() - routes.min())

@@ -7,22 +7,31 @@ import operator
 import re
 import traceback
 import warnings
-from functools import lru_cache
+from collections.abc import Hashable
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 
-from totem_sim.engine.jit import Record
 from totem_sim.engine.machine import record_at
-from totem_sim.engine.state import FAILED, PLAYER, address
+from totem_sim.engine.records import Address, address
+from totem_sim.engine.state import FAILED, PLAYER, Position, Tables, Turn
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
 from totem_sim.players.own import neighbours
 from totem_sim.players.own.functions import check_jitted, checked_copy, has_own_randomness
 from totem_sim.players.own.memory import Asked, overheard
 from totem_sim.players.own.reach import Reach
-from totem_sim.players.own.viewing import GROUND, action_at, action_of, ground_of, view_at, view_of
+from totem_sim.players.own.viewing import (
+    GROUND,
+    action_at,
+    action_of,
+    ground_of,
+    narrower,
+    view_at,
+    view_of,
+)
 from totem_sim.players.registry import Choose, Player
 from totem_sim.players.support.brain import Brain
 
@@ -33,15 +42,16 @@ _log = logging.getLogger("totem_sim")
 def prepare(layout: Layout, player: Player) -> Brain:
     function = player.function or _loaded(player.name, player.sources)
     files = [source.file for source in player.sources] or [_file_of(function)]
-    ground = ground_of(layout.board)
+    ground, kinds = ground_of(layout.board), len(layout.rules.cards)
+    narrowed = narrower(kinds)
     failures: dict[int, str] = {}  # by the address of the turn, as each thread has its own
 
-    def in_python(tables: int, position: int, turn: int, own: int) -> int:
+    def in_python(tables: int, position: int, turn: int, own: Address) -> int:
         if (turns := overheard.get()) is not None:
-            unseen = view_at(tables, position, turn, own)
+            unseen = narrowed(view_at(tables, position, turn, own))
             unseen = unseen._replace(stream=unseen.stream.copy())
         try:
-            answer = function(view_at(tables, position, turn, own))
+            answer = function(narrowed(view_at(tables, position, turn, own)))
         except BaseException as error:  # ctypes would swallow it, and return a plausible 0
             failures[turn] = f"raised {_described(error, files)}"
             return FAILED
@@ -56,14 +66,16 @@ def prepare(layout: Layout, player: Player) -> Brain:
             turns.append(Asked(player, function, unseen, (card, to)))
         return action
 
-    def explain(tables: Any, position: Any, turn: Any) -> str:
+    def explain(tables: Tables, position: Position, turn: Turn) -> str:
         # Compiled code cannot say what went wrong, so the turn is played again in Python.
         if address(turn) not in failures:
             in_python(address(tables), address(position), address(turn), address(ground))
         return failures.pop(address(turn), "failed when compiled, though not in plain Python")
 
     # A file is loaded anew when it changes, but a function's globals may change at any time.
-    if compiled := _compiled(function, player.name, player.reading if player.function else ""):
+    reading = player.reading if player.function else ""
+    key = function if isinstance(function, Hashable) else partial(function)
+    if compiled := _compiled(key, player.name, reading, kinds):
         return Brain(compiled.address, ground, compiled, explain)
     view_at.load(), action_at.load()
     slow = _CALLBACK(in_python)
@@ -86,17 +98,17 @@ def _loaded(name: str, sources: tuple[neighbours.Source, ...]) -> Choose:
 
 
 @lru_cache(maxsize=16)
-def _compiled(function: Choose, name: str, reading: str) -> Any:
+def _compiled(function: Choose, name: str, reading: str, kinds: int) -> Any:
     """The function as a PLAYER, or None. numba freezes globals, so each `reading` compiles anew."""
 
-    def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+    def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
         try:
-            action = checked(view_of(tables, position, turn, record_at(own, GROUND)))
+            action = checked(narrowed(view_of(tables, position, turn, record_at(own, GROUND))))
             return action_of(tables, position, turn, action[0], action[1])
         except Exception:  # a cfunc would swallow it, and return a plausible 0
             return FAILED
 
-    reach = Reach(function)
+    reach, narrowed = Reach(function), numba.njit(narrower(kinds))
     if has_own_randomness(reach):
         _log.warning(
             f"{name} draws random numbers of its own, so this run cannot be repeated: use "

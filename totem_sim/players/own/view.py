@@ -28,7 +28,7 @@ class View(NamedTuple):
     """One player's view of a turn.
 
     A square is row * 16 + column on every board, so a1 is 0 and b2 is 17. Colours count from 0:
-    red, green, blue, yellow. Cards are the values of `Card`.
+    red, green, blue, yellow. Cards are the values of `Card`; new kinds follow, alphabetically.
     """
 
     actions: list[Action]  # the legal ones; return one of these
@@ -41,7 +41,7 @@ class View(NamedTuple):
     deck: tuple[int, ...]  # how many of each card there are in all
     board: Any  # a read-only array: the Cell of each square
     owner: Any  # a read-only array: the colour of what is on each square, or -1
-    heights: tuple[int, ...]  # pieces in each colour's totem, 1 to 8; 0 if not in play
+    heights: tuple[int, ...]  # pieces in each colour's totem, from 1; 0 if not in play
     stream: Any  # the state behind random(), not for other use
 
     def random(self) -> float:

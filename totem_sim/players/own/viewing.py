@@ -1,5 +1,7 @@
 """Builds the `View` for a user's own player, the same for compiled code and for plain Python."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numba
@@ -8,11 +10,12 @@ from numba import types
 from numba.extending import overload_method
 
 from totem_sim.engine.hands import copies
-from totem_sim.engine.jit import Record, allocating, as_int, inlined, kernel
+from totem_sim.engine.jit import allocating, as_int, inlined, kernel
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import intrinsic, record_at
 from totem_sim.engine.position import height
+from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
 from totem_sim.engine.state import (
     CENTRE,
     FAILED,
@@ -22,25 +25,45 @@ from totem_sim.engine.state import (
     POSITION,
     TABLES,
     TURN,
-    record,
+    Position,
+    Tables,
+    Turn,
 )
 from totem_sim.engine.streams import fraction
 from totem_sim.game.board import COLOURS, Board
+from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.squares import SQUARES, squared_distance
 from totem_sim.players.own.view import Action, Cell, View
 
-GROUND = record(cells=(np.int8, SQUARES), centre_count=np.int64, centre=(np.uint8, SQUARES))
 _squared_distance = inlined(squared_distance)
 
 
-def ground_of(board: Board) -> Any:
-    ground = np.zeros(1, GROUND)
-    ground["cells"] = Cell.OUTSIDE
-    ground["cells"][0, list(board.floor)] = Cell.EMPTY
-    ground["cells"][0, list(board.centre)] = Cell.CENTRE
-    ground["centre_count"] = len(board.centre)
-    ground["centre"][0, : len(board.centre)] = board.centre
+class Ground(Record):
+    cells: Array = field(np.int8, SQUARES)
+    centre_count: int = field(np.int64)
+    centre: Array = field(np.uint8, SQUARES)
+
+
+GROUND = dtype_of(Ground)
+
+
+def ground_of(board: Board) -> Ground:
+    ground = new(GROUND, cells=Cell.OUTSIDE, centre_count=len(board.centre))
+    ground["cells"][list(board.floor)] = Cell.EMPTY
+    ground["cells"][list(board.centre)] = Cell.CENTRE
+    ground["centre"][: len(board.centre)] = board.centre
     return ground
+
+
+@cache
+def narrower(kinds: int) -> Callable[[View], View]:
+    """A function that cuts a view's counts down to so many kinds, for Python or for numba."""
+
+    def narrowed(view: View) -> View:
+        counts = view.hand[:kinds], view.discards[:kinds], view.deck[:kinds]
+        return View(*(view[:5] + counts + view[8:]))
+
+    return narrowed
 
 
 @intrinsic
@@ -52,28 +75,33 @@ def _read_only(_: Any, array: Any) -> Any:
     return array.copy(readonly=True)(array), emit
 
 
-@inlined
-def _counts(cards: int) -> tuple[int, ...]:
-    low = (copies(cards, 0), copies(cards, 1), copies(cards, 2), copies(cards, 3))
-    return low + (copies(cards, 4), copies(cards, 5), copies(cards, 6), copies(cards, 7))  # noqa: RUF005
+@allocating
+def _counts(cards: Array) -> tuple[int, ...]:
+    a, b, c, d, e, f, g, h, i, j, k, m = cards
+    return a, b, c, d, e, f, g, h, i, j, k, m
 
 
 @allocating
-def view_of(tables: Record, position: Record, turn: Record, ground: Record) -> View:
+def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> View:
+    """With counts for MAX_KINDS kinds of card; see `narrower`."""
     board, owner = ground.cells.copy(), np.full(SQUARES, -1, np.int8)
     heights = np.zeros(len(COLOURS), np.int64)
     for seat in range(tables.seats):
         colour = tables.colour[seat]
         heights[colour] = height(position, seat)
         for slot in range(LOOSE):
-            if position.left[seat] >> slot & 1:
+            if (position.left[seat] >> slot) & 1:
                 square = position.pieces[seat, slot]
-                board[square] = Cell.HEAD.value if HEAD_SLOTS >> slot & 1 else Cell.FOOT.value
+                board[square] = Cell.HEAD.value if (HEAD_SLOTS >> slot) & 1 else Cell.FOOT.value
                 owner[square] = colour
-        if not position.arrived >> seat & 1:
+        if not (position.arrived >> seat) & 1:
             board[position.totem[seat]], owner[position.totem[seat]] = Cell.TOTEM.value, colour
     totem, wanted = as_int(position.totem[turn.seat]), position.targets[turn.seat, :LOOSE]
-    turn.count = list_actions(turn.legal, turn.actions)
+    counts = np.empty((3, MAX_KINDS), np.int64)
+    for card in range(MAX_KINDS):
+        counts[0, card], counts[1, card] = copies(turn.hand, card), position.discards[card]
+        counts[2, card] = tables.deck[card]
+    list_actions(turn)
     actions = [
         Action(as_int(CARD_OF[action]), as_int(tables.destination[totem, action]))
         for action in turn.actions[: turn.count]
@@ -88,9 +116,9 @@ def view_of(tables: Record, position: Record, turn: Record, ground: Record) -> V
         as_int(tables.colour[turn.seat]),
         totem,
         position.turn,
-        _counts(turn.hand),
-        _counts(position.discards),
-        _counts(tables.deck),
+        _counts(counts[0]),
+        _counts(counts[1]),
+        _counts(counts[2]),
         _read_only(board),
         _read_only(owner),
         (heights[0], heights[1], heights[2], heights[3]),
@@ -99,7 +127,7 @@ def view_of(tables: Record, position: Record, turn: Record, ground: Record) -> V
 
 
 @inlined
-def action_of(tables: Record, position: Record, turn: Record, card: int, to: int) -> int:
+def action_of(tables: Tables, position: Position, turn: Turn, card: int, to: int) -> int:
     """The listed action with this card and destination."""
     for action in turn.actions[: turn.count]:
         if CARD_OF[action] == card and tables.destination[position.totem[turn.seat], action] == to:
@@ -111,13 +139,13 @@ _ADDRESSES = (numba.int64,) * 3
 
 
 @kernel((*_ADDRESSES, numba.int64), allocates=True)
-def view_at(tables: int, position: int, turn: int, ground: int) -> View:
+def view_at(tables: Address, position: Address, turn: Address, ground: Address) -> View:
     records = record_at(tables, TABLES), record_at(position, POSITION), record_at(turn, TURN)
     return view_of(*records, record_at(ground, GROUND))
 
 
 @kernel((*_ADDRESSES, numba.int64, numba.int64))
-def action_at(tables: int, position: int, turn: int, card: int, to: int) -> int:
+def action_at(tables: Address, position: Address, turn: Address, card: int, to: int) -> int:
     records = record_at(tables, TABLES), record_at(position, POSITION), record_at(turn, TURN)
     return action_of(*records, card, to)
 

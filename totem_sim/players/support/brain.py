@@ -2,40 +2,39 @@
 
 import importlib
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from totem_sim.engine.jit import EntryPoint
-from totem_sim.engine.state import address
+from totem_sim.engine.records import Address, Record, address
+from totem_sim.engine.state import CERTAIN, NO_MISTAKES, Position, Tables, Turn
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
 
 
 @dataclass(frozen=True)
 class Brain:
-    choose: int  # the address of a PLAYER function
-    own: Any = None  # the array whose address that function is given
+    choose: Address  # of a PLAYER function
+    own: Record | None = None  # that function is given its address
     keep: object = None  # whatever else must outlive those addresses
-    # Says why the player failed, given the tables, position and turn at which it did.
-    explain: Callable[[Any, Any, Any], str] = lambda *_: "chose an illegal action"
+    # Says why the player failed, given the turn at which it did.
+    explain: Callable[[Tables, Position, Turn], str] = lambda *_: "chose an illegal action"
+    mistakes: int = NO_MISTAKES  # out of CERTAIN; the loop makes them
 
     @classmethod
-    def of(cls, choose: EntryPoint, own: Any = None, keep: object = None) -> "Brain":
+    def of(cls, choose: EntryPoint, own: Record | None = None, keep: object = None) -> "Brain":
         return cls(choose.load().address, own, keep)
 
     @property
-    def own_address(self) -> int:
+    def own_address(self) -> Address:
         return 0 if self.own is None else address(self.own)
+
+    def erring(self, player: Player) -> "Brain":
+        return replace(self, mistakes=round(player.options["mistakes"] * CERTAIN))
 
 
 def prepare(layout: Layout, player: Player) -> Brain:
     """Compile a player and build its tables. Only now is its file imported."""
-    module = importlib.import_module(
-        f"totem_sim.players.{'own.player' if player.is_own else player.name}"
-    )
-    brain: Brain = module.prepare(layout, player)
-    return brain
-
-
-def is_young(layout: Layout, player: Player) -> bool:
-    return bool(player.options["young"]) or not layout.rules.alternate
+    file = "own.player" if player.is_own else player.name
+    module = importlib.import_module(f"totem_sim.players.{file}")
+    brain: Brain = module.prepare(layout.with_handicap(player.handicap(layout.rules)), player)
+    return brain.erring(player) if player.options["mistakes"] else brain

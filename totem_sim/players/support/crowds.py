@@ -5,32 +5,38 @@ for its rivals, and if all wait, the game never ends. So where one piece is such
 another is not, a player sets its plan aside and walks to the other.
 """
 
-from typing import Any
-
 import numpy as np
 
-from totem_sim.engine.jit import Record, as_int, callback, inlined, outlined
+from totem_sim.engine.jit import as_int, callback, inlined, outlined
 from totem_sim.engine.legal import list_actions
-from totem_sim.engine.machine import call_player, count_bits, record_at
+from totem_sim.engine.machine import call, count_bits, record_at
 from totem_sim.engine.position import collectable, is_occupied, occupy
-from totem_sim.engine.state import LOOSE, PLAYER, ROWS, record
+from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
+from totem_sim.engine.state import LOOSE, PLAYER, ROWS, Position, Tables, Turn
 from totem_sim.game.layout import Layout
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled
 
 _PATIENCE = 40  # rounds, after which the walk is given up: the cards may not allow it
-_INNER = record(choose=np.int64, own=np.int64)
 _FLOOR, _SEEN = range(2)  # rows of `turn.room`
 
 
+class _Inner(Record):
+    choose: Address = field(np.int64)
+    own: Address = field(np.int64)
+
+
+_INNER = dtype_of(_Inner)
+
+
 @inlined
-def _spread(room: Any) -> bool:
+def _spread(room: Array) -> bool:
     """Add the squares that touch the floor seen so far. False if there are none."""
     grew, above = False, 0
     for row in range(1, ROWS - 1):
         here = as_int(room[_SEEN, row] & room[_FLOOR, row])
         near = above | here | as_int(room[_SEEN, row + 1] & room[_FLOOR, row + 1])
-        touched = near | near << 1 | near >> 1
+        touched = near | (near << 1) | (near >> 1)
         grew |= touched & ~as_int(room[_SEEN, row]) != 0
         room[_SEEN, row] |= touched
         above = here
@@ -38,51 +44,50 @@ def _spread(room: Any) -> bool:
 
 
 @outlined
-def _start(tables: Record, position: Record, room: Any, seat: int, slots: int) -> None:
+def _start(tables: Tables, position: Position, room: Array, seat: int, slots: int) -> None:
     """Begin a flood at these pieces. Totems move on, so their squares count as floor."""
     for row in range(ROWS):
         room[_FLOOR, row], room[_SEEN, row] = ~position.occupied[row], 0
     for other in range(tables.seats):
         occupy(room[_FLOOR], position.totem[other])
     for slot in range(LOOSE):
-        if slots >> slot & 1:
+        if (slots >> slot) & 1:
             occupy(room[_FLOOR], position.pieces[seat, slot])
             occupy(room[_SEEN], position.pieces[seat, slot])
 
 
 @outlined
-def _sorted_targets(tables: Record, position: Record, room: Any, seat: int) -> tuple[int, int]:
+def _sorted_targets(tables: Tables, position: Position, room: Array, seat: int) -> tuple[int, int]:
     """The slots within reach that lead on to another piece, and those that do not."""
-    onward = dead = 0
+    onward, dead, left = 0, 0, as_int(position.left[seat])
     for slot in range(LOOSE):
-        if not collectable(tables, position, seat) >> slot & 1:
+        if not (collectable(tables, position, seat, left) >> slot) & 1:
             continue
         _start(tables, position, room, seat, 1 << slot)
-        wanted = tables.collectable[position.young[seat], position.left[seat] ^ 1 << slot]
+        wanted = collectable(tables, position, seat, left ^ (1 << slot))
         in_reach = leads_on = False
         while not (in_reach and leads_on) and _spread(room):
             in_reach = is_occupied(room[_SEEN], position.totem[seat])
             for other in range(LOOSE):
-                leads_on |= (
-                    wanted >> other & is_occupied(room[_SEEN], position.pieces[seat, other]) != 0
-                )
+                if (wanted >> other) & 1:
+                    leads_on |= is_occupied(room[_SEEN], position.pieces[seat, other])
         onward |= (in_reach and leads_on) << slot
         dead |= (in_reach and not leads_on) << slot
     return onward, dead
 
 
 @callback(PLAYER)
-def choose(tables: Record, position: Record, turn: Record, own: int) -> int:
+def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     inner, seat, room = record_at(own, _INNER), turn.seat, turn.room
-    planned = as_int(call_player(inner.choose, tables, position, turn, inner.own))
-    if count_bits(collectable(tables, position, seat)) < 2:
+    planned = call(inner.choose, tables, position, turn, inner.own)
+    if count_bits(collectable(tables, position, seat, position.left[seat])) < 2:
         return planned
     onward, dead = _sorted_targets(tables, position, room, seat)
     if not onward or not dead or is_stalled(tables, position, seat, _PATIENCE):
         return planned
     _start(tables, position, room, seat, onward)
     destinations = tables.destination[position.totem[seat]]
-    turn.count = list_actions(turn.legal, turn.actions)
+    list_actions(turn)
     # Flood outwards until some action ends on the floor that has been reached.
     while True:
         found = False
@@ -101,4 +106,4 @@ def wary(layout: Layout, brain: Brain) -> Brain:
     """This player, kept clear of dead ends if the board is crowded enough to have any."""
     if not layout.is_crowded or layout.rules.ell_path == "jump":
         return brain
-    return Brain.of(choose, np.array([(brain.choose, brain.own_address)], _INNER), brain)
+    return Brain.of(choose, new(_INNER, choose=brain.choose, own=brain.own_address), brain)

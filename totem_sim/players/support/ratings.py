@@ -1,79 +1,125 @@
-"""What the players that count turns share.
+"""What the players that count turns share: a judge rates actions, and the player picks one.
 
-Each lists its actions in `turn.actions` and rates them in `turn.ratings`: the turns that it
-expects to need after this one, so 0 for a move that wins, and never less.
-`search` builds on those ratings.
+A *judge* has the shape of a player. It lists a turn's actions in `turn.actions` and rates them in
+`turn.ratings`: the turns that it expects to need after this one, so 0 for a move that wins, and
+never less. It returns the place in that list of its favourite.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.choices import any_action, nearest_actions
-from totem_sim.engine.jit import Record, inlined, outlined
-from totem_sim.engine.lanes import ACTIONS, LANES, STILL_LANES
-from totem_sim.engine.legal import halves, take_action
+from totem_sim.engine.choices import any_listed, nearest_action
+from totem_sim.engine.jit import EntryPoint, as_int, callback, inlined, unsigned
+from totem_sim.engine.lanes import LANES
+from totem_sim.engine.legal import list_actions
+from totem_sim.engine.machine import call, count_bits, nth_bit, record_at
+from totem_sim.engine.records import Address, Record, address, dtype_of, field, new
+from totem_sim.engine.state import PLAYER, Position, Tables, Turn
 from totem_sim.engine.streams import below
 from totem_sim.engine.vectors import Vector
+from totem_sim.players.support.brain import Brain
 
 UNRATED = np.float32(np.inf)
 
 
+class Judging(Record):
+    rate: Address = field(np.int64)
+    own: Address = field(np.int64)
+    patience: int = field(np.int64)  # rounds without a pickup after which it is stalled
+
+
+JUDGING = dtype_of(Judging)
+
+
+@dataclass(frozen=True)
+class Judge:
+    rate: EntryPoint
+    own: Record
+    patience: int
+    keep: object = None
+
+    def record(self) -> Judging:
+        rate, own = self.rate.load().address, address(self.own)
+        return new(JUDGING, rate=rate, own=own, patience=self.patience)
+
+    def brain(self) -> Brain:
+        """The player that follows this judge."""
+        return Brain.of(choose, self.record(), self)
+
+
 @inlined
-def _bits(turn: Record, start: int) -> Vector:
+def _bits(turn: Turn, start: int) -> Vector:
     """A register of ratings, as integers. None is negative, so they sort as their bits do."""
-    listed = (1 << min(max(turn.count - start, 0), LANES)) - 1
+    listed = (1 << min(turn.count - start, LANES)) - 1
     return vectors.only(vectors.load(turn.ratings[start:], LANES), listed)
 
 
 @inlined
-def best_indices(turn: Record) -> tuple[int, int, int, int]:
-    """The masks of the lowest-rated places in the list."""
-    first = _bits(turn, 0)
-    if turn.count <= LANES:
-        return vectors.equal(first, vectors.least(first)), 0, 0, 0
-    a, b, c = _bits(turn, LANES), _bits(turn, 2 * LANES), _bits(turn, 3 * LANES)
-    low = vectors.least(vectors.minimum(vectors.minimum(first, a), vectors.minimum(b, c)))
-    return (
-        vectors.equal(first, low),
-        vectors.equal(a, low),
-        vectors.equal(b, low),
-        vectors.equal(c, low),
-    )
+def lowest_rating(turn: Turn) -> float:
+    lowest: float = turn.ratings[0]
+    for index in range(1, turn.count):
+        lowest = min(lowest, turn.ratings[index])
+    return lowest
 
 
 @inlined
-def best_index(turn: Record) -> int:
+def best_index(turn: Turn) -> int:
     """The place in the list of a lowest-rated action.
 
     Ties are drawn: taking the first would favour some directions, and so some colours.
     """
-    return any_action(best_indices(turn), turn.stream, 0) & ACTIONS - 1
+    if turn.count <= 2 * LANES:
+        first = _bits(turn, 0)
+        if turn.count <= LANES:
+            ties = vectors.equal(first, vectors.least(first))
+        else:
+            second = _bits(turn, LANES)
+            low = vectors.least(vectors.minimum(first, second))
+            ties = vectors.equal(first, low) | (vectors.equal(second, low) << LANES)
+        return nth_bit(ties, below(turn.stream, 0, count_bits(ties))) & (2 * LANES - 1)
+    lowest, ties = lowest_rating(turn), 0
+    for index in range(turn.count):
+        ties += turn.ratings[index] == lowest
+    pick, index = below(turn.stream, 0, ties), -1
+    while pick >= 0:
+        index += 1
+        pick -= turn.ratings[index] == lowest
+    return index
 
 
 @inlined
-def lowest_rating(turn: Record) -> float:
-    index, _, _ = take_action(*halves(best_indices(turn)))
-    return turn.ratings[index]  # type: ignore[no-any-return]
-
-
-@inlined
-def is_stalled(tables: Record, position: Record, seat: int, patience: int) -> bool:
+def is_stalled(tables: Tables, position: Position, seat: int, patience: int) -> bool:
     """Whether a totem has gone more than `patience` rounds without a pickup."""
     return bool(position.turn - position.last_pickup[seat] > patience * tables.seats)
 
 
-@outlined
-def restless(tables: Record, position: Record, turn: Record, planned: int) -> int:
-    """A stalled player's action: half the time, something other than its plan.
+@inlined
+def _any_move(tables: Tables, position: Position, turn: Turn) -> int:
+    """Any action that leaves the square, if there is one."""
+    list_actions(turn)
+    origin, moves = position.totem[turn.seat], 0
+    for index in range(turn.count):
+        if tables.destination[origin, turn.actions[index]] != origin:
+            turn.actions[moves] = turn.actions[index]
+            moves += 1
+    turn.count = moves or turn.count
+    return any_listed(turn)
+
+
+@callback(PLAYER)
+def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+    """The judge's favourite; but once stalled, something else half the time.
 
     Ratings assume that the way will clear. It may not, if a rival is waiting for this very totem.
     """
-    whim = below(turn.stream, 0, 8)
-    if whim < 4:
-        return planned
-    if whim == 4:
-        return any_action(nearest_actions(tables, position, turn.seat, turn.legal), turn.stream, 0)
-    moves = (turn.legal[0] & ~STILL_LANES, turn.legal[1], turn.legal[2], turn.legal[3])
-    if not moves[0] | moves[1] | moves[2] | moves[3]:
-        return any_action(turn.legal, turn.stream, 0)
-    return any_action(moves, turn.stream, 0)
+    judge = record_at(own, JUDGING)
+    favourite = call(judge.rate, tables, position, turn, judge.own)
+    if is_stalled(tables, position, turn.seat & 3, judge.patience):
+        whim = below(turn.stream, 0, 8)
+        if whim == 4:
+            return nearest_action(tables, position, turn)
+        if whim > 4:
+            return _any_move(tables, position, turn)
+    return as_int(turn.actions[unsigned(favourite)])

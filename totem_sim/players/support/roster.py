@@ -1,11 +1,12 @@
 """The built-in players and their options. Loads no numba."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from totem_sim.game import values
+from totem_sim.game.rules import SETTINGS
 
 
 @dataclass(frozen=True)
@@ -22,19 +23,35 @@ class Strategy:
     version: int = 1  # raise it when the player's choices change, so that old runs do not resume
 
 
-YOUNG = Option(False, values.boolean, "this player alone need not alternate feet and heads")
-_MISTAKES = Option(0.25, partial(values.number, low=0, high=1), "share of turns played at random")
+_MISTAKES = Option(0.0, partial(values.number, low=0, high=1), "share of turns played at random")
 _BUDGET = Option(3000, partial(values.integer, low=1, high=10**6), "positions looked at in a turn")
-ANY_PLAYER = {"young": YOUNG}
+_VALUES = Option(
+    "expert",
+    partial(values.choice, choices=("expert", "master", "planner")),
+    "player whose values it looks ahead on: expert, master or planner",
+)
+# Where the default is None, the setting of the same name holds.
+ANY_PLAYER = {
+    "young": Option(False, values.boolean, "freedom to collect feet and heads in any order"),
+    "pieces": Option(None, SETTINGS["pieces"].read, "height at which its totem is complete"),
+    "hand_size": Option(None, SETTINGS["hand_size"].read, "number of cards in its hand"),
+    "mistakes": _MISTAKES,
+}
 
 # One line for each file in players/ that is a player, from the weakest to the strongest.
 BUILT_IN = {
     "random": Strategy("Takes any legal action."),
-    "child": Strategy("Heads for the nearest piece, and makes mistakes.", {"mistakes": _MISTAKES}),
+    "child": Strategy(
+        "Heads for the nearest piece, and makes mistakes.",
+        {"mistakes": replace(_MISTAKES, default=0.25)},
+    ),
     "greedy": Strategy("Gets as near as it can to the nearest piece."),
     "planner": Strategy("Counts turns: plans its route and keeps the cards that it will need."),
     "blocker": Strategy("A planner that also stands in the leading rival's way."),
     "expert": Strategy("Plays from the exact solution of the game played alone."),
-    "search": Strategy("Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET}),
+    "master": Strategy("An expert that also knows where its rivals' pieces may lie."),
+    "search": Strategy(
+        "Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET, "values": _VALUES}
+    ),
 }
 DEFAULT_PLAYER = "planner"

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from totem_sim.game.board import COLOURS, HOLE, MARKS, PLAIN, STARTS, Board
-from totem_sim.game.squares import SIDE, square_name
+from totem_sim.game import picture
+from totem_sim.game.board import COLOURS, MARKS, STARTS, Board
+from totem_sim.game.squares import parse_square, square_name
 
 Marks = Mapping[str, tuple[str, str]]  # by square's name: up to two characters, and a style
 PIECES_KEY = "R3 is red's totem, 3 pieces tall; rh is a red head, rf a red foot; # is the centre."
@@ -28,15 +29,8 @@ def totem(colour: str, height: int) -> tuple[str, str]:
 
 
 def drawn(board: Board, marks: Marks) -> Text:
-    text = Text("  ", no_wrap=True)
-    for column in range(board.columns):
-        text.append(f" {square_name(column)[0]:>2}", "dim")
-    for row in range(board.rows):
-        text.append(f"\n{row + 1:>2}", "dim")
-        for square in range(row * SIDE, row * SIDE + board.columns):
-            cell = board.cells[square]
-            ground = PLAIN if cell in STARTS + MARKS else " " if cell == HOLE else cell
-            characters, style = marks.get(square_name(square), (ground, "dim"))
-            text.append(" " * (3 - len(characters)))
-            text.append(characters, style)
+    placed = {parse_square("a mark", name): mark for name, mark in marks.items()}
+    text = Text(no_wrap=True)
+    for part, square in picture.drawn(board, {square: m[0] for square, m in placed.items()}):
+        text.append(part, "dim" if square is None else placed[square][1])
     return text
