@@ -42,11 +42,12 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
 
 
 def test_the_example_files_are_read(tmp_path):
-    for name, text in zip(("board", "rules"), blocks("files.md", "toml"), strict=True):
+    for name, text in zip(("board", "rules", "position"), blocks("files.md", "toml"), strict=True):
         (tmp_path / name).write_text(text)
     run = totem_sim.simulate(board=tmp_path / "board", rules=tmp_path / "rules", games=9)
     config = run.to_dict()["config"]
     assert (config["board"]["name"], config["settings"]["hand_size"]) == ("attic", 4)
+    assert totem_sim.Game(position=tmp_path / "position").to_move == "red"
     assert blocks("players.md", "python") == [(ROOT / "examples" / "cautious.py").read_text()]
 
 

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from totem_sim.players.own.view import Action, Cell, View
     from totem_sim.present.export import save_csv, save_plot
     from totem_sim.report.write import write_report
+    from totem_sim.runner.game import Game
     from totem_sim.stats.estimate import Estimate
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Comparison",
     "Estimate",
     "Flow",
+    "Game",
     "InputError",
     "Interrupted",
     "Luck",
@@ -101,6 +103,7 @@ _HOMES = {
     "players.own.view": ("Action", "Cell", "View"),
     "present.export": ("save_csv", "save_plot"),
     "report.write": ("write_report",),
+    "runner.game": ("Game",),
     "stats.estimate": ("Estimate",),
 }
 

@@ -174,7 +174,7 @@ def _stories(played: Games) -> Stories:
         played.stories,
         played.visits,
     )
-    done, seats = played.finished, len(played.setup.players)
+    done = played.finished
     lengths, firsts = np.unique(outcomes["turns"][done], return_index=True)
     deepest = int(stories["deficit"].argmax())
     return Stories(
