@@ -74,6 +74,14 @@ def test_an_output_that_is_an_input_is_refused_before_playing(inputs, run, monke
     assert everything() == before
 
 
+def test_rules_may_replace_rules_and_a_board_a_board(inputs, run):
+    files = ["--rules", "r.toml", "--out", "r.toml", "--board", "b.toml", "--out-board", "b.toml"]
+    status, _, err = run("tune", *QUICK, "--vary", "hand_size=2,3", *files)
+    assert status == 0, err
+    assert "typed in" not in Path("b.toml").read_text()
+    assert "alternate" in Path("r.toml").read_text()
+
+
 @pytest.fixture
 def added(monkeypatch):
     return lambda command: monkeypatch.setitem(cli.commands.commands, "new", command)
