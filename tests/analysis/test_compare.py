@@ -144,4 +144,4 @@ def test_a_faulty_comparison_is_refused(options, message):
 def test_a_variant_is_still_described_where_the_baseline_finishes_no_game():
     found = totem_sim.compare("max_rounds=99", players=GREEDY, settings={"max_rounds": 5}, games=99)
     assert found.said()[0].startswith("Baseline: No game finished.")
-    assert "Turn order is" in found.said()[1] and "falls" not in found.answer
+    assert "Seats are" in found.said()[1] and "falls" not in found.answer

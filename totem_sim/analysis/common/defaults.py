@@ -14,7 +14,7 @@ GAMES = {
     "sweep": 50_000,
     "tune": 200_000,
 }
-GAMES_A_COUNT = 120_000  # the most by default, with --for-players
+GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
 
 PRECISION_CAP = 10**8

@@ -12,6 +12,7 @@ from totem_sim.stats.rates import Verdict, difference, verdicts
 
 BASELINE = "baseline"
 SEATS = {"order": "turn order", "colour": "colour"}
+_WORDS = {"unfair": "unfair", "undecided": "too close to call", "fair": "fair"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,9 @@ class Column:
     margin: float
 
     @property
-    def first_player(self) -> str:
-        return self.run.setup.labels[0] if self.run else ""
+    def skill_test(self) -> tuple[str, int]:
+        """Whose skill is measured, and among how many."""
+        return self.run.setup.labels[0] if self.run else "", self.players
 
     @property
     def is_judged(self) -> bool:
@@ -119,13 +121,12 @@ def _seats(columns: Sequence[Column]) -> list[str]:
     judged, several, said = [c for c in columns if c.is_judged], len(columns) > 1, []
     if any(column.run and skill_hides_seats(column.run.setup) for column in judged):
         return ["Seats cannot be judged, as unequal players keep their places."]
-    if judged and _verdicts(judged) == {"fair"}:
-        return [" ".join(filter(None, ["Seats are fair", _with(judged, several)])) + "."]
+    if len(all_ := _verdicts(judged)) == 1 and "unfair" not in all_:
+        return [f"Seats are {_WORDS[all_.pop()]} {_with(judged, several)}".strip() + "."]
     for by, noun in SEATS.items():
         clauses = []
-        for verdict in ("unfair", "undecided", "fair"):
+        for verdict, word in _WORDS.items():
             if found := [column for column in judged if column.verdict[by] == verdict]:
-                word = "too close to call" if verdict == "undecided" else verdict
                 clauses.append(f"{word} {_with(found, several)}".strip())
             if found and verdict == "unfair":
                 worst = max(found, key=lambda column: _widest([column], [by]).value or 0)
@@ -147,8 +148,8 @@ def effects(
     found: dict[int, list[str]] = {1: [], -1: [], 0: []}
     for measure in measures:
         key = measure.key
-        if measure.above_fair and any(old.first_player != new.first_player for old, new in pairs):
-            continue  # a help for one player is no change in the reward for skill
+        if measure.above_fair and any(old.skill_test != new.skill_test for old, new in pairs):
+            continue  # a help for one player, or another rival, is no change in the reward for skill
         for way, verb in ((1, "rises"), (-1, "falls")):
             moved = [pair for pair in pairs if sign(pair[1].differences[key]) == way]
             sizes = [abs(new.differences[key].value or 0) for _, new in moved]

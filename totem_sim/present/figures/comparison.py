@@ -53,8 +53,10 @@ def draw(result: Comparison) -> SubFigure:
             plotting.dot_rows(axes, names, series, measure.unit)
             _between_rows(axes, len(names))
             axes.set_title(textwrap.fill(measure.label.rpartition(",")[0], 24))
-            for (colour, _), count in zip(SERIES, result.cards, strict=False):
-                if measure.is_win_rate:
+            if not any(estimate.high for row in series.values() for estimate in row):
+                axes.set_xlim(-0.1, 1)
+            for (colour, _), card in zip(SERIES, result.cards.values(), strict=False):
+                for count in {column.players for column in card if measure.is_win_rate}:
                     axes.axvline(100 / count, color=colour, linewidth=1, linestyle="--")
         for axes in grid.flat[len(measures) :]:
             axes.set_visible(False)
