@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from totem_sim.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from totem_sim.analysis.calibrate.calibration import Calibration
+    from totem_sim.analysis.calibrate.fitting import calibrate
     from totem_sim.analysis.common.result import Result
     from totem_sim.analysis.common.stored import load
     from totem_sim.analysis.common.summary import Simulation
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Action",
+    "Calibration",
     "Card",
     "Cell",
     "Comparison",
@@ -61,6 +64,7 @@ __all__ = [
     "View",
     "Young",
     "__version__",
+    "calibrate",
     "compare",
     "flow",
     "load",
@@ -81,6 +85,8 @@ __all__ = [
 ]
 
 _HOMES = {
+    "analysis.calibrate.calibration": ("Calibration",),
+    "analysis.calibrate.fitting": ("calibrate",),
     "analysis.compare": ("compare", "Comparison"),
     "analysis.flow": ("flow", "Flow"),
     "analysis.luck": ("luck", "Luck"),

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from totem_sim.cli import design, play, questions, show
+from totem_sim.cli import calibrate, design, play, questions, show
 from totem_sim.errors import InputError, TotemError, note_repeats
 from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
@@ -70,7 +70,13 @@ def commands() -> None:
     """
 
 
-for _command in (*play.COMMANDS, *questions.COMMANDS, *design.COMMANDS, show.show):
+for _command in (
+    *play.COMMANDS,
+    *questions.COMMANDS,
+    *design.COMMANDS,
+    calibrate.calibrate,
+    show.show,
+):
     commands.add_command(_command)
 
 

@@ -11,6 +11,7 @@ GAMES = {
     "flow": 100_000,
     "tournament": 40_000,
     "robustness": 30_000,
+    "calibrate": 5_000,
     "sweep": 50_000,
     "tune": 200_000,
 }

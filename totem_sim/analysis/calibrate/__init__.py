@@ -1,0 +1,1 @@
+"""How well, and how fast, do real tables play? A playtest log, matched to the simulation."""
