@@ -64,6 +64,12 @@ def flow(**chosen: Any) -> None:
 
 
 @click.command()
+@click.option(
+    "--boards",
+    metavar="N",
+    help="Try so many generated boards, a quarter of them lopsided, in place of the other readings "
+    f"and players; at most {defaults.MAX_BOARDS:,}.",
+)
 @options.playing("robustness")
 def robustness(**chosen: Any) -> None:
     """Do the findings hold on other boards, readings and players?"""
