@@ -23,7 +23,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M)
 
 
-@pytest.mark.parametrize("page", ["commands.md", "files.md", "batch.md", "tuning.md", "python.md"])
+@pytest.mark.parametrize(
+    "page", ["commands.md", "files.md", "batch.md", "tuning.md", "python.md", "real-game.md"]
+)
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks(page, "sh")).splitlines():
@@ -31,6 +33,7 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
             continue
         command, _, file = line.replace("2500000", "25").partition(" > ")
         words = shlex.split(command)[1:]
+        words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
         plays = words[0] not in ("show", "par") and not {"--from", "--precision"} & set(words)
         status, out, err = run(*words, *["--games", 200] * plays)
         assert status == 0, (line, err)
@@ -66,7 +69,7 @@ def test_links(page):
         assert target.exists(), file
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace(" ", "-").rstrip("?") for heading in headings]
 
 
 def test_the_recipe_for_a_player_works(tmp_path, monkeypatch):

@@ -71,7 +71,7 @@ class Finding:
             return f"{subject} is {figure}."
         if sign(given, -margin) > 0 > sign(given, margin):
             return f"{subject}: there is none to speak of, at {figure}."
-        if self.is_absent(given):
+        if not sign(given) or self.is_absent(given):
             return f"{subject}: there is no clear one, at {figure}."
         return f"{subject} is {figure}, which may or may not matter."
 
