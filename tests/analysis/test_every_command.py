@@ -17,8 +17,9 @@ COMMANDS = sorted(
     for name, command in cli.commands.commands.items()
     if {"games", "csv"} <= {option.name for option in command.params}
 )
-# What a command cannot do without. Those that read a file are given one by `files`.
+# What a command cannot do without.
 NEEDS = {
+    "calibrate": "log.csv",
     "compare": "--variant young --measure turns,ties,skill,placement_gap,comeback,order_gap",
     "sweep": "--vary hand_size=2,3 --measure placement_gap --measure comeback",
     "tune": "--vary hand_size=2,3",
@@ -31,6 +32,7 @@ FEW = re.compile(r"Too few games to say: it would take about ([\d,]+)\.")
 def answer(run, tmp_path, monkeypatch):
     """A command's text, which must make sense, and its JSON."""
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "log.csv").write_text("players,turns,winner\n2,58,1\n2,66,2\n")
 
     def answer(name, *words):
         words = (name, "--players", "greedy,child", *NEEDS.get(name, "").split(), *words)

@@ -78,15 +78,6 @@ def test_an_effect_that_is_not_there_is_not_said_to_hold():
     assert family.sentences()[0].endswith("the absence of the first player's edge.")
 
 
-def test_the_usual_run_gives_size_beside_direction():
-    found = totem_sim.robustness(players=GREEDY, games=8000)
-    statuses = found.table.set_index(["assumption", "finding"]).loc[
-        "placement=anywhere", "placement"
-    ]
-    assert (statuses["status"], statuses["size"]) == ("holds", "changes")
-    assert "with placement=anywhere" in found.answer and "family" not in found.to_dict()
-
-
 def test_the_files(found, tmp_path):
     totem_sim.save_plot(found, tmp_path / "family.svg")
     totem_sim.save_csv(found, tmp_path / "family.csv")

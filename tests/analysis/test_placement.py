@@ -115,6 +115,36 @@ def test_the_ends_really_win_as_often_as_is_said(settings, colour, entries):
     assert len(found.ranked) == entries and found.variance_share.low > 0
 
 
+@pytest.mark.parametrize(
+    ("settings", "entries"),
+    [
+        ({"pieces": 3}, 6),
+        ({"pieces": 3, "placement": "anywhere"}, 92),
+        ({"pieces": 6}, 90),
+        ({"pieces": 6, "alternate": False}, 15),
+        ({"player1.pieces": 5, "seats": "fixed"}, 60),
+    ],
+)
+def test_shorter_totems_have_their_own_arrangements(settings, entries):
+    found = totem_sim.placement(players=GREEDY, settings=settings, games=40_000)
+    best, worst = (rate_with(found.to_dict()[end], **settings) for end in ("best", "worst"))
+    assert len(found.ranked) == entries and holds(found.best_minus_worst, best - worst, 0.005)
+
+
+def test_unequal_totems_are_studied_in_fixed_seats():
+    changes = {"players": "greedy:pieces=3,greedy:pieces=4"}
+    found = totem_sim.placement(**changes, games=2000)
+    assert "seats are fixed: red is greedy:pieces=3" in found.warnings[0]
+    assert [found.best_minus_worst] == gaps(changes | {"seats": "fixed"}, 2000, [1])
+    assert [found.best_minus_worst] == gaps(changes, 2000, [1])
+
+
+def test_a_totem_of_two_has_one_arrangement():
+    assert gaps({"pieces": 2}, 1000, [1])[0].high == 0
+    with pytest.raises(totem_sim.InputError, match="only one arrangement"):
+        totem_sim.placement(settings={"pieces": 2})
+
+
 def test_mirrored_rivals_keep_the_arrangement_in_every_round():
     found = totem_sim.placement(players=GREEDY, settings={"placement": "mirrored"}, games=100_000)
     assert found.best_minus_worst.low == 0 and "matters little" in found.answer

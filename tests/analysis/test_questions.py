@@ -231,7 +231,10 @@ def test_robustness_tells_what_holds_from_what_changes():
     found = totem_sim.robustness(players=GREEDY, games=6000)
     assert found.status("board=quarters", "turns") == "changes"
     assert found.status("ell_path=jump", "turns") == found.status("board=large", "young") == "holds"
-    assert len(found.found) == 1 + 3 + 9 + 3
+    assert len(found.found) == 1 + 3 + 11 + 4
+    anywhere = ("placement=anywhere", "placement")
+    assert (found.status(*anywhere), found.size_status(*anywhere)) == ("holds", "changes")
+    assert "with placement=anywhere" in found.answer
 
 
 @pytest.mark.parametrize("name", sorted(ANALYSES.keys() - {"tune"}))

@@ -16,7 +16,14 @@ from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement
-from totem_sim.measures.arrangements import SURVEY_SHARE, Arrangements, Contest, Standing, why_not
+from totem_sim.measures.arrangements import (
+    SURVEY_SHARE,
+    Arrangements,
+    Contest,
+    Standing,
+    why_not,
+    with_known_pieces,
+)
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -174,14 +181,20 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
 
 
 def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
-    arrangements = Arrangements(setup, colour or _studied_colour(setup))
+    arrangements = Arrangements(with_known_pieces(setup), _studied_colour(setup, colour))
+    notes: tuple[str, ...] = ()
+    if arrangements.setup != setup:
+        player = setup.labels[setup.fixed_seating[arrangements.seat]]
+        notes = (
+            f"The players' pieces differ, so seats are fixed: {arrangements.colour} is {player}.",
+        )
     contest = Contest(pool, arrangements)
     share = 1 / (1 + 2 * _PAIRS) if arrangements.sampled else 1
     with kept(pool, lambda: _result(contest.standing) if contest.standing.counts.games else None):
         with pool.stage("", share):
             shortfall = _play(pool, contest, effort)
         result = _explained(pool, _result(contest.standing))
-    return replace(result, warnings=shortfall + result.warnings)
+    return replace(result, warnings=notes + shortfall + result.warnings)
 
 
 def _studied_colour(setup: Setup, colour: str | None = None) -> str:
@@ -189,7 +202,7 @@ def _studied_colour(setup: Setup, colour: str | None = None) -> str:
     colour = values.choice("colour", colour or colours[0], COLOURS)
     if colour not in colours:
         raise InputError(f"{colour} is not in play; the colours are {', '.join(colours)}")
-    if reason := why_not(setup, colour):
+    if reason := why_not(with_known_pieces(setup), colour):
         raise InputError(reason)
     return colour
 
@@ -229,8 +242,11 @@ def _explained(pool: Pool, result: Placement) -> Placement:
         with pool.stage("", 1):
             pairs = pool.total(task, range(int(_PAIRS * result.games)))
         result = replace(result, variance_share=pairs.correlation("both", "either", "finished"))
+    # Where players of unlike hands take turns in the seat, par is that of the rules' own.
+    (handicap, *others), layout = studied.handicaps, setup.layout
+    layout = layout if others else layout.with_handicap(handicap)
     try:
-        pars = pars_of(setup.layout, setup.layout.seats[studied.seat], studied.young)
+        pars = pars_of(layout, layout.seats[studied.seat], studied.young)
     except TooLargeError:
         return result
     return replace(result, pars=pars)

@@ -20,7 +20,7 @@ from totem_sim.runner.setup import MAX_SEED, Changes, Setup, changes_text
 from totem_sim.stats.estimate import Estimate, bounds
 
 AS_GIVEN = "as given"
-SKILLS = ("child", "greedy", "planner", "expert")
+SKILLS = ("child", "greedy", "planner", "expert", "master")
 READINGS = {
     "placement": ("marked", "anywhere"),
     "colours": ("red,blue", "red,green"),
@@ -29,6 +29,8 @@ READINGS = {
     "pass_card": ("at-will", "forced"),
     "finish": ("exact", "overshoot"),
     "first_pickup": ("any", "nearest"),
+    "direction": ("any", "towards"),
+    "rules": ("up-to",),
 }
 _MANY_UNFINISHED = 0.01
 _MOST_NOTES = 8

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from totem_sim.engine import streams
-from totem_sim.game.layout import PLACED, Arrangement
+from totem_sim.game.layout import PLACED, Arrangement, Handicap
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -50,12 +50,16 @@ class Arrangements:
         return self.setup.layout.seats[self.seat].count_arrangements() > MOST_LISTED
 
     @cached_property
-    def young(self) -> bool:
-        """Whether all who may get these arrangements make no difference between heads and feet."""
+    def handicaps(self) -> set[Handicap]:
+        """Those of the players who may get these arrangements."""
         setup, players = self.setup, self.setup.players
         if setup.seats == "fixed" and setup.rules.placement != "mirrored":
             players = (players[setup.fixed_seating[self.seat]],)
-        return all(player.handicap(setup.rules).young for player in players)
+        return {player.handicap(setup.rules) for player in players}
+
+    @property
+    def young(self) -> bool:
+        return all(handicap.young for handicap in self.handicaps)
 
     @cached_property
     def listed(self) -> list[list[Arrangement]]:
@@ -74,8 +78,8 @@ class Arrangements:
     @cached_property
     def slots(self) -> tuple[slice, slice]:
         """Where an outcome's `placed` has the heads, and the feet."""
-        heads, feet = next(self.setup.layout.seats[self.seat].arrangements())
-        return slice(len(heads)), slice(PLACED, PLACED + len(feet))
+        heads, feet = self.setup.layout.seats[self.seat].placed
+        return slice(heads), slice(PLACED, PLACED + feet)
 
     def indices(self, games: range, placed: Integers) -> Integers:
         if self.sampled:
@@ -226,7 +230,9 @@ class _SameSample(streams.Draws):
 
 def placement_gap(pool: Pool, setup: Setup, games: int) -> Estimate:
     """The first colour's win rate with its best arrangement, minus that with its worst."""
-    colour = setup.layout.colours[0]
+    setup, colour = with_known_pieces(setup), setup.layout.colours[0]
+    if len(setup.players) > 1 and not any(setup.layout.seats[0].placed):
+        return exactly(0, "a totem of two pieces has only its first head to collect")
     if reason := why_not(setup, colour):
         return not_applicable(reason)
     contest = Contest(pool, Arrangements(setup, colour))
@@ -234,6 +240,12 @@ def placement_gap(pool: Pool, setup: Setup, games: int) -> Estimate:
     if len(contest.standing.arrangements) > 1 and games >= contest.standing.fewest:
         contest.play_until(games)
     return contest.standing.best_minus_worst
+
+
+def with_known_pieces(setup: Setup) -> Setup:
+    """Seats are fixed where totems differ in height, or a colour's pieces would come and go."""
+    heights = {player.handicap(setup.rules).pieces for player in setup.players}
+    return setup.changed({"seats": "fixed"}) if len(heights) > 1 else setup
 
 
 def why_not(setup: Setup, colour: str) -> str:

@@ -18,7 +18,6 @@ GAMES = {
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
 
-MAX_GAMES = 10**12
 MAX_BOARDS = 1000
 PRECISION_CAP = 10**8
 DECISION_CAP = 1_280_000
