@@ -35,7 +35,7 @@ copies = inlined(copies_in)
 @inlined
 def one(card: int) -> Hand:
     """A hand of this card alone."""
-    return 1 << _BITS * card
+    return 1 << _BITS * as_int(card)
 
 
 @inlined

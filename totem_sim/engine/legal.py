@@ -19,7 +19,7 @@ from totem_sim.engine.lanes import (
     Mask,
     Masks,
 )
-from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, record_at
+from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, prefetch, record_at
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     DISTANCES,
@@ -54,6 +54,16 @@ def nearness(tables: Tables, position: Position, seat: int, frame: int) -> Vecto
             other = vectors.load(rank[frame, position.targets[seat, slot], square], LANES)
             nearest = vectors.minimum(nearest, other)
     return nearest
+
+
+@inlined
+def expect(tables: Tables, position: Position, seat: int) -> None:
+    """Fetch what a seat's next turn will look up, while its rivals move."""
+    rank, square = record_at(tables.distances, DISTANCES).rank, position.totem[seat]
+    prefetch(tables.destination[square])
+    for slot in range(_MOST_ALTERNATING):
+        for frame in range(OVERSHOOT):
+            prefetch(rank[frame, position.targets[seat, slot], square])
 
 
 @inlined
@@ -193,13 +203,18 @@ def halves(masks: Masks) -> tuple[Mask, Mask]:
 
 
 @inlined
+def take_action(page: int, low: Mask, high: Mask) -> tuple[int, Mask, Mask]:
+    """The first action in a page's two words, and the words without it."""
+    lane = either(low != 0, lowest_bit(low), 2 * LANES + lowest_bit(high))
+    return unsigned(page * PAGE + lane), low & (low - 1), high & (high - (low == 0))
+
+
+@inlined
 def list_page(turn: Turn, page: int, masks: Masks) -> None:
     """Add some actions of a page to the turn's list."""
     (low, high), count = halves(masks), unsigned(turn.count)
     while low | high:
-        lane = either(low != 0, lowest_bit(low), 2 * LANES + lowest_bit(high))
-        low, high = low & (low - 1), high & (high - (low == 0))
-        turn.actions[count] = page * PAGE + lane
+        turn.actions[count], low, high = take_action(page, low, high)
         count += unsigned(1)
     turn.count = count
 

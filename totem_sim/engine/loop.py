@@ -7,7 +7,7 @@ from totem_sim.engine.deal import deal, next_seat
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
-from totem_sim.engine.legal import is_legal, offer, shared_actions
+from totem_sim.engine.legal import expect, is_legal, offer, shared_actions
 from totem_sim.engine.machine import call, copy_record, count_bits, nth_bit, record_at
 from totem_sim.engine.position import height, move
 from totem_sim.engine.records import Array, numba_type
@@ -116,6 +116,7 @@ def act(tables: Tables, desk: Desk, seat: int, action: int) -> int:
     else:
         drew = draw(position, secrets)
         secrets.hand[seat] += one(drew)
+    expect(tables, position, seat)
     if desk.log:
         entry = record_at(desk.log + desk.logged * _ENTRY_BYTES, LOG)
         entry.seat, entry.hand, entry.origin = seat, hand, origin

@@ -93,6 +93,19 @@ def call(_: Any, address: Any, first: Any, second: Any, third: Any, own: Any) ->
 
 
 @intrinsic
+def prefetch(_: Any, row: Any) -> Any:
+    """Start to fetch the beginning of an array into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data, small = context.make_array(row)(context, builder, args[0]).data, ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [data.type, small, small, small])
+        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(fetch, [data, small(0), small(3), small(1)])  # to read, to keep, data
+
+    return types.none(row), emit
+
+
+@intrinsic
 def copy_record(_: Any, to: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.raw_memcpy(builder, args[0], args[1], I64(source.size), 1)

@@ -83,6 +83,11 @@ def minimum(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    return a(a, b), _emitting(lambda make, x, y: make.select(make.icmp_unsigned(">", x, y), x, y))
+
+
+@intrinsic
 def plus(_: Any, vector: Any, number: Any) -> Any:
     """Add a number that fits a lane to each. A sum that does not fit stops at the highest value."""
 

@@ -9,10 +9,10 @@ checks that the move it would line up is not blocked, and counts a detour if it 
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.hands import holds, key, kinds, one, size
+from totem_sim.engine.hands import copies, holds, key, kinds, one, size
 from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import BENT, CARD_OF, DIAGONAL, LANES, NEAR, NEAR_REACH, REACH, STRAIGHT
-from totem_sim.engine.legal import list_actions, slides, steps
+from totem_sim.engine.legal import halves, list_actions, page_of, pages, slides, steps, take_action
 from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.position import collectable, occupy, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
@@ -36,7 +36,7 @@ from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import Judge, best_index
-from totem_sim.solver.atlas import ATLAS, MOST, MOST_KEPT, Atlas, atlas_for
+from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, Atlas, atlas_for
 
 
 class Plan(Record):
@@ -51,9 +51,7 @@ class Plan(Record):
     onward: Array = field(np.uint8, SLOTS)
     # Room to work in, within one turn:
     clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
-    keepable: Array = field(np.uint8, MOST_KEPT + 1)  # what the atlas has of a large hand
-    keepable_count: int = field(np.int64)
-    units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played from a large hand
+    units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
 
 
 PLAN = dtype_of(Plan)
@@ -117,59 +115,70 @@ def look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, pla
 
 @inlined
 def _rating(atlas: Atlas, plan: Plan, units: int) -> float:
-    return np.float32(max(min(units, MOST) + plan.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
+    return np.float32(max(units + plan.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
 
 
 @inlined
-def _rest(turn: Turn, index: int) -> Hand:
-    return turn.hand - one(as_int(CARD_OF[turn.actions[unsigned(index)]]))
+def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand) -> None:
+    """For each card in hand: the units from every square, with the other cards kept."""
+    held = kinds(hand)
+    # Three times whatever the hand, so that the CPU need not guess how many kinds it has.
+    for _ in range(3):
+        card = unsigned(lowest_bit(held))
+        held = (held & (held - 1)) or held
+        kept = atlas.index[key(hand - one(card))]
+        units = vectors.plus(vectors.load(atlas.turns[targets[0], kept], SQUARES), plan.onward[0])
+        for other in range(1, plan.count):
+            turns = vectors.load(atlas.turns[targets[other], kept], SQUARES)
+            units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
+        vectors.store(plan.units[card], units)
 
 
-@outlined
-def _map_large_hand(turn: Turn, atlas: Atlas, plan: Plan, targets: Array) -> None:
-    """For each card: the units from every square, with the best of the other cards kept."""
-    count, held = 0, kinds(turn.hand)
-    for kept in range(atlas.kept_count):
-        plan.keepable[unsigned(count)] = kept
-        count += holds(turn.hand, atlas.kept[kept])
-    plan.keepable_count = count
-    nowhere = vectors.highest(vectors.load(plan.units[0], SQUARES))
-    for card in range(MAX_KINDS):
-        vectors.store(plan.units[card], nowhere)
-    for kept in plan.keepable[:count]:
-        units, cards = nowhere, kinds(turn.hand - atlas.kept[kept]) & held
-        for index in range(plan.count):
-            turns = vectors.load(atlas.turns[targets[index], kept], SQUARES)
-            units = vectors.minimum(units, vectors.plus(turns, plan.onward[index]))
-        while cards:
-            row, cards = plan.units[unsigned(lowest_bit(cards))], cards & (cards - 1)
-            vectors.store(row, vectors.minimum(units, vectors.load(row, SQUARES)))
+@inlined
+def _rate_block(
+    turn: Turn, atlas: Atlas, plan: Plan, targets: Array, ends: Array, block: int
+) -> None:
+    """Rate a large hand's actions by the best cards to keep, among one block of kept hands."""
+    table, lacking, hand = atlas.by_block[block], atlas.lacking[:, :, block * BLOCK :], turn.hand
+    lacks = vectors.load(lacking[0, min(copies(hand, 0), 2)], BLOCK)
+    for card in range(1, MAX_KINDS):
+        lacks = vectors.maximum(
+            lacks, vectors.load(lacking[card, min(copies(hand, card), 2)], BLOCK)
+        )
+    for index in range(turn.count):
+        card, to = CARD_OF[turn.actions[index]], ends[turn.actions[index]]
+        units = vectors.plus(vectors.load(table[targets[0], to], BLOCK), plan.onward[0])
+        for other in range(1, plan.count):
+            turns = vectors.load(table[targets[other], to], BLOCK)
+            units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
+        played = vectors.load(lacking[card, unsigned(min(copies(hand, card) - 1, 2))], BLOCK)
+        units = vectors.maximum(units, vectors.maximum(lacks, played))
+        rating = _rating(atlas, plan, vectors.least(units))
+        turn.ratings[index] = min(rating, turn.ratings[index]) if block else rating
 
 
 @inlined
 def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> None:
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
-    targets, destinations = position.targets[seat], tables.destination[position.totem[seat]]
+    targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
     look_onward(tables, position, atlas, seat, plan)
-    list_actions(turn)
     if size(turn.hand) > atlas.hand_size:
-        _map_large_hand(turn, atlas, plan, targets)
-        for index in range(turn.count):
-            action = turn.actions[index]
-            units = as_int(plan.units[CARD_OF[action], destinations[action]])
-            turn.ratings[index] = _rating(atlas, plan, units)
+        list_actions(turn)
+        for block in range(-(-atlas.kept_count // BLOCK)):
+            _rate_block(turn, atlas, plan, targets, ends, block)
         return
-    plan.keepable_count = 0
-    for index in range(turn.count):
-        to, kept = destinations[turn.actions[index]], atlas.index[key(_rest(turn, index))]
-        units = MOST
-        # Four targets at a time, so that the CPU need not guess their number: NOWHERE is far.
-        for other in range(4):
-            units = min(units, as_int(atlas.turns[targets[other], kept, to]) + plan.onward[other])
-        for other in range(4, plan.count):
-            units = min(units, as_int(atlas.turns[targets[other], kept, to]) + plan.onward[other])
-        turn.ratings[index] = _rating(atlas, plan, units)
+    _map_squares(atlas, plan, targets, turn.hand)
+    index, left = unsigned(0), pages(turn)
+    while left:
+        page, left = lowest_bit(left), left & (left - 1)
+        low, high = halves(page_of(turn, page))
+        while low | high:
+            action, low, high = take_action(page, low, high)
+            rating = _rating(atlas, plan, plan.units[CARD_OF[action], ends[action]])
+            turn.actions[index], turn.ratings[index] = action, rating
+            index += unsigned(1)
+    turn.count = index
 
 
 @inlined
@@ -185,7 +194,7 @@ def _blocked_shots(
     if tables.own_kinds:
         clear[BENT] = steps(tables.cut[BENT_CUT], occupied, square, REACH)[0]
     occupy(occupied, position.totem[seat])
-    for other in range(LOOSE):
+    for other in range(LOOSE if position.young[seat] else 4):
         shot = atlas.shot[position.targets[seat, other], unsigned(square)]
         blocked |= (~clear[shot >> 5] >> (shot & (LANES - 1)) & 1) << other
     return blocked
@@ -210,16 +219,20 @@ def checked_rating(
     tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, index: int
 ) -> float:
     """An action's rating, with a detour to every target that it has no clear move to."""
-    seat, rest = turn.seat & 3, _rest(turn, index)
-    to = as_int(tables.destination[position.totem[seat], turn.actions[unsigned(index)]])
+    seat, action = turn.seat & 3, turn.actions[unsigned(index)]
+    to = as_int(tables.destination[position.totem[seat], action])
     blocked, targets = (
         _blocked_shots(tables, position, atlas, plan, seat, to),
         position.targets[seat],
     )
     if not blocked:
         return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
-    plan.keepable[plan.keepable_count], units = atlas.index[key(rest)], MOST
-    for kept in plan.keepable[: max(plan.keepable_count, 1)]:
+    rest = turn.hand - one(CARD_OF[action])
+    if size(turn.hand) == atlas.hand_size:
+        kept = atlas.index[key(rest)]
+        return _rating(atlas, plan, _with_detours(atlas, plan, targets, to, blocked, kept))
+    units = MOST
+    for kept in range(atlas.kept_count):
         if holds(rest, atlas.kept[kept]):
             units = min(units, _with_detours(atlas, plan, targets, to, blocked, kept))
     return _rating(atlas, plan, units)

@@ -20,12 +20,13 @@ from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SQUARES, Square, squared_distance
-from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, hands_of, patience_for
+from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, patience_for
 
 NO_SHOT = 255
 MOST = 0xFF  # units of a turn fit a byte
 _HAND = 3  # with more cards, the planner looks at the best two that it would keep
-MOST_KEPT = len(hands_of(_HAND - 1, MAX_KINDS))
+BLOCK = 64  # kept hands that are looked at together
+MOST_KEPT = 2 * BLOCK  # twelve kinds make 78 pairs
 _FINEST_UNIT = 64
 _TOLERANCE = 0.05
 _DETOURS = 16
@@ -35,6 +36,10 @@ _CLUTTER, _MOST_DELAY = np.float32(0.3), 2  # both chosen by trial against greed
 class Atlas(Record):
     # By target, kept cards and square, in units of a turn. Includes `spare` at a piece.
     turns: Array = field(np.uint8, TARGETS, MOST_KEPT, SQUARES)
+    # The same by block of kept hands, target and square, where hands may be larger than solved.
+    by_block: Array = field(np.uint8, 2, TARGETS, SQUARES, BLOCK)
+    # By kind and copies held, up to 2: MOST for the kept hands that need more, and otherwise 0.
+    lacking: Array = field(np.uint8, MAX_KINDS, _HAND, MOST_KEPT)
     leg: Array = field(np.uint8, TARGETS, SQUARES)  # the same without `spare`, over all cards
     detour: Array = field(np.uint8, TARGETS, MOST_KEPT)  # from nearby, with no direct move
     # By target and square: the frame * LANES + lane of the direct move, or NO_SHOT.
@@ -59,11 +64,14 @@ def atlas_for(layout: Layout) -> Atlas:
     # On a crowded board no route keeps clear of the marks, and trying only costs turns.
     avoids_marks = rules.placement != "anywhere" and not layout.is_crowded
     targets = tuple(sorted(sites.union(layout.strays)))
-    return _atlas(Layout(layout.board, essence, ()), targets, avoids_marks)
+    has_large_hands = rules.hand_size > _HAND or any(layout.extra_cards)
+    return _atlas(Layout(layout.board, essence, ()), targets, avoids_marks, has_large_hands)
 
 
 @lru_cache(maxsize=8)
-def _atlas(layout: Layout, targets: tuple[Square, ...], avoids_marks: bool) -> Atlas:
+def _atlas(
+    layout: Layout, targets: tuple[Square, ...], avoids_marks: bool, has_large_hands: bool
+) -> Atlas:
     solver, floor = Solver(layout, _TOLERANCE), list(layout.board.floor)
     finish, count = solver.finish(), len(solver.kept)
     # What kept cards are worth on an unknown next leg is judged by the leg to the centre.
@@ -91,6 +99,9 @@ def _atlas(layout: Layout, targets: tuple[Square, ...], avoids_marks: bool) -> A
     )
     for index, hand in enumerate(map(hand_of, solver.kept)):
         atlas["kept"][index], atlas["index"][key_of(hand)] = hand, index
+    for kind, held in np.ndindex(MAX_KINDS, _HAND):
+        atlas["lacking"][kind, held] = MOST
+        atlas["lacking"][kind, held, :count] = [MOST * (k.count(kind) > held) for k in solver.kept]
     _note_shots(atlas, layout.rules)
     atlas["turns"][NOWHERE] = MOST
     for target, values in solved.items():
@@ -101,6 +112,9 @@ def _atlas(layout: Layout, targets: tuple[Square, ...], avoids_marks: bool) -> A
         if target != CENTRE:
             aside = [s for s in floor if s != target and atlas["shot"][target, s] == NO_SHOT]
             atlas["detour"][target, :count] = _detour(turns, target, aside)
+    if has_large_hands:
+        for target in (*solved, NOWHERE):
+            atlas["by_block"][:, target] = atlas["turns"][target].reshape(2, BLOCK, -1).mT
     legs = atlas["leg"][np.ix_(targets, targets)]
     legs = legs[legs < MOST - spare]
     atlas["patience"] = patience_for(int(legs.sum()) / max(len(legs), 1) / unit)
