@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from totem_sim.analysis.common.summary import Simulation
     from totem_sim.analysis.compare import Comparison, compare
     from totem_sim.analysis.flow import Flow, flow
+    from totem_sim.analysis.handicap import Handicapping, handicap
     from totem_sim.analysis.luck import Luck, luck
     from totem_sim.analysis.par import Par, par
     from totem_sim.analysis.placement import Placement, placement
@@ -46,6 +47,7 @@ __all__ = [
     "Estimate",
     "Flow",
     "Game",
+    "Handicapping",
     "InputError",
     "Interrupted",
     "Luck",
@@ -67,6 +69,7 @@ __all__ = [
     "calibrate",
     "compare",
     "flow",
+    "handicap",
     "load",
     "luck",
     "par",
@@ -89,6 +92,7 @@ _HOMES = {
     "analysis.calibrate.fitting": ("calibrate",),
     "analysis.compare": ("compare", "Comparison"),
     "analysis.flow": ("flow", "Flow"),
+    "analysis.handicap": ("handicap", "Handicapping"),
     "analysis.luck": ("luck", "Luck"),
     "analysis.par": ("par", "Par"),
     "analysis.placement": ("placement", "Placement"),

@@ -75,9 +75,9 @@ class Luck(Result):
         if not self.setup.equal_players:
             skill = self.shares["skill"]
             said.append(
-                f"The gap in skill alone explains {wording.percent(skill)} of who wins."
+                f"The gap between the players alone explains {wording.percent(skill)} of who wins."
                 if sign(skill) > 0
-                else "The gap in skill makes no clear difference."
+                else "The gap between the players makes no clear difference."
             )
         return said
 

@@ -122,6 +122,7 @@ class Young(Comparison):
                 "child_wins",
                 f"Where {fair} is even, a child who alone plays by the young rule wins",
             ),
+            "For stronger help, see `totem-sim handicap`.",
         ]
 
     def placement_sentence(self) -> list[str]:

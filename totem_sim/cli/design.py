@@ -1,4 +1,4 @@
-"""Commands for changing the game and presenting it: compare, sweep, tune and report."""
+"""Commands for changing the game and presenting it: compare, sweep, tune, handicap and report."""
 
 from pathlib import Path
 from typing import Any
@@ -115,6 +115,36 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
 
 
 @click.command()
+@click.option(
+    "--target", metavar="PERCENT", help="The win rate to aim for.  [default: a fair share]"
+)
+@click.option(
+    "--within", metavar="POINTS", help=f"How near is near enough.  [default: {defaults.WITHIN:g}]"
+)
+@click.option(
+    "--out", type=options.FILE, metavar="FILE", help="Write the best help as a rules file."
+)
+@options.playing("handicap", defaults.FAMILY)
+def handicap(out: Path | None, **chosen: Any) -> None:
+    """Find the simplest help for a weaker player, who is listed first.
+
+    It tries the young rule, starting, a bigger hand, fewer pieces, and their mixes.
+    """
+    from totem_sim.files import write_file
+
+    check_writable(out, holds="rules")
+
+    def helped(**passed: Any) -> "totem_sim.Handicapping":
+        result = totem_sim.handicap(**passed)
+        if out:
+            write_file(out, result.rules_toml().encode())
+            click.echo(f"Wrote {out}.", err=True)
+        return result
+
+    answer(helped, chosen)
+
+
+@click.command()
 @click.option("--out", type=options.FILE, metavar="DIR", required=True, help="The report's folder.")
 @click.option(
     "--effort",
@@ -155,4 +185,4 @@ def measures() -> None:
 
 
 show.add_command(measures)
-COMMANDS = (compare, sweep, tune, report)
+COMMANDS = (compare, sweep, tune, handicap, report)

@@ -164,7 +164,19 @@ def _text_version(sources: Sequence[Source]) -> str:
 
 
 def weaker_than(player: Player) -> str:
-    """A built-in opponent one clear step down, where there is one."""
-    if player.name == "child" and not player.is_own:
-        return f"child:mistakes={min(player.options['mistakes'] + 0.25, 1):g}"
-    return {"random": "random", "greedy": "child"}.get(player.name, "greedy")
+    """A built-in opponent one clear step down, where there is one, with the same handicap."""
+    name, mistakes = "" if player.is_own else player.name, player.options["mistakes"]
+    if name == "random" or mistakes == 1:
+        return player.label
+    if name in ("child", "greedy"):
+        weaker = (
+            f"child:mistakes={min(mistakes + 0.25, 1):g}"
+            if mistakes or name == "child"
+            else "child"
+        )
+    else:
+        weaker = f"greedy:mistakes={mistakes:g}" if mistakes else "greedy"
+    kept = tuple(
+        (key, value) for key, value in player.given if key in ANY_PLAYER.keys() - {"mistakes"}
+    )
+    return Player(weaker, kept).label

@@ -14,6 +14,7 @@ GAMES = {
     "calibrate": 5_000,
     "sweep": 50_000,
     "tune": 200_000,
+    "handicap": 64_000,
 }
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
@@ -26,3 +27,5 @@ MARGIN = 1.0
 SECONDS_PER_TURN = 10.0
 ENTRANTS = "child,greedy,planner,expert"
 TRIALS = 60
+FAMILY = "child,planner"
+WITHIN = 3.0  # points from a handicap's target

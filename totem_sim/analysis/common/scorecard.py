@@ -149,7 +149,7 @@ def effects(
     for measure in measures:
         key = measure.key
         if measure.above_fair and any(old.skill_test != new.skill_test for old, new in pairs):
-            continue  # a help for one player, or another rival, is no change in the reward for skill
+            continue  # one player's help, or one more rival, is no reward for skill
         for way, verb in ((1, "rises"), (-1, "falls")):
             moved = [pair for pair in pairs if sign(pair[1].differences[key]) == way]
             sizes = [abs(new.differences[key].value or 0) for _, new in moved]

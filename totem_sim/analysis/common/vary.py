@@ -56,7 +56,10 @@ def present_value(setup: Setup, key: str) -> Any:
         return setup.rules.to_dict().get(key)
     if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
         player = dict(enumerate(setup.players, 1)).get(int(found[1]))
-        return player and (player.options.get(found[2]) if found[2] else player.label)
+        if not player or not found[2]:
+            return player and player.label
+        option = player.options.get(found[2])  # where it is None, the setting of that name holds
+        return setup.rules.to_dict().get(found[2]) if option is None else option
     return {"board": setup.board.name, "players": setup.labels}.get(key) or getattr(
         setup, key, None
     )

@@ -13,11 +13,12 @@ from totem_sim.errors import InputError
 from totem_sim.measures.catalogue import read_measures
 from totem_sim.measures.sheet import Design, Sheet
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import Setup
+from totem_sim.runner.setup import MAX_SEED, Setup
 
 # A candidate's games, as shares of `games`. Few reach the last, which settles close calls.
 _STAGES = (1 / 32, 1 / 8, 1 / 2, 2)
 _FEWEST_GAMES = 200
+CONFIRMING = 2  # times `games`, for the best
 
 
 @dataclass
@@ -45,18 +46,27 @@ class Candidate:
 class Judge:
     """Plays candidates in stages, at every count, and drops each once it cannot be the best.
 
-    Give it any candidates, the smallest changes first; `confirmed` then makes the result.
+    Give it any candidates, the smallest changes first; `confirmed` then makes the result. In a
+    `survey` every candidate is measured, on at least an eighth of the games.
     """
 
     def __init__(
-        self, pool: Pool, tables: Tables, goals: Sequence[Goal], games: int, seconds: float
+        self,
+        pool: Pool,
+        tables: Tables,
+        goals: Sequence[Goal],
+        games: int,
+        seconds: float,
+        survey: bool = False,
     ) -> None:
         self.pool, self.tables, self.goals = pool, tables, goals
         self.games, self.seconds = games, seconds
         self.start = first_setup(changed(tables[count], {}) for count in sorted(tables)[::-1])
         self.candidates: list[Candidate] = []
         self._measures = read_measures([goal.measure for goal in goals], seconds)
-        self._stages = sorted({max(int(games * s), min(_FEWEST_GAMES, games)) for s in _STAGES})
+        shares, self._survey = _STAGES[1:] if survey else _STAGES, survey
+        self._stages = sorted({max(int(games * s), min(_FEWEST_GAMES, games)) for s in shares})
+        self.fresh_seed = (self.start.seed + 1) % (MAX_SEED + 1)  # different seeds share no games
 
     @property
     def best(self) -> Candidate:
@@ -74,21 +84,22 @@ class Judge:
     def judge(self, settings: dict[str, Any]) -> Candidate:
         best = self.best if self.candidates else None
         candidate = Candidate(settings, self.change_of(settings))
-        if best and best.outcome == "met" and best.change <= candidate.change:
-            candidate.outcome, candidate.miss = "not needed", 0
-        else:
-            try:
-                self._play(candidate, best)
-            except InputError as error:
-                candidate.reason = str(error)
+        is_needed = not (best and best.outcome == "met" and best.change <= candidate.change)
+        try:
+            if is_needed or self._survey:
+                self._play(candidate, best, self._stages if is_needed else self._stages[:1])
+            if not is_needed:
+                candidate.outcome, candidate.miss = "not needed", 0
+        except InputError as error:
+            candidate.reason = str(error)
         self.candidates.append(candidate)
         return candidate
 
-    def _play(self, candidate: Candidate, best: Candidate | None) -> None:
+    def _play(self, candidate: Candidate, best: Candidate | None, stages: list[int]) -> None:
         designs = self.designs_of(candidate.settings)
         first_setup(designs.values())
         sheets = {count: Sheet([design], self._measures) for count, design in designs.items()}
-        for games in self._stages:
+        for games in stages:
             with self.pool.stage("", games / sum(self._stages)):
                 fill(self.pool, sheets, Effort(games))
             found = {count: sheet.values(0) for count, sheet in sheets.items()}

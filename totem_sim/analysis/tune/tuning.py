@@ -9,18 +9,18 @@ from totem_sim.analysis.common.counts import changed, reseeded
 from totem_sim.analysis.common.options import Effort, fill
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.scorecard import Column, effects
+from totem_sim.analysis.common.summary import Simulation
 from totem_sim.analysis.common.vary import MARKS
 from totem_sim.analysis.compare import Comparison, compared, headlines, sheet_of
 from totem_sim.analysis.sweep import FREE, Point, tidy_row
-from totem_sim.analysis.tune.candidates import Candidate, Judge, changes_nothing
+from totem_sim.analysis.tune.candidates import CONFIRMING, Candidate, Judge, changes_nothing
 from totem_sim.analysis.tune.goals import Figures, Goal, overall
 from totem_sim.analysis.tune.marks import marks_moved, moved_colours
 from totem_sim.errors import InputError
 from totem_sim.measures.catalogue import MEASURES, read_measures
-from totem_sim.runner.setup import MAX_SEED, Setup, changes_text
+from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.stats.estimate import reason_of
 
-_CONFIRMING = 2  # times `games`
 _ASIDE = 1 / 4  # the share of those games for placement, where it is only a side effect
 
 
@@ -72,18 +72,7 @@ class Tuning(Result):
 
     def rules_toml(self) -> str:
         """The best rules, as a file that `--rules` reads."""
-        run = self.best.result
-        words = ["--players", ",".join(run.setup.labels)]
-        board, own = run.setup.board, ""
-        if board.is_bundled or "board" in self.settings:
-            words += ["--board", str(self.settings.get("board", board.name))]
-        else:
-            own = f" on the board {board.name},"
-        words += ["--seed", str(run.setup.seed), "--games", str(run.games)]
-        again = f"The figures come from these rules{own} with: {shlex.join(words)}"
-        notes = filter(None, [self.doubt or self.verdict(), again, self.notice])
-        header = "".join(f"# {' '.join(note.split())}\n" for note in notes)
-        return f"{header}\n{run.setup.to_toml()}"
+        return rules_file(self.best.result, self.said()[0], self.settings.get("board"))
 
     def board_toml(self) -> str:
         """The best board, as a file that `--board` reads."""
@@ -214,9 +203,24 @@ class Tuning(Result):
         return wording.listed(told) or "all finished"
 
 
+def rules_file(run: Simulation, verdict: str, board_file: object = None) -> str:
+    """A run's rules under a verdict, and the options with which they give its figures again."""
+    words, board, own = ["--players", ",".join(run.setup.labels)], run.setup.board, ""
+    if board.is_bundled or board_file:
+        words += ["--board", str(board_file or board.name)]
+    else:
+        own = f" on the board {board.name},"
+    words += ["--seed", str(run.setup.seed), "--games", str(run.games)]
+    again = f"The figures come from these rules{own} with: {shlex.join(words)}"
+    header = "".join(
+        f"# {' '.join(note.split())}\n" for note in (verdict, again, run.notice) if note
+    )
+    return f"{header}\n{run.setup.to_toml()}"
+
+
 def confirmed(judge: Judge) -> Tuning:
-    """Measure the judge's best under the next seed, as different seeds share no games."""
-    best, seed = judge.best, (judge.start.seed + 1) % (MAX_SEED + 1)
+    """Measure the judge's best under the next seed."""
+    best, seed = judge.best, judge.fresh_seed
     if best.outcome == "impossible":
         raise InputError(f"no candidate can be played: {best.reason}")
     starts = {count: changed(table, {}) for count, table in judge.tables.items()}
@@ -232,7 +236,7 @@ def confirmed(judge: Judge) -> Tuning:
     ]
     sheets = {count: sheet_of(listed, measures) for count, listed in designs.items()}
     with judge.pool.stage("confirming the best", 1):
-        fill(judge.pool, sheets, Effort(_CONFIRMING * judge.games))
+        fill(judge.pool, sheets, Effort(CONFIRMING * judge.games))
     found = compared(sheets, ["best"], keys, judge.seconds)
     assert found
     return Tuning(
