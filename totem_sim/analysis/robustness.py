@@ -99,10 +99,10 @@ class Robustness(Result):
         )
         if not others:
             return "Where its direction holds, its size does not clearly change."
-        ends = [
-            f"{wording.figure(self.found[a][name])} with {a}"
-            for _, a in dict.fromkeys([others[0], others[-1]])
-        ]
+        given = self.found[AS_GIVEN][name].value or 0
+        farthest = [a for value, a in others[:1] if value < given]
+        farthest += [a for value, a in others[-1:] if value > given]
+        ends = [f"{wording.figure(self.found[a][name])} with {a}" for a in farthest]
         return f"Its size changes under {len(others)} of those, as far as {wording.listed(ends)}."
 
     def cells(self) -> Iterator[tuple[str, str, Estimate, str, str]]:

@@ -26,7 +26,7 @@ SAMPLED = 128  # a power of two
 FEWEST_EACH = 25  # finished games for each arrangement, on average, to compare them at all
 SURVEY_SHARE = 1 / 4
 _ROUNDS = 8
-# Spread thinly, a round would leave a lucky arrangement on top, and the range too high.
+# A small round spread too thinly, or over too few, would leave a lucky arrangement on top.
 _GAMES_A_CONTENDER, _FEWEST_CONTENDERS = 100, 3
 _ONE_GAME = (
     "under the young rule heads and feet are alike, and the pieces always lie on the same squares, "
@@ -201,7 +201,7 @@ class Contest:
         while (left := games - self.standing.counts.games) > 0:
             counts, size = self.standing.counts, min(step, left)
             rates = counts.together()
-            most = max(size // _GAMES_A_CONTENDER, _FEWEST_CONTENDERS)
+            most = max(size // _GAMES_A_CONTENDER, len(counts.examples) // 10, _FEWEST_CONTENDERS)
             ends = {*rates.contenders()[:most], *(-rates).contenders()[:most]} if rates else set()
             if 1 < len(ends) <= size and counts.surveyed >= survey_share * games:
                 examples = {index: int(counts.examples[index]) for index in sorted(ends)}
