@@ -41,7 +41,7 @@ def test_values_are_read_as_people_write_them(text, values):
         ("handsize=2,3", "did you mean hand_size"),
         ("hand_size=1..9", "from 1 to 8"),
         ("hand_size=5..2", "low to high"),
-        ("player1.mistakes=0.1", "unknown option of planner"),
+        ("player1.budget=10", "unknown option of planner"),
         ("max_rounds=1..100000", "takes 1 to 1,000"),
         (["deck.ell=0..60", "deck.pass=0..60"], "3,721 combinations"),
         (["hand_size=2", "hand_size=3"], "varied twice"),
