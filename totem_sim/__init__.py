@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from totem_sim.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from totem_sim.analysis.advise import Advice, advise
     from totem_sim.analysis.calibrate.calibration import Calibration
     from totem_sim.analysis.calibrate.fitting import calibrate
     from totem_sim.analysis.common.result import Result
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Action",
+    "Advice",
     "Calibration",
     "Card",
     "Cell",
@@ -66,6 +68,7 @@ __all__ = [
     "View",
     "Young",
     "__version__",
+    "advise",
     "calibrate",
     "compare",
     "flow",
@@ -88,6 +91,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "analysis.advise": ("advise", "Advice"),
     "analysis.calibrate.calibration": ("Calibration",),
     "analysis.calibrate.fitting": ("calibrate",),
     "analysis.compare": ("compare", "Comparison"),

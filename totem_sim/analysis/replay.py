@@ -1,19 +1,27 @@
 """One game, turn by turn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Unpack
 
-from totem_sim.analysis.common import wording
-from totem_sim.analysis.common.options import GameOptions, check_names, read_setup
-from totem_sim.analysis.common.result import Result
-from totem_sim.errors import InputError
+from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common.numbered import numbered_game
+from totem_sim.analysis.common.options import GameOptions, check_names, open_pool
+from totem_sim.analysis.common.result import finished, rounded
+from totem_sim.analysis.common.review import Review
+from totem_sim.analysis.common.rolled import BudgetOptions, RolledOut, read_budget
 from totem_sim.files import StrPath
-from totem_sim.game import values
 from totem_sim.game.squares import square_name
+from totem_sim.measures.rollouts import Move, usual_games
+from totem_sim.measures.turns import judge_game
 from totem_sim.runner.game import Game
-from totem_sim.runner.setup import MAX_GAMES, Setup
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
+
+MOST_GAMES = 10**7  # for each turn of a review
+_FEWEST = 200  # for each turn, so that each of its samples has 30
+_USUAL_TURNS = 60
 
 
 class Scene(NamedTuple):
@@ -26,7 +34,7 @@ class Scene(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Replay(Result):
+class Replay(RolledOut):
     """The record of one game. `deal` and `turns` are as `setup` and `turns` in the JSON."""
 
     game: int
@@ -34,6 +42,8 @@ class Replay(Result):
     turns: list[dict[str, str | None]]
     winner: str | None
     complete_at: dict[str, int]  # by colour: the height of its complete totem
+    review: Review | None = None
+    games_a_turn: int = 0  # of the review
 
     @classmethod
     def of(cls, game: Game) -> "Replay":
@@ -82,43 +92,93 @@ class Replay(Result):
                     done += ", reaches the centre"
             yield f"{colour} {done}" + (f", draws {turn['drew']}" if turn["drew"] else "")
 
-    def sentences(self) -> list[str]:
-        game, turns = (
-            f"game {self.game} of seed {self.setup.seed}",
-            wording.counted(len(self.turns), "turn"),
-        )
+    def reviewed_turns(self) -> list[dict[str, Any]]:
+        """`turns` in the JSON: with a review, each has its figures."""
+        if not self.review:
+            return list(self.turns)
+        figures = map(self.review.turn_figures, range(1, len(self.turns) + 1))
+        return [turn | rounded(found) for turn, found in zip(self.turns, figures, strict=True)]
+
+    def left_out(self) -> tuple[int, int]:
+        judged = self.review.turns if self.review else []
+        return sum(turn.unfinished for turn in judged), sum(turn.games for turn in judged)
+
+    @cached_property
+    def doubt(self) -> str:
+        unfinished, games = self.left_out()
+        if self.review and self.games_a_turn < _FEWEST and not 0 < games == unfinished:
+            return wording.too_few(_FEWEST)
+        return super().doubt
+
+    @property
+    def ending(self) -> str:
+        game = f"game {self.game} of seed {self.setup.seed}"
+        turns = wording.counted(len(self.turns), "turn")
         if self.winner is None:
-            return [f"Nobody wins {game}: it is unfinished after {turns}."]
+            return f"Nobody wins {game}: it is unfinished after {turns}."
         player = self.deal[self.winner]["player"]
-        return [f"{self.winner.capitalize()} ({player}) wins {game} after {turns}."]
+        return f"{self.winner.capitalize()} ({player}) wins {game} after {turns}."
+
+    def sentences(self) -> list[str]:
+        return [self.ending, *(self.review.sentences() if self.review else [])]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [{"turn": number, **turn} for number, turn in enumerate(self.turns, 1)]
+        rows = [{"turn": number, **turn} for number, turn in enumerate(self.turns, 1)]
+        if not self.review:
+            return rows
+        return [row | self.review.turn_columns(n) for n, row in enumerate(rows, 1)]
 
     def figures(self) -> dict[str, Any]:
-        return {"game": self.game, "setup": self.deal, "turns": self.turns, "winner": self.winner}
+        turns = self.reviewed_turns()
+        found = {"game": self.game, "setup": self.deal, "turns": turns, "winner": self.winner}
+        if self.review:
+            unfinished, games = self.left_out()
+            found["review"] = self.review.figures() | {"games": games, "unfinished": unfinished}
+        return found
 
     def to_dict(self) -> dict[str, Any]:
-        return self.nested()
+        return super().to_dict() if self.review else self.nested()
 
 
 def replay(
-    game: int = 0, *, stored: StrPath | None = None, **options: Unpack[GameOptions]
+    game: int = 0,
+    *,
+    stored: StrPath | None = None,
+    review: bool = False,
+    **options: Unpack[BudgetOptions],
 ) -> Replay:
-    """Play game number `game` again, given the options of its run or the folder that stores it."""
-    check_names(options, GameOptions)
-    game = values.integer("game", game, 0, MAX_GAMES - 1)
-    if stored is None:
-        return run_replay(read_setup(options), game)
-    from totem_sim.analysis.common.stored import playable_setup  # pyarrow is slow to import
-    from totem_sim.runner.store import StoredRun
+    """Play game number `game` again, given the options of its run or the folder that stores it.
 
-    run = StoredRun.open(Path(stored))
-    if game >= run.manifest.stored:
-        held = wording.counted(run.manifest.stored, "game")
-        raise InputError(f"{stored} has no game {game}: it holds {held}, counted from 0")
-    return run_replay(playable_setup(run, options), game)
+    A `review` plays about `games` more from each of its turns.
+    """
+    check_names(options, BudgetOptions if review else GameOptions)
+    budget = read_budget(options, MOST_GAMES)
+    played = numbered_game(game, stored, options)
+    if not review:
+        return Replay.of(played)
+    with open_pool(options) as pool:
+        return finished(run_review(pool, played, budget), pool)
 
 
 def run_replay(setup: Setup, game: int) -> Replay:
     return Replay.of(Game.of(setup, game))
+
+
+def run_review(pool: Pool, game: Game, games: int | None = None) -> Replay:
+    """The turns played in a `Game`, judged. Its humans are played out by the default player."""
+    record, setup = Replay.of(game), game.setup
+    # A very long game gets fewer for each turn.
+    usual = defaults.GAMES["review"] * _USUAL_TURNS // max(len(record.turns), _USUAL_TURNS)
+    games = games or max(usual_games(setup, usual), _FEWEST)
+    with pool.stage("judging each turn", 1):
+        opening, turns = judge_game(pool, game, games)
+    colours = setup.layout.colours
+    review = Review(
+        colours,
+        opening,
+        turns,
+        [Move(str(turn["card"]), turn["to"]) for turn in record.turns],
+        None if record.winner is None else colours.index(record.winner),
+        setup.equal_players,
+    )
+    return replace(record, review=review, games_a_turn=games, warnings=game.warnings)

@@ -13,7 +13,7 @@ from totem_sim.cli.answering import answer, check_writable, given, print_json
 from totem_sim.cli.progress import working
 from totem_sim.errors import InputError
 
-_stored = click.option(
+stored_run = click.option(
     "--from", "stored", type=options.FILE, metavar="DIR", help="Read a stored run."
 )
 
@@ -22,7 +22,7 @@ _stored = click.option(
 @options.playing("simulate")
 @click.option("--out", type=options.FILE, metavar="DIR", help="Store one row a game, as Parquet.")
 @click.option("--resume", is_flag=True, default=None, help="Continue or extend the run in --out.")
-@_stored
+@stored_run
 def simulate(stored: Path | None, **chosen: Any) -> None:
     """Play games: who wins, and how long they last."""
     if stored is None:
@@ -39,21 +39,47 @@ def simulate(stored: Path | None, **chosen: Any) -> None:
 @click.option("--game", metavar="I", default="0", show_default=True, help="Games count from 0.")
 @options.players()
 @options.table
-@_stored
+@stored_run
+@click.option(
+    "--review", is_flag=True, default=None, help="Add the chances, the mistakes and the luck."
+)
+@click.option(
+    "--games",
+    metavar="N",
+    help=f"With --review: how many to play out from each turn.  "
+    f"[default: {defaults.GAMES['review']:,}]",
+)
+@options.workers
 @options.as_json
+@options.csv
+@options.plot
 @click.option(
     "--html", type=options.FILE, metavar="FILE", help="Write a viewer instead of printing."
 )
 @click.option("--step", is_flag=True, help="Wait for a key after each turn.")
-# A run's whole command line can be reused: these do not change what game I is.
-@click.option("--games", "--precision", "--jobs", "--cluster", hidden=True, expose_value=False)
-def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
-    """Show one game of a run, turn by turn."""
+# A run's whole command line can be reused: how much it played does not change what game I is.
+@click.option("--precision", hidden=True, expose_value=False)
+def replay(
+    as_json: bool, csv: Path | None, plot: Path | None, html: Path | None, step: bool, **chosen: Any
+) -> None:
+    """Show one game of a run, turn by turn; or review how it was won."""
+    from totem_sim.present.export import plot_kind
+
     if step and (html or as_json):
         raise InputError("--step is for the terminal, so --html and --json cannot go with it")
-    check_writable(html)
-    with working():
+    if plot and not chosen["review"]:
+        raise InputError("--plot draws a game's chances, so it needs --review")
+    check_writable(csv, plot, html)
+    if plot:
+        plot_kind(plot)
+    with working() as progress:
+        work = {key: chosen.pop(key) for key in ("games", "jobs", "cluster")}
+        if chosen["review"]:
+            chosen |= work | {"progress": progress}
         game = totem_sim.replay(**given(chosen))
+    for path, save in ((csv, totem_sim.save_csv), (plot, totem_sim.save_plot)):
+        if path:
+            save(game, path)
     if html:
         from totem_sim.files import write_file
         from totem_sim.report.pages import replay_page
@@ -65,7 +91,10 @@ def replay(as_json: bool, html: Path | None, step: bool, **chosen: Any) -> None:
     elif not html:
         from totem_sim.present.terminal import console, printing
 
-        printing.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
+        if game.review and not step:
+            printing.print_result(console.output(), game)
+        else:
+            printing.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
 
 
 def _wait_for_key() -> None:

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Self
 
 from totem_sim.engine import state
@@ -207,6 +208,11 @@ class Game:
             yield position_of(now.game, len(self.setup.players)), list(now.actions), taken
             now = _step_of(paused, paused.step(self.game, new(START, game=now.game, action=number)))
 
+    def before(self, turn: object) -> Position:
+        """The position before one of the turns played here, which count from 1."""
+        number = values.integer(f"turn, in game {self.game},", turn, 1, len(self.turns))
+        return next(islice(self.history(), number - 1, None))[0]
+
     def __str__(self) -> str:
         """The board: R3 is red's totem, 3 pieces tall, rh a red head and rf a red foot."""
         marks: dict[int, str] = {}
@@ -277,6 +283,14 @@ def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str
     strays = squares.difference(*map(layout.sites, layout.seats))
     setup = replace(setup, strays=tuple(sorted(strays))).changed({"players": players})
     return setup, position, tuple(notes)
+
+
+def legal_actions(setup: Setup, position: Position) -> list[Action]:
+    def listed() -> list[Action]:
+        match = Match(setup, Draws(), humans=range(len(setup.players)))
+        return list(match.actions(match.step(0, start_at(setup, position)).desk))
+
+    return interruptibly(listed)
 
 
 def _step_of(match: Match, played: Played) -> _Step:

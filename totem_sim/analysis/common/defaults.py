@@ -14,6 +14,9 @@ GAMES = {
     "calibrate": 5_000,
     "sweep": 50_000,
     "tune": 200_000,
+    "advise": 200_000,
+    "review": 40_000,  # for each turn
+    "habits": 100_000,
     "handicap": 64_000,
 }
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players

@@ -34,7 +34,7 @@ def print_result(console: Console, result: Result) -> None:
 def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) -> None:
     say(console, drawing.PIECES_KEY, "dim")
     titles = ["The deal", *(f"Turn {n}: {told}" for n, told in enumerate(replay.narration(), 1))]
-    for title, scene in zip(titles, replay.scenes(), strict=True):
+    for number, (title, scene) in enumerate(zip(titles, replay.scenes(), strict=True)):
         marks = {square: drawing.piece(*held) for square, held in scene.loose.items()}
         marks |= {square: drawing.totem(c, scene.heights[c]) for c, square in scene.totems.items()}
         console.print()
@@ -46,6 +46,8 @@ def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) ->
                 f"{colour} ({replay.deal[colour]['player']}) holds {' '.join(hand)}",
                 colour,
             )
+        if replay.review and not replay.doubt:
+            say(console, replay.review.remark(number))
         pause()
     console.print()
     say(console, replay.answer, "bold")

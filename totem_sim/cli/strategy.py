@@ -1,0 +1,35 @@
+"""Commands about how to play: advise and habits."""
+
+from typing import Any
+
+import click
+
+import totem_sim
+from totem_sim.analysis.common import defaults
+from totem_sim.cli import options
+from totem_sim.cli.answering import answer
+from totem_sim.cli.play import stored_run
+
+
+@click.command()
+@click.argument("position", type=options.FILE, metavar="[FILE]", required=False)
+@click.option("--game", metavar="I", help="Instead of a file, a game as in replay.  [default: 0]")
+@click.option("--turn", metavar="T", help="The position before this turn of it, counted from 1.")
+@options.players("a planner for each colour")
+@options.table
+@stored_run
+@click.option(
+    "--games",
+    metavar="N",
+    help=f"How many to play out, in all.  [default: {defaults.GAMES['advise']:,}]",
+)
+@options.workers
+@options.as_json
+@options.csv
+@options.plot
+def advise(**chosen: Any) -> None:
+    """What is the best move, in a position file or at a turn of a game?"""
+    answer(totem_sim.advise, chosen)
+
+
+COMMANDS = (advise,)
