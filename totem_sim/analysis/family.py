@@ -136,7 +136,7 @@ class Family:
         for name in known:
             finding, given = self.findings[name], self.estimate(self.given, name)
             title = f"the absence of {finding.title}" if finding.is_absent(given) else finding.title
-            groups[self._verdict(name)].append(title)
+            groups[self.verdict(name)].append(title)
             details.append(self._chairs() if name == BEST_CHAIR else self._detail(name))
         verdicts = [
             f"{_VERDICTS[v]}: {wording.listed(named)}." for v, named in groups.items() if named
@@ -159,7 +159,8 @@ class Family:
             for spread in spreads
         ]
 
-    def _verdict(self, name: str) -> str:
+    def verdict(self, name: str) -> str:
+        """Over the bundled boards too: "whole", "direction", "board" or "unclear"."""
         tried = [*self.bundled.values(), *(member.found for member in self.members)]
         statuses, sizes = zip(*(self.statuses(found, name) for found in tried), strict=True)
         if "changes" in statuses:
