@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from totem_sim.analysis.common.summary import Simulation
     from totem_sim.analysis.compare import Comparison, compare
     from totem_sim.analysis.flow import Flow, flow
+    from totem_sim.analysis.habits import Habits, habits
     from totem_sim.analysis.handicap import Handicapping, handicap
     from totem_sim.analysis.luck import Luck, luck
     from totem_sim.analysis.par import Par, par
@@ -49,6 +50,7 @@ __all__ = [
     "Estimate",
     "Flow",
     "Game",
+    "Habits",
     "Handicapping",
     "InputError",
     "Interrupted",
@@ -72,6 +74,7 @@ __all__ = [
     "calibrate",
     "compare",
     "flow",
+    "habits",
     "handicap",
     "load",
     "luck",
@@ -97,6 +100,7 @@ _HOMES = {
     "analysis.compare": ("compare", "Comparison"),
     "analysis.flow": ("flow", "Flow"),
     "analysis.handicap": ("handicap", "Handicapping"),
+    "analysis.habits": ("habits", "Habits"),
     "analysis.luck": ("luck", "Luck"),
     "analysis.par": ("par", "Par"),
     "analysis.placement": ("placement", "Placement"),

@@ -19,6 +19,8 @@ COMMANDS = sorted(
 )
 # What a command cannot do without.
 NEEDS = {
+    "advise": "--turn 1",
+    "replay": "--review",
     "calibrate": "log.csv",
     "compare": "--variant young --measure turns,ties,skill,placement_gap,comeback,order_gap",
     "sweep": "--vary hand_size=2,3 --measure placement_gap --measure comeback",

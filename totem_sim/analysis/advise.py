@@ -26,7 +26,7 @@ _SCOUTING, _EVEN = 0.15, 0.45
 _GAMES_AN_ACTION = 5000  # the least by default: enough to rank any two that are 2 points apart
 _FEWEST_AN_ACTION = 70  # so that each is measured by some 30
 _NAMED = 3  # close rivals of the best
-_SETTLED = 0.005  # a chance this near to 0 or 1
+_SLIGHT = 0.005  # a chance, or a loss, that hardly counts
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,11 @@ class Advice(RolledOut):
         if not others:
             return [f"{mover} has no choice: {best}. It then wins {chance} of games."]
         if not self.too_close:
+            loss = others[0].loss
+            verdict = "is all but as good: it gives" if (loss.high or 0) < _SLIGHT else "gives"
             return [
                 f"{mover}'s best move is {best}: it then wins {chance} of games.",
-                f"The next best, {others[0]}, gives away {wording.points(others[0].loss)}.",
+                f"The next best, {others[0]}, {verdict} away {wording.points(loss)}.",
             ]
         rivals = [str(choice) for choice in self.contenders[1:]]
         if len(rivals) > _NAMED + 1:
@@ -93,7 +95,7 @@ class Advice(RolledOut):
             f"{mover}'s best move is too close to call. It may be {best}, which wins {chance} of "
             f"games, but {wording.listed(rivals)} may be as good."
         ]
-        if (best.win.value or 0) < _SETTLED:
+        if (best.win.value or 0) < _SLIGHT:
             return [*said, "The game is as good as lost, whatever is played."]
         risk = max(100 * (best.loss.high or 0), 0.1)
         return [*said, f"Playing {best} gives away at most {risk:.1f} points."]

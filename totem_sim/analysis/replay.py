@@ -117,7 +117,11 @@ class Replay(RolledOut):
         if self.winner is None:
             return f"Nobody wins {game}: it is unfinished after {turns}."
         player = self.deal[self.winner]["player"]
-        return f"{self.winner.capitalize()} ({player}) wins {game} after {turns}."
+        centre = set(map(square_name, self.setup.board.centre))
+        tied = [turn["colour"] for turn in self.turns if turn["to"] in centre]
+        rivals = wording.listed([str(colour) for colour in tied if colour != self.winner])
+        how = f", by drawing lots after a tie with {rivals}" if rivals else ""
+        return f"{self.winner.capitalize()} ({player}) wins {game} after {turns}{how}."
 
     def sentences(self) -> list[str]:
         return [self.ending, *(self.review.sentences() if self.review else [])]

@@ -32,4 +32,15 @@ def advise(**chosen: Any) -> None:
     answer(totem_sim.advise, chosen)
 
 
-COMMANDS = (advise,)
+@click.command()
+@click.option(
+    "--count-cards", is_flag=True, help="Also try counting cards, which needs the slow search."
+)
+@options.playing("habits")
+@stored_run
+def habits(**chosen: Any) -> None:
+    """What is each habit worth, and each card to hold?"""
+    answer(totem_sim.habits, chosen)
+
+
+COMMANDS = (advise, habits)

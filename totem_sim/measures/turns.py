@@ -140,7 +140,7 @@ class _Judge:
         return self._chances(real), [_gain(real == s, imagined == s) for s in self._seats]
 
     def _challenger(self, seen: Position, turn: _Turn) -> Action | None:
-        """The best of the other actions, by halving them, if it looks better than the one played."""
+        """The best other action, found by halving, if it looks better than the one played."""
         rivals = [action for action in turn.actions if action != turn.played]
         if not rivals:
             return None

@@ -258,5 +258,5 @@ def prepare(layout: Layout, player: Player) -> Brain:
 
 
 def judge(layout: Layout, player: Player) -> Judge:
-    atlas = atlas_for(layout)
+    atlas = atlas_for(layout, player.options.get("lacks", "none"))
     return Judge(rate, atlas, atlas["patience"])

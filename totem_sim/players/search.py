@@ -50,6 +50,7 @@ class _Search(Record):
     judge: Judging = field(JUDGING)
     deepen: Address = field(np.int64)
     budget: int = field(np.int64)
+    counts: bool = field(np.uint8)
 
 
 class _Level(Record):
@@ -146,7 +147,7 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     level = record_at(first, _LEVEL)
     level.search, level.number, level.spent = own, 0, 0
     for card in range(MAX_KINDS):
-        seen = position.discards[card] + copies(turn.hand, card)
+        seen = copies(turn.hand, card) + (as_int(position.discards[card]) if search.counts else 0)
         level.unseen[card] = as_int(tables.deck[card]) - seen
     for depth in range(1, _DEEPEST + 1):
         if lowest_rating(turn) == 0 or _contenders(turn) < 2:
@@ -165,6 +166,6 @@ def prepare(layout: Layout, player: Player) -> Brain:
         judge = _JUDGES[player.options["values"]](layout, player)
     except InputError:
         judge = planner.judge(layout, player)
-    deepen, budget = _deepen.load().address, player.options["budget"]
-    search = new(_SEARCH, judge=judge.record(), deepen=deepen, budget=budget)
+    options = {key: player.options[key] for key in ("budget", "counts")}
+    search = new(_SEARCH, judge=judge.record(), deepen=_deepen.load().address, **options)
     return wary(layout, Judge(rate, search, judge.patience, judge).brain())

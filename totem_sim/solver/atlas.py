@@ -20,6 +20,7 @@ from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SQUARES, Square, squared_distance
+from totem_sim.solver.lapses import averaging, overlooked
 from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, patience_for
 
 NO_SHOT = 255
@@ -57,20 +58,25 @@ class Atlas(Record):
 ATLAS = dtype_of(Atlas)
 
 
-def atlas_for(layout: Layout) -> Atlas:
+def atlas_for(layout: Layout, lacks: str = "none") -> Atlas:
+    """A planner that `lacks` a habit differs in its atlas alone."""
     rules = layout.rules
     sites = set().union(*map(layout.sites, layout.seats))
     essence = replace(rules.alone(), hand_size=min(rules.hand_size, _HAND), first_pickup="any")
     # On a crowded board no route keeps clear of the marks, and trying only costs turns.
-    avoids_marks = rules.placement != "anywhere" and not layout.is_crowded
+    avoids_marks = rules.placement != "anywhere" and not layout.is_crowded and lacks != "steer"
     targets = tuple(sorted(sites.union(layout.strays)))
     has_large_hands = rules.hand_size > _HAND or any(layout.extra_cards)
-    return _atlas(Layout(layout.board, essence, ()), targets, avoids_marks, has_large_hands)
+    return _atlas(Layout(layout.board, essence, ()), targets, avoids_marks, has_large_hands, lacks)
 
 
 @lru_cache(maxsize=8)
 def _atlas(
-    layout: Layout, targets: tuple[Square, ...], avoids_marks: bool, has_large_hands: bool
+    layout: Layout,
+    targets: tuple[Square, ...],
+    avoids_marks: bool,
+    has_large_hands: bool,
+    lacks: str,
 ) -> Atlas:
     solver, floor = Solver(layout, _TOLERANCE), list(layout.board.floor)
     finish, count = solver.finish(), len(solver.kept)
@@ -104,8 +110,12 @@ def _atlas(
         atlas["lacking"][kind, held, :count] = [MOST * (k.count(kind) > held) for k in solver.kept]
     _note_shots(atlas, layout.rules)
     atlas["turns"][NOWHERE] = MOST
+    ignored = overlooked(layout.rules, lacks)
+    mix = averaging(solver.kept, layout.rules.deck, ignored) if ignored else None
     for target, values in solved.items():
         turns = _in_units(values, unit, MOST)
+        if mix is not None:
+            turns = turns @ mix // mix.sum(axis=0)
         atlas["turns"][target, :count] = turns.T
         mean = turns @ weights // weights.sum()
         atlas["leg"][target] = mean if target == CENTRE else np.maximum(mean - spare, 0)
@@ -118,6 +128,10 @@ def _atlas(
     legs = atlas["leg"][np.ix_(targets, targets)]
     legs = legs[legs < MOST - spare]
     atlas["patience"] = patience_for(int(legs.sum()) / max(len(legs), 1) / unit)
+    if lacks == "route":
+        atlas["leg"] = MOST  # every order of the pieces looks as long as the next
+    if lacks == "steer":
+        atlas["shot"] = NO_SHOT  # no move is checked for what is in its way
     return atlas
 
 

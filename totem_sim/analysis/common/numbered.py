@@ -1,4 +1,4 @@
-"""One game of a run, by its number."""
+"""A run's set-up, or one of its games, from its options or from the folder that stores it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,19 +10,23 @@ from totem_sim.errors import InputError
 from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.runner.game import Game
-from totem_sim.runner.setup import MAX_GAMES
+from totem_sim.runner.setup import MAX_GAMES, Setup
 
 
-def numbered_game(number: object, stored: StrPath | None, options: Mapping[str, Any]) -> Game:
-    """That game played again, given the options of its run or the folder that stores it."""
-    game = values.integer("game", number, 0, MAX_GAMES - 1)
+def setup_of(stored: StrPath | None, options: Mapping[str, Any], game: int | None = None) -> Setup:
+    """A stored run must hold the game, if one is named."""
     if stored is None:
-        return Game.of(read_setup(options), game)
+        return read_setup(options)
     from totem_sim.analysis.common.stored import playable_setup  # pyarrow is slow to import
     from totem_sim.runner.store import StoredRun
 
     run = StoredRun.open(Path(stored))
-    if game >= run.manifest.stored:
+    if game is not None and game >= run.manifest.stored:
         held = wording.counted(run.manifest.stored, "game")
         raise InputError(f"{stored} has no game {game}: it holds {held}, counted from 0")
-    return Game.of(playable_setup(run, options), game)
+    return playable_setup(run, options)
+
+
+def numbered_game(number: object, stored: StrPath | None, options: Mapping[str, Any]) -> Game:
+    game = values.integer("game", number, 0, MAX_GAMES - 1)
+    return Game.of(setup_of(stored, options, game), game)

@@ -30,6 +30,15 @@ _VALUES = Option(
     partial(values.choice, choices=("expert", "master", "planner")),
     "player whose values it looks ahead on: expert, master or planner",
 )
+_LACKS = Option(
+    "none",
+    partial(
+        values.choice,
+        choices=("none", "route", "keep_cards", "dump_passes", "save_slides", "steer"),
+    ),
+    "a habit that it does without: route, keep_cards, dump_passes, save_slides or steer",
+)
+_COUNTS = Option(True, values.boolean, "whether it remembers the cards played")
 # Where the default is None, the setting of the same name holds.
 ANY_PLAYER = {
     "young": Option(False, values.boolean, "freedom to collect feet and heads in any order"),
@@ -46,12 +55,15 @@ BUILT_IN = {
         {"mistakes": replace(_MISTAKES, default=0.25)},
     ),
     "greedy": Strategy("Gets as near as it can to the nearest piece."),
-    "planner": Strategy("Counts turns: plans its route and keeps the cards that it will need."),
+    "planner": Strategy(
+        "Counts turns: plans its route and keeps the cards that it will need.", {"lacks": _LACKS}
+    ),
     "blocker": Strategy("A planner that also stands in the leading rival's way."),
     "expert": Strategy("Plays from the exact solution of the game played alone."),
     "master": Strategy("An expert that also knows where its rivals' pieces may lie."),
     "search": Strategy(
-        "Looks ahead, seeing rivals and counting cards.", {"budget": _BUDGET, "values": _VALUES}
+        "Looks ahead, seeing rivals and counting cards.",
+        {"budget": _BUDGET, "values": _VALUES, "counts": _COUNTS},
     ),
 }
 DEFAULT_PLAYER = "planner"

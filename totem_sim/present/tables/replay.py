@@ -33,9 +33,10 @@ def _turns(result: Replay, review: Review) -> Table:
             ]
         )
     shown = [e for turn in review.turns for e in (*turn.chances, turn.luck[turn.mover])]
-    note = ("* is the turning point. " if review.turning_point else "") + (
-        "Chances are after the turn. Luck is what the draw gave the mover, in points, and loss what "
-        "a clear mistake cost. Each chance and luck is within "
+    note = "* is the turning point. " if review.turning_point else ""
+    note += (
+        "Chances are after the turn. Luck is what the draw gave the mover, in points, and loss "
+        "what a clear mistake cost. Each chance and luck is within "
         f"{100 * max(map(half_width, shown), default=0):.1f} points, at 95%."
     )
     chances = [f"{colour.capitalize()}, %" for colour in review.colours]
