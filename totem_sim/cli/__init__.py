@@ -12,17 +12,37 @@ from typing import Any, NoReturn
 
 import click
 
-from totem_sim.cli import calibrate, design, play, questions, show
+from totem_sim.cli import calibrate, design, play, questions, show, strategy
 from totem_sim.errors import InputError, TotemError, note_repeats
 from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _START_UP_SECONDS = 3
+# `--help` lists the commands by what a designer wants to do.
+_PURPOSES = {
+    "Start here": ("lab", "report", "show"),
+    "Judge the balance": ("seats", "placement", "luck", "flow", "young"),
+    "Improve the game": ("compare", "sweep", "tune", "handicap"),
+    "Relate it to the real game": ("robustness", "calibrate"),
+    "Learn to play it well": ("advise", "replay", "habits", "par", "tournament"),
+    "Run games in bulk": ("simulate",),
+}
 
 
 class _Commands(click.Group):
     """What holds for every command."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, self.commands))
+        for purpose, names in _PURPOSES.items():
+            rows = [
+                (name.ljust(widest), self.commands[name].get_short_help_str(limit=200))
+                for name in names
+                if name in self.commands
+            ]
+            with formatter.section(purpose):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -72,6 +92,7 @@ def commands() -> None:
 
 for _command in (
     *play.COMMANDS,
+    *strategy.COMMANDS,
     *questions.COMMANDS,
     *design.COMMANDS,
     calibrate.calibrate,
