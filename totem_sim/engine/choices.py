@@ -34,23 +34,25 @@ def any_action(turn: Turn) -> int:
 
 
 @inlined
-def nearest_of(tables: Tables, position: Position, seat: int, legal: Masks) -> Masks:
-    """Those of the actions on page 0 that end nearest to a target."""
+def nearest_of(
+    tables: Tables, position: Position, seat: int, legal: Masks, streams: Array, slot: int
+) -> int:
+    """One of the actions on page 0 that end nearest to a target."""
     near = vectors.only(nearness(tables, position, seat, NEAR), legal[NEAR])
     if not legal[1] | legal[2] | legal[3]:
-        return vectors.equal(near, vectors.least(near)), 0, 0, 0
-    straight = vectors.only(nearness(tables, position, seat, STRAIGHT), legal[STRAIGHT])
-    diagonal = vectors.only(nearness(tables, position, seat, DIAGONAL), legal[DIAGONAL])
+        ties = vectors.equal(near, vectors.least(near))
+        return nth_bit(ties, below(streams, slot, count_bits(ties)))
+    straight = diagonal = vectors.highest(near)
+    if legal[STRAIGHT]:
+        straight = vectors.only(nearness(tables, position, seat, STRAIGHT), legal[STRAIGHT])
+    if legal[DIAGONAL]:
+        diagonal = vectors.only(nearness(tables, position, seat, DIAGONAL), legal[DIAGONAL])
     # An overshoot ends in the centre, and nothing is nearer than that.
     best = (
         0 if legal[3] else vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
     )
-    return (
-        vectors.equal(near, best),
-        vectors.equal(straight, best),
-        vectors.equal(diagonal, best),
-        legal[3],
-    )
+    on_lines = vectors.equal(straight, best), vectors.equal(diagonal, best)
+    return any_of((vectors.equal(near, best), on_lines[0], on_lines[1], legal[3]), streams, slot)
 
 
 @inlined
@@ -58,7 +60,7 @@ def nearest_action(tables: Tables, position: Position, turn: Turn) -> int:
     """One of the legal actions, on any page, that end nearest to a target."""
     seat, shared = turn.seat & 3, page_of(turn, 0)
     if not turn.own_kinds:
-        return any_of(nearest_of(tables, position, seat, shared), turn.stream, 0)
+        return nearest_of(tables, position, seat, shared, turn.stream, 0)
     bent_lanes, straight_lanes, diagonal_lanes, left = 0, shared[1], shared[2], turn.own_kinds
     while left:
         own, left = page_of(turn, 1 + lowest_bit(left)), left & (left - 1)

@@ -1,8 +1,10 @@
 """Setting up a game: seats, first player, pieces and cards."""
 
+from totem_sim.engine import vectors
 from totem_sim.engine.hands import draw, one
 from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
 from totem_sim.engine.position import settle
+from totem_sim.engine.records import Array
 from totem_sim.engine.state import DRAWN, LOOSE, NOWHERE, Game, LineUp, Secrets, Tables
 from totem_sim.engine.streams import FIRST, PLACEMENT, SEATING, STREAMS, below, opened
 from totem_sim.game.cards import MAX_KINDS
@@ -54,8 +56,7 @@ def _place_pieces(tables: Tables, game: Game) -> None:
     for done in range(tables.seats):
         if done == 0 or not tables.shared_spots:
             free = as_int(tables.spot_count[seat])
-            for index in range(free):
-                secrets.spots[index] = tables.spots[seat, index]
+            _copy(secrets.spots, tables.spots[seat], free)
         for slot in range(LOOSE):
             square = as_int(tables.fixed[seat, slot])
             if square == NOWHERE and (position.left[seat] >> slot) & 1:
@@ -74,8 +75,7 @@ def _place_pieces(tables: Tables, game: Game) -> None:
 @inlined
 def _deal_cards(tables: Tables, game: Game) -> None:
     position, secrets = game.position, game.secrets
-    for index in range(tables.deck_size):
-        secrets.pile[index] = tables.cards[index]
+    _copy(secrets.pile, tables.cards, tables.deck_size)
     for card in range(MAX_KINDS):
         position.discards[card] = 0
     secrets.pile_size, secrets.discard_count = tables.deck_size, 0
@@ -86,6 +86,12 @@ def _deal_cards(tables: Tables, game: Game) -> None:
             hand += one(draw(position, secrets))
         secrets.hand[seat] = game.outcome.hands[seat] = hand
         seat = next_seat(tables, seat)
+
+
+@inlined
+def _copy(to: Array, source: Array, count: int) -> None:
+    for start in range(0, count, 64):
+        vectors.store(to[start:], vectors.load(source[start:], 64))
 
 
 @inlined

@@ -7,9 +7,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from totem_sim.engine import lanes
-from totem_sim.engine.lanes import DIAGONAL, FRAMES, LANES, LINES, REACH, STRAIGHT
+from totem_sim.engine.lanes import DIAGONAL, FRAMES, LANES, LINES, NEAR, REACH, STRAIGHT
 from totem_sim.engine.records import Array, new
-from totem_sim.engine.state import CENTRE, DISTANCES, NOWHERE, ROWS, TARGETS, Distances
+from totem_sim.engine.state import CENTRE, DISTANCES, NOWHERE, ROWS, SPACED, TARGETS, Distances
 from totem_sim.game.board import Board
 from totem_sim.game.squares import SIDE, SQUARES, Square
 
@@ -31,6 +31,13 @@ class Geometry:
         table = new(DISTANCES)
         for target in (*self.floor, CENTRE, NOWHERE):
             table["rank"][:, target] = self._ranks[target].take(destinations())
+        squares = spaced(np.arange(SQUARES))
+        table["place"] = [*(squares + SPACED), 3 * SPACED - 1, 4 * SPACED - 1]
+        table["near_rank"] = FAR
+        for target in (*self.floor, CENTRE):
+            # A lane that leaves the squares from one totem is known from another that lies alike.
+            rows, ranks = int(table["place"][target]) - squares, table["rank"][NEAR, target]
+            table["near_rank"][rows] = np.minimum(table["near_rank"][rows], ranks)
         return table
 
     @cached_property
@@ -61,6 +68,10 @@ _shared_geometry = lru_cache(maxsize=4)(Geometry)
 def column_bit(square: Array) -> Array:
     """A square's bit in its row of `occupied`."""
     return 1 << ((square & (SIDE - 1)) + REACH)
+
+
+def spaced(square: Array) -> Array:
+    return square + (square & -SIDE)
 
 
 def rows_of(squares: Iterable[Square]) -> Array:

@@ -19,7 +19,8 @@ from totem_sim.engine.lanes import (
     Mask,
     Masks,
 )
-from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, prefetch, record_at
+from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, record_at
+from totem_sim.engine.position import measure
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     DISTANCES,
@@ -37,33 +38,15 @@ from totem_sim.game.squares import SIDE, Square
 
 _LINE, _GROUP = (1 << SIDE) - 1, (1 << LANES) - 1
 _PASSING = 1 << PASS_LANE
-_MOST_ALTERNATING = 4  # four heads
 _PASS, _ROOK, _BISHOP = Card.PASS.value, Card.STRAIGHT_ANY.value, Card.DIAGONAL_ANY.value
 
 
 @inlined
 def nearness(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
-    """For each lane, how far its destination is from the nearest target; 0 on one."""
-    rank, square = record_at(tables.distances, DISTANCES).rank, position.totem[seat]
-    nearest = vectors.load(rank[frame, position.targets[seat, 0], square], LANES)
-    for slot in range(1, _MOST_ALTERNATING):
-        other = vectors.load(rank[frame, position.targets[seat, slot], square], LANES)
-        nearest = vectors.minimum(nearest, other)
-    if position.young[seat]:
-        for slot in range(_MOST_ALTERNATING, LOOSE):
-            other = vectors.load(rank[frame, position.targets[seat, slot], square], LANES)
-            nearest = vectors.minimum(nearest, other)
-    return nearest
-
-
-@inlined
-def expect(tables: Tables, position: Position, seat: int) -> None:
-    """Fetch what a seat's next turn will look up, while its rivals move."""
-    rank, square = record_at(tables.distances, DISTANCES).rank, position.totem[seat]
-    prefetch(tables.destination[square])
-    for slot in range(_MOST_ALTERNATING):
-        for frame in range(OVERSHOOT):
-            prefetch(rank[frame, position.targets[seat, slot], square])
+    """As `measure`, but NEAR's is known from the seat's latest move."""
+    if frame == NEAR:
+        return vectors.load(position.nearness[seat], LANES)
+    return measure(tables, position, seat, frame)
 
 
 @inlined

@@ -2,12 +2,12 @@
 
 import numba
 
-from totem_sim.engine.choices import any_action, any_of, nearest_of
+from totem_sim.engine.choices import any_action, nearest_of
 from totem_sim.engine.deal import deal, next_seat
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
-from totem_sim.engine.legal import expect, is_legal, offer, shared_actions
+from totem_sim.engine.legal import is_legal, offer, shared_actions
 from totem_sim.engine.machine import call, copy_record, count_bits, nth_bit, record_at
 from totem_sim.engine.position import height, move
 from totem_sim.engine.records import Array, numba_type
@@ -20,6 +20,7 @@ from totem_sim.engine.state import (
     LINE_UP,
     LOG,
     MEMORY_BYTES,
+    NO_ACTION,
     NO_MISTAKES,
     NOBODY,
     OUTCOME,
@@ -35,46 +36,63 @@ RECORDS = [numba_type(TABLES), numba_type(LINE_UP), numba_type(DESK)]
 _ENTRY_BYTES = LOG.itemsize
 
 
-@kernel(numba.int64(*RECORDS, numba.int64, numba_type(OUTCOME)[::1]))
-def play_games(tables: Tables, line_up: LineUp, desk: Desk, first: int, outcomes: Array) -> int:
+@kernel(numba.int64(*RECORDS, numba_type(DESK), numba.int64, numba_type(OUTCOME)[::1]))
+def play_games(
+    tables: Tables, line_up: LineUp, desk: Desk, other: Desk, first: int, outcomes: Array
+) -> int:
     """Fill `outcomes` with games from number `first` on, and return how many were played.
 
-    That is fewer than asked for if the log might not hold another game, or on `line_up.stop`.
-    If a player fails, or a human is to move, in the game after n whole ones, it is -1 - n.
+    That is fewer than asked for if the log might not hold another game. It is FAILED on
+    `line_up.stop`, if a player fails, and if a human is to move.
+
+    A choice takes the CPU a while to work out, and meanwhile it can make the move that was chosen
+    at the other desk. The two may be one and the same, and must be if the order of games matters.
     """
-    for index in range(len(outcomes)):
-        if line_up.stop or (desk.log and desk.logged + tables.max_turns > desk.log_size):
-            return index
-        desk.number = first + index
-        if desk.dealer:
-            call(desk.dealer, tables, line_up, desk, desk.start)
+    begun = 0
+    while True:
+        if desk.game.position.turn < desk.game.position.last_turn:
+            desk.chosen = _choose(tables, line_up, desk)
+            if desk.chosen == FAILED:
+                return FAILED
+            desk, other = other, desk
         else:
-            deal(tables, line_up, desk.number, desk.game)
-        if not _play(tables, line_up, desk):
-            return index if line_up.stop else -1 - index
-        _score(tables, desk.game)
-        copy_record(outcomes[index], desk.game.outcome)
-    return len(outcomes)
+            if desk.is_in_use:
+                _score(tables, desk.game)
+                copy_record(outcomes[desk.number - first], desk.game.outcome)
+            is_full = desk.log and desk.logged + tables.max_turns > desk.log_size
+            desk.is_in_use = begun < len(outcomes) and not is_full
+            if line_up.stop:
+                return FAILED
+            if desk.is_in_use:
+                _begin(tables, line_up, desk, first + begun)
+                begun += 1
+            elif other.is_in_use:
+                desk = other
+            else:
+                return begun
+        if desk.chosen != NO_ACTION:
+            _act(tables, desk)
 
 
 @inlined
-def _play(tables: Tables, line_up: LineUp, desk: Desk) -> bool:
-    """Play the game on the desk to its end. False if that must wait, or cannot be."""
-    position, secrets = desk.game.position, desk.game.secrets
+def _begin(tables: Tables, line_up: LineUp, desk: Desk, number: int) -> None:
+    desk.number = number
     for seat in range(len(desk.fresh)):
         desk.fresh[seat] = True
+    if desk.dealer:
+        call(desk.dealer, tables, line_up, desk, desk.start)
+    else:
+        deal(tables, line_up, number, desk.game)
+
+
+@inlined
+def _choose(tables: Tables, line_up: LineUp, desk: Desk) -> int:
+    position, secrets = desk.game.position, desk.game.secrets
     seat = position.to_move & 3
-    while position.turn < position.last_turn:
-        legal = shared_actions(tables, position, seat, secrets.hand[seat])
-        if line_up.choose[desk.game.outcome.seating[seat]] == DIRECT:
-            best = nearest_of(tables, position, seat, legal)
-            action = any_of(best, secrets.streams, CHOICES + seat)
-        else:
-            action = _ask(tables, line_up, desk, seat, legal)
-            if action == FAILED:
-                return False
-        seat = act(tables, desk, seat, action)
-    return True
+    legal = shared_actions(tables, position, seat, secrets.hand[seat])
+    if line_up.choose[desk.game.outcome.seating[seat]] == DIRECT:
+        return nearest_of(tables, position, seat, legal, secrets.streams, CHOICES + seat)
+    return _ask(tables, line_up, desk, seat, legal)
 
 
 @inlined
@@ -103,9 +121,10 @@ def _ask(tables: Tables, line_up: LineUp, desk: Desk, seat: int, shared: Masks) 
 
 
 @inlined
-def act(tables: Tables, desk: Desk, seat: int, action: int) -> int:
-    """Play a legal action and draw. Return the next seat to move."""
+def _act(tables: Tables, desk: Desk) -> None:
+    """Play the action that was chosen, and draw."""
     position, secrets = desk.game.position, desk.game.secrets
+    seat, action, desk.chosen = position.to_move & 3, desk.chosen, NO_ACTION
     origin, hand, drew = position.totem[seat], secrets.hand[seat], -1
     discard(position, secrets, seat, as_int(CARD_OF[unsigned(action)]))
     if move(tables, position, seat, as_int(tables.destination[origin, unsigned(action)])):
@@ -116,7 +135,6 @@ def act(tables: Tables, desk: Desk, seat: int, action: int) -> int:
     else:
         drew = draw(position, secrets)
         secrets.hand[seat] += one(drew)
-    expect(tables, position, seat)
     if desk.log:
         entry = record_at(desk.log + desk.logged * _ENTRY_BYTES, LOG)
         entry.seat, entry.hand, entry.origin = seat, hand, origin
@@ -124,7 +142,6 @@ def act(tables: Tables, desk: Desk, seat: int, action: int) -> int:
         desk.logged += 1
     position.turn += 1
     position.to_move = next_seat(tables, seat)
-    return position.to_move
 
 
 @inlined

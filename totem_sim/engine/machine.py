@@ -60,9 +60,14 @@ def nth_bit(bits: int, n: int) -> int:
     # Ties are mostly of two or three, so those are dropped without a branch to mispredict.
     bits &= bits - (n > 0)
     bits &= bits - (n > 1)
-    for _ in range(2, n):
-        bits &= bits - 1
-    return lowest_bit(bits)
+    if n <= 2:
+        return lowest_bit(bits)
+    # Otherwise, halve the span that holds it.
+    n, position = n - 2, 0
+    for width in (32, 16, 8, 4, 2, 1):
+        below = count_bits((bits >> position) & ((1 << width) - 1))
+        position, n = position + width * (n >= below), either(n >= below, n - below, n)
+    return position
 
 
 class _RecordAt(Protocol):
@@ -90,19 +95,6 @@ def call(_: Any, address: Any, first: Any, second: Any, third: Any, own: Any) ->
         return builder.call(builder.inttoptr(args[0], shape.as_pointer()), args[1:])
 
     return types.int64(types.int64, first, second, third, types.int64), emit
-
-
-@intrinsic
-def prefetch(_: Any, row: Any) -> Any:
-    """Start to fetch the beginning of an array into the cache."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data, small = context.make_array(row)(context, builder, args[0]).data, ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [data.type, small, small, small])
-        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(fetch, [data, small(0), small(3), small(1)])  # to read, to keep, data
-
-    return types.none(row), emit
 
 
 @intrinsic

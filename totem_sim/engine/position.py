@@ -2,13 +2,26 @@
 
 from totem_sim.engine import geometry, vectors
 from totem_sim.engine.jit import as_int, inlined, unsigned
-from totem_sim.engine.lanes import REACH
-from totem_sim.engine.machine import count_bits, lowest_bit
+from totem_sim.engine.lanes import LANES, NEAR, REACH
+from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.records import Array
-from totem_sim.engine.state import CENTRE, LOOSE, NOWHERE, ROWS, SLOTS, Position, Slots, Tables
+from totem_sim.engine.state import (
+    CENTRE,
+    DISTANCES,
+    LOOSE,
+    MOST_ALTERNATING,
+    NOWHERE,
+    ROWS,
+    SLOTS,
+    Distances,
+    Position,
+    Slots,
+    Tables,
+)
+from totem_sim.engine.vectors import Vector
 from totem_sim.game.squares import Square
 
-_column_bit = inlined(geometry.column_bit)
+_column_bit, _spaced = inlined(geometry.column_bit), inlined(geometry.spaced)
 
 
 @inlined
@@ -50,6 +63,35 @@ def aim(tables: Tables, position: Position, seat: int) -> None:
 
 
 @inlined
+def _ranks(distances: Distances, frame: int, target: int, square: Square) -> Vector:
+    if frame == NEAR:
+        offset = as_int(distances.place[target]) - _spaced(as_int(square))
+        return vectors.load(distances.near_rank[unsigned(offset)], LANES)
+    return vectors.load(distances.rank[frame, target, square], LANES)
+
+
+@inlined
+def measure(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
+    """For each lane, how far its destination is from the nearest target; 0 on one."""
+    distances, square = record_at(tables.distances, DISTANCES), position.totem[seat]
+    found = _ranks(distances, frame, position.targets[seat, 0], square)
+    for slot in range(1, MOST_ALTERNATING):
+        other = _ranks(distances, frame, position.targets[seat, slot], square)
+        found = vectors.minimum(found, other)
+    if position.young[seat]:
+        for slot in range(MOST_ALTERNATING, LOOSE):
+            other = _ranks(distances, frame, position.targets[seat, slot], square)
+            found = vectors.minimum(found, other)
+    return found
+
+
+@inlined
+def look(tables: Tables, position: Position, seat: int) -> None:
+    """Note a seat's `nearness` anew. Done as it moves, the look-ups overlap its rivals' turns."""
+    vectors.store(position.nearness[seat], measure(tables, position, seat, NEAR))
+
+
+@inlined
 def settle(tables: Tables, position: Position) -> None:
     """Work out what is occupied, and the targets, from the totems and the pieces that are left."""
     for row in range(ROWS):
@@ -61,6 +103,7 @@ def settle(tables: Tables, position: Position) -> None:
             if (position.left[seat] >> slot) & 1:
                 occupy(position.occupied, position.pieces[seat, slot])
         aim(tables, position, seat)
+        look(tables, position, seat)
 
 
 @inlined
@@ -70,11 +113,12 @@ def move(tables: Tables, position: Position, seat: int, to: Square) -> bool:
     position.totem[seat] = to
     if not is_occupied(position.occupied, to):
         occupy(position.occupied, to)
-        return False
-    if not position.left[seat]:
+    elif position.left[seat]:
+        position.left[seat] &= ~vectors.equal(vectors.load(position.pieces[seat], SLOTS), to)
+        position.last_pickup[seat] = position.turn
+        aim(tables, position, seat)
+    else:
         position.arrived |= 1 << seat
         return True
-    position.left[seat] &= ~vectors.equal(vectors.load(position.pieces[seat], SLOTS), to)
-    position.last_pickup[seat] = position.turn
-    aim(tables, position, seat)
+    look(tables, position, seat)
     return False

@@ -6,11 +6,11 @@ import numpy as np
 from totem_sim.engine.deal import open_streams
 from totem_sim.engine.hands import draw, one
 from totem_sim.engine.jit import callback
-from totem_sim.engine.loop import RECORDS, act
+from totem_sim.engine.loop import RECORDS
 from totem_sim.engine.machine import copy_record, record_at
 from totem_sim.engine.position import settle
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
-from totem_sim.engine.state import GAME, NO_ACTION, Desk, Game, LineUp, Tables
+from totem_sim.engine.state import GAME, Desk, Game, LineUp, Tables
 from totem_sim.game.layout import MAX_PLAYERS
 
 
@@ -37,6 +37,5 @@ def take_up(tables: Tables, line_up: LineUp, desk: Desk, address: Address) -> in
             for _ in range(start.owed[seat]):
                 secrets.hand[seat] += one(draw(position, secrets))
             desk.game.outcome.hands[seat] = secrets.hand[seat]
-    if start.action != NO_ACTION:
-        act(tables, desk, position.to_move & 3, start.action)
+    desk.chosen = start.action
     return 0

@@ -3,16 +3,15 @@
 import numba
 import numpy as np
 
-from totem_sim.engine.geometry import FAR
+from totem_sim.engine import vectors
 from totem_sim.engine.hands import copies
 from totem_sim.engine.jit import as_int, inlined, kernel, outlined
-from totem_sim.engine.lanes import CARD_OF, FRAME_OF, LANES, PASS_LANE
-from totem_sim.engine.legal import find_actions, list_actions
-from totem_sim.engine.machine import count_bits, record_at
+from totem_sim.engine.lanes import CARD_OF, FRAME_OF, GROUPS, PASS_LANE
+from totem_sim.engine.legal import find_actions, nearness, pages
+from totem_sim.engine.machine import count_bits, lowest_bit
 from totem_sim.engine.position import move, settle
 from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_type
 from totem_sim.engine.state import (
-    DISTANCES,
     LOG,
     LOOSE,
     OUTCOME,
@@ -66,25 +65,18 @@ def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
     settle(tables, position)
 
 
-@inlined
-def _distance(tables: Tables, position: Position, seat: int, action: int) -> int:
-    """How far an action ends from the nearest target; 0 on one."""
-    rank, nearest = record_at(tables.distances, DISTANCES).rank[FRAME_OF[action // LANES]], FAR
-    for target in position.targets[seat, :LOOSE]:
-        nearest = min(nearest, as_int(rank[target, position.totem[seat], action % LANES]))
-    return nearest
-
-
 @outlined
 def _count_actions(tables: Tables, position: Position, turn: Turn) -> tuple[int, int]:
     """How many legal actions collect, and how many get nearer."""
     find_actions(tables, position, turn)
-    list_actions(turn)
-    here, collecting, nearer = _distance(tables, position, turn.seat, PASS_LANE), 0, 0
-    for index in range(turn.count):
-        distance = _distance(tables, position, turn.seat, as_int(turn.actions[index]))
-        collecting += distance == 0
-        nearer += distance < here
+    seat, collecting, nearer, left = turn.seat & 3, 0, 0, pages(turn)
+    here = position.nearness[seat, PASS_LANE]
+    while left:
+        page, left = lowest_bit(left), left & (left - 1)
+        for group in range(GROUPS):
+            ranks = nearness(tables, position, seat, FRAME_OF[page * GROUPS + group])
+            collecting += count_bits(turn.legal[page, group] & vectors.equal(ranks, 0))
+            nearer += count_bits(turn.legal[page, group] & vectors.below(ranks, here))
     return collecting, nearer
 
 

@@ -23,15 +23,17 @@ Slots = int  # one bit a slot
 # totem leaves some unused. The next slot is the centre, which a complete totem wants.
 LOOSE = 1 + 2 * PLACED
 HEAD_SLOTS, FOOT_SLOTS, ALL_SLOTS = 0b0001111, 0b1110000, 0b1111111
-SLOTS = LOOSE + 1
+SLOTS, MOST_ALTERNATING = LOOSE + 1, PLACED + 1  # the second is of targets at once
 # A target is a square, or one of these two.
 CENTRE, NOWHERE = SQUARES, SQUARES + 1
 TARGETS = SQUARES + 2
+SPACED = 2 * SQUARES  # squares, numbered with gaps so that a difference tells rows from columns
 # `occupied` has one bit a square, and a border of set bits, so that a window never leaves it.
 ROWS = SIDE + 2 * REACH
 WINDOW = 2 * REACH + 1
 NEAR_CUT, OVERSHOOT_CUT, BENT_CUT, BENT_END = range(4)
 MOST_ROUTES = 56  # of one card: eight lines, and two routes to each of 24 bent squares
+MOST_CARDS = -(-MAX_KINDS * MAX_COPIES // 64) * 64  # so that they can be copied 64 at a time
 MOST_LISTED = 1024  # actions: eleven cards, each with 85 at most
 
 NOBODY = -1  # the winner of an unfinished game
@@ -49,6 +51,10 @@ class Distances(Record):
 
     # The squared distance from each lane's destination to a target, as a rank that fits a byte.
     rank: Array = field(uint8, FRAMES, TARGETS, SQUARES, LANES)
+    # NEAR's ranks, by the target's `place` minus the totem's spaced square. Pairs that lie alike
+    # share a row, so those in use fit the CPU's fastest cache.
+    near_rank: Array = field(uint8, 4 * SPACED, LANES)
+    place: Array = field(uint16, TARGETS)
     # The lanes that end nearer to a target than they begin. Filled in when first needed.
     nearer: Array = field(uint32, FRAMES, TARGETS, SQUARES)
 
@@ -76,7 +82,7 @@ class Tables(Record):
     colour: Array = field(uint8, SEATS)
     start: Array = field(uint8, SEATS)
     deck: Array = field(uint8, MAX_KINDS)
-    cards: Array = field(uint8, MAX_KINDS * MAX_COPIES)
+    cards: Array = field(uint8, MOST_CARDS)
     fixed: Array = field(uint16, SEATS, LOOSE)  # NOWHERE for a piece that is placed at random
     spots: Array = field(uint8, SEATS, SQUARES)
     spot_count: Array = field(uint16, SEATS)
@@ -119,6 +125,7 @@ class LineUp(Record):
 class Position(Record):
     """All that is public. Players get this, and never the secrets."""
 
+    nearness: Array = field(uint8, SEATS, LANES)  # of NEAR's lanes to the nearest target
     occupied: Array = field(uint32, ROWS)
     pieces: Array = field(uint16, SEATS, 16)  # the square of each slot, then CENTRE, then NOWHERE
     targets: Array = field(uint16, SEATS, SLOTS)  # what may be taken now, filled up with NOWHERE
@@ -141,8 +148,8 @@ class Secrets(Record):
     surplus: Array = field(uint8, SEATS)  # cards above the hand size
     pile_size: int = field(int64)
     discard_count: int = field(int64)
-    pile: Array = field(uint8, MAX_KINDS * MAX_COPIES)
-    discarded: Array = field(uint8, MAX_KINDS * MAX_COPIES)
+    pile: Array = field(uint8, MOST_CARDS)
+    discarded: Array = field(uint8, MOST_CARDS)
     spots: Array = field(uint8, SQUARES)
 
 
@@ -206,6 +213,8 @@ class Desk(Record):
 
     game: Game = field(GAME)
     number: int = field(int64)
+    chosen: int = field(int64)  # the action that is yet to be played, or NO_ACTION
+    is_in_use: bool = field(uint8)
     memory: Address = field(int64)  # of MEMORY_BYTES for each seat
     fresh: Array = field(uint8, SEATS)
     log: Address = field(int64)  # of room for `log_size` entries, or 0

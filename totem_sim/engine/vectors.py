@@ -114,6 +114,14 @@ def equal(_: Any, vector: Any, number: Any) -> Any:
 
 
 @counting
+def below(_: Any, vector: Any, number: Any) -> Any:
+    """The mask of the lanes that hold less than this number."""
+    return types.int64(vector, types.int64), _emitting(
+        lambda make, x, n: _mask(make, make.icmp_unsigned("<", x, _splat(make, x, n)))
+    )
+
+
+@counting
 def overlap(_: Any, a: Any, b: Any) -> Any:
     """The mask of the lanes in which two vectors share a set bit."""
     return types.int64(a, b), _emitting(

@@ -21,6 +21,7 @@ from totem_sim.engine.state import (
     BENT_CUT,
     HEAD_SLOTS,
     LOOSE,
+    MOST_ALTERNATING,
     NEAR_CUT,
     PLAYER,
     SLOTS,
@@ -194,7 +195,7 @@ def _blocked_shots(
     if tables.own_kinds:
         clear[BENT] = steps(tables.cut[BENT_CUT], occupied, square, REACH)[0]
     occupy(occupied, position.totem[seat])
-    for other in range(LOOSE if position.young[seat] else 4):
+    for other in range(LOOSE if position.young[seat] else MOST_ALTERNATING):
         shot = atlas.shot[position.targets[seat, other], unsigned(square)]
         blocked |= (~clear[shot >> 5] >> (shot & (LANES - 1)) & 1) << other
     return blocked

@@ -13,7 +13,7 @@ from totem_sim.engine.lanes import CARD_OF, LANES
 from totem_sim.engine.loop import play_games
 from totem_sim.engine.records import Array, address, new, zeros
 from totem_sim.engine.resume import Start, take_up
-from totem_sim.engine.state import HUMAN, Desk, LineUp
+from totem_sim.engine.state import HUMAN, NO_ACTION, Desk, LineUp
 from totem_sim.engine.streams import Draws
 from totem_sim.engine.tables import TableSet, opening_slots
 from totem_sim.errors import PlayerError
@@ -121,15 +121,19 @@ class Match:
 
     def _play(self, games: range, log_size: int, start: Start | None = None) -> Played:
         outcomes, log = zeros(len(games), state.OUTCOME), zeros(log_size, state.LOG)
-        memory = np.zeros(MAX_PLAYERS * state.MEMORY_BYTES, np.uint8)
-        desk = new(state.DESK, memory=address(memory), log_size=log_size)
-        desk["log"] = address(log) if log_size else 0
+        memory = np.zeros((2, MAX_PLAYERS * state.MEMORY_BYTES), np.uint8)
+        alike = {"log": address(log) if log_size else 0, "log_size": log_size, "chosen": NO_ACTION}
         if start is not None:
-            desk["dealer"], desk["start"] = take_up.load().address, address(start)
+            alike |= {"dealer": take_up.load().address, "start": address(start)}
+        desk = other = new(state.DESK, memory=address(memory[0]), **alike)
+        # A log lists games in order, and an own player's first fault is the one to name.
+        if not log_size and not any(player.is_own for player in self.setup.players):
+            other = new(state.DESK, memory=address(memory[1]), **alike)
         self._busy[id(desk)] = self._line_up, desk
         try:
             self._line_up["stop"] |= bool(self._stopped)
-            played = play_games(self.tables.record, self._line_up, desk, games.start, outcomes)
+            records = self.tables.record, self._line_up, desk, other
+            played = play_games(*records, games.start, outcomes)
         finally:
             del self._busy[id(desk)]
         if self._stopped:

@@ -126,7 +126,7 @@ def _solution(game: Solitaire) -> Solution:
     archive = disk.entry("solutions", _SOURCES, str(essence))
     if archive and (stored := disk.read(archive).get("values")):
         values = np.frombuffer(stored, "<f4").reshape(len(states), -1, len(squares))
-        return Solution(game, states, squares, values)
+        return Solution(game, states, squares, values.copy())  # numpy's own pages are faster
     _announce()
     values = _solved(game, states, squares)
     if archive:
