@@ -45,7 +45,7 @@ def check_many_games(setup):
 
 def test_no_index_is_out_of_bounds():
     # An exception within a callback is only printed, so nothing may be.
-    code = "from tests.engine.test_against_twin import check_many_games as check; check()"
+    code = "import tests.conftest, tests.engine.test_against_twin as t; t.check_many_games()"
     checked = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=checked, capture_output=True)
     assert (done.returncode, done.stderr.decode()) == (0, "")

@@ -15,13 +15,13 @@ from totem_sim.engine.records import Array
 from totem_sim.errors import InputError
 from totem_sim.game.layout import Arrangement, Layout, Seat, is_head_due
 from totem_sim.game.squares import SQUARES, Square, symmetries
-from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, hands_of
+from totem_sim.solver.stages import POSSIBLE, Kept, Solver, hands_of
 
 MAX_HAND = 5
 MAX_ARRANGEMENTS = 2000
 MAX_VALUES = 50_000_000
 _TOLERANCE, _ROUGH = 2e-3, 0.05
-_MOST_DELAY = 3
+_MOST_DELAY = 6  # turns, even where clutter leaves no way at all: pieces get collected
 _SOURCES = ("game", "engine", "solver")
 
 # The heads and the feet still to collect. The young rule makes no difference between the kinds,
@@ -183,7 +183,7 @@ def _solved(game: Solitaire, states: dict[Left, int], squares: tuple[Square, ...
         stage = solver.solve(pieces, exits) if exits else solver.finish()
         if game.clutter:
             cluttered = rough.solve(pieces, exits, clutter) if exits else rough.finish(clutter)
-            stage += _presence(game, len(pieces)) * delay(stage, cluttered, _MOST_DELAY)
+            stage += _presence(game, len(pieces)) * np.minimum(cluttered - stage, _MOST_DELAY)
         values[state] = stage[rows].T
         if not solver.converged:
             raise TooLargeError("its values do not settle with this board and deck")
