@@ -1,19 +1,13 @@
-"""What board.js and viewer.js draw. The rules are applied here, so the scripts restate none."""
+"""What board.js draws. The rules are applied here, so that the script restates none."""
 
 from collections.abc import Collection
 from typing import Any
 
 from totem_sim.game.board import CENTRE, HOLE, Board
-from totem_sim.game.cards import CARDS, MAX_DISTANCE, Route, reach, routes_of
+from totem_sim.game.cards import MAX_DISTANCE, Route, reach, routes_of
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SIDE, parse_square, square_name
-
-_TITLES = ("straight 1", "straight 2", "straight any", "L")
-_TITLES += ("diagonal 1", "diagonal 2", "diagonal any", "pass")
-
-
-def card_title(name: str) -> str:
-    return dict(zip(CARDS, _TITLES, strict=True)).get(name, name.replace("_", " "))
+from totem_sim.present.words import card_title
 
 
 def cards_data(rules: Rules) -> dict[str, dict[str, Any]]:
