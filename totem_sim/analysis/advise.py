@@ -1,5 +1,6 @@
 """The best move in a position: every legal action is played out, on the same redealt cards."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -17,7 +18,7 @@ from totem_sim.runner.game import Game, legal_actions, seated
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.combining import below_highest
-from totem_sim.stats.estimate import ALPHA, Estimate, sign
+from totem_sim.stats.estimate import ALPHA, Estimate, exactly, reason_of, sign
 from totem_sim.stats.rates import wilson
 
 MOST_GAMES = 10**8
@@ -26,7 +27,7 @@ _SCOUTING, _EVEN = 0.15, 0.45
 _GAMES_AN_ACTION = 5000  # the least by default: enough to rank any two that are 2 points apart
 _FEWEST_AN_ACTION = 70  # so that each is measured by some 30
 _NAMED = 3  # close rivals of the best
-_SLIGHT = 0.005  # a chance, or a loss, that hardly counts
+_SLIGHT, _SETTLED = 0.005, 0.03  # a loss, and a chance, that hardly count
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Advice(RolledOut):
     @property
     def contenders(self) -> list[Choice]:
         """The actions that may be the best."""
+        if reason_of(self.actions[0].win):
+            return self.actions[:1]
         return [choice for choice in self.actions if sign(choice.loss) <= 0]
 
     @property
@@ -79,6 +82,8 @@ class Advice(RolledOut):
     def sentences(self) -> list[str]:
         best, *others = self.actions
         mover, chance = self.to_move.capitalize(), wording.percent(best.win)
+        if reason_of(best.win):
+            return [f"{mover} wins at once, with {best}."]
         if not others:
             return [f"{mover} has no choice: {best}. It then wins {chance} of games."]
         if not self.too_close:
@@ -91,14 +96,17 @@ class Advice(RolledOut):
         rivals = [str(choice) for choice in self.contenders[1:]]
         if len(rivals) > _NAMED + 1:
             rivals[_NAMED:] = [f"{len(rivals) - _NAMED} more"]
-        said = [
-            f"{mover}'s best move is too close to call. It may be {best}, which wins {chance} of "
-            f"games, but {wording.listed(rivals)} may be as good."
+        lead = f"{mover}'s best move is too close to call"
+        if (best.win.high or 0) < _SETTLED:
+            lead += ", in a game that is all but lost"
+        elif (best.win.low or 0) > 1 - _SETTLED:
+            lead += ", in a game that is all but won"
+        risk = math.ceil(1000 * (best.loss.high or 0)) / 10
+        return [
+            f"{lead}.",
+            f"Try {best}: it wins {chance} of games, and gives away at most {risk} points.",
+            f"But {wording.listed(rivals)} may be as good.",
         ]
-        if (best.win.value or 0) < _SLIGHT:
-            return [*said, "The game is as good as lost, whatever is played."]
-        risk = max(100 * (best.loss.high or 0), 0.1)
-        return [*said, f"Playing {best} gives away at most {risk:.1f} points."]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -208,5 +216,8 @@ def _ranked(setup: Setup, seen: Position, trials: dict[Action, Trial]) -> list[C
     for index, (action, trial) in enumerate(ranked):
         # Whichever of the close ones is listed first was lucky, so their intervals hold together.
         win = wilson(trial.wins, trial.games, ALPHA / len(close) if index in close else ALPHA)
-        choices.append(Choice(*Move.of(setup, seen, action), win, losses[index], trial.games))
+        loss = losses[index]
+        if action.to in setup.board.centre and not setup.rules.equal_turns:
+            win, loss = exactly(1, "it wins at once"), exactly(0, "it wins at once")
+        choices.append(Choice(*Move.of(setup, seen, action), win, loss, trial.games))
     return choices

@@ -45,7 +45,7 @@ HABITS = {
     "block": _Pair("blocking", "Block the leader when it costs you less", "blocker", "planner"),
     COUNTING: _Pair("counting cards", "Count the cards played", "search", "search:counts=false"),
 }
-_COUNTING_SHARE = 20  # `search` is slow, so it plays one game in so many
+_COUNTING_SHARE = 8  # `search` is slow, so it plays one game in so many
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,8 @@ class Habits(Result):
             return wording.listed([HABITS[habit.habit].name for habit in habits])
 
         table = f"With {len(self.setup.players)} players"
+        if any(habit.worth.value is None for habit in self.habits):
+            raise wording.UnmeasuredError
         clear = [habit for habit in self.habits if habit.is_clear]
         tips = [habit for habit in clear if sign(habit.worth) > 0]
         said = [f"{table}, no habit clearly pays."]
@@ -85,9 +87,9 @@ class Habits(Result):
         if unclear := [h for h in self.habits if not h.is_clear and not reason_of(h.worth)]:
             verb = "make" if unclear[1:] else "makes"
             said.append(f"{names(unclear).capitalize()} {verb} no clear difference.")
-        for habit in self.habits:
-            if why := reason_of(habit.worth):
-                said.append(f"{names([habit]).capitalize()} cannot matter: {why}.")
+        for why in filter(None, dict.fromkeys(reason_of(h.worth) for h in self.habits)):
+            idle = [habit for habit in self.habits if reason_of(habit.worth) == why]
+            said.append(f"{names(idle).capitalize()} cannot matter: {why}.")
         return said + card_sentences(self.cards)
 
     def rows(self) -> list[dict[str, Any]]:

@@ -88,6 +88,8 @@ def replay(
         click.echo(f"Wrote {html}.", err=True)
     if as_json:
         print_json(game.to_dict())
+        for warning in game.warnings:
+            click.echo(f"Note: {warning}", err=True)
     elif not html:
         from totem_sim.present.terminal import console, printing
 

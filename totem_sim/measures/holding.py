@@ -45,6 +45,7 @@ def _count(rollouts: int, matches: Sequence[Match], games: range) -> Moments:
     match, rules = matches[0], matches[0].setup.rules
     counts: dict[str, list[int]] = {}
     for game, turns in zip(games, match.play(games)["turns"].tolist(), strict=True):
+        # Turns are picked evenly from those played, so long games count no more than short ones.
         found = _position(match, game, (turns * (game * _GOLDEN % 2**32)) >> 32)
         numbers = range(game * rollouts, (game + 1) * rollouts)
         for card in np.flatnonzero(rules.deck).tolist():

@@ -89,8 +89,9 @@ class Trial:
 
     @property
     def merit(self) -> tuple[float, float, float]:
-        """Where the game is as good as won or lost, a taller totem and a quicker end decide."""
-        return self.wins / self.games, self.heights / self.games, -self.turns / self.games
+        """Where the game is as good as won or lost, a taller totem decides; then the length."""
+        rate, length = self.wins / self.games, self.turns / self.games
+        return rate, self.heights / self.games, -length if rate > 0.5 else length
 
 
 def try_out(

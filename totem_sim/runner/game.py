@@ -95,7 +95,7 @@ class Game:
         made._begin(setup, game, humans, None)
         return made
 
-    warnings: tuple[str, ...] = ()  # about players who could not play a typed position
+    warnings: tuple[str, ...] = ()  # about what a typed position overruled
 
     @property
     def over(self) -> bool:
@@ -256,14 +256,20 @@ class Game:
 
 
 def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str, ...]]:
-    """A set-up that can play a typed position, that position, and who had to be replaced."""
+    """A set-up that can play a typed position, that position, and what had to be changed."""
     if len(setup.players) != len(file.colours):
         raise InputError(
             f"the position has {', '.join(file.colours)}, so it needs {len(file.colours)} "
             f"players, not {len(setup.players)}"
         )
+    notes = []
+    if setup.first != "random":
+        notes.append(f"The position says who moves, so first={setup.first} is not used.")
+    if setup.rules.colours and list(setup.rules.colours) != file.colours:
+        unused = values.as_text(setup.rules.colours)
+        notes.append(f"The position says which colours play, so colours={unused} is not used.")
     setup = setup.changed({"colours": file.colours, "seats": "fixed", "first": "random"})
-    layout, players, notes = setup.layout, list(setup.players), []
+    layout, players = setup.layout, list(setup.players)
     position = file.position(layout, setup.handicaps)
     for seat, standing, handicap in zip(layout.seats, position.seats, setup.handicaps, strict=True):
         player, left = players[standing.player], (standing.heads, standing.feet)

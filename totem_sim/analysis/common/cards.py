@@ -11,6 +11,14 @@ from totem_sim.stats.moments import Moments
 
 # A card's lead over a pass, as a multiple of the other moving cards' mean lead.
 USELESS, DOMINANT = 0.25, 2.5
+# By the side of each of those on which the whole interval lies, or 0.
+_VERDICTS = {
+    (-1, -1): "useless",
+    (0, -1): "maybe useless",
+    (1, -1): "ordinary",
+    (1, 0): "maybe dominant",
+    (1, 1): "dominant",
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,7 @@ class CardWorth:
     card: str
     worth: Estimate  # held in the place of a card drawn at random
     over_pass: Estimate
-    verdict: str | None  # useless, dominant, ordinary or undecided; none if nothing compares
+    verdict: str | None  # None for the pass, and for the only kind that moves
 
 
 def card_worths(rules: Rules, moments: Moments) -> list[CardWorth]:
@@ -41,8 +49,7 @@ def card_worths(rules: Rules, moments: Moments) -> list[CardWorth]:
             sign(widened(lead(card, _shares(others, times) | {"pass": 1 - times}), len(movers)))
             for times in (USELESS, DOMINANT)
         )
-        verdicts = {(-1, -1): "useless", (1, -1): "ordinary", (1, 1): "dominant"}
-        return verdicts.get((above_useless, above_dominant), "undecided")
+        return _VERDICTS.get((above_useless, above_dominant), "undecided")
 
     found = [
         CardWorth(card, lead(card, _shares(deck, 1)), lead(card, {"pass": 1}), verdict(card))
@@ -62,22 +69,18 @@ def card_sentences(cards: Sequence[CardWorth]) -> list[str]:
             f"Against an average card, holding one is worth from {ends[0]} wins in 100 for "
             f"{best.card} down to {ends[1]} for {worst.card}."
         ]
-    named = {
-        verdict: [card.card for card in cards if card.verdict == verdict]
-        for verdict in ("dominant", "useless", "undecided")
-    }
     for verdict, meaning in (
-        ("dominant", f"over {DOMINANT:g} times as good as the other cards that move"),
+        ("dominant", f"over {DOMINANT:g} times as good as the others that move"),
         ("useless", "hardly better than a pass"),
     ):
-        if named[verdict]:
-            verb = "are" if named[verdict][1:] else "is"
-            said.append(f"The {wording.listed(named[verdict])} {verb} {verdict}: {meaning}.")
-    if named["undecided"]:
-        which = wording.listed(named["undecided"]).replace(" and ", " or ")
-        said.append(f"These games cannot tell whether {which} is useless or dominant.")
-    elif any(card.verdict for card in cards) and not any(named.values()):
-        said.append("No card that moves is useless, and none is dominant.")
+        if sure := [card.card for card in cards if card.verdict == verdict]:
+            noun, verb = ("cards", "are") if sure[1:] else ("card", "is")
+            said.append(f"The {noun} {wording.listed(sure)} {verb} {verdict}: {meaning}.")
+        if open_ := [c.card for c in cards if c.verdict in (f"maybe {verdict}", "undecided")]:
+            which = wording.listed(open_).replace(" and ", " or ")
+            said.append(f"These games cannot tell whether {which} is {verdict}.")
+        if not sure and not open_ and any(card.verdict for card in cards):
+            said.append(f"No card that moves is {verdict}.")
     return said
 
 

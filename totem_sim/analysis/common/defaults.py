@@ -16,7 +16,7 @@ GAMES = {
     "tune": 200_000,
     "advise": 200_000,
     "review": 40_000,  # for each turn
-    "habits": 100_000,
+    "habits": 64_000,
     "handicap": 64_000,
 }
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players

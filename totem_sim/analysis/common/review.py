@@ -56,8 +56,11 @@ class Review:
         curve = self.chances(self.winner)
         rises = {n: difference(curve[n], curve[n - 1]) for n in range(1, len(curve))}
         clear = [n for n, rise in rises.items() if sign(widened(rise, len(rises))) > 0]
-        clear.sort(key=lambda n: -(rises[n].value or 0))
-        return [n for n in clear if sign(difference(rises[clear[0]], rises[n])) == 0]
+        if not clear:
+            return []
+        top = max(clear, key=lambda n: rises[n].value or 0)
+        others = [n for n, rise in rises.items() if n != top and sign(rise) > 0]
+        return [top, *(n for n in others if sign(difference(rises[top], rises[n])) <= 0)]
 
     @property
     def turning_point(self) -> int | None:
@@ -150,7 +153,7 @@ class Review:
         elif lead:
             verdict = f"It was mostly {'luck' if lead > 0 else 'skill'}"
         else:
-            verdict = "Neither luck nor skill clearly did more"
+            verdict = "Whether luck or skill did more is too close to call"
         return [
             f"{verdict}: of the {100 - fair:.0f} points from a fair {fair:.0f}% chance to the win, "
             f"the deal and the cards gave {winner} {wording.figure(scaled(luck, 100))}, and skill "
@@ -174,7 +177,7 @@ class Review:
             f"{winner} from {wording.percent(before)} to {wording.percent(after)}"
         )
         if alike:
-            turns = wording.listed([str(n) for n in sorted(alike)])
+            turns = wording.listed([str(n) for n in alike])
             said += f"; turn{'s' if alike[1:] else ''} {turns} may have done as much"
         return [f"{said}."]
 

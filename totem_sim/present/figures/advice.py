@@ -22,7 +22,7 @@ def draw(result: Advice) -> SubFigure:
         "A number is where that action ends, and an arrow one that may be the best. A totem shows "
         f"its height; circles are heads and triangles feet. {footer(result)}"
     )
-    figure = new_figure(result.sentences()[0], 6.2, notes)
+    figure = new_figure(" ".join(result.sentences()[: 2 if result.too_close else 1]), 6.2, notes)
     board, ranking = figure.subplots(1, 2, width_ratios=[1.55, 1])
     _position(board, result)
     _actions(board, result)

@@ -4,13 +4,14 @@ from totem_sim.analysis.common.cards import DOMINANT, USELESS
 from totem_sim.analysis.habits import COUNTING, HABITS, Habits
 from totem_sim.present.tables.cells import cell
 from totem_sim.present.terminal.console import Table
+from totem_sim.stats.estimate import reason_of
 
 
 def tables(result: Habits) -> list[Table]:
     habits = [
         [
             HABITS[habit.habit].name.capitalize(),
-            "" if habit.is_clear else "no clear difference",
+            "" if habit.is_clear else reason_of(habit.worth) or "no clear difference",
             cell(habit.worth, signed=True),
         ]
         for habit in result.habits
