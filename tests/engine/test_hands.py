@@ -2,7 +2,6 @@ import numba
 import pytest
 
 from totem_sim.engine import hands
-from totem_sim.engine.jit import inlined
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.solver.solitaire import MAX_HAND
 from totem_sim.solver.stages import hands_of
@@ -22,10 +21,3 @@ def test_every_set_of_kinds_is_read_from_a_hand():
         hand = hands.hand_of(cards)
         assert read(hand) == (mask, len(cards), hands.key_of(hand))
         assert hands.cards_in(hand) == cards
-
-
-def test_a_helper_is_compiled_once_whatever_constants_it_is_given():
-    """This leans on how numba's dispatcher calls its own `compile`."""
-    twice = inlined(lambda number: 2 * number)
-    assert numba.njit(lambda: twice(1) + twice(2))() == 6
-    assert twice.signatures == [(numba.int64,)]

@@ -7,7 +7,6 @@ import logging
 import os
 import signal
 import sys
-import threading
 from typing import Any, NoReturn
 
 import click
@@ -18,7 +17,7 @@ from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_START_UP_SECONDS = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # `--help` lists the commands by what a designer wants to do.
 _PURPOSES = {
     "Start here": ("lab", "report", "show"),
@@ -102,11 +101,8 @@ for _command in (
 
 
 def main() -> NoReturn:
-    # Loading libraries makes many objects and little garbage, so collecting can wait a while.
-    gc.disable()
-    collect_again = threading.Timer(_START_UP_SECONDS, gc.enable)
-    collect_again.daemon = True
-    collect_again.start()
+    # Loading libraries and compiling make many objects and little garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signals: list[int] = []
 
     def interrupt(number: int, _: object) -> None:

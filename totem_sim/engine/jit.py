@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,6 +14,7 @@ import numpy as np
 from numba.core import event
 
 from totem_sim.cache import PACKAGE, cache_folder, entry, unpacked
+from totem_sim.engine import shortcuts
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,23 +42,19 @@ def outlined(function: Function) -> Function:
 
 def allocating(function: Function) -> Function:
     """A helper that makes lists or arrays, for code that is not pressed for time."""
-    return _helper(function, _nrt=True)
+    return cast(Function, numba.njit(**_HELPER | {"_nrt": True})(function))
 
 
 def _helper(function: Function, **options: bool) -> Function:
-    helper = numba.njit(**_HELPER | options)(function)
-    # numba would compile it anew for each constant that it is given. LLVM folds those anyway.
-    compile_for = helper.compile
-    helper.compile = lambda kinds: compile_for(tuple(map(numba.types.unliteral, kinds)))
-    return cast(Function, helper)
+    return cast(Function, shortcuts.helper(function, _HELPER | options))
 
 
 class EntryPoint:
     """A function that is compiled, or read from the cache, when it is first needed."""
 
-    def __init__(self, function: Callable[..., Any], decorator: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], compiler: Callable[..., Any]) -> None:
         self._function = function
-        self._decorator = decorator
+        self._compiler = compiler
         self._compiled: Any = None
 
     def __call__(self, *arguments: object) -> Any:
@@ -86,7 +83,7 @@ class EntryPoint:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             with event.install_listener("numba:compile", _Announcer()):
-                return self._decorator(cache=folder is not None)(self._function)
+                return self._compiler(self._function, cache=folder is not None)
         finally:
             numba.config.CACHE_DIR = usual
 
@@ -102,17 +99,14 @@ def _machine() -> str:
 
 def kernel(signature: Any, allocates: bool = False) -> Callable[[Callable[..., Any]], EntryPoint]:
     """An entry point that Python calls. It runs without the GIL."""
-    options = {**_OPTIONS, "_nrt": allocates}
-    return lambda function: EntryPoint(
-        function, lambda cache: numba.njit(signature, nogil=True, cache=cache, **options)
-    )
+    options = _OPTIONS | {"_nrt": allocates, "nogil": True, "signature": signature}
+    return lambda function: EntryPoint(function, partial(shortcuts.kernel, **options))
 
 
 def callback(signature: Any) -> Callable[[Callable[..., Any]], EntryPoint]:
     """An entry point that compiled code calls by its address."""
-    return lambda function: EntryPoint(
-        function, lambda cache: numba.cfunc(signature, cache=cache, **_OPTIONS)
-    )
+    options = _OPTIONS | {"signature": signature}
+    return lambda function: EntryPoint(function, partial(shortcuts.callback, **options))
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

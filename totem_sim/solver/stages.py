@@ -117,8 +117,11 @@ class Solver:
             values[square, : len(self.kept)] = value
         after = np.empty(MAX_KINDS * self._width, np.float32)
         best = np.empty(len(self._plays), np.float32)
-        hands = (self._plays, self._drawn)
-        self.converged &= _settle(self._tables.record, stage, *hands, values, after, best)
+        hands, room = (
+            (self._plays, self._drawn),
+            (after, best, after.view(np.uint32), best.view(np.uint32)),
+        )
+        self.converged &= _settle(self._tables.record, stage, *hands, values, *room)
         return values[:, : len(self.kept)]
 
     def finish(self, clutter: Array = 0) -> Array:
@@ -195,12 +198,12 @@ def _best_moves(tables: Tables, stage: _Stage, square: int, values: Array, after
             vectors.store(after[card * width + block :], best)
 
 
-_FLOATS = numba.float32[::1]
+_ROOM = [numba.float32[::1]] * 2 + [numba.uint32[::1]] * 2
 _INDICES = numba.uint16[:, ::1]
 _RECORDS = [numba_type(TABLES), numba_type(_STAGE)]
 
 
-@kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.float32[:, ::1], _FLOATS, _FLOATS))
+@kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.float32[:, ::1], *_ROOM))
 def _settle(
     tables: Tables,
     stage: _Stage,
@@ -209,10 +212,12 @@ def _settle(
     values: Array,
     after: Array,
     best: Array,
+    after_bits: Array,
+    best_bits: Array,
 ) -> bool:
+    """The last two arrays are the two before, seen as integers."""
     _list_moves(tables, stage)
     listed = _order_squares(stage, values)
-    after_bits, best_bits = after.view(np.uint32), best.view(np.uint32)
     for sweep in range(1, MAX_SWEEPS):
         change = np.float32(0)
         for index in range(listed):
