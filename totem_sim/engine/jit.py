@@ -24,7 +24,7 @@ as_int = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 # No reference counts, as nothing is allocated; no fastmath, as results must not depend on the CPU.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _HELPER = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _LAYERS = ("game", "engine", "solver", "players")  # each may call those before it
 _compiling = threading.RLock()

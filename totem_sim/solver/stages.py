@@ -117,10 +117,8 @@ class Solver:
             values[square, : len(self.kept)] = value
         after = np.empty(MAX_KINDS * self._width, np.float32)
         best = np.empty(len(self._plays), np.float32)
-        hands, room = (
-            (self._plays, self._drawn),
-            (after, best, after.view(np.uint32), best.view(np.uint32)),
-        )
+        hands = self._plays, self._drawn
+        room = after, best, after.view(np.uint32), best.view(np.uint32)
         self.converged &= _settle(self._tables.record, stage, *hands, values, *room)
         return values[:, : len(self.kept)]
 
