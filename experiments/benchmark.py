@@ -1,18 +1,20 @@
 """Measure speed and memory, and print the tables of docs/performance.md.
 
-Run it on an idle Linux or macOS machine with a C compiler, naming some parts or none for all.
+Run it in a clone, on an idle Linux or macOS machine with a C compiler, naming some parts or none for all.
 Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
 """
 
 import importlib.util
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import totem_sim
 from totem_sim.game.board import load_board
@@ -20,6 +22,20 @@ from totem_sim.solver import solitaire
 
 HERE = Path(__file__).parent
 ROUNDS = 7
+GAMES = {"greedy": 400_000, "random": 20_000, "child": 200_000, "planner": 80_000}
+GAMES |= {"expert": 80_000, "master": 80_000, "blocker": 8000, "search": 100}
+RELEASE = "c71ced9"
+# Plays what it is told to, line by line, with whichever totem_sim its path leads to.
+WORKER = """import json, sys, totem_sim
+for line in sys.stdin:
+    run = totem_sim.simulate(jobs=1, **json.loads(line))
+    print(run.seconds * 1e9 / run.turns.value / run.games, flush=True)"""
+TWELVE_KINDS = {
+    "card.queen": "straight:any+diagonal:any",
+    "card.camel": "ell:3x1:jump",
+    "card.leap": "straight:2-5:jump",
+    "card.zebra": "ell:3x2+diagonal:3",
+}
 # A child's peak memory starts from its parent's, so commands are started by a small process.
 LAUNCHER = """import resource, subprocess, sys, time
 start = time.perf_counter()
@@ -80,19 +96,53 @@ def command(*words, **environment):
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def released(scratch):
+    """The environment in which Python finds the first release."""
+    folder = scratch / "release"
+    if not folder.exists():
+        archive = ["git", "archive", "-o", scratch / "release.tar", RELEASE, "totem_sim"]
+        subprocess.run(archive, cwd=HERE.parent, check=True)
+        shutil.unpack_archive(scratch / "release.tar", folder)
+    return {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
+
+
+def release(scratch):
+    def measure(worker, player, count, games, settings):
+        def once():
+            options = {"players": [player] * count, "games": games // count, "settings": settings}
+            print(json.dumps(options), file=worker.stdin, flush=True)
+            return float(worker.stdout.readline())
+
+        return once
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    start, rows = [sys.executable, "-c", WORKER], []
+    cases = [(player, count, {}) for player in ("greedy", "planner") for count in (2, 4)]
+    cases += [(player, 2, {}) for player in ("random", "child", "expert", "blocker", "search")]
+    cases += [(p, 2, {"hand_size": 8}) for p in ("greedy", "planner")]
+    cases += [(p, 2, TWELVE_KINDS) for p in ("greedy", "planner")]
+    with (
+        subprocess.Popen(start, env=os.environ | released(scratch), **pipes) as old,
+        subprocess.Popen(start, **pipes) as new,
+    ):
+        for player, count, settings in cases:
+            is_new, games = settings is TWELVE_KINDS, GAMES[player] // 3
+            before = measure(old, player, count, games, {} if is_new else settings)
+            _, (_, ratio) = turn_about(
+                before, measure(new, player, count, games, settings), rounds=30
+            )
+            rules = (
+                "12 kinds of card" if is_new else " ".join(f"{k}={v}" for k, v in settings.items())
+            )
+            rows.append([player, str(count), rules or "standard", f"{1 / ratio:.2f}"])
+    table("Beside the first release", ["Player", "Players", "Rules", "Speed, × release"], rows)
+
+
 def players(scratch):
-    games = {
-        "greedy": 400_000,
-        "random": 20_000,
-        "child": 200_000,
-        "planner": 80_000,
-        "expert": 80_000,
-    }
-    games |= {"blocker": 8000, "search": 100}
     rows = []
     for count in (2, 4):
         measures = {"yardstick.c": yardstick(scratch, count)}
-        measures |= {name: ours(name, count, n // count) for name, n in games.items()}
+        measures |= {name: ours(name, count, n // count) for name, n in GAMES.items()}
         found = dict(zip(measures, turn_about(*measures.values()), strict=True))
         rows += [
             [name, str(count), f"{time:,.0f}", f"{ratio:.2f}", f"{1 / ratio:.2f}"]
@@ -170,24 +220,35 @@ def cliffs(scratch):
 
 
 def waiting(scratch):
-    cache = {"TOTEM_SIM_CACHE": str(scratch / "cache")}
-    rows = [["The first run, which compiles", command("simulate", "--games", 1000, **cache)[0]]]
-    for title, words in {
-        "`--help`": ["--help"],
-        "1,000 games, once compiled": ["simulate", "--games", 1000],
-    }.items():
-        rows.append([title, statistics.median(command(*words, **cache)[0] for _ in range(ROUNDS))])
-    totem_sim.par(rules="young")  # so that the solver is compiled
-    os.environ["TOTEM_SIM_CACHE"], usual = (
-        str(scratch / "solutions"),
-        os.environ.get("TOTEM_SIM_CACHE", ""),
-    )
-    solitaire._solution.cache_clear()
-    start = time.perf_counter()
-    totem_sim.par()
-    rows.append(["Solving one colour", time.perf_counter() - start])
-    os.environ["TOTEM_SIM_CACHE"] = usual
-    table("Waiting", ["For", "Seconds"], [[title, f"{seconds:.2f}"] for title, seconds in rows])
+    def seconds(*words, is_cold=False, **environment):
+        def measure():
+            cache = scratch / ("cache-release" if environment else "cache")
+            if is_cold:
+                shutil.rmtree(cache, ignore_errors=True)
+            return command(*words, TOTEM_SIM_CACHE=str(cache), **environment)[0]
+
+        return measure
+
+    rows = []
+    for title, words, is_cold in [
+        ("The first run, which compiles", ["simulate", "--games", 1000], True),
+        ("1,000 games, once compiled", ["simulate", "--games", 1000], False),
+        ("`--help`", ["--help"], False),
+    ]:
+        both = (seconds(*words, is_cold=is_cold, **where) for where in (released(scratch), {}))
+        _, (time_taken, ratio) = turn_about(*both, rounds=3 if is_cold else ROUNDS)
+        rows.append([title, f"{time_taken:.2f}", f"{ratio:.2f}"])
+    layout = totem_sim.par(rules="young").setup.table_of(4).layout  # the solver is now compiled
+    rivals = set().union(*map(layout.sites, layout.seats[1:]))
+    for player, clutter in (("expert", ()), ("master", rivals)):
+        with mock.patch.dict(os.environ, TOTEM_SIM_CACHE=str(scratch / "solutions")):
+            solitaire._solution.cache_clear()
+            start = time.perf_counter()
+            solitaire.solve(layout, layout.seats[0], False, clutter)
+        rows.append(
+            [f"Solving one colour for `{player}`", f"{time.perf_counter() - start:.2f}", ""]
+        )
+    table("Waiting", ["For", "Seconds", "× release"], rows)
 
 
 def sweep(scratch):
@@ -262,7 +323,7 @@ def open_spiel(scratch):
 
 PARTS = {
     part.__name__: part
-    for part in (players, turn, threads, cliffs, waiting, sweep, scale, open_spiel)
+    for part in (players, release, turn, threads, cliffs, waiting, sweep, scale, open_spiel)
 }
 
 if __name__ == "__main__":

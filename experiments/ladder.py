@@ -1,21 +1,18 @@
-"""How strong is each player, and does blocking pay? These are the figures in docs/players.md."""
+"""How strong is each player, at each size of table? These are the figures in docs/players.md."""
 
 import totem_sim
 
-MATCHES = [
-    ("greedy,child", 200_000),
-    ("planner,greedy", 200_000),
-    ("expert,greedy", 400_000),
-    ("expert,planner", 200_000),
-    ("blocker,planner", 200_000),
-    ("search,expert", 10_000),
-    ("search,planner", 10_000),
-]
+PLAYERS = {"child": 100_000, "greedy": 100_000, "blocker": 60_000, "expert": 100_000}
+PLAYERS |= {"master": 400_000, "search": 4000, "search:values=master": 4000}
 
-for players, games in MATCHES:
-    print(f"{games:,} games. {totem_sim.tournament(players=players, games=games).answer}")
-for player in ("blocker", "expert", "search"):
-    games = 4000 if player == "search" else 100_000
-    result = totem_sim.simulate(players=f"{player},planner,planner,planner", games=games)
-    print(f"{games:,} games. {result.answer}")
-print(result.notice)
+print("| One of these among planners wins, % | Games | 2 players | 3 players | 4 players |")
+print("|---|---|---|---|---|")
+print("| a fair share | | 50.0 | 33.3 | 25.0 |")
+for player, games in PLAYERS.items():
+    cells = [f"`{player}`", f"{games:,}"]
+    for rivals in (1, 2, 3):
+        run = totem_sim.simulate(players=[player] + ["planner"] * rivals, games=games)
+        rate, low, high = 100 * run.by_player.loc[0, ["rate", "low", "high"]]
+        cells.append(f"{rate:.1f} ({low:.1f} to {high:.1f})")
+    print(f"| {' | '.join(cells)} |", flush=True)
+print(run.notice)

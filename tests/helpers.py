@@ -55,8 +55,9 @@ def snapshot(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-def referee_check(replay, on_turn=None):
-    config = replay.to_dict()["config"]
+def twin_of(result):
+    """A result's board and settings, as the twin takes them."""
+    config = result.to_dict()["config"]
     settings = {"heads": {}, "feet": {}, "deck": {}, "card": {}}
     for key, value in config["settings"].items():
         family, _, member = key.partition(".")
@@ -65,9 +66,12 @@ def referee_check(replay, on_turn=None):
         elif value != []:
             settings[family][member] = value
     settings["colours"] = settings["colours"] or None
-    board = twin.Board(config["board"]["grid"], config["board"]["first_head"])
+    return twin.Board(config["board"]["grid"], config["board"]["first_head"]), settings
+
+
+def referee_check(replay, on_turn=None):
     young = [colour for colour, dealt in replay.deal.items() if "young=true" in dealt["player"]]
-    return referee.check_game(board, settings, replay.to_dict(), young, on_turn)
+    return referee.check_game(*twin_of(replay), replay.to_dict(), young, on_turn)
 
 
 @st.composite

@@ -24,6 +24,7 @@ SIGNATURES = {
     "planner": (1, 1, "bf74d058b44f"),
     "blocker": (1, 1, "3fdabbe9dbc4"),
     "expert": (1, 1, "0ac7065707e1"),
+    "master": (1, 1, "e54dd8e31c3e"),
     "search": (1, 1, "be95e4b1aeb0"),
 }
 

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -193,6 +194,7 @@ def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
         process.send_signal(signal.SIGINT)
     status, out, err = finish(process)
     assert status == 130 and "Traceback" not in err
+    assert re.search(r"game \d+, turn \d+: .*slow.py:hang, playing \w+, had not yet answered", err)
     assert json.loads(out)["partial"] and json.loads(out)["games"] > 0
 
 

@@ -162,3 +162,16 @@ def test_randomness_from_outside_the_view_is_noticed():
 
 def dice():
     return random.randrange(6)
+
+
+def royalist(view):
+    queens = [action for action in view.actions if action.card == len(view.hand) - 1]
+    assert view.deck[8:] == (4, 9) and (view.hand[9] > 0 or not queens)
+    return queens[0] if queens else view.actions[-1]
+
+
+def test_an_own_player_sees_new_cards_in_alphabetical_order():
+    cards = {"card.queen": "straight:any+diagonal:any", "deck.queen": 9, "card.camel": "ell:3x1"}
+    replay = totem_sim.replay(players=[royalist], settings=cards | {"max_rounds": 60})
+    referee_check(replay)
+    assert {"queen", "camel"} <= {turn["card"] for turn in replay.turns}

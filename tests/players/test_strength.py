@@ -2,9 +2,6 @@ import pytest
 
 import totem_sim
 from tests.helpers import near
-from tests.reference.figures import ARRANGEMENTS
-from totem_sim.game.cards import CARDS, STANDARD_DECK
-from totem_sim.solver import solitaire
 
 
 def rate(a, b, games, **settings):
@@ -49,56 +46,40 @@ def test_the_expert_refuses_what_is_too_large_and_names_a_player_that_works(sett
         totem_sim.simulate(players="expert,greedy", settings=settings)
 
 
-def test_par_matches_the_separate_implementation():
-    found = totem_sim.par()
-    assert found.par == pytest.approx(21.034, abs=0.002)
-    assert dict(zip(found.table.heads, found.table.par, strict=True)) == {
-        heads: pytest.approx(float(row["par"]), abs=0.002) for heads, row in ARRANGEMENTS.items()
-    }
-    assert list(totem_sim.par(rules="young").table.par) == pytest.approx([18.518] * 20, abs=0.002)
+@pytest.mark.parametrize(("count", "at_least"), [(2, 0.565), (3, 0.37), (4, 0.31)])
+def test_master_is_strong_at_every_table(count, at_least):
+    run = totem_sim.simulate(players=["master"] + ["planner"] * (count - 1), games=160_000 // count)
+    assert run.by_player.low[0] > at_least
+
+
+def test_search_can_look_ahead_on_masters_values():
+    def turns(values):
+        return totem_sim.replay(2, players=[f"search:budget=1:values={values}"] * 4).turns
+
+    assert turns("master") != turns("expert") != turns("planner")
 
 
 @pytest.mark.parametrize(
     "settings",
     [
-        {"finish": "overshoot", "ell_path": "long-first", "pass_card": "forced"},
-        {"hand_size": 2, "discard": "free", "first_pickup": "nearest", "feet.green": "a2,c8,j5"},
-        {"hand_size": 1, "alternate": False},
+        {"card.queen": "straight:any+diagonal:any"},
+        {"card.leap": "ell:3x1:jump+straight:3:jump", "deck.leap": 8},
+        {"pieces": 6},
     ],
+    ids=str,
 )
-def test_par_is_what_the_expert_takes_when_the_deck_is_so_large_that_draws_are_independent(
-    settings,
-):
-    cards = zip(CARDS, STANDARD_DECK, strict=True)
-    settings = settings | {f"deck.{card}": 7 * copies for card, copies in cards}
-    par = totem_sim.par(colour="green", settings=settings).par
-    played = totem_sim.simulate(
-        players="expert", games=40_000, settings=settings | {"colours": "green"}
-    )
-    assert played.turns.value == pytest.approx(par, rel=0.01)
+def test_the_ladder_stands_under_new_rules(settings):
+    assert rate("planner", "greedy", 6000, **settings).low > 0.77
+    assert rate("expert", "planner", 20_000, **settings).low > 0.51
 
 
-def test_there_is_no_par_where_the_totem_cannot_finish():
-    only_diagonals = {
-        f"deck.{card}": 0 for card in ("straight1", "straight2", "straight_any", "ell")
-    }
-    assert totem_sim.par(settings=only_diagonals).to_dict()["par"] is None
+def test_the_planner_uses_a_large_hand_of_twelve_kinds():
+    cards = {f"card.{name}": f"ell:3x{1 + n % 2}:jump" for n, name in enumerate("abcd")}
+    assert rate("planner:hand_size=5", "planner", 2000, **cards).low > 0.65
 
 
-def test_symmetric_colours_share_a_solution_which_is_stored_and_checked(tmp_path, monkeypatch):
-    totem_sim.par(rules="young")  # compiles into the usual cache
-    monkeypatch.setenv("TOTEM_SIM_CACHE", str(tmp_path))
-    solves, solved = [], solitaire._solved
-    monkeypatch.setattr(solitaire, "_solved", lambda *given: solves.append(1) or solved(*given))
-
-    def par(colour):
-        solitaire._solution.cache_clear()
-        return totem_sim.par(colour=colour, rules="young").par
-
-    first = par("red")
-    assert [par("green"), par("yellow"), len(solves)] == [first, first, 1]
-    (path,) = tmp_path.glob("solutions/*.zip")
-    content = bytearray(path.read_bytes())
-    content[len(content) // 2] ^= 1
-    path.write_bytes(content)
-    assert [par("red"), len(solves)] == [first, 2]
+def test_mistakes_are_the_childs_for_any_player():
+    turns = [totem_sim.replay(players=[p] * 2).turns for p in ("child", "greedy:mistakes=0.25")]
+    assert turns[0] == turns[1]
+    assert 0.2 < rate("planner:mistakes=0.1", "planner", 2000).value < 0.4
+    assert near(rate("expert:mistakes=1", "random", 300), 0.5)

@@ -201,3 +201,17 @@ def test_a_run_stored_in_format_1_still_opens(tmp_path):
     assert (loaded.games, loaded.unfinished, loaded.tally.wins("colour")) == (60, 23, [13, 6, 18])
     assert loaded.turns.value == pytest.approx(table.turns[table.winner.notna()].mean())
     assert loaded.to_dict()["config"]["settings"]["extra_cards"] == [0, 1]
+
+
+def test_new_cards_and_unequal_totems_are_stored_resumed_and_replayed(tmp_path):
+    folder, players = tmp_path / "run", "greedy:pieces=2,child:pieces=5:hand_size=4,greedy"
+    options = {"players": players, "settings": {"card.queen": "straight:any + diagonal:any"}}
+    totem_sim.simulate(out=folder, games=20, **options)
+    result = totem_sim.simulate(out=folder, resume=True, games=40)
+    assert_like_an_unbroken_run(result, folder, games=40, **options)
+    for row in pd.read_parquet(folder).iloc[::4].to_dict("records"):
+        for colour, dealt in totem_sim.replay(row["game"], stored=folder).deal.items():
+            assert row[f"{colour}_heads"] == " ".join(dealt["heads"][1:])
+            assert row[f"{colour}_feet"] == " ".join(dealt["feet"])
+    with pytest.raises(InputError, match=r"card\.queen was straight:any\+diagonal:any, not ell"):
+        totem_sim.simulate(out=folder, resume=True, settings={"card.queen": "ell:3x1"})

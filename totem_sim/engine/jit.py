@@ -99,7 +99,7 @@ def _machine() -> str:
 
 def kernel(signature: Any, allocates: bool = False) -> Callable[[Callable[..., Any]], EntryPoint]:
     """An entry point that Python calls. It runs without the GIL."""
-    options = _OPTIONS | {"_nrt": allocates, "nogil": True, "signature": signature}
+    options: dict[str, Any] = _OPTIONS | {"_nrt": allocates, "nogil": True, "signature": signature}
     return lambda function: EntryPoint(function, partial(shortcuts.kernel, **options))
 
 
