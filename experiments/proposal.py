@@ -1,117 +1,284 @@
-"""Find the smallest repairs for unfair seats and for placement, and write reports/proposal."""
-# ruff: noqa: E501 (the page has a wide table)
+"""Search for one set of house rules for 2, 3 and 4 players, and write reports/proposal."""
 
-from dataclasses import astuple
+import itertools
+import json
 from pathlib import Path
 
 import totem_sim
+from totem_sim.analysis.common.wording import listed
+from totem_sim.analysis.family import KINDS, family_boards
+from totem_sim.game.rules import Rules
+from totem_sim.present.tables.cells import cell
+from totem_sim.present.words import all_jumping
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
-STRONG, WEAK = "expert", "greedy"
-FAIR = ["order_gap<=1", "colour_gap<=1"]
-VARY = {
-    2: ["extra_cards=0/0,1/0,2/0,3"],
-    3: ["extra_cards=0/0,0,1/0,1,2/0,0,3/0,3,3/3,0,0/3,3,0", "first=random,red,green,blue"],
-    4: ["extra_cards=0/0,0,1,1/0,0,2,2/0,0,3,3/0,1,2,3/0,1,3,3/1,0,0,0/1,1,0,0/2,1,0,0"],
+COUNTS, PLAYERS, BOARDS = "2,3,4", ("master", "planner", "child"), 12
+SEARCH_GAMES, CONFIRM_GAMES, BOARD_GAMES = 20_000, 100_000, 20_000
+GOALS = {"order_gap": 1, "colour_gap": 1, "placement_gap": 20}  # the most, in points
+
+# Each house rule is one sentence at the table. A candidate takes at most one of each group.
+RULES = {
+    "last round": (
+        {"equal_turns": True},
+        "When a totem reaches the centre, finish the round, so that everybody has had as many "
+        "turns. If several arrive, draw lots.",
+    ),
+    "rising cards": (
+        {"extra_cards": [0, 1, 2, 3]},
+        "Deal each player one card more than the one before. Draw only to refill a hand of three.",
+    ),
+    "three cards": (
+        {"extra_cards": [0, 3, 3, 3]},
+        "Deal everybody but the starter six cards. Draw only to refill a hand of three.",
+    ),
+    "jumping": (all_jumping(Rules()), "Totems jump over anything in their way."),
+    "same layout": (
+        {"placement": "mirrored"},
+        "Lay out one colour's pieces at random, and copy that layout for the other colours.",
+    ),
+    "any order": ({"alternate": False}, "Collect your pieces in any order."),
+    "anywhere": ({"placement": "anywhere"}, "Scatter the pieces on any squares."),
 }
+GROUPS = (
+    ("last round", "rising cards", "three cards"),
+    ("jumping",),
+    ("same layout", "any order", "anywhere"),
+)
+TITLES = {
+    "order_gap": "Gap by turn order",
+    "colour_gap": "Gap by colour",
+    "placement_gap": "Placement's range",
+    "ties": "Ties, %",
+    "turns": "Turns",
+    "skill": "Reward for skill",
+    "child_rate": "A child wins, %",
+}
+DESIGNS = ("today", "proposal", "without ties")
 
 PAGE = """\
-# Proposal: fair seats, and a fairer board
+# Proposal: one set of house rules for 2, 3 and 4 players
 
 > {notice}
 
-Every figure was measured on games that the search never saw. Brackets are 95% intervals, and an
-arrow goes from before to after. `python experiments/proposal.py` writes this page.
+{rules}
 
-## Seats
+[rules.toml](rules.toml) holds them: try `totem-sim report --rules rules.toml --out balance`.
 
-The goal is that every place in the turn order, and every colour, wins within 1 point of a fair
-share. A gap is the largest distance from that share, in points.
+**The goals** are that every place in the turn order and every colour wins within 1 point of a fair
+share, and that a colour's best arrangement beats its worst by at most 20 points, half of today's
+range with two players. A point is one game in a hundred.
 
-| Players | Smallest change found | Goal | Smaller, but too close to call | Gap by order | Gap by colour | Length, turns | Reward for skill, points |
-|---|---|---|---|---|---|---|---|
-{seats}
-
-The expert cannot play `placement=anywhere`, so where its search failed, the planner searched again
-with that setting allowed. The reward for skill is the change in how often one such player wins
-among greedy ones. A change to `first` is not part of a rules file: pass it as `--first`.
-
-## Placement
-
-The goal is a board on which the best and the worst arrangement differ by at most half as much as
-on the standard one, between two experts: {goal} points.
 {verdict}
 
-| Best minus worst, points | Par, best to worst | Length, turns | Reward for skill, points |
-|---|---|---|---|
-| {gap} | {pars} | {costs} |
+**The costs**, over all the tables and players below:
 
-[board.toml](board.toml), with marks in small letters and starts in capitals:
+{costs}
 
-```
-{grid}
-```
+## The best choice without ties
+
+{other_rules}
+
+[rules-without-ties.toml](rules-without-ties.toml) holds these. {other_verdict}
+
+{other_costs}
+
+## On our board
+
+Each row is {confirm_games:,} games that the search never saw. Brackets are 95% intervals. A gap is
+the largest distance of a win rate from a fair share, in points. A goal is met only if its whole
+interval is within it: ✗ marks a miss, and ? one too close to call. The reward for skill is what one
+such player wins above a fair share among weaker ones. `master` is the strongest fast player,
+`planner` an attentive adult, and `child` heads for the nearest piece and often slips.
+
+{confirmed}
+
+## On generated boards
+
+Each board played {board_games:,} games between `planner` players for each design and count. A cell
+is the lowest and highest figure over the boards, each at its worst count, and on how many boards
+the goal is clearly missed. One gap is good to about 0.7 points, and noise pushes a small gap up.
+{unfit}
+
+{boards}
+
+## The search
+
+Every mix of these rules played {search_games:,} games between `planner` players at each count. The
+proposal misses the goals least, then has the fewest rules, then rewards skill most. The table gives
+each mix's worst count, best first. These figures flatter the winners.
+
+{glossary}
+
+{searched}
+
+`python experiments/proposal.py` writes this page.
 """
 
 
-def shown(estimate, factor=1, style="z.1f"):
-    value, low, high = (factor * number for number in astuple(estimate)[:3])
-    return f"{value:{style}} ({low:{style}} to {high:{style}})"
+def changes(mix):
+    return {key: value for name in mix for key, value in RULES[name][0].items()}
 
 
-def before_and_after(found, measure):
-    return f"{shown(found.start.measures[measure])} → {shown(found.best.measures[measure])}"
+def scored(mixes, player, games, seed, measures, board="standard"):
+    """Today's rules and then each mix, as a column for each count."""
+    options = {"players": player, "for_players": COUNTS, "board": board, "seed": seed}
+    found = totem_sim.compare(list(map(changes, mixes)), measure=measures, games=games, **options)
+    return found.designs
 
 
-def costs(player, count, change):
-    """What a change does to a game's length, and to a strong player's wins among weak ones."""
-    length = totem_sim.compare(change, players=[player] * count, seed=3).variants[0].turns
-    mixed = [player] + [WEAK] * (count - 1)
-    skill = totem_sim.compare(change, players=mixed, seed=3).variants[0].by_player[0]
-    return f"{shown(length, 1, '+z.2f')} | {shown(skill, 100, '+z.2f')}"
+def status(estimate, key):
+    return "" if estimate.high <= GOALS[key] else "✗ " if estimate.low > GOALS[key] else "? "
 
 
-def seat_rows(count):
-    for player, more in ((STRONG, []), ("planner", ["placement=marked,anywhere"])):
-        vary = ["equal_turns=false,true", *VARY[count], *more]
-        found = totem_sim.tune(vary, goals=FAIR, players=[player] * count, games="400k", trials=120)
-        print(found)
-        name = f"rules-{count}-{player}s.toml"
-        (FOLDER / name).write_text(found.rules_toml(), encoding="utf-8")
-        cells = [
-            f"{count} {player}s",
-            f"[{found.change()}]({name})",
-            "met" if found.met else "not met",
-            found.close_call() or "",
-            *(before_and_after(found, gap) for gap in ("order_gap", "colour_gap")),
-            costs(player, count, found.best.settings),
+def worst(design, key):
+    pick = min if key == "skill" else max
+    return pick((column.values[key] for column in design), key=lambda estimate: estimate.value)
+
+
+def table(headers, rows):
+    lines = [headers, ["---"] * len(headers), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def search():
+    """Every mix with its figures, best first."""
+    picks = itertools.product(*([None, *group] for group in GROUPS))
+    mixes = [tuple(filter(None, pick)) for pick in picks]
+    designs = scored(mixes[1:], "planner", SEARCH_GAMES, 1, [*GOALS, "ties", "skill"])
+
+    def rank(entry):
+        mix, design = entry
+        misses = (max(c.values[k].low / most - 1, 0) for k, most in GOALS.items() for c in design)
+        return sum(misses), len(mix), -sum(column.values["skill"].value for column in design)
+
+    return sorted(zip(mixes, designs, strict=True), key=rank)
+
+
+def verdict(confirmed, side):
+    said = {"✗ ": [], "? ": []}
+    for player, key in itertools.product(PLAYERS, GOALS):
+        for column in confirmed[player][side]:
+            if mark := status(column.values[key], key):
+                where = f"{column.players} `{player}` players"
+                said[mark].append((TITLES[key].lower(), where, column.values[key]))
+    total = 3 * len(PLAYERS) * len(GOALS)
+    met = total - sum(map(len, said.values()))
+    words = [
+        f"On our board, {met} of the {total} checks are met (three goals, counts and players)."
+    ]
+    for mark, lead in (("✗ ", "**Missed:**"), ("? ", "**Too close to call:**")):
+        parts = []
+        for title in dict.fromkeys(title for title, _, _ in said[mark]):
+            cases = [(where, figure) for named, where, figure in said[mark] if named == title]
+            where, figure = max(cases, key=lambda case: case[1].value)
+            others = f" in {len(cases)} cases, at worst" if cases[1:] else ","
+            parts.append(f"the {title}{others} {cell(figure)} with {where}")
+        if parts:
+            words.append(f"{lead} {'; '.join(parts)}.")
+    return " ".join(words)
+
+
+def costs(confirmed, side):
+    def span(key, changed=True):
+        columns = [c for designs in confirmed.values() for c in designs[side] if key in c.values]
+        found = [(c.differences if changed else c.values)[key].value for c in columns]
+        style = "+z.1f" if changed else "z.1f"
+        return f"{min(found):{style}} to {max(found):{style}}"
+
+    ties = span("ties", changed=False)
+    lines = [
+        "No game is tied." if ties == "0.0 to 0.0" else f"Lots decide {ties}% of games.",
+        f"The length changes by {span('turns')} turns.",
+        f"The reward for skill changes by {span('skill')} points.",
+        f"A child's win rate among planners changes by {span('child_rate')} points.",
+        f"The share of turns on which a player is blocked changes by {span('blocked')} points.",
+    ]
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def confirmed_tables(confirmed):
+    parts = []
+    for player, designs in confirmed.items():
+        keys = [key for key in TITLES if key in designs[0][0].values]
+        rows = [
+            [f"{column.players}, {name}"]
+            + [
+                (status(column.values[key], key) if key in GOALS else "") + cell(column.values[key])
+                for key in keys
+            ]
+            for columns in zip(*designs, strict=True)
+            for name, column in zip(DESIGNS, columns, strict=True)
         ]
-        yield f"| {' | '.join(cells)} |"
-        if found.met:
-            break
+        headers = ["Players, rules", *(TITLES[key] for key in keys)]
+        parts.append(f"### Between `{player}` players\n\n{table(headers, rows)}")
+    return "\n\n".join(parts)
 
 
-def even_board():
-    players, path = [STRONG] * 2, FOLDER / "board.toml"
-    goal = round(
-        100 * totem_sim.placement(players=players, games="2M").best_minus_worst.value / 2, 1
+def on_boards(mixes):
+    """A lopsided board has no turn that copies a layout, so it plays without that rule."""
+    rows, keys = [], [*GOALS, "ties"]
+    for kind in KINDS:
+        fitting = [[n for n in mix if kind == KINDS[0] or n != "same layout"] for mix in mixes]
+        names = [name for name, its_kind in family_boards(BOARDS).items() if its_kind == kind]
+        found = [scored(fitting, "planner", BOARD_GAMES, 3, keys, board) for board in names]
+        for side, name in enumerate(DESIGNS):
+            rows.append([f"{len(names)} {kind}, {name}"])
+            for key in keys:
+                figures = [worst(designs[side], key) for designs in found]
+                values = [figure.value for figure in figures]
+                rows[-1].append(f"{min(values):z.1f} to {max(values):z.1f}")
+                if key in GOALS:
+                    rows[-1][-1] += f"; ✗ on {sum(status(f, key) == '✗ ' for f in figures)}"
+    return table(["Boards, rules", *(TITLES[key] for key in keys)], rows)
+
+
+def numbered(mix):
+    return "\n".join(f"{n}. **{RULES[name][1]}**" for n, name in enumerate(mix, 1))
+
+
+def rules_file(mix):
+    return "\n".join(
+        f"# {RULES[name][1]}\n"
+        + "".join(f"{key} = {json.dumps(value)}\n" for key, value in RULES[name][0].items())
+        for name in mix
     )
-    found = totem_sim.tune("marks", goals=f"placement_gap<={goal}", players=players, games="500k")
-    print(found)
-    path.write_text(found.board_toml(), encoding="utf-8")
-    pars = [totem_sim.par(board=board).table.par for board in ("standard", path)]
-    return {
-        "goal": goal,
-        "verdict": found.verdict(),
-        "gap": before_and_after(found, "placement_gap"),
-        "pars": " → ".join(f"{par.min():.1f} to {par.max():.1f}" for par in pars),
-        "costs": costs(STRONG, 2, {"board": path}),
-        "grid": found.board_toml().split('"""')[1].strip(),
-        "notice": found.notice,
-    }
 
 
+ranked = search()
+best = ranked[0][0]
+other = next(mix for mix, _ in ranked if "last round" not in mix)
+confirmed = {}
+for player in PLAYERS:
+    more = ["child_rate", "blocked"] if player == "planner" else []
+    measures = [*GOALS, "ties", "turns", "skill", *more]
+    confirmed[player] = scored([best, other], player, CONFIRM_GAMES, 2, measures)
+searched = [*GOALS, "ties", "skill"]
+page = PAGE.format(
+    notice=totem_sim.simulate(games=1).notice,
+    rules=numbered(best),
+    verdict=verdict(confirmed, 1),
+    costs=costs(confirmed, 1),
+    other_rules=numbered(other),
+    other_verdict=verdict(confirmed, 2),
+    other_costs=costs(confirmed, 2),
+    confirm_games=CONFIRM_GAMES,
+    confirmed=confirmed_tables(confirmed),
+    board_games=BOARD_GAMES,
+    unfit="A layout cannot be copied on a lopsided board, so those play without that rule."
+    if "same layout" in best + other
+    else "",
+    boards=on_boards([best, other]),
+    search_games=SEARCH_GAMES,
+    glossary="\n".join(f"- *{name}*: {words}" for name, (_, words) in RULES.items()),
+    searched=table(
+        ["Rules", *(TITLES[key] for key in searched)],
+        [
+            [listed(mix) or "today", *(cell(worst(design, key)) for key in searched)]
+            for mix, design in ranked
+        ],
+    ),
+)
 FOLDER.mkdir(parents=True, exist_ok=True)
-board = even_board()
-seats = "\n".join(row for count in VARY for row in seat_rows(count))
-(FOLDER / "README.md").write_text(PAGE.format(seats=seats, **board), encoding="utf-8")
+files = {"README.md": page, "rules.toml": rules_file(best)}
+for name, text in (files | {"rules-without-ties.toml": rules_file(other)}).items():
+    (FOLDER / name).write_text(text, encoding="utf-8")

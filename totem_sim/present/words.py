@@ -11,8 +11,10 @@ from totem_sim.game.values import as_text, flattened, plain
 from totem_sim.players.registry import Player
 from totem_sim.runner.setup import Changes, Setup
 
-_CARD_TITLES = ("straight 1", "straight 2", "straight any", "L")
-_CARD_TITLES += ("diagonal 1", "diagonal 2", "diagonal any", "pass")
+_CARD_TITLES = (
+    *("straight 1", "straight 2", "straight any", "L"),
+    *("diagonal 1", "diagonal 2", "diagonal any", "pass"),
+)
 # By key and value, or else by key, with {} for the value. Each can follow "with".
 _SETTINGS = {
     "alternate=true": "feet and heads collected in turn",
@@ -43,6 +45,7 @@ _SETTINGS = {
     "seats=shuffled": "colours drawn by lot",
     "first=random": "the starter drawn by lot",
     "colours=": "the usual colours",
+    "extra_cards=0,1,2,3": "one card more for each later player",
     "extra_cards=": "no extra cards",
     "young=true": "the young rule",
     "young=false": "no young rule",
@@ -61,7 +64,7 @@ _PLAYERS = {
     "random": "plays any legal card",
     "child": "heads for the nearest piece, but often slips",
     "greedy": "always heads for the nearest piece",
-    "planner": "plans its route and keeps useful cards, like an attentive adult",
+    "planner": "plans its route and keeps useful cards",
     "blocker": "plans its route and also stands in the leader’s way",
     "expert": "plays perfectly when alone on the board, but ignores its rivals",
     "master": "is an expert that also steers round its rivals’ pieces",
@@ -105,7 +108,7 @@ def changes_words(changes: Changes, rules: Rules | None = None) -> str:
 
 def rules_words(setup: Setup) -> str:
     changes = changes_words(setup.differences())
-    return f"The rulebook’s rules{f', but with {changes}' if changes else ''}."
+    return f"The rules are the rulebook’s{f', but with {changes}' if changes else ''}."
 
 
 def goal_words(setup: Setup) -> str:

@@ -1,16 +1,15 @@
 """The HTML and Markdown pages. Their templates escape every value that they are given."""
 
-import base64
 import re
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from totem_sim.analysis.replay import Replay
-
-MOST_TURNS_SHOWN = 5000  # in a report, whose size must not follow max_rounds
+from totem_sim.present.web import FOLDER
+from totem_sim.present.web.viewer import viewer_data
 
 
 def rendered(template: str, **values: Any) -> bytes:
@@ -22,27 +21,10 @@ def replay_page(replay: Replay) -> bytes:
     return rendered("replay.html", replay=replay, viewer=games)
 
 
-def viewer_data(
-    replays: Mapping[str, Replay],
-    commands: Mapping[str, str] | None = None,
-    most: int | None = None,
-) -> dict[str, Any]:
-    """What viewer.js needs. All the games are on one board."""
-    return {
-        "grid": next(iter(replays.values())).setup.board.grid,
-        "games": [
-            {
-                "title": title,
-                "setup": replay.deal,
-                "turns": replay.turns[:most],
-                "told": list(replay.narration())[:most],
-                "length": len(replay.turns),
-                "ending": replay.answer,
-                "command": (commands or {}).get(title, ""),
-            }
-            for title, replay in replays.items()
-        ],
-    }
+def _shared(name: str) -> Markup:
+    """A file that the lab serves too. A page holds the modules as one, so none imports another."""
+    text = (FOLDER / name).read_text(encoding="utf-8")
+    return Markup(re.sub(r"^import .*\n", "", text, flags=re.MULTILINE))
 
 
 @cache
@@ -56,7 +38,7 @@ def _environment(is_markdown: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.globals["shared"] = _shared
     environment.filters["code"] = _MarkdownCode
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -12,17 +12,23 @@ from totem_sim.analysis.common.options import Effort, Options, open_pool, read_s
 from totem_sim.files import StrPath, sparing_inputs
 from totem_sim.game import values
 from totem_sim.game.board import RECONSTRUCTION
-from totem_sim.present import figures  # noqa: F401 (it must be what first imports matplotlib)
 from totem_sim.present.export import csv_bytes
+from totem_sim.present.figures import plotting
+from totem_sim.present.web.data import cards_data
+from totem_sim.present.web.viewer import viewer_data
+from totem_sim.present.words import goal_words, player_words, rules_words
 from totem_sim.report import pages
 from totem_sim.report.folder import BOARD_FILE, KIND, NUMBERS, claim, replace_report
-from totem_sim.report.sections import Section, sections
+from totem_sim.report.parts import Section
+from totem_sim.report.sections import sections
 from totem_sim.report.study import Study, command
-from totem_sim.runner.setup import Variant
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup, Variant
 from totem_sim.stats.estimate import ALPHA, normal_quantile
 from totem_sim.version import RULES_VERSION, VERSION
 
 _LIBRARIES = ("numba", "numpy", "scipy", "matplotlib")
+_MOST_TURNS_SHOWN = 5000  # of a game, so that the page's size does not follow max_rounds
 _TITLES = {
     "typical": "A typical game",
     "shortest": "The shortest",
@@ -64,7 +70,14 @@ def write_report(
     )
 
 
-def _files(study: Study, parts: list[Section]) -> dict[str, bytes]:
+def report_page(pool: Pool, setup: Setup, games: int | None = None) -> bytes:
+    """The report as its one HTML file, by default a quick one. It touches no folder."""
+    study = Study(pool, setup, games or defaults.REPORT_GAMES["quick"], ())
+    return pages.rendered("report.html", **_page(study, sections(study)))
+
+
+def _page(study: Study, parts: list[Section]) -> dict[str, Any]:
+    """What the two templates are given."""
     setup = study.setup
     versions = {"totem-sim": VERSION, "rules": str(RULES_VERSION)}
     versions |= {name: importlib.metadata.version(name) for name in _LIBRARIES}
@@ -72,27 +85,37 @@ def _files(study: Study, parts: list[Section]) -> dict[str, bytes]:
     commands = {
         title: command("replay", setup, "--game", str(r.game)) for title, r in replays.items()
     }
-    page: dict[str, Any] = {
+    cast = {p.name: p for result in reversed(study.results.values()) for p in result.setup.players}
+    return {
         "board": setup.board,
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
-        "rules": setup.rules_text(),
-        "players": wording.line_up(setup),
+        "rules": rules_words(setup),
+        "goal": goal_words(setup),
+        "cards": [card for card in cards_data(setup.rules).values() if card["copies"]],
+        "player": player_words(setup.players[0]),
+        "cast": [player_words(player) for player in cast.values()],
+        "games": wording.counted(study.games, "game"),
         "seed": setup.seed,
         "versions": versions,
         "sections": parts,
         "replays": {title: (replay.answer, commands[title]) for title, replay in replays.items()},
-        "viewer": pages.viewer_data(replays, commands, pages.MOST_TURNS_SHOWN) if replays else None,
+        "viewer": viewer_data(replays, commands, _MOST_TURNS_SHOWN) if replays else None,
     }
-    files = {f"{part.key}.svg": part.svg for part in parts if part.svg}
+
+
+def _files(study: Study, parts: list[Section]) -> dict[str, bytes]:
+    page = _page(study, parts)
+    with plotting.styled():
+        files = {f"{p.key}.svg": plotting.saved(p.figure(), "svg") for p in parts if p.figure}
     files |= {f"{name}.csv": csv_bytes(result) for name, result in study.results.items()}
-    files[BOARD_FILE] = setup.board.to_toml().encode()
+    files[BOARD_FILE] = study.setup.board.to_toml().encode()
     files |= {
         "report.md": pages.rendered("report.md", **page),
         "index.html": pages.rendered("report.html", **page),
     }
     numbers = {
         "kind": KIND,
-        "versions": versions,
+        "versions": page["versions"],
         "answers": {part.key: part.headline for part in parts if part.headline},
         "files": sorted(files),
         "commands": study.commands,

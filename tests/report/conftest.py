@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import totem_sim
+from tests.helpers import GREEDY
+from totem_sim.game.board import load_board
+
+NAME = "=1+1 <script>alert(1)</script> $x^$ [b]"
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+
+
+@pytest.fixture(scope="session")
+def options(tmp_path_factory):
+    board = tmp_path_factory.mktemp("board") / "board.toml"
+    text = load_board("standard").to_toml().replace('"standard"', f'"{NAME}"')
+    board.write_text(text.replace("Reconstruction, not the published board", "Mine"))
+    settings = {"max_rounds": 40}
+    return {
+        "players": GREEDY,
+        "games": 900,
+        "board": board,
+        "settings": settings,
+        "variants": ["hand_size=4", "ell_path=short-first"],
+    }
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory, options):
+    folder = tmp_path_factory.mktemp("report")
+    totem_sim.write_report(folder, **options)
+    return folder
+
+
+@pytest.fixture
+def page():
+    """A browser page that fails the test on a console error, a dialog or a network request."""
+    if not CHROMIUM:
+        pytest.skip("there is no Chromium on the PATH")
+    faults = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-background-networking"]
+        )
+        page = browser.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+        page.on(
+            "request",
+            lambda r: (
+                r.is_navigation_request() or r.url.startswith("data:") or faults.append(r.url)
+            ),
+        )
+        yield page
+        browser.close()
+    assert not faults

@@ -1,0 +1,105 @@
+"""The game viewer, in a report and in a page of its own."""
+
+import pytest
+
+import totem_sim
+from tests.helpers import GREEDY
+from totem_sim.game.board import load_board
+from totem_sim.game.rules import Rules
+from totem_sim.present.web.data import move_data
+from totem_sim.report.pages import replay_page
+
+
+@pytest.fixture
+def watch(page, tmp_path):
+    def watch(replay):
+        (tmp_path / "g.html").write_bytes(replay_page(replay))
+        page.goto((tmp_path / "g.html").as_uri())
+        return replay
+
+    return watch
+
+
+def data_of(page, selector, key):
+    return page.eval_on_selector_all(selector, f"all => all.map(one => one.dataset.{key})")
+
+
+def test_a_reports_viewer_shows_the_game_of_its_command(report, options, page):
+    page.goto((report / "index.html").as_uri())
+    page.click("text=The shortest")
+    game = int(page.inner_text(".viewer pre").split()[-1])
+    table = {key: options[key] for key in ("players", "board", "settings")}
+    replay = totem_sim.replay(game, **table)
+    for number, scene in enumerate(replay.scenes()):
+        assert data_of(page, ".viewer .totem", "at") == list(scene.totems.values())
+        assert set(data_of(page, ".viewer .piece", "at")) == scene.loose.keys()
+        hands = [card for hand in scene.hands.values() for card in hand]
+        assert data_of(page, "[data-card]", "card") == hands
+        assert page.input_value(".viewer input") == str(number)
+        page.keyboard.press("ArrowRight")
+    assert page.inner_text(".told").endswith(replay.ending)
+
+
+def test_a_tie_shows_both_totems_and_the_keys_work_at_once(run, page, tmp_path):
+    words = ("--set", "equal_turns=true", "--game", 26, "--html", tmp_path / "g.html")
+    assert run("replay", *words)[0] == 0
+    page.set_viewport_size({"width": 390, "height": 660})
+    page.goto((tmp_path / "g.html").as_uri())
+    page.keyboard.press("End")
+    assert sorted(page.locator(".hand em").all_inner_texts()) == [
+        "tied, and loses the lots",
+        "tied, and wins the lots",
+    ]
+    one, other = page.eval_on_selector_all(
+        ".totem rect", "all => all.map(one => one.getBoundingClientRect().toJSON())"
+    )
+    assert max(abs(one[axis] - other[axis]) for axis in "xy") > 0.9 * one["width"]
+    buttons = page.locator(".controls").bounding_box()
+    assert buttons["y"] + buttons["height"] < 660 and page.evaluate("scrollY") == 0
+    assert "lots decide a tie" in page.inner_text(".viewer")
+    page.keyboard.press("Home")
+    assert page.inner_text(".told") == "The deal."
+
+
+def test_new_cards_unequal_heights_and_discards(watch, page):
+    settings = {"card.hop": "straight:3:jump", "deck.hop": 20, "discard": "free"}
+    replay = watch(totem_sim.replay(players="random:pieces=3,greedy", settings=settings))
+    assert "1 of 3 pieces" in page.inner_text(".side") and "1 of 8" in page.inner_text(".side")
+    seen = set()
+    for turn in replay.turns:
+        page.keyboard.press("ArrowRight")
+        did = "plays" if turn["to"] else "passes" if turn["card"] == "pass" else "discards"
+        jumps = page.locator(".move.jump").count()
+        assert page.inner_text(".played b") == did
+        assert jumps == (turn["card"] == "hop" and did == "plays")
+        seen |= {did, jumps}
+    assert seen >= {"plays", "discards", 1}
+
+
+def test_a_review_has_a_curve_that_follows_the_slider_and_the_better_move(watch, page):
+    replay = watch(
+        totem_sim.replay(players="child,planner", review=True, games=3000, settings={"pieces": 4})
+    )
+    turns = replay.reviewed_turns()
+    number = next(n for n, turn in enumerate(turns, 1) if (turn["better"] or {}).get("to"))
+    page.fill(".viewer input", str(number))
+    turn = turns[number - 1]
+    assert page.get_attribute(".cursor", "transform") == f"translate({number})"
+    assert data_of(page, ".move.better", "route")[0].endswith(turn["better"]["to"])
+    assert f"red {100 * turn['chances']['red']['value']:.0f}%" in page.inner_text(".chances")
+    watch(totem_sim.replay(players=GREEDY))
+    assert page.locator(".review").is_hidden()
+
+
+@pytest.mark.parametrize(
+    ("settings", "card", "to", "occupied", "route"),
+    [
+        ({}, "ell", "d4", ["c3"], "c2 d2 d3 d4"),
+        ({}, "ell", "d4", ["d3"], "c2 c3 c4 d4"),
+        ({"ell_path": "jump"}, "ell", "d4", ["c3", "d3"], "c2 d4"),
+        ({"card.ell": "diagonal:4", "finish": "overshoot"}, "ell", "f5", [], "c2 d3 e4 f5"),
+    ],
+)
+def test_a_move_is_drawn_along_a_route_that_was_clear(settings, card, to, occupied, route):
+    move = move_data(load_board("standard"), Rules().changed(settings), card, "c2", to, occupied)
+    assert move == {"squares": route.split(), "jumps": len(route.split()) == 2}
