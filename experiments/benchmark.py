@@ -1,6 +1,6 @@
 """Measure speed and memory, and print the tables of docs/performance.md.
 
-Run it in a clone, on an idle Linux or macOS machine with a C compiler, naming some parts or none for all.
+Run it in a clone, on an idle Linux or macOS machine with a C compiler. Name some parts, or none.
 Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
 """
 
