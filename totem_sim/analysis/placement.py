@@ -180,7 +180,10 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
         return finished(run_placement(pool, setup, effort, colour), pool)
 
 
-def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None = None) -> Placement:
+def run_placement(
+    pool: Pool, setup: Setup, effort: Effort, colour: str | None = None, explains: bool = True
+) -> Placement:
+    """Unless it `explains`, nothing is solved for par, which takes seconds on a new board."""
     arrangements = Arrangements(with_known_pieces(setup), _studied_colour(setup, colour))
     notes: tuple[str, ...] = ()
     if arrangements.setup != setup:
@@ -193,7 +196,9 @@ def run_placement(pool: Pool, setup: Setup, effort: Effort, colour: str | None =
     with kept(pool, lambda: _result(contest.standing) if contest.standing.counts.games else None):
         with pool.stage("", share):
             shortfall = _play(pool, contest, effort)
-        result = _explained(pool, _result(contest.standing))
+        result = _result(contest.standing)
+        if explains:
+            result = _explained(pool, result)
     return replace(result, warnings=notes + shortfall + result.warnings)
 
 

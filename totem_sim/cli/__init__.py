@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
-from totem_sim.cli import calibrate, design, play, questions, show, strategy
+from totem_sim.cli import calibrate, design, lab, play, questions, show, strategy
 from totem_sim.errors import InputError, TotemError, note_repeats
 from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
@@ -25,7 +25,7 @@ _PURPOSES = {
     "Improve the game": ("compare", "sweep", "tune", "handicap"),
     "Relate it to the real game": ("robustness", "calibrate"),
     "Learn to play it well": ("advise", "replay", "habits", "par", "tournament"),
-    "Run games in bulk": ("simulate",),
+    "Batch runs": ("simulate",),
 }
 
 
@@ -38,7 +38,6 @@ class _Commands(click.Group):
             rows = [
                 (name.ljust(widest), self.commands[name].get_short_help_str(limit=200))
                 for name in names
-                if name in self.commands
             ]
             with formatter.section(purpose):
                 formatter.write_dl(rows)
@@ -84,7 +83,7 @@ def _single_options(command: click.Command | None, words: list[str]) -> list[str
 def commands() -> None:
     """A Monte Carlo strategy analyser for the board game TOTEM.
 
-    Start with `totem-sim simulate`, or `totem-sim report --out balance`. The bundled boards are
+    Start with `totem-sim lab`, or `totem-sim report --out balance`. The bundled boards are
     reconstructions: the published board is not known.
     """
 
@@ -95,6 +94,7 @@ for _command in (
     *questions.COMMANDS,
     *design.COMMANDS,
     calibrate.calibrate,
+    lab.lab,
     show.show,
 ):
     commands.add_command(_command)

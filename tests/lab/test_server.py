@@ -1,0 +1,237 @@
+"""What the server refuses, what it keeps from the page, and how it starts and stops."""
+
+import base64
+import gc
+import importlib.util
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+import totem_sim
+from tests.helpers import ROOT
+from totem_sim import cli
+from totem_sim.game import values
+from totem_sim.game.board import load_board
+from totem_sim.game.rules import SETTINGS, Rules, Setting
+from totem_sim.lab import balance, runs
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
+
+
+def upload(api, design, kind, text):
+    content = base64.b64encode(text.encode()).decode()
+    return api.ask("upload", {"kind": kind, "content": content, "design": design})
+
+
+def until(is_so):
+    deadline = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_only_its_own_page_is_answered(api, address):
+    port = urlsplit(address).port
+    own = {"host": f"localhost:{port}", "origin": f"http://localhost:{port}"}
+    assert "default-src 'self'" in api.get("", headers=own).headers["content-security-policy"]
+    for name, value in [
+        ("host", f"lab.example:{port}"),
+        ("host", f"localhost.example:{port}"),
+        ("origin", "http://lab.example"),
+        ("origin", f"http://127.0.0.1:{port + 1}"),
+        ("origin", "null"),
+    ]:
+        assert api.get("", headers={name: value}).status_code == 403
+        assert api.post("api/about", headers={name: value}).status_code == 403
+    for page in ("web/data.py", "%2e%2e/app.py", "web/%2e%2e/words.py", "docs", "openapi.json"):
+        assert api.get(page).status_code == 404
+
+
+def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
+    board, rules, player = (tmp_path / name for name in ("board.toml", "rules.toml", "mine.py"))
+    board.write_text(load_board("small").to_toml())
+    rules.write_text("hand_size = 4")
+    player.write_text((ROOT / "examples" / "cautious.py").read_text())
+    own = f"{player}:cautious"
+    keys = {"board": str(board), "rules": str(rules), "players": own, "player1": own}
+    opened, usual = set(), Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, *a, **k: opened.add(path) or usual(path, *a, **k)
+    )
+    designs = [design | {"settings": {key: value}} for key, value in keys.items()]
+    designs += [design | {key: value} for key, value in keys.items()]
+    designs += [design | {key: own} for key in ("seats", "first")]
+    for entrant in ({"name": own}, {"options": {"": own}}, {"name": f"planner,{own}"}):
+        designs.append(design | {"players": [entrant] * 4})
+    designs.append(design | {"players": [{"name": "search", "options": {"values": own}}] * 4})
+    game = {"humans": [True, False], "number": 0}
+    for faulty in designs:
+        answers = [api.ask(route, faulty) for route in ("reading", "report")]
+        answers += [api.ask(r, game | {"design": faulty}) for r in ("table", "hint", "review")]
+        answers += [
+            api.ask("scorecard", {"design": faulty}),
+            api.ask("scorecard", {"design": design, "baseline": faulty}),
+            api.ask("map", {"design": faulty, "kind": "flow", "count": 2}),
+            api.ask("card", {"design": faulty, "name": "a", "moves": "straight:3"}),
+        ]
+        assert all(list(answer) == ["error"] for answer in answers), faulty
+    for key, value in keys.items():
+        for spelling in (key, key.upper(), f'" {key}"'):
+            assert "unknown" in upload(api, design, "rules", f'{spelling} = "{value}"')["error"]
+    assert "unknown board" in api.ask("board", {"name": str(board)})["error"]
+    named = design | {"board": design["board"] | {"name": str(board)[-80:]}}
+    assert api.ask("reading", named)["files"]["board"]["name"].startswith("board-")
+    assert not opened & {board, rules, player}
+    Setup().edited(keys)
+    assert opened >= {board, rules, player}  # as they would be, had a request reached that
+
+
+def test_limits(api, design):
+    for size in (300_000, 600_000):
+        assert "limit of 256 KiB" in upload(api, design, "rules", "#" * size)["error"]
+    assert api.post("api/reading", content=iter([b"{}"])).status_code == 411
+    huge = design | {"board": {"name": "huge", "grid": ["." * 17] * 17}}
+    assert "the limit is 16" in api.ask("scorecard", {"design": huge})["error"]
+    assert "games" in api.ask("scorecard", {"design": design, "games": 10**12})["error"]
+    game = {"design": design, "humans": [True, False], "number": 0}
+    assert "at most 1,000" in api.ask("table", game | {"actions": [["pass", None]] * 1001})["error"]
+    assert "needs a person" in api.ask("table", game | {"humans": [False, False]})["error"]
+
+
+def test_runs_are_capped_and_end_with_their_readers(api, design, monkeypatch):
+    api.ask("scorecard", {"design": design})
+    monkeypatch.setattr(balance, "LOOKS", (10**10,))
+    monkeypatch.setattr(runs, "MAX_RUNS", 2)
+    with ExitStack() as readers:
+        lines = []
+        for _ in range(2):
+            stream = api.stream("POST", "api/scorecard", json={"design": design})
+            lines.append(readers.enter_context(stream).iter_lines())
+            assert "progress" in next(lines[-1])
+        assert "2 runs at once" in api.ask("scorecard", {"design": design})["error"]
+    until(lambda: not any(t.name.startswith("totem-sim") for t in threading.enumerate()))
+    monkeypatch.setattr(balance, "LOOKS", (600,))
+    assert api.ask("scorecard", {"design": design})["games"] == 600
+
+
+def test_a_long_preparation_is_announced(api, design, monkeypatch):
+    told, prepare = threading.Event(), runs.Pool.ready
+    monkeypatch.setattr(runs.Pool, "ready", lambda *given: told.wait(60) and prepare(*given))
+    with api.stream("POST", "api/scorecard", json={"design": design}) as stream:
+        for line in stream.iter_lines():
+            if json.loads(line).get("progress", {}).get("preparing"):
+                told.set()
+    assert told.is_set()
+
+
+def test_edits_leave_nothing_behind(api, design, monkeypatch):
+    made, begin = weakref.WeakSet(), Match.__init__
+    monkeypatch.setattr(Match, "__init__", lambda self, *rest: made.add(self) or begin(self, *rest))
+    monkeypatch.setattr(runs, "_RUNS_A_COLLECTION", 1)
+    gc.disable()  # the command line makes collections very rare
+    try:
+        for rounds in range(100, 106):
+            api.ask("scorecard", {"design": design | {"settings": {"max_rounds": rounds}}})
+        until(lambda: len(made) <= 12)  # those of the last two runs
+    finally:
+        gc.enable()
+
+
+def test_a_new_setting_appears_unasked(api, design, monkeypatch):
+    monkeypatch.setitem(SETTINGS, "wind", Setting(partial(values.integer, low=0, high=9), "", "."))
+    monkeypatch.setattr(Rules, "wind", 2, raising=False)
+    field = next(s for s in api.ask("reading", design)["settings"] if s["key"] == "wind")
+    assert [field[key] for key in ("kind", "value", "low", "high")] == ["whole", "2", 0, 9]
+
+
+def test_a_count_that_cannot_be_played_says_why(api, design):
+    card = api.ask("scorecard", {"design": design | {"first": "green"}})
+    assert "colours in play are red, blue" in card["columns"][0]["unfit"]
+    assert "--for-players 3,4 " in card["commands"][0]
+    endless = api.ask("scorecard", {"design": design | {"settings": {"max_rounds": 1}}})
+    assert "no game finished" in endless["verdict"] and not endless["columns"][0]["seats"]
+
+
+@pytest.mark.parametrize("players", ["human,planner,greedy", "human,human,greedy"])
+def test_no_hand_is_sent_but_the_movers(players, api, design):
+    design["players"][2]["name"] = "greedy"
+    game = totem_sim.Game(3, players=players, settings={"pieces": 3, "max_rounds": 5})
+    humans = [name == "human" for name in players.split(",")]
+    asked = {
+        "design": design | {"settings": {"pieces": 3, "max_rounds": 5}},
+        "humans": humans,
+        "number": 3,
+    }
+    asked["actions"] = []
+    assert "must wait" in api.ask("review", asked)["error"]
+    while not game.over:
+        for colour in (None, "red", "green", "blue"):
+            table = api.ask("table", asked | {"at_screen": colour})
+            mover, _ = table.pop("mover"), (table.pop("cards"), table.pop("goal"))
+            assert bool(mover) == (sum(humans) == 1 or colour == game.to_move)
+            if mover:
+                held = game.position.seats[game.position.to_move].hand
+                assert mover["hand"] == [game.setup.rules.cards[card] for card in held]
+            else:
+                assert "only for" in api.ask("hint", asked | {"at_screen": colour})["error"]
+            assert [turn.pop("card") for turn in table["turns"]] == [t["card"] for t in game.turns]
+            assert not any(card in json.dumps(table) for card in game.setup.rules.cards)
+        made = len(game.turns)
+        game.push(game.legal_actions()[0])
+        asked["actions"].append([game.turns[made]["card"], game.turns[made]["to"]])
+    assert api.ask("table", asked)["winner"] == game.winner
+
+
+def test_what_stops_it_starting_gets_one_line(run, address, monkeypatch):
+    port = urlsplit(address).port
+    for words, said in [
+        (["--port", port], f"port {port} is taken"),
+        (["--port", "http"], "port must be a whole number"),
+        (["--board", "standrad"], "did you mean standard"),
+        (["--rules", "none.toml"], "none.toml"),
+    ]:
+        status, _, err = run("lab", "--no-browser", *words)
+        assert (status, err.count("\n")) == (2, 1) and said in err
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    status, _, err = run("lab")
+    assert (status, err.count("\n")) == (2, 1) and "pip install fastapi uvicorn" in err
+
+
+def test_it_opens_on_a_design_and_ctrl_c_stops_a_run():
+    words = ["lab", "--no-browser", "--port", "0", "--board", "small", "--rules", "young"]
+    command = [sys.executable, "-m", "totem_sim", *words]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as lab:
+        try:
+            address = lab.stdout.readline().split()[4]
+            assert address.startswith("http://127.0.0.1:")
+            client = httpx.Client(base_url=address, timeout=300, trust_env=False)
+            opening = client.post("api/about").json()["opening"]
+            assert opening["board"]["name"] == "small"
+            assert opening["settings"] == {"alternate": False}
+            with client.stream("POST", "api/scorecard", json={"design": opening}) as stream:
+                lines = stream.iter_lines()
+                next(lines)
+                lab.send_signal(signal.SIGINT)
+                assert lab.wait(60) == cli.INTERRUPTED
+            assert "Traceback" not in lab.stderr.read()
+        finally:
+            lab.kill()
+
+
+def test_the_help_groups_every_command(run):
+    listed = [name for names in cli._PURPOSES.values() for name in names]
+    assert sorted(listed) == sorted(cli.commands.commands)
+    out = run("--help")[1]
+    assert out.index("  lab ") < out.index("  compare ") < out.index("Batch runs")

@@ -1,0 +1,105 @@
+"""What the page builds its forms from: the product's own lists, and a design read back."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from totem_sim.game import values
+from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION
+from totem_sim.game.rules import NAMED_RULES, Rules
+from totem_sim.game.squares import SIDE, square_name
+from totem_sim.lab import downloads
+from totem_sim.lab.design import Design, Sketch
+from totem_sim.measures.catalogue import HEADLINES, MEASURES
+from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
+from totem_sim.present.web.data import cards_data
+from totem_sim.present.words import goal_words
+from totem_sim.runner.setup import SEATS, Setup
+
+Json = dict[str, Any]
+
+
+def about(opening: Design | None) -> Json:
+    """All that does not depend on a design. `opening` is one that the command line named."""
+    return {
+        "opening": opening.model_dump() if opening else None,
+        "standard": Design(board=Sketch.of(Setup().board)).model_dump(),
+        "boards": BUNDLED,
+        "side": SIDE,
+        "rules": NAMED_RULES,
+        "seats": SEATS,
+        "players": {
+            name: {
+                "summary": strategy.summary,
+                "options": [_option(*item) for item in (ANY_PLAYER | {**strategy.options}).items()],
+            }
+            for name, strategy in BUILT_IN.items()
+        },
+        "measures": [
+            {"key": measure.key, "label": measure.label, "meaning": measure.meaning}
+            for measure in MEASURES.values()
+        ],
+        "headlines": HEADLINES,
+    }
+
+
+def reading(design: Design) -> Json:
+    """A design as the product reads it. A faulty value is refused; a board may be incomplete."""
+    setup, problems = design.unboarded(), design.board.problems()
+    board = None if problems else design.board.board()
+    tables = design.tables() if board else {}
+    heads = zip(COLOURS, map(square_name, board.first_heads), strict=True) if board else ()
+    return {
+        "settings": _settings(setup.rules),
+        "cards": cards_data(setup.rules),
+        "problems": [asdict(problem) for problem in problems],
+        "ties": {
+            colour: {"squares": tie.squares, "open": tie in problems}
+            for colour, tie in design.board.ties().items()
+        },
+        "first_heads": dict(heads),
+        "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
+        "unfit": {count: table for count, table in tables.items() if isinstance(table, str)},
+        "colours": {n: t.layout.colours for n, t in tables.items() if isinstance(t, Setup)},
+        "goal": goal_words(setup),
+        "files": {
+            "board": downloads.board_file(board) if board else None,
+            "rules": downloads.rules_file(setup),
+        },
+    }
+
+
+def new_card(design: Design, name: str, moves: str) -> Json:
+    return cards_data(design.unboarded().rules.changed({f"card.{name}": moves}))[name]
+
+
+def _settings(rules: Rules) -> list[Json]:
+    defaults = Rules().to_dict()
+    return [
+        {
+            "key": key,
+            "value": values.as_text(rules.value(key)),
+            "default": values.as_text(defaults[key]) if key in defaults else None,
+            "meaning": setting.meaning,
+            "allowed": setting.allowed,
+            **_control(setting.read),
+        }
+        for key, setting in rules.settings.items()
+    ]
+
+
+def _option(key: str, option: Option) -> Json:
+    default = "" if option.default is None else values.as_text(option.default)
+    return {"key": key, "default": default, "meaning": option.meaning, **_control(option.read)}
+
+
+def _control(read: Callable[[str, object], Any]) -> Json:
+    """A value's reader holds its choices or its range, so a form cannot disagree with it."""
+    kinds = {
+        values.boolean: "flag",
+        values.choice: "choice",
+        values.integer: "whole",
+        values.number: "number",
+    }
+    kind = kinds.get(getattr(read, "func", read), "text")
+    return {"kind": kind, **(getattr(read, "keywords", {}) if kind != "text" else {})}

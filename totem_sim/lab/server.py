@@ -1,0 +1,47 @@
+"""Listening on this machine alone."""
+
+import errno
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from totem_sim.errors import InputError
+from totem_sim.lab.app import create_app
+from totem_sim.lab.design import Design
+from totem_sim.lab.guard import HOST
+
+_PARTING_SECONDS = 0.3
+
+
+@contextmanager
+def serving(opening: Design | None, port: int) -> Iterator[str]:
+    """Serve the page meanwhile, and give its address. Port 0 takes any that is free."""
+    listener = _listen(port)
+    port = listener.getsockname()[1]
+    app = create_app(opening, port)
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
+    )
+    # In the main thread, uvicorn would take Ctrl-C over, and wait for the runs to end.
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield f"http://{HOST}:{port}/"
+    finally:
+        server.should_exit = True
+        thread.join(_PARTING_SECONDS)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"port {port} is taken: if the lab is already running, open http://{HOST}:{port}/; "
+                "otherwise choose another with --port"
+            ) from None
+        raise InputError(f"port {port} cannot be used: choose another with --port") from None

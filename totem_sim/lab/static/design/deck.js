@@ -1,0 +1,135 @@
+// The Deck form: each card's moves and copies, and a new card with its preview.
+
+import { Latest } from "../api.js";
+import { button, counted, fault, h } from "../dom.js";
+import { redraw } from "../page.js";
+import { saved } from "../store.js";
+import { drawCard } from "../web/board.js";
+import { control, faultAt, setter } from "./fields.js";
+import { propose } from "./reading.js";
+
+const EXAMPLES = {
+  queen: "straight:any + diagonal:any",
+  knight: "ell:2x1:jump",
+  king: "straight:1 + diagonal:1",
+};
+
+const preview = new Latest("card", 150);
+const fresh = { name: "", moves: "" };
+const type = (changes) => {
+  Object.assign(fresh, changes);
+  redraw();
+};
+
+export const cardPicture = (card) => drawCard(h("div"), card);
+
+function cardRow([name, card], settings) {
+  const [moves, copies] = ["card", "deck"].map((family) =>
+    settings.find(({ key }) => key === `${family}.${name}`),
+  );
+  const isChanged = [moves, copies].some((setting) => setting && setting.value !== setting.default);
+  const forget = () =>
+    propose(copies.key, undefined, (design) => {
+      delete design.settings[`card.${name}`];
+      delete design.settings[copies.key];
+    });
+  const word = copies.default === null ? "remove" : "reset";
+  return h(
+    `div.deck-card.${isChanged ? "changed" : ""}`,
+    { id: `kind-${name}` },
+    cardPicture(card),
+    h(
+      "div.stack",
+      {},
+      h(
+        "div.row",
+        {},
+        control(copies.key, { ...copies, label: `Copies of ${card.title}` }, setter(copies)),
+        isChanged && button(word, forget, { "aria-label": `${word} ${card.title}` }, "link"),
+      ),
+      moves && control(moves.key, { ...moves, label: `Moves of ${card.title}` }, setter(moves)),
+    ),
+    faultAt(copies.key),
+    moves && faultAt(moves.key),
+  );
+}
+
+function newCard(settings, cards) {
+  const name = fresh.name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, "_");
+  const { result, error } = preview.want(
+    fresh.moves.trim() ? { design: saved.design, name: name || "new_card", moves: fresh.moves } : null,
+  );
+  const isTaken = Object.hasOwn(cards, name);
+  async function add(event) {
+    event.preventDefault();
+    const { moves } = fresh;
+    if (
+      await propose("new-card", "", (design) => {
+        design.settings[`card.${name}`] = moves;
+      })
+    )
+      type({ name: "", moves: "" });
+  }
+  const input = (key, label, placeholder) =>
+    h("input", {
+      id: `new-${key}`,
+      type: "text",
+      value: fresh[key],
+      placeholder,
+      "aria-label": label,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      oninput: (event) => type({ [key]: event.target.value }),
+    });
+  return h(
+    "form",
+    { id: "new-card", onsubmit: add },
+    h("h3", {}, "A new card"),
+    h(
+      "div.deck-card",
+      {},
+      h("div", { id: "preview" }, result ? cardPicture(result) : h("span.totem-card.blank", {}, "?")),
+      h(
+        "div.stack",
+        {},
+        input("name", "The new card's name", "Name"),
+        input("moves", "The new card's moves", "Moves"),
+      ),
+      fault(isTaken ? `There is already a card called ${name}.` : error),
+      faultAt("new-card"),
+    ),
+    h(
+      "p.help",
+      {},
+      `Write ${settings.find(({ key }) => key.startsWith("card.")).allowed}. Or try a `,
+      Object.entries(EXAMPLES).map(([example, moves], index) => [
+        index > 0 && ", ",
+        button(example, () => type({ name: example, moves }), {}, "link"),
+      ]),
+      ".",
+    ),
+    h(
+      "button.primary",
+      { disabled: !name || !fresh.moves.trim() || isTaken || Boolean(error) },
+      "Add to the deck",
+    ),
+  );
+}
+
+export function deckForm({ settings, cards }) {
+  const copies = Object.values(cards).reduce((sum, card) => sum + card.copies, 0);
+  return [
+    h(
+      "p.help",
+      {},
+      h("strong", {}, `${counted(copies, "card")}. `),
+      "A card walks to a dot, and jumps to a ring.",
+    ),
+    Object.entries(cards).map((entry) => cardRow(entry, settings)),
+    newCard(settings, cards),
+  ];
+}

@@ -1,0 +1,171 @@
+// Drawing on the board, and what the board still lacks.
+
+import { button, byId, capital, h, segments, show } from "../dom.js";
+import { redraw } from "../page.js";
+import { about, change, edited, save, saved } from "../store.js";
+import { Surface } from "../surface.js";
+import {
+  cellAt,
+  CENTRE,
+  COLOURS,
+  describe,
+  HOLE,
+  images,
+  MARKS,
+  painted,
+  PLAIN,
+  STARTS,
+  swapped,
+} from "./grid.js";
+import { mapChooser, mapLegend, mapScene, uncoverMarks } from "./maps.js";
+import { lastReading, reading } from "./reading.js";
+
+const TOOLS = {
+  move: ["Move", "Drag a mark, or tap it and then a square."],
+  mark: ["Mark", "Paint where a colour's pieces may lie."],
+  start: ["Start", "Choose where a colour's totem starts."],
+  centre: ["Centre", "Paint the goal of a complete totem."],
+  hole: ["Hole", "Paint squares that are not part of the board."],
+  erase: ["Erase", "Make squares plain again."],
+};
+
+const hand = { tool: "move", colour: 0, lifted: null, over: null, brush: null, strokeFrom: null };
+const take = (changes) => {
+  Object.assign(hand, changes);
+  redraw();
+};
+const grid = () => saved.design.board.grid;
+
+// One of our boards keeps its name only while it is ours.
+export function changeGrid(rows, continues = false) {
+  if (String(rows) === String(grid())) return;
+  change(
+    edited(({ board }) => {
+      if (about.boards.includes(board.name) || /^random:\d+(:lopsided)?$/.test(board.name)) {
+        board.description = `Drawn in the lab from ${board.name}, which is a reconstruction and not the published board.`;
+        board.name = `my ${board.name}`;
+      }
+      board.grid = rows;
+    }),
+    continues,
+  );
+}
+
+function paint(square) {
+  changeGrid(painted(grid(), square, hand.brush, saved.mirror), saved.design !== hand.strokeFrom);
+}
+
+function drop(square) {
+  if (square) changeGrid(swapped(grid(), hand.lifted, square, saved.mirror));
+  take({ lifted: null, over: null });
+}
+
+const surface = new Surface(byId("design-board"), {
+  press(square) {
+    if (uncoverMarks()) return take({ brush: null });
+    const cell = {
+      mark: MARKS[hand.colour],
+      start: STARTS[hand.colour],
+      centre: CENTRE,
+      hole: HOLE,
+      erase: PLAIN,
+    }[hand.tool];
+    if (cell) {
+      take({ brush: cellAt(grid(), square) === cell ? PLAIN : cell, strokeFrom: saved.design });
+      paint(square);
+    } else if (hand.lifted) drop(square === hand.lifted ? null : square);
+    else if (cellAt(grid(), square) !== PLAIN) take({ lifted: square, strokeFrom: saved.design });
+  },
+  drag: (square) =>
+    hand.tool === "move" ? hand.lifted && take({ over: square }) : hand.brush && paint(square),
+  release: (square) => hand.lifted && hand.over && drop(square === hand.lifted ? null : square),
+  cancel: () => drop(null),
+  describe: (square) => describe(cellAt(grid(), square)) + (hand.lifted === square ? ", lifted" : ""),
+});
+
+function tools() {
+  const colours = COLOURS.map((name, colour) =>
+    button(
+      STARTS[colour],
+      () => take({ colour, tool: hand.tool === "start" ? "start" : "mark", lifted: null }),
+      {
+        "aria-label": capital(name),
+        title: capital(name),
+        "aria-pressed": colour === hand.colour && ["mark", "start"].includes(hand.tool),
+      },
+      `swatch.${name}`,
+    ),
+  );
+  return [
+    segments(
+      "Tool",
+      Object.entries(TOOLS).map(([tool, [name]]) => [tool, name]),
+      hand.tool,
+      (tool) => take({ tool, lifted: null }),
+    ),
+    h("div.row.tight", { role: "group", "aria-label": "Colour" }, colours),
+    h("p.help", {}, hand.lifted ? `Now choose where ${hand.lifted} should go.` : TOOLS[hand.tool][1]),
+    h(
+      "label.check",
+      {},
+      h("input.switch", {
+        type: "checkbox",
+        role: "switch",
+        checked: saved.mirror,
+        onchange: () => save({ mirror: !saved.mirror }),
+      }),
+      "Mirror to all colours",
+    ),
+  ];
+}
+
+function tie([name, { squares, open }]) {
+  const choose = (square) =>
+    change(
+      edited(({ board }) => {
+        const chosen = saved.mirror
+          ? images(board.grid, square, COLOURS.indexOf(name))
+          : [[square, COLOURS.indexOf(name)]];
+        for (const [image, colour] of chosen) board.first_head[COLOURS[colour]] = image;
+      }),
+    );
+  return h(
+    `li.${open ? "lack" : "settled"}.${name}`,
+    {},
+    h("span", {}, `${capital(name)}'s nearest marks tie. Its first head goes on`),
+    segments(
+      `${capital(name)}'s first head`,
+      squares.map((square) => [square, square]),
+      open ? null : saved.design.board.first_head[name],
+      choose,
+    ),
+  );
+}
+
+function lacks({ problems, ties }) {
+  const others = problems.filter(({ text }) => !text.includes("first_head."));
+  const items = [
+    ...others.map(({ text, colour }) => h(`li.lack.${colour ?? ""}`, {}, `${capital(text)}.`)),
+    ...Object.entries(ties).map(tie),
+  ];
+  return items.length > 0 && h("ul", { id: "lacks", "aria-label": "What the board still lacks" }, items);
+}
+
+export function showEditor() {
+  if (hand.lifted && hand.strokeFrom !== saved.design) Object.assign(hand, { lifted: null, over: null });
+  const { problems = [], first_heads: heads = {} } = reading.result ?? {};
+  const atFault = problems.filter(({ text }) => !text.includes("at least")); // too few marks are not wrong ones
+  const highlights = Object.fromEntries(
+    atFault.flatMap(({ squares }) => squares.map((square) => [square, "problem"])),
+  );
+  if (hand.over) highlights[hand.over] = "target";
+  if (hand.lifted) highlights[hand.lifted] = "chosen";
+  const loose = Object.fromEntries(
+    Object.entries(heads).map(([colour, square]) => [square, [colour, "head"]]),
+  );
+  surface.draw({ grid: grid(), loose, highlights, ...mapScene(heads) });
+  surface.svg.dataset.tool = hand.tool;
+  show(byId("tools"), tools());
+  const read = lastReading();
+  show(byId("under-board"), read && [lacks(read), !read.problems.length && [mapChooser(), mapLegend()]]);
+}

@@ -1,0 +1,114 @@
+// Form fields, made from what the server says of a setting or an option.
+
+import { ask } from "../api.js";
+import { button, capital, fault, h, select } from "../dom.js";
+import { change, saved } from "../store.js";
+import { attempt, draftOf, faultOf, propose } from "./reading.js";
+
+const MOST_BYTES = 256 * 1024 + 1; // enough for the server to refuse a larger file in its own words
+
+export const titleOf = (key) => capital(key.replace(/[._]/g, " "));
+
+// `set` gets the text that was typed or chosen.
+export function control(id, { kind, value, choices, low, high, placeholder, label }, set) {
+  const typed = draftOf(id).typed ?? value;
+  const isFaulty = Boolean(faultOf(id));
+  const common = {
+    id,
+    "aria-label": label,
+    "aria-invalid": isFaulty,
+    "aria-describedby": isFaulty ? `${id}-fault` : null,
+  };
+  if (kind === "choice")
+    return select(
+      choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice])),
+      typed,
+      set,
+      common,
+    );
+  if (kind === "flag") {
+    return h("input.switch", {
+      ...common,
+      type: "checkbox",
+      role: "switch",
+      checked: typed === "true",
+      onchange: (event) => set(String(event.target.checked)),
+    });
+  }
+  const input = h("input", {
+    ...common,
+    type: "text",
+    value: typed,
+    placeholder,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    inputmode: { whole: "numeric", number: "decimal" }[kind],
+    onchange: (event) => set(event.target.value),
+  });
+  if (kind !== "whole" || high > 100) return input;
+  const now = Number(typed || placeholder);
+  const step = (sign, by, word, isEnd) =>
+    button(
+      sign,
+      () => isEnd || set(String(Number.isInteger(now) ? Math.min(Math.max(now + by, low), high) : value)),
+      { "aria-label": `${word} ${label ?? titleOf(id)}`, "aria-disabled": isEnd },
+    );
+  return h("span.stepper", {}, step("−", -1, "Lower", now <= low), input, step("+", 1, "Raise", now >= high));
+}
+
+export const faultAt = (id) => fault(faultOf(id), `${id}-fault`);
+
+export function field(id, title, described, set, help) {
+  const isChanged = described.default != null && described.value !== described.default;
+  return h(
+    `div.field.is-${described.kind}.${isChanged ? "changed" : ""}`,
+    {},
+    h(
+      "span.name",
+      {},
+      h("label", { for: id }, title),
+      isChanged && button("reset", () => set(described.default), { "aria-label": `Reset ${title}` }, "link"),
+    ),
+    control(id, described, set),
+    faultAt(id),
+    help && h("p.help", { id: `${id}-help` }, help),
+  );
+}
+
+// The function that changes one setting. The design lists only those that differ.
+export const setter = (setting) => (typed) =>
+  propose(setting.key, typed, ({ settings }) => {
+    if (typed === setting.default) delete settings[setting.key];
+    else settings[setting.key] = typed;
+  });
+
+// `kind` is "board" or "rules".
+export function fileField(kind, opened = () => {}) {
+  const id = `${kind}-file`;
+  function open({ target }) {
+    const [file] = target.files;
+    if (!file) return;
+    attempt(id, "", async () => {
+      try {
+        const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
+        const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+        change(await ask("upload", { kind, content, design: saved.design }));
+        opened();
+      } catch (error) {
+        throw new Error(`${file.name}: ${error.message}`);
+      } finally {
+        target.value = ""; // so that the same file can be opened again, once it is mended
+      }
+    });
+  }
+  return [
+    h(
+      "label.button.file",
+      {},
+      `Open a ${kind} file…`,
+      h("input.unseen", { id, type: "file", onchange: open }),
+    ),
+    faultAt(id),
+  ];
+}

@@ -1,0 +1,76 @@
+// The game in progress: what is asked of the server, and which turn the screen shows.
+
+import { Latest } from "../api.js";
+import { redraw } from "../page.js";
+import { save, saved } from "../store.js";
+
+const TURN_MS = 700;
+
+export const table = new Latest("table");
+export const hint = new Latest("hint");
+
+// None of this is saved, so a reload never uncovers a hand. It all lapses when the game moves on.
+const UNTOUCHED = { atScreen: null, card: null, square: null, wantsHint: false, lookingAt: null };
+export const screen = { ...UNTOUCHED, game: null, followed: Infinity, timer: null };
+
+export function touch(changes) {
+  Object.assign(screen, changes);
+  redraw();
+}
+
+export const isShared = () => saved.game.humans.filter(Boolean).length > 1;
+
+export function question() {
+  const { design, humans, number, actions } = saved.game;
+  return { design, humans, number, actions, at_screen: screen.atScreen };
+}
+
+export function begin(design, humans) {
+  table.want(null);
+  screen.followed = 0;
+  save({
+    game: {
+      design,
+      humans,
+      number: Math.floor(Math.random() * 1_000_000),
+      actions: [],
+      isReviewed: false,
+      from: saved.design,
+    },
+  });
+}
+
+export function push(card, to) {
+  screen.followed = table.result.turns.length + 1;
+  save({ game: { ...saved.game, actions: [...saved.game.actions, [card, to]] } });
+}
+
+// The review shows every hand, so there is no going back from it.
+export const canUndo = () => saved.game?.actions.length > 0 && !saved.game.isReviewed;
+
+export function takeBack() {
+  screen.followed = Infinity;
+  save({ game: { ...saved.game, actions: saved.game.actions.slice(0, -1) } });
+}
+
+// Rivals' turns are shown one by one. Returns how many turns have been shown.
+function follow(turns) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return turns;
+  if (screen.followed < turns) {
+    screen.timer ??= setTimeout(() => touch({ timer: null, followed: screen.followed + 1 }), TURN_MS);
+  }
+  return Math.min(screen.followed, turns);
+}
+
+// The table, the turn on show, and the mover's hand and actions if they may be played now.
+export function present() {
+  if (screen.game !== saved.game) Object.assign(screen, UNTOUCHED, { game: saved.game });
+  const { result, previous } = table.want(saved.game && question());
+  hint.want(saved.game && screen.wantsHint ? question() : null);
+  const known = result ?? previous;
+  if (!known) return null;
+  const followed = result ? follow(known.turns.length) : known.turns.length;
+  const turn = screen.lookingAt ?? followed;
+  const isNow = Boolean(result) && turn === known.turns.length;
+  return { ...known, followed, turn, isNow, mover: result?.mover };
+}

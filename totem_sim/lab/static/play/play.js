@@ -1,0 +1,81 @@
+// The Play half: a new game, the table, or the review.
+
+import { cellAt, describe } from "../design/grid.js";
+import { button, byId, show } from "../dom.js";
+import { saved } from "../store.js";
+import { Surface } from "../surface.js";
+import { canUndo, hint, present, push, question, screen, takeBack, touch } from "./game.js";
+import { lineUp, lineUpForm, openLineUp } from "./lineup.js";
+import { record } from "./record.js";
+import { showReview } from "./review.js";
+import { chooseCard, chosenCard, seat, targets } from "./seat.js";
+import { turnText } from "./words.js";
+
+let now = null;
+let spoken = 0;
+
+const cardsTo = (square) =>
+  targets(now)
+    .filter(([, to]) => to === square)
+    .map(([card]) => card);
+
+const surface = new Surface(byId("play-board"), {
+  press() {},
+  release(square) {
+    // not on the press, with which a finger may only be scrolling
+    const cards = now ? cardsTo(square) : [];
+    if (cards.length && chosenCard(now)) push(cards[0], square);
+    else if (cards.length === 1) touch({ card: now.mover.hand.indexOf(cards[0]), square: null });
+    else if (cards.length) touch({ square });
+  },
+  cancel: () => touch({ card: null, square: null }),
+  describe(square) {
+    const { totems, loose } = now.scenes[now.turn];
+    const totem = totems.find((other) => other.square === square);
+    const held = totem
+      ? `${totem.colour}'s totem`
+      : (loose[square]?.join(" ") ?? describe(cellAt(saved.game.design.board.grid, square)));
+    return held + (cardsTo(square).length ? ", a legal move" : "");
+  },
+});
+
+function scene() {
+  // At a turn of one's own, every rival's last move is still on show.
+  const latest = now.turns.slice(Math.max(now.turn - (now.isNow ? now.seats.length - 1 : 1), 0), now.turn);
+  const highlights = Object.fromEntries(chosenCard(now) ? targets(now).map(([, to]) => [to, "target"]) : []);
+  const advised = now.isNow && hint.result?.choices[0]?.to;
+  for (const square of [advised, screen.square].filter(Boolean)) highlights[square] = "chosen";
+  const moves = latest.map((turn) => turn.move).filter(Boolean);
+  return { grid: saved.game.design.board.grid, marks: false, ...now.scenes[now.turn], moves, highlights };
+}
+
+export const playCommands = () => saved.game && !lineUp.isOpen && button("New game", () => openLineUp(true));
+
+export function showPlay() {
+  const hadFocus = byId("seat").contains(document.activeElement);
+  const part = !saved.game || lineUp.isOpen ? "new-game" : saved.game.isReviewed ? "review" : "game";
+  const was = now;
+  now = present();
+  for (const id of ["new-game", "game", "review"]) byId(id).hidden = id !== part;
+  show(byId("new-game"), part === "new-game" && lineUpForm());
+  showReview(saved.game?.isReviewed ? question() : null);
+  show(byId("seat"), saved.game && seat(now));
+  show(byId("record"), now && record(now));
+  byId("game").dataset.state = !now?.isNow ? "waiting" : now.to_move ? "turn" : "over";
+  if (!saved.game) return;
+  surface.draw(now ? scene() : { grid: saved.game.design.board.grid, marks: false });
+  if (now?.isNow && !was?.isNow && now.to_move)
+    surface.moveCursor(now.scenes.at(-1).totems.find(({ colour }) => colour === now.to_move).square);
+  if (now?.turn && now.turn !== spoken)
+    byId("spoken").textContent = turnText(now.cards, now.turns[now.turn - 1]);
+  spoken = now?.turn;
+  // The button that was pressed may be gone, and the keyboard must not be left nowhere.
+  if (hadFocus && !byId("seat").contains(document.activeElement)) byId("seat").focus({ preventScroll: true });
+}
+
+addEventListener("keydown", (event) => {
+  if (saved.half !== "play" || byId("game").hidden || event.altKey) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key === "z" && canUndo()) takeBack();
+  } else if (now?.isNow && now.mover?.hand[event.key - 1]) chooseCard(now, event.key - 1);
+});

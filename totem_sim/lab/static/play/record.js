@@ -1,0 +1,55 @@
+// Who has collected what, and the turns so far.
+
+import { button, capital, h, same } from "../dom.js";
+import { saved } from "../store.js";
+import { touch } from "./game.js";
+import { badge, playerOf, turnText } from "./words.js";
+
+function standing(seat, { totems }) {
+  const { height } = totems.find(({ colour }) => colour === seat.colour);
+  return h(
+    `li.${seat.colour}`,
+    {},
+    badge(seat.colour),
+    h("span.who", {}, h("strong", {}, capital(seat.colour)), ` ${playerOf(seat)}`),
+    h(
+      "span.height",
+      { "aria-hidden": true },
+      Array.from({ length: seat.pieces }, (_, piece) => h(piece < height ? "span.has" : "span")),
+    ),
+    h("span", {}, `${height} of ${seat.pieces}`),
+  );
+}
+
+export function record(now) {
+  const turns = now.turns.slice(0, now.followed).map((turn, index) => {
+    const look = () => touch({ lookingAt: index + 1 === now.turns.length ? null : index + 1 });
+    return h(
+      "li",
+      {},
+      button([h("span.number", {}, index + 1), badge(turn.colour), turnText(now.cards, turn)], look, {
+        "aria-current": index + 1 === now.turn,
+      }),
+    );
+  });
+  return [
+    h(
+      "ul",
+      { id: "standings" },
+      now.seats.map((seat) => standing(seat, now.scenes[now.turn])),
+    ),
+    !same(saved.game.from, saved.design) &&
+      h(
+        "p.help",
+        { id: "older" },
+        "This game keeps the design that it began with. A new game takes your changes.",
+      ),
+    h(
+      "details",
+      { id: "goal" },
+      h("summary", {}, "How to play"),
+      h("p.help", {}, now.goal, " Heads are circles, feet are triangles, and ◆ is the centre."),
+    ),
+    h("ol", { id: "turns", "aria-label": "The turns, latest first" }, turns.reverse()),
+  ];
+}

@@ -1,0 +1,28 @@
+// The review of a finished game, in the report's viewer.
+
+import { Latest } from "../api.js";
+import { byId, h, show } from "../dom.js";
+import { status } from "../status.js";
+import { saved } from "../store.js";
+import { mountViewer } from "../web/viewer.js";
+
+const review = new Latest("review");
+let mounted = { result: null, stop: null };
+
+export function showReview(question) {
+  // Out of sight, no review is begun, and the viewer must not take the arrow keys.
+  const isSeen = saved.half === "play";
+  review.want(isSeen || review.isBusy || review.result ? question : null);
+  const result = isSeen ? review.result : null;
+  show(
+    byId("findings"),
+    h("h2", {}, "The review"),
+    status(review, "Playing on from every turn, many times…"),
+    result && h("p", {}, h("strong", {}, result.ending)),
+    result?.warnings.map((warning) => h("p.warning", {}, warning)),
+  );
+  if (result === mounted.result) return;
+  mounted.stop?.();
+  byId("viewer").replaceChildren();
+  mounted = { result, stop: result && mountViewer(byId("viewer"), result.viewer) };
+}

@@ -1,0 +1,150 @@
+// The mover's side of the table: whose turn it is, the hand, and the hint.
+
+import { cardPicture } from "../design/deck.js";
+import { button, capital, counted, h } from "../dom.js";
+import { status } from "../status.js";
+import { save, saved } from "../store.js";
+import { canUndo, hint, isShared, push, screen, table, takeBack, touch } from "./game.js";
+import { openLineUp } from "./lineup.js";
+import { actionText, badge, turnText } from "./words.js";
+
+export const chosenCard = ({ mover }) => mover?.hand[screen.card];
+
+// The squares that the chosen card may go to; with none chosen, those of any card.
+export function targets(now) {
+  if (!now.isNow || !now.mover) return [];
+  return now.mover.actions.filter(([card, to]) => to && (chosenCard(now) ?? card) === card);
+}
+
+export function chooseCard(now, index) {
+  const card = now.mover.hand[index];
+  if (now.mover.actions.some(([other, to]) => other === card && to && to === screen.square))
+    push(card, screen.square);
+  else touch({ card: index === screen.card ? null : index, square: null });
+}
+
+function hand(now) {
+  const { cards, mover } = now;
+  return h(
+    `div.fan.${now.to_move}`,
+    { id: "hand", role: "group", "aria-label": "Your hand" },
+    mover.hand.map((card, index) => {
+      const isPlayable = mover.actions.some(
+        ([other, to]) => other === card && (!screen.square || to === screen.square),
+      );
+      return button(
+        [cardPicture(cards[card]), h("kbd", { "aria-hidden": true }, index + 1)],
+        () => chooseCard(now, index),
+        { "aria-pressed": index === screen.card, "data-card": card },
+        isPlayable ? "held" : "held.idle",
+      );
+    }),
+  );
+}
+
+function moves(now) {
+  const card = chosenCard(now);
+  if (screen.square) return h("p", {}, `Several cards go to ${screen.square}. Choose one.`);
+  if (!card) return h("p", {}, "Choose a card to see where it may go.");
+  const actions = now.mover.actions.filter(([other]) => other === card);
+  if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
+  const { loose } = now.scenes.at(-1);
+  const name = (to) =>
+    to
+      ? `${to}${loose[to] ? `: collect the ${loose[to][1]}` : ""}`
+      : capital(actionText(now.cards, card, null));
+  return [
+    targets(now).length > 0 && h("p", {}, "Choose a dashed square, on the board or here."),
+    h(
+      "div.row.tight",
+      {},
+      actions.map(([, to]) => button(name(to), () => push(card, to), {}, !to || loose[to] ? "primary" : "")),
+    ),
+  ];
+}
+
+function advice({ cards }) {
+  const { result } = hint;
+  return h(
+    "div",
+    { id: "hint" },
+    status(hint, "Playing every move out…"),
+    result && [
+      h("p", {}, result.said.join(" ")),
+      result.choices.map(({ card, to, wins }) =>
+        button(
+          [h("strong", {}, capital(actionText(cards, card, to))), h("span", {}, `wins ${wins}`)],
+          () => push(card, to),
+          {},
+          "choice",
+        ),
+      ),
+      h("p.help", {}, "These chances hold if people then play as the planner does."),
+    ],
+  );
+}
+
+function ending({ winner, seats, turns }) {
+  const isYours = !isShared() && seats.some((seat) => seat.colour === winner && seat.is_human);
+  return [
+    h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(winner)} wins`] : "Nobody wins"),
+    h(
+      "p",
+      {},
+      `The game ${winner ? "took" : "reached its limit of rounds after"} ${counted(turns.length, "turn")}. The review finds the turning point, the mistakes and the luck. It shows every hand, so no move can be undone after it.`,
+    ),
+    h(
+      "div.row.tight",
+      {},
+      button("Review the game", () => save({ game: { ...saved.game, isReviewed: true } }), {}, "primary"),
+      button("Play again", () => openLineUp(true)),
+    ),
+  ];
+}
+
+function turnPart(now) {
+  if (!now.isNow) {
+    const last = now.turns[now.turn - 1];
+    const isPast = screen.lookingAt !== null;
+    return [
+      h("h2", {}, last ? [badge(last.colour), `Turn ${now.turn}`] : "The deal"),
+      last && h("p", {}, turnText(now.cards, last)),
+      last && h(`div.fan.${last.colour}`, {}, cardPicture(now.cards[last.card])),
+      table.result &&
+        button(isPast ? "Back to the game" : "Skip", () => touch({ lookingAt: null, followed: Infinity })),
+    ];
+  }
+  if (!now.to_move) return ending(now);
+  const colour = capital(now.to_move);
+  if (!now.mover) {
+    return [
+      h("h2", {}, badge(now.to_move), `${colour}'s turn`),
+      h("p", {}, `Pass the screen to ${now.to_move}. Everyone else, look away.`),
+      button(`Show ${now.to_move}'s cards`, () => touch({ atScreen: now.to_move }), {}, "primary"),
+    ];
+  }
+  const { needs } = now.seats.find((seat) => seat.colour === now.to_move);
+  return [
+    h(
+      "h2",
+      {},
+      badge(now.to_move),
+      isShared() ? `${colour}'s turn` : `Your turn, ${now.to_move}`,
+      h("span.help", {}, `Next: ${needs}`),
+    ),
+    hand(now),
+    h("div", { id: "moves" }, moves(now)),
+  ];
+}
+
+export const seat = (now) => [
+  h("div", { id: "turn" }, now && turnPart(now)),
+  h("div", { id: "waiting" }, (table.error || table.progress) && status(table, "The others are thinking…")),
+  h(
+    "div.row.tight",
+    { id: "helps" },
+    button("↶ Undo", takeBack, { disabled: !canUndo() }),
+    button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
+  ),
+  now?.isNow && advice(now),
+];

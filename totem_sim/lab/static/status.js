@@ -1,0 +1,28 @@
+// How a run is going.
+
+import { button, h } from "./dom.js";
+
+const PREPARING =
+  "First compiling the engine, or solving this design for its players. That is done only once.";
+
+export function status(run, doing) {
+  if (run.error)
+    return h(
+      "p.fault",
+      { role: "alert" },
+      run.error,
+      " ",
+      button("Try again", () => run.retry(), {}, "link"),
+    );
+  if (!run.isBusy) return null;
+  return h(
+    "div.status",
+    {},
+    h(
+      "span.meter",
+      { "aria-hidden": true },
+      h("span", { style: { width: `${100 * (run.progress?.share ?? 0)}%` } }),
+    ),
+    h("span", {}, run.progress?.preparing ? PREPARING : doing),
+  );
+}
