@@ -12,8 +12,8 @@ from totem_sim.present.tables.cells import cell
 from totem_sim.present.words import all_jumping
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
-COUNTS, PLAYERS, BOARDS = "2,3,4", ("master", "planner", "child"), 12
-SEARCH_GAMES, CONFIRM_GAMES, BOARD_GAMES = 20_000, 100_000, 20_000
+COUNTS, PLAYERS, BOARDS = "2,3,4", ("master", "planner", "child"), 8
+SEARCH_GAMES, CONFIRM_GAMES, BOARD_GAMES = 20_000, 60_000, 15_000
 GOALS = {"order_gap": 1, "colour_gap": 1, "placement_gap": 20}  # the most, in points
 
 # Each house rule is one sentence at the table. A candidate takes at most one of each group.
@@ -96,7 +96,7 @@ such player wins above a fair share among weaker ones. `master` is the strongest
 
 Each board played {board_games:,} games between `planner` players for each design and count. A cell
 is the lowest and highest figure over the boards, each at its worst count, and on how many boards
-the goal is clearly missed. One gap is good to about 0.7 points, and noise pushes a small gap up.
+the goal is clearly missed. One gap is good to about 0.8 points, and noise pushes a small gap up.
 {unfit}
 
 {boards}
@@ -105,7 +105,8 @@ the goal is clearly missed. One gap is good to about 0.7 points, and noise pushe
 
 Every mix of these rules played {search_games:,} games between `planner` players at each count. The
 proposal misses the goals least, then has the fewest rules, then rewards skill most. The table gives
-each mix's worst count, best first. These figures flatter the winners.
+each mix's worst count, best first, and placement with two players.
+These figures flatter the winners.
 
 {glossary}
 
@@ -119,9 +120,9 @@ def changes(mix):
     return {key: value for name in mix for key, value in RULES[name][0].items()}
 
 
-def scored(mixes, player, games, seed, measures, board="standard"):
+def scored(mixes, player, games, seed, measures, **options):
     """Today's rules and then each mix, as a column for each count."""
-    options = {"players": player, "for_players": COUNTS, "board": board, "seed": seed}
+    options = {"players": player, "for_players": COUNTS, "seed": seed} | options
     found = totem_sim.compare(list(map(changes, mixes)), measure=measures, games=games, **options)
     return found.designs
 
@@ -130,9 +131,13 @@ def status(estimate, key):
     return "" if estimate.high <= GOALS[key] else "✗ " if estimate.low > GOALS[key] else "? "
 
 
+def figures_of(design, key):
+    return [column.values[key] for column in design if key in column.values]
+
+
 def worst(design, key):
     pick = min if key == "skill" else max
-    return pick((column.values[key] for column in design), key=lambda estimate: estimate.value)
+    return pick(figures_of(design, key), key=lambda estimate: estimate.value)
 
 
 def table(headers, rows):
@@ -144,12 +149,18 @@ def search():
     """Every mix with its figures, best first."""
     picks = itertools.product(*([None, *group] for group in GROUPS))
     mixes = [tuple(filter(None, pick)) for pick in picks]
-    designs = scored(mixes[1:], "planner", SEARCH_GAMES, 1, [*GOALS, "ties", "skill"])
+
+    def alone(mix, measures, counts):
+        options = {"settings": changes(mix), "for_players": counts}
+        return scored([], "planner", SEARCH_GAMES, 1, measures, **options)[0]
+
+    seats = ["order_gap", "colour_gap", "ties", "skill"]
+    designs = [[*alone(mix, seats, COUNTS), *alone(mix, "placement_gap", 2)] for mix in mixes]
 
     def rank(entry):
         mix, design = entry
-        misses = (max(c.values[k].low / most - 1, 0) for k, most in GOALS.items() for c in design)
-        return sum(misses), len(mix), -sum(column.values["skill"].value for column in design)
+        misses = (max(e.low / GOALS[k] - 1, 0) for k in GOALS for e in figures_of(design, k))
+        return sum(misses), len(mix), -sum(e.value for e in figures_of(design, "skill"))
 
     return sorted(zip(mixes, designs, strict=True), key=rank)
 
@@ -220,7 +231,7 @@ def on_boards(mixes):
     for kind in KINDS:
         fitting = [[n for n in mix if kind == KINDS[0] or n != "same layout"] for mix in mixes]
         names = [name for name, its_kind in family_boards(BOARDS).items() if its_kind == kind]
-        found = [scored(fitting, "planner", BOARD_GAMES, 3, keys, board) for board in names]
+        found = [scored(fitting, "planner", BOARD_GAMES, 3, keys, board=board) for board in names]
         for side, name in enumerate(DESIGNS):
             rows.append([f"{len(names)} {kind}, {name}"])
             for key in keys:
