@@ -35,26 +35,29 @@ def report(tmp_path_factory, options):
     return folder
 
 
-@pytest.fixture
-def page():
-    """A browser page that fails the test on a console error, a dialog or a network request."""
+@pytest.fixture(scope="module")
+def browser():
     if not CHROMIUM:
         pytest.skip("there is no Chromium on the PATH")
-    faults = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=CHROMIUM, args=["--disable-background-networking"]
         )
-        page = browser.new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
-        page.on(
-            "request",
-            lambda r: (
-                r.is_navigation_request() or r.url.startswith("data:") or faults.append(r.url)
-            ),
-        )
-        yield page
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A browser page that fails the test on a console error, a dialog or a network request."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+    page.on(
+        "request",
+        lambda r: r.is_navigation_request() or r.url.startswith("data:") or faults.append(r.url),
+    )
+    yield page
+    page.close()
     assert not faults

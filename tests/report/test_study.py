@@ -111,7 +111,7 @@ def test_the_first_answer_is_a_verdict_with_its_cure_and_its_cost():
     )
     assert order.advice.action == "Play the last round out."
     assert re.match(r"lots decide \d+% of games", order.advice.cost)
-    assert colour.advice.action == "No house rule that was tried helps."
+    assert colour.advice.effect == "No house rule tried here clearly helps."
     assert seat_answers(equal_turns=True)[0].verdict == "No: turn order is fair"
 
 

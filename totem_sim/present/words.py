@@ -6,7 +6,7 @@ from typing import Any
 
 from totem_sim.analysis.common.wording import listed
 from totem_sim.game.cards import CARDS
-from totem_sim.game.rules import Rules
+from totem_sim.game.rules import Rules, setting_for
 from totem_sim.game.values import as_text, flattened, plain
 from totem_sim.players.registry import Player
 from totem_sim.runner.setup import Changes, Setup
@@ -137,6 +137,8 @@ def reworded(text: str, words: Mapping[str, str]) -> str:
 
 
 def _setting_words(key: str, value: Any) -> str:
+    if setting := setting_for(key):
+        value = setting.read(key, value)  # its standard spelling
     text, (field, _, member) = as_text(value), key.partition(".")
     if known := _SETTINGS.get(f"{key}={plain(text)}"):
         return known
@@ -158,7 +160,7 @@ def _setting_words(key: str, value: Any) -> str:
 
 def _moves_words(definition: str) -> str:
     said = []
-    for move in "".join(definition.lower().split()).split("+"):
+    for move in definition.split("+"):
         shape, size, *jumps = move.split(":")
         way = {"straight": "straight", "diagonal": "diagonally", "ell": "in an L"}[shape]
         size = size.replace("any", "any distance").replace("-", " to ").replace("x", " by ")

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
 
 from totem_sim.analysis.replay import Replay
 from totem_sim.present.web import FOLDER
@@ -21,10 +20,10 @@ def replay_page(replay: Replay) -> bytes:
     return rendered("replay.html", replay=replay, viewer=games)
 
 
-def _shared(name: str) -> Markup:
+def _shared(name: str) -> str:
     """A file that the lab serves too. A page holds the modules as one, so none imports another."""
     text = (FOLDER / name).read_text(encoding="utf-8")
-    return Markup(re.sub(r"^import .*\n", "", text, flags=re.MULTILINE))
+    return re.sub(r"^import .*\n", "", text, flags=re.MULTILINE)
 
 
 @cache

@@ -44,7 +44,7 @@ def table(study: Study) -> Section | None:
     verdict, advice = "Too close to call", Advice("Nothing yet.")
     if any(sign(rate, fair + _EVEN) > 0 or sign(rate, fair - _EVEN) < 0 for rate in rates):
         verdict = f"No: {best.label} is ahead"
-        advice = Advice("Help the weakest, if even is the aim.", "totem-sim handicap finds how.")
+        advice = Advice("Help the weakest, if even is the aim.", "The handicap command finds how.")
     elif all(sign(rate, fair + _EVEN) < 0 < sign(rate, fair - _EVEN) for rate in rates):
         verdict, advice = "Yes, near enough", Advice("Nothing.")
     who = played(run.games, run.played_by())

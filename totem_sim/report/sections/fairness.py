@@ -152,7 +152,7 @@ def _seat_answer(study: Study, runs: Sequence[Seats], by: str) -> Answer:
     name, _, rate = max(run.entries(by), key=lambda entry: entry[1])
     count = len(run.setup.players)
     if by == "colour":
-        who, edge = name, f"{name} has the best chair"
+        who, edge = name, "the colours’ chances differ"
     elif name == 1:
         who, edge = "whoever starts", "starting is an advantage"
     else:
@@ -161,7 +161,10 @@ def _seat_answer(study: Study, runs: Sequence[Seats], by: str) -> Answer:
     counts = wording.listed([NUMBER_WORDS[len(r.setup.players)] for r in unfair])
     advice = Advice("Nothing.")
     if unfair:
-        verdict = f"Yes: {edge}" if len(unfair) == len(runs) else f"Yes, with {counts} players"
+        others = [other for other in runs if other not in unfair]
+        verdict = f"Yes, {'' if _is_small(others, by) else 'at least '}with {counts} players"
+        if all(other in leaning for other in others):
+            verdict = f"Yes: {edge}"
         advice = _seat_advice(study, by)
     elif all(run.verdict[by] == "fair" for run in runs):
         verdict = f"No: {SEATS[by]} is fair"
@@ -180,11 +183,11 @@ def _is_small(runs: Sequence[Seats], by: str) -> bool:
 def _seat_advice(study: Study, by: str) -> Advice:
     design = best_design(study.repairs, [f"{by}_gap"]) if study.repairs else None
     if not design or not (left := worst(design, [f"{by}_gap"])):
-        return Advice("No house rule that was tried helps.", "Search further with totem-sim tune.")
+        return Advice("Search with the tune command.", "No house rule tried here clearly helps.")
     repair = next(iter(study.changes[design[0].variant])).partition(".")[0]
     action, *certain = _REPAIRS[repair]
-    effect = "The gap narrows, but stays unfair."
-    if sign(left[1], left[0].margin) <= 0:
+    effect = "The gap narrows, but does not close."
+    if (left[1].value or 0) <= 1.5 * left[0].margin:
         effect = "Little of the gap is left."
     if all(column.verdict[by] == "fair" for column in design if column.is_judged):
         effect = f"{capital(SEATS[by])} is then fair."
@@ -273,7 +276,7 @@ def _placement_answer(study: Study, found: Placement, chart: Chart) -> Answer:
 def _placement_advice(study: Study) -> Advice:
     design = best_design(study.mirrored, ["placement_gap"]) if study.mirrored else None
     if not design:
-        return Advice("Move the marks.", "totem-sim tune can search for an even board.")
+        return Advice("Move the marks.", "The tune command can search for an even board.")
     left: Estimate = design[0].values["placement_gap"]
     effect = f"The range falls to {plain(left, ' points')}." if sign(left) > 0 else ""
     action = "Give every colour the same arrangement."

@@ -73,6 +73,8 @@ def boards(study: Study) -> Section:
     sure = len(groups["whole"]) + len(groups["direction"])
     verdict = "Only in part" if groups["board"] else "Yes" if sure == len(titles) else "Perhaps"
     advice = Advice("Nothing.", "No finding clearly fails on another board.")
+    if groups["unclear"]:
+        advice = Advice("Nothing yet.", "A report with more games would tell.")
     if groups["board"]:
         which = [name for name in titles if family.verdict(name) == "board"]
         depends = wording.listed(list(dict.fromkeys(map(_SHORT.__getitem__, which))))
@@ -143,7 +145,7 @@ def _words(assumption: str) -> str:
 def _notes(found: Robustness) -> list[str]:
     named = {word for note in notes_of(found) for word in note.split()[:2] if "=" in word}
     words = {name.rstrip(","): f"“{_words(name.rstrip(','))}”" for name in named}
-    return [reworded(note, words) for note in notes_of(found)]
+    return [capital(reworded(note, words)) for note in notes_of(found)]
 
 
 def readings(study: Study) -> Section | None:

@@ -52,13 +52,16 @@ def length(study: Study) -> Section:
     own = runs.get(len(study.setup.players))
     said = [f"A turn is one card from one player. Minutes are counted at {pace}."]
     said.append(" ".join(map(_length_in_words, study.seats)))
+    shown: dict[str, Simulation] = {"Finished games": own or study.seats[0]}
+    if young := study.young:
+        shown = {"Standard rules": young.baseline, "Young rule": young.variants[0].result}
     section = Section(
         "length",
         _LENGTH,
         said,
         [unanswered(_LENGTH, " ".join(said[1:]))],
         commands=study.commands_of(*study.seats),
-        figure=lambda: length_chart({"Finished games": own or study.seats[0]}),
+        figure=lambda: length_chart(shown),
     )
     if not own:
         return section
@@ -80,7 +83,7 @@ def length(study: Study) -> Section:
         "short" if sign(minutes, _SHORT) < 0 else "long" if sign(minutes, _LONG) > 0 else "medium"
     )
     verdict = f"It is a {size} game".replace("medium", "medium-length")
-    advice = Advice("Time a few real games.", "The pace is a guess; totem-sim calibrate fits it.")
+    advice = Advice("Time a few real games.", "Until then, the pace is a guess.")
     if any((run.unfinished_rate.value or 0) > _OFTEN_UNFINISHED for run in study.seats):
         verdict = "Some games do not finish"
         advice = Advice("Find out why, before all else.", "The other answers leave them out.")
@@ -154,7 +157,9 @@ def _luck_answer(study: Study, run: Luck, chart: Chart) -> Answer:
     verdict, advice = "Between equals, luck", Advice()
     if found := study.ladder:
         labels = found.setup.labels
-        own, rival = labels.index(study.setup.labels[0]), labels.index(study.rival)
+        player = study.setup.players[0]  # without its options, as a handicap is not skill
+        own = labels.index(player.name if player.name in labels else player.label)
+        rival = labels.index(study.rival)
         if (found.rate(own, rival).value or 0) < 0.5:
             own, rival = rival, own
         rate = found.rate(own, rival)

@@ -1,6 +1,7 @@
 """Designs beside the baseline: the house rules that the report tries, and the user's variants."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.scorecard import BASELINE, SEATS, Column
@@ -17,6 +18,7 @@ from totem_sim.report.parts import (
     Listing,
     Section,
     capital,
+    not_measured,
     notes_of,
     played,
     unanswered,
@@ -97,9 +99,9 @@ def scorecard(
     """Designs down and measures across, so that any number of designs fits the page."""
     keys, labels = keys or found.keys, {measure.key: measure.label for measure in found.measures}
     rows = [
-        [f"{capital(names[column.variant])}, {column.players} players"]
+        [f"{column.players} players: {names[column.variant]}"]
         + [_score(column, key) for key in keys]
-        for _, card in sorted(found.cards.items())
+        for card in found.cards.values()
         for column in card
     ]
     note = (
@@ -136,9 +138,13 @@ def gap_chart(title: str, found: Comparison, names: Mapping[str, str], *keys: st
 
 
 def variants(study: Study) -> Section | None:
+    if why := study.left_out.get("compare-1"):
+        return not_measured("variants", _VARIANTS, why)
     if not study.variants:
         return None
-    first, *second = study.variants
+    # The line-up's own count was played first.
+    levels = [replace(level, cards=dict(sorted(level.cards.items()))) for level in study.variants]
+    first, *second = levels
     names = words_of(study)
     quoted = {name: f"“{words}”" for name, words in names.items() if name != BASELINE}
     if second:
@@ -157,7 +163,7 @@ def variants(study: Study) -> Section | None:
         charts=[chart],
         listings=[
             scorecard(f"The variants between {level.setup.labels[0]} players", level, names)
-            for level in study.variants
+            for level in levels
         ],
         commands=study.commands_of(*study.variants),
         figure=lambda: figure_of(first),
@@ -175,11 +181,14 @@ def _fairest(
     if not is_checked:
         caveat = "A second level of skill was not measured."
     name = names[design[0].variant] if design else ""
-    verdict, advice = "None is clearly fairer", Advice("Choose on other grounds.", caveat)
+    verdict, advice = "None is clearly fairer", Advice("Choose by the scorecard.", caveat)
+    if len(found.designs) == 2:
+        verdict = "It is not clearly fairer"
+        advice = Advice("Adopt it only on other grounds.", caveat, costs(found.designs[1]))
     if design:
         verdict = "One makes the seats fairer" if len(found.designs) > 2 else "The seats get fairer"
         advice = Advice(f"Play with {name}.", caveat, costs(design))
-    meaning = f"from a fair share for the worst seat, {'with it' if design else 'without them'}."
+    meaning = f"from a fair share for the worst seat, {'with it' if design else 'as it is now'}."
     shown = [bar for bar in chart.bars if bar.paint or bar.label == capital(name)]
     bars = [Bar("now" if bar.paint else "changed", bar.estimate, bar.paint) for bar in shown]
     return Answer(_VARIANTS, verdict, figure[1], " points", meaning, chart.only(bars), advice)
