@@ -7,6 +7,7 @@ from pathlib import Path
 import totem_sim
 from totem_sim.analysis.common.wording import listed
 from totem_sim.analysis.family import KINDS, family_boards
+from totem_sim.game.board import RECONSTRUCTIONS
 from totem_sim.game.rules import Rules
 from totem_sim.present.tables.cells import cell
 from totem_sim.present.words import all_jumping
@@ -53,6 +54,7 @@ TITLES = {
     "skill": "Reward for skill",
     "child_rate": "A child wins, %",
 }
+GOAL_NAMES = dict(zip(GOALS, ("turn order", "colour", "placement"), strict=True))
 DESIGNS = ("today", "proposal", "without ties")
 
 PAGE = """\
@@ -70,9 +72,13 @@ range with two players. A point is one game in a hundred.
 
 {verdict}
 
-**The costs**, over all the tables and players below:
+{elsewhere}
+
+**The costs** on our board, over the three counts and kinds of player:
 
 {costs}
+
+Whether people enjoy the changed game, or mind the set-up, takes a playtest.
 
 ## The best choice without ties
 
@@ -175,7 +181,7 @@ def verdict(confirmed, side):
     total = 3 * len(PLAYERS) * len(GOALS)
     met = total - sum(map(len, said.values()))
     words = [
-        f"On our board, {met} of the {total} checks are met (three goals, counts and players)."
+        f"On our board, {met} of the {total} checks are met (3 goals, 3 counts, 3 kinds of player)."
     ]
     for mark, lead in (("✗ ", "**Missed:**"), ("? ", "**Too close to call:**")):
         parts = []
@@ -202,7 +208,7 @@ def costs(confirmed, side):
         f"The length changes by {span('turns')} turns.",
         f"The reward for skill changes by {span('skill')} points.",
         f"A child's win rate among planners changes by {span('child_rate')} points.",
-        f"The share of turns on which a player is blocked changes by {span('blocked')} points.",
+        f"The share of turns on which a planner is blocked changes by {span('blocked')} points.",
     ]
     return "\n".join(f"- {line}" for line in lines)
 
@@ -226,8 +232,8 @@ def confirmed_tables(confirmed):
 
 
 def on_boards(mixes):
-    """A lopsided board has no turn that copies a layout, so it plays without that rule."""
-    rows, keys = [], [*GOALS, "ties"]
+    """A table, and the first mix's verdict. No turn of a lopsided board copies a layout."""
+    rows, keys, said = [], [*GOALS, "ties"], []
     for kind in KINDS:
         fitting = [[n for n in mix if kind == KINDS[0] or n != "same layout"] for mix in mixes]
         names = [name for name, its_kind in family_boards(BOARDS).items() if its_kind == kind]
@@ -240,7 +246,14 @@ def on_boards(mixes):
                 rows[-1].append(f"{min(values):z.1f} to {max(values):z.1f}")
                 if key in GOALS:
                     rows[-1][-1] += f"; ✗ on {sum(status(f, key) == '✗ ' for f in figures)}"
-    return table(["Boards, rules", *(TITLES[key] for key in keys)], rows)
+        missed = [
+            f"the goal for {GOAL_NAMES[key]} on {count}"
+            for key in GOALS
+            if (count := sum(status(worst(designs[1], key), key) == "✗ " for designs in found))
+        ]
+        outcome = f"**it misses** {listed(missed)}" if missed else "no goal is clearly missed"
+        said.append(f"On {len(names)} {kind} generated boards, {outcome}.")
+    return table(["Boards, rules", *(TITLES[key] for key in keys)], rows), " ".join(said)
 
 
 def numbered(mix):
@@ -263,9 +276,10 @@ for player in PLAYERS:
     more = ["child_rate", "blocked"] if player == "planner" else []
     measures = [*GOALS, "ties", "turns", "skill", *more]
     confirmed[player] = scored([best, other], player, CONFIRM_GAMES, 2, measures)
+boards, elsewhere = on_boards([best, other])
 searched = [*GOALS, "ties", "skill"]
 page = PAGE.format(
-    notice=totem_sim.simulate(games=1).notice,
+    notice=RECONSTRUCTIONS,
     rules=numbered(best),
     verdict=verdict(confirmed, 1),
     costs=costs(confirmed, 1),
@@ -278,7 +292,8 @@ page = PAGE.format(
     unfit="A layout cannot be copied on a lopsided board, so those play without that rule."
     if "same layout" in best + other
     else "",
-    boards=on_boards([best, other]),
+    boards=boards,
+    elsewhere=elsewhere,
     search_games=SEARCH_GAMES,
     glossary="\n".join(f"- *{name}*: {words}" for name, (_, words) in RULES.items()),
     searched=table(
