@@ -222,22 +222,25 @@ def placement(study: Study) -> Section:
         section,
         paragraphs=[*said, *notes_of(found)],
         answers=[_placement_answer(study, found, chart)],
-        pictures=[_arrangement(found, name, end, who) for name, end in found.ends().items()],
+        pictures=[_arrangement(found, name, end) for name, end in found.ends().items()],
         charts=[chart] if len(found.ranked) > 1 else [],
         listings=listings,
         commands=study.commands_of(found, study.mirrored),
     )
 
 
-def _arrangement(found: Placement, name: str, entry: Entry, who: str) -> Picture:
+def _arrangement(found: Placement, name: str, entry: Entry) -> Picture:
     layout, colour = found.setup.layout, found.colour
     seat, (heads, feet) = layout.seats[layout.colours.index(colour)], entry.placed
     loose = {square_name(square): [colour, "head"] for square in (seat.first_head, *heads)}
     loose |= {square_name(square): [colour, "foot"] for square in feet}
     totems = [{"colour": colour, "square": square_name(seat.start), "height": 1}]
     scene = {"grid": layout.board.grid, "marks": False, "loose": loose, "totems": totems}
-    title = f"{name}: {colour} wins {plain(in_percent(entry.rate), '%')}"
-    return Picture(title, f"Circles are heads, triangles feet. {who}", scene)
+    rate = plain(in_percent(entry.rate), "%", (in_percent(other.rate) for other in found.ranked))
+    title = f"{name}: {colour} wins {rate}"
+    return Picture(
+        title, f"Circles are heads, triangles feet. {played(entry.games, found.played_by())}", scene
+    )
 
 
 def _arrangement_chart(found: Placement, who: str) -> Chart:
