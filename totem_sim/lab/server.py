@@ -20,6 +20,7 @@ _PARTING_SECONDS = 0.3
 def serving(opening: Design | None, port: int) -> Iterator[str]:
     """Serve the page meanwhile, and give its address. Port 0 takes any that is free."""
     listener = _listen(port)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or replies wait 40 ms
     port = listener.getsockname()[1]
     app = create_app(opening, port)
     server = uvicorn.Server(

@@ -132,7 +132,7 @@ function tie([name, { squares, open }]) {
   return h(
     `li.${open ? "lack" : "settled"}.${name}`,
     {},
-    h("span", {}, `${capital(name)}'s nearest marks tie. Its first head goes on`),
+    h("span", {}, `${capital(name)}'s nearest marks tie. First head:`),
     segments(
       `${capital(name)}'s first head`,
       squares.map((square) => [square, square]),
@@ -167,5 +167,5 @@ export function showEditor() {
   surface.svg.dataset.tool = hand.tool;
   show(byId("tools"), tools());
   const read = lastReading();
-  show(byId("under-board"), read && [lacks(read), !read.problems.length && [mapChooser(), mapLegend()]]);
+  show(byId("under-board"), read && [!read.problems.length && [mapChooser(), mapLegend()], lacks(read)]);
 }

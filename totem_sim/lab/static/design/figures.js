@@ -82,7 +82,8 @@ export function figures({ verdict, effects, warnings, columns, rows }) {
     ),
   );
   const isNeverSo = ({ cells }) =>
-    cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) && cells.some(({ text }) => text !== "n/a");
+    cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) &&
+    cells.some(({ text }) => text !== "n/a");
   return [
     h("p.headline", { id: "verdict" }, verdict),
     effects.length > 0 &&
@@ -127,4 +128,3 @@ export function figures({ verdict, effects, warnings, columns, rows }) {
     ),
   ];
 }
-

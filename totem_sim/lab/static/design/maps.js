@@ -82,7 +82,8 @@ function tableChooser() {
 }
 
 export function mapLegend() {
-  if (chosen.view === "marks") return h("p.help", { id: "legend" }, KEY, " ", lastReading().notice || saved.design.board.description);
+  if (chosen.view === "marks")
+    return h("p.help", { id: "legend" }, KEY, " ", !lastReading().notice && saved.design.board.description);
   const { result } = run;
   const lead = end() && `${end().title} for ${result.colour}: ○ heads, △ feet. `;
   return h(

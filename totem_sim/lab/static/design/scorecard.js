@@ -6,7 +6,7 @@ import { status } from "../status.js";
 import { about, change, save, saved } from "../store.js";
 import { differences } from "./differences.js";
 import { figures } from "./figures.js";
-import { reading } from "./reading.js";
+import { lastReading, reading } from "./reading.js";
 
 export const scorecard = new Latest("scorecard", 40);
 
@@ -89,6 +89,7 @@ export function showScorecard() {
             : "Measuring…",
       ),
       result && !isBusy && !error && h("p.status", {}, `From ${games}.`),
+      lastReading()?.notice && h("p.help", { id: "notice" }, lastReading().notice),
     ),
     h("div", { id: "balance-baseline" }, baselineBar(canPin)),
     h(
