@@ -159,7 +159,10 @@ class Section:
 
     @property
     def headline(self) -> str:
-        return " ".join(answer.text for answer in self.answers)
+        return " ".join(
+            answer.text if answer.question == self.question else f"{answer.question} {answer.text}"
+            for answer in self.answers
+        )
 
 
 def not_measured(key: str, question: str, reason: str) -> Section:

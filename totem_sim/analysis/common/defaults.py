@@ -20,7 +20,7 @@ GAMES = {
     "handicap": 64_000,
 }
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
-REPORT_GAMES = {"quick": 25_000, "default": 120_000, "thorough": 1_000_000}
+REPORT_GAMES = {"quick": 20_000, "default": 120_000, "thorough": 1_000_000}
 
 MAX_BOARDS = 1000
 PRECISION_CAP = 10**8

@@ -59,9 +59,10 @@ def boards(study: Study) -> Section:
         return section
     groups = {v: [titles[n] for n in titles if family.verdict(n) == v] for v in _VERDICTS}
     total, others = len(family.members), len(family.members) + len(family.bundled)
+    lopsided = sum(member.kind == "lopsided" for member in family.members)
     said = [
-        f"The main findings were measured again on {total} generated boards, a quarter of them "
-        f"lopsided, and on {len(family.bundled)} other bundled ones. None is the published board.",
+        f"The main findings were measured again on {total} generated boards, {lopsided} of them "
+        f"lopsided, and on {len(family.bundled)} bundled ones. None is the published board.",
         *(f"{_VERDICTS[v]}: {wording.listed(named)}." for v, named in groups.items() if named),
     ]
     statuses = {
