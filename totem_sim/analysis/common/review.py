@@ -20,6 +20,7 @@ PARTS = {
     "strength": ("skill", "being the stronger player, or the weaker"),
     "moves": ("skill", "anybody's moves that were better or worse than usual"),
 }
+_SLIGHT = 0.05  # of the way to a win; tossing between equal moves can do as much
 _WORST = ("The worst mistake was", "Next came", "Then came")
 
 
@@ -146,9 +147,9 @@ class Review:
         luck, skill = self.account["luck"], self.account["skill"]
         fair, winner = 100 / len(self.colours), self.colours[self.winner]
         lead = sign(scaled(luck, 2), 1 - fair / 100)
-        if lead > 0 and sign(skill) < 0:
+        if lead > 0 and sign(skill, -_SLIGHT) < 0:
             verdict = "Luck won it, against the run of skill"
-        elif lead < 0 and sign(luck) < 0:
+        elif lead < 0 and sign(luck, -_SLIGHT) < 0:
             verdict = "Skill won it, against the run of luck"
         elif lead:
             verdict = f"It was mostly {'luck' if lead > 0 else 'skill'}"
