@@ -19,7 +19,7 @@ COMMANDS = sorted(
 )
 # What a command cannot do without.
 NEEDS = {
-    "advise": "--turn 1",
+    "advise": "--turn 1 --set pieces=6",
     "replay": "--review",
     "calibrate": "log.csv",
     "compare": "--variant young --measure turns,ties,skill,placement_gap,comeback,order_gap",

@@ -61,7 +61,7 @@ class Habits(Result):
     """Habits and kinds of card, each ranked by its worth."""
 
     games: int
-    unfinished: int
+    unfinished: int  # without the habit that leaves the most so
     habits: list[Habit]
     cards: list[CardWorth]
 
@@ -134,7 +134,7 @@ def run_habits(pool: Pool, setup: Setup, effort: Effort, count_cards: bool = Fal
         return Habits(
             setup=table,
             games=moments.total(UNITS),
-            unfinished=moments.total("unfinished"),
+            unfinished=moments.total(UNITS) - min(moments.total(_won(h)[1]) for h in played),
             habits=_ranked(worths | _worths(moments, played)),
             cards=[],
             warnings=notes,
@@ -199,7 +199,7 @@ def _count(names: Sequence[str], matches: Sequence[Match], games: range) -> Mome
         outcomes, (wins, ended) = match.play(games), _won(name)
         counts[ended] = outcomes["winner"] != NOBODY
         counts[wins] = counts[ended] & (winning_players(outcomes) == 0)
-    return Moments.of(counts | {"unfinished": ~counts[_won(names[0])[1]]})
+    return Moments.of(counts)
 
 
 def _won(side: str) -> Ratio:
