@@ -25,7 +25,16 @@ def blocks(page, language):
 
 @pytest.mark.parametrize(
     "page",
-    ["commands.md", "files.md", "batch.md", "tuning.md", "rules.md", "python.md", "real-game.md"],
+    [
+        "commands.md",
+        "files.md",
+        "batch.md",
+        "tuning.md",
+        "rules.md",
+        "python.md",
+        "real-game.md",
+        "strategy.md",
+    ],
 )
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -69,6 +69,8 @@ def card_sentences(cards: Sequence[CardWorth]) -> list[str]:
             f"Against an average card, holding one is worth from {ends[0]} wins in 100 for "
             f"{best.card} down to {ends[1]} for {worst.card}."
         ]
+    if {card.verdict for card in cards} - {None} == {"ordinary"}:
+        return [*said, "No card that moves is useless, and none is dominant."]
     for verdict, meaning in (
         ("dominant", f"over {DOMINANT:g} times as good as the others that move"),
         ("useless", "hardly better than a pass"),

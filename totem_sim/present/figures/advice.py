@@ -12,14 +12,14 @@ from totem_sim.present.figures.maps import frame, name_squares
 from totem_sim.present.figures.plotting import GREY, INK, PAINTS, footer, new_figure
 from totem_sim.stats.estimate import scaled
 
-_MOST_LISTED = 14
+_MOST_LISTED, _MOST_ARROWS = 14, 4
 _FLOOR, _BEST = "#f1efe9", "#F0E442"
 
 
 def draw(result: Advice) -> SubFigure:
     listed = result.actions[:_MOST_LISTED]
     notes = (
-        "A number is where that action ends, and an arrow one that may be the best. A totem shows "
+        "A number is where that action ends, in yellow if it may be the best. A totem shows "
         f"its height; circles are heads and triangles feet. {footer(result)}"
     )
     figure = new_figure(" ".join(result.sentences()[: 2 if result.too_close else 1]), 6.2, notes)
@@ -82,7 +82,7 @@ def _actions(axes: Axes, result: Advice) -> None:
         ends.setdefault(parse_square("to", choice.to) if choice.to else origin, rank)
     for square, rank in ends.items():
         is_close = result.actions[rank - 1] in result.contenders
-        if is_close and square != origin:
+        if is_close and square != origin and rank <= _MOST_ARROWS:
             arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 8, "shrinkB": 4}
             axes.annotate("", _at(square), _at(origin), arrowprops=arrow)
         x, y = _at(square)
