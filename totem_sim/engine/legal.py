@@ -4,10 +4,8 @@ from totem_sim.engine import vectors
 from totem_sim.engine.hands import copies, kinds
 from totem_sim.engine.jit import as_int, inlined, unsigned
 from totem_sim.engine.lanes import (
-    ACTIONS,
     DIAGONAL,
     DISCARD_LANES,
-    GROUPS,
     LANES,
     NEAR,
     NEAR_REACH,
@@ -169,14 +167,6 @@ def pages(turn: Turn) -> int:
 def page_of(turn: Turn, page: int) -> Masks:
     masks = turn.legal[unsigned(page)]
     return masks[0], masks[1], masks[2], masks[3]
-
-
-@inlined
-def is_legal(turn: Turn, action: int) -> bool:
-    if not 0 <= action < ACTIONS:
-        return False
-    page, group = unsigned(action >> 7), (action >> 5) & (GROUPS - 1)
-    return bool((pages(turn) >> page) & (turn.legal[page, group] >> (action & (LANES - 1))) & 1)
 
 
 @inlined

@@ -7,7 +7,7 @@ from totem_sim.engine.deal import deal, next_seat
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
-from totem_sim.engine.legal import is_legal, offer, shared_actions
+from totem_sim.engine.legal import offer, shared_actions
 from totem_sim.engine.machine import call, copy_record, count_bits, nth_bit, record_at
 from totem_sim.engine.position import height, move
 from totem_sim.engine.records import Array, numba_type
@@ -113,7 +113,7 @@ def _ask(tables: Tables, line_up: LineUp, desk: Desk, seat: int, shared: Masks) 
         action = any_action(turn)
     else:
         action = call(line_up.choose[player], tables, position, turn, line_up.own[player])
-        if line_up.stop or not is_legal(turn, action):
+        if line_up.stop or action == FAILED:
             return FAILED
         desk.fresh[seat] = False
     secrets.streams[CHOICES + seat] = turn.stream[0]

@@ -228,5 +228,6 @@ class Desk(Record):
 
 DESK = dtype_of(Desk)
 
-# Every player is a C function of this shape, which returns an action. The last is its own address.
+# Every player is a C function of this shape, which returns a legal action or FAILED.
+# The last argument is the address of its own tables.
 PLAYER = numba.int64(numba_type(TABLES), numba_type(POSITION), numba_type(TURN), numba.int64)

@@ -116,7 +116,7 @@ class Sheet:
         if old.value is None or new.value is None or isinstance(design, str):
             return Estimate()
         if isinstance(baseline, Setup) and design.plays_like(baseline):
-            return Estimate(0.0, 0.0, 0.0)
+            return exactly(0.0, "it is the baseline itself")
         if reason_of(old) and reason_of(new):
             return exactly(new.value - old.value, reason_of(new))
         counts = self._counts[measure.source]

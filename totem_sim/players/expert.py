@@ -12,8 +12,8 @@ import numpy as np
 from totem_sim.engine.hands import KEYS, hand_of, holds, key, key_of, one, size
 from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
-from totem_sim.engine.legal import halves, page_of, pages, take_action
-from totem_sim.engine.machine import either, lowest_bit, record_at
+from totem_sim.engine.legal import list_actions
+from totem_sim.engine.machine import either, record_at
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, Hand, Position, Tables, Turn
 from totem_sim.errors import InputError
@@ -99,22 +99,16 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
         place.left, place.values = position.left[seat], _values_now(expert, position, seat)
     values = record_at(place.values, _FLOATS).numbers
     destinations = tables.destination[position.totem[seat]]
-    has_extra = size(turn.hand) > position.hand_size[seat]
-    index, left, hand = unsigned(0), pages(turn), turn.hand
-    while left:
-        page, left = lowest_bit(left), left & (left - 1)
-        low, high = halves(page_of(turn, page))
-        while low | high:
-            action, low, high = take_action(page, low, high)
-            rest, column = hand - one(CARD_OF[action]), expert.column[seat, destinations[action]]
-            if has_extra:
-                rating = _best_keepable(expert, values, rest, column)
-            else:
-                kept = expert.index[key(rest)]
-                rating = values[unsigned(kept * expert.square_count + column)]
-            turn.actions[index], turn.ratings[index] = action, rating
-            index += unsigned(1)
-    turn.count = index
+    hand, squares = turn.hand, expert.square_count
+    has_extra = size(hand) > position.hand_size[seat]
+    list_actions(turn)
+    for index in range(turn.count):
+        action = turn.actions[index]
+        rest, column = hand - one(CARD_OF[action]), expert.column[seat, destinations[action]]
+        if has_extra:
+            turn.ratings[index] = _best_keepable(expert, values, rest, column)
+        else:
+            turn.ratings[index] = values[unsigned(expert.index[key(rest)] * squares + column)]
     return best_index(turn)
 
 

@@ -17,7 +17,7 @@ class Brain:
     own: Record | None = None  # that function is given its address
     keep: object = None  # whatever else must outlive those addresses
     # Says why the player failed, given the turn at which it did.
-    explain: Callable[[Tables, Position, Turn], str] = lambda *_: "chose an illegal action"
+    explain: Callable[[Tables, Position, Turn], str] = lambda *_: "failed"
     mistakes: int = NO_MISTAKES  # out of CERTAIN; the loop makes them
 
     @classmethod
