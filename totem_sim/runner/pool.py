@@ -19,6 +19,7 @@ MAX_JOBS = 512
 _MOST_GAMES_A_CHUNK = 1 << 16
 _CGROUP = Path("/sys/fs/cgroup")
 _IN_FLIGHT = 3  # chunks for each worker
+_OVERHEADS_A_CHUNK = 4
 
 
 class Pool:
@@ -32,7 +33,7 @@ class Pool:
         self.meter = progress if isinstance(progress, Meter) else Meter(progress)
         self.stage = self.meter.stage
         self._task: Task[Any] | None = None
-        self._chunk_games = 1
+        self._chunk_games, self._quickest = 1, math.inf
         self.seconds = 0.0  # spent playing
 
     def __enter__(self) -> Self:
@@ -50,7 +51,7 @@ class Pool:
         if task is not self._task:
             self._task = None
             self._workers.start(task)
-            self._task, self._chunk_games = task, 1
+            self._task, self._chunk_games, self._quickest = task, 1, math.inf
 
     def chunks(
         self, task: Task[Counts], games: range
@@ -71,9 +72,10 @@ class Pool:
                 chunk, future = flying[0]
                 counts, seconds = awaited(future)
                 flying.popleft()
-                fitting = int(
-                    len(chunk) * min(self._workers.chunk_seconds / max(seconds, 1e-9), 32)
-                )
+                # Many variants cost much before their first game, and chunks must outgrow that.
+                self._quickest = min(self._quickest, seconds)
+                aim = max(self._workers.chunk_seconds, _OVERHEADS_A_CHUNK * self._quickest)
+                fitting = int(len(chunk) * min(aim / max(seconds, 1e-9), 32))
                 self._chunk_games = max(min(fitting, _MOST_GAMES_A_CHUNK), 1)
                 self.meter(chunk.stop, games.stop)
                 yield chunk, counts
