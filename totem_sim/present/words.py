@@ -54,7 +54,7 @@ _SETTINGS = {
     "extra_cards": "{} extra cards dealt, in turn order",
     "hand_size": "a hand of {}",
     "pieces": "a totem of {} pieces",
-    "max_rounds": "a limit of {} rounds",
+    "max_rounds": "a {}-round limit",
     "mistakes": "a share of {} of turns played at random",
     "board": "the board “{}”",
     "rules": "the rules of “{}”",
