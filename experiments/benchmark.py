@@ -273,7 +273,7 @@ def sweep(scratch):
 def scale(scratch):
     command("simulate", "--players", "greedy,greedy", "--games", 1)  # so that it is compiled
     rows = []
-    for games in (10_000_000, 100_000_000):
+    for games in (3_000_000, 30_000_000):
         for folder in (None, scratch / f"run-{games}"):
             words = ["simulate", "--players", "greedy,greedy", "--games", games, "--json"]
             seconds, megabytes = command(*words, *["--out", folder] * bool(folder))

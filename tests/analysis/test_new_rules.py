@@ -16,7 +16,8 @@ RULES = [
 @pytest.mark.parametrize("name", sorted(set(COMMANDS) - {"placement", "robustness", "calibrate"}))
 def test_a_command_answers(name, rules, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    status, out, err = run(name, *rules.split(), *NEEDS.get(name, "").split(), "--games", 600)
+    games = 3000 if name == "advise" else 600  # its games are shared among the actions
+    status, out, err = run(name, *NEEDS.get(name, "").split(), *rules.split(), "--games", games)
     assert status == 0, err
     assert not NONSENSE.search(out.replace("None is", "")) and not out.startswith("Too few")
 

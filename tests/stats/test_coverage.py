@@ -113,7 +113,7 @@ def test_stopping_on_precision():
         wins = games = 0
         for look in effort.looks:
             wins, games = wins + r.binomial(look - games, 0.3), look
-            if effort.is_over(games, [found := rates.wilson(wins, games)]):
+            if effort.is_met([found := rates.wilson(wins, games)]):
                 assert found.high - found.low <= 0.02
                 return found
         raise AssertionError
