@@ -9,10 +9,10 @@ checks that the move it would line up is not blocked, and counts a detour if it 
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.hands import copies, holds, key, kinds, one, size
+from totem_sim.engine.hands import copies, key, kinds, one, size
 from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import BENT, CARD_OF, DIAGONAL, LANES, NEAR, NEAR_REACH, REACH, STRAIGHT
-from totem_sim.engine.legal import halves, list_actions, page_of, pages, slides, steps, take_action
+from totem_sim.engine.legal import halves, page_of, pages, slides, steps, take_action
 from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.position import collectable, occupy, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
@@ -30,6 +30,7 @@ from totem_sim.engine.state import (
     Tables,
     Turn,
 )
+from totem_sim.engine.vectors import Vector
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.game.squares import SQUARES, Square
@@ -37,7 +38,7 @@ from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import Judge, best_index
-from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, Atlas, atlas_for
+from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, MOST_KEPT, Atlas, atlas_for
 
 
 class Plan(Record):
@@ -53,6 +54,7 @@ class Plan(Record):
     # Room to work in, within one turn:
     clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
     units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
+    lacks: Array = field(np.uint8, MOST_KEPT)  # MOST for the kept hands that the hand cannot give
 
 
 PLAN = dtype_of(Plan)
@@ -136,26 +138,48 @@ def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand) -> None:
 
 
 @inlined
-def _rate_block(
-    turn: Turn, atlas: Atlas, plan: Plan, targets: Array, ends: Array, block: int
-) -> None:
-    """Rate a large hand's actions by the best cards to keep, among one block of kept hands."""
-    table, lacking, hand = atlas.by_block[block], atlas.lacking[:, :, block * BLOCK :], turn.hand
-    lacks = vectors.load(lacking[0, min(copies(hand, 0), 2)], BLOCK)
-    for card in range(1, MAX_KINDS):
-        lacks = vectors.maximum(
-            lacks, vectors.load(lacking[card, min(copies(hand, card), 2)], BLOCK)
-        )
-    for index in range(turn.count):
-        card, to = CARD_OF[turn.actions[index]], ends[turn.actions[index]]
-        units = vectors.plus(vectors.load(table[targets[0], to], BLOCK), plan.onward[0])
+def _note_lacks(atlas: Atlas, plan: Plan, hand: Hand) -> None:
+    for start in range(0, atlas.kept_count, BLOCK):
+        lacks = vectors.load(atlas.lacking[0, min(copies(hand, 0), 2), start:], BLOCK)
+        for card in range(1, MAX_KINDS):
+            lacking = atlas.lacking[card, min(copies(hand, card), 2), start:]
+            lacks = vectors.maximum(lacks, vectors.load(lacking, BLOCK))
+        vectors.store(plan.lacks[start:], lacks)
+
+
+@inlined
+def _via(atlas: Atlas, target: Square, square: Square, is_blocked: int, block: int) -> Vector:
+    """The units to a target, for each of one block of kept hands."""
+    turns = vectors.load(atlas.by_block[block, target, square], BLOCK)
+    if not is_blocked:
+        return turns
+    slowed = vectors.maximum(turns, vectors.load(atlas.detour[target, block * BLOCK :], BLOCK))
+    jumpers = as_int(atlas.jumpers[target, square])
+    while jumpers:
+        card, jumpers = lowest_bit(jumpers), jumpers & (jumpers - 1)
+        keeping = vectors.equal(vectors.load(atlas.lacking[card, 0, block * BLOCK :], BLOCK), MOST)
+        slowed = vectors.minimum(slowed, vectors.only(turns, keeping))
+    return slowed
+
+
+@inlined
+def _with_best_kept(
+    atlas: Atlas, plan: Plan, targets: Array, hand: Hand, card: int, square: Square, blocked: int
+) -> int:
+    """For a hand that is larger than solved: the units with the best cards that it can keep."""
+    best, others = MOST, unsigned(min(copies(hand, card) - 1, 2))
+    for block in range(MOST_KEPT // BLOCK):
+        start = block * BLOCK
+        if start >= atlas.kept_count:
+            break
+        units = vectors.plus(_via(atlas, targets[0], square, blocked & 1, block), plan.onward[0])
         for other in range(1, plan.count):
-            turns = vectors.load(table[targets[other], to], BLOCK)
+            turns = _via(atlas, targets[other], square, (blocked >> other) & 1, block)
             units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
-        played = vectors.load(lacking[card, unsigned(min(copies(hand, card) - 1, 2))], BLOCK)
-        units = vectors.maximum(units, vectors.maximum(lacks, played))
-        rating = _rating(atlas, plan, vectors.least(units))
-        turn.ratings[index] = min(rating, turn.ratings[index]) if block else rating
+        played = vectors.load(atlas.lacking[card, others, start:], BLOCK)
+        lacks = vectors.maximum(vectors.load(plan.lacks[start:], BLOCK), played)
+        best = min(best, vectors.least(vectors.maximum(units, lacks)))
+    return best
 
 
 @inlined
@@ -164,20 +188,24 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
     seat = turn.seat & 3
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
     look_onward(tables, position, atlas, seat, plan)
-    if size(turn.hand) > atlas.hand_size:
-        list_actions(turn)
-        for block in range(-(-atlas.kept_count // BLOCK)):
-            _rate_block(turn, atlas, plan, targets, ends, block)
-        return
-    _map_squares(atlas, plan, targets, turn.hand)
+    hand = turn.hand
+    is_large = size(hand) > atlas.hand_size
+    if is_large:
+        _note_lacks(atlas, plan, hand)
+    else:
+        _map_squares(atlas, plan, targets, hand)
     index, left = unsigned(0), pages(turn)
     while left:
         page, left = lowest_bit(left), left & (left - 1)
         low, high = halves(page_of(turn, page))
         while low | high:
             action, low, high = take_action(page, low, high)
-            rating = _rating(atlas, plan, plan.units[CARD_OF[action], ends[action]])
-            turn.actions[index], turn.ratings[index] = action, rating
+            card, to = CARD_OF[action], ends[action]
+            if is_large:
+                units = _with_best_kept(atlas, plan, targets, hand, card, to, 0)
+            else:
+                units = as_int(plan.units[card, to])
+            turn.actions[index], turn.ratings[index] = action, _rating(atlas, plan, units)
             index += unsigned(1)
     turn.count = index
 
@@ -228,14 +256,12 @@ def checked_rating(
     )
     if not blocked:
         return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
-    rest = turn.hand - one(CARD_OF[action])
-    if size(turn.hand) == atlas.hand_size:
-        kept = atlas.index[key(rest)]
-        return _rating(atlas, plan, _with_detours(atlas, plan, targets, to, blocked, kept))
-    units = MOST
-    for kept in range(atlas.kept_count):
-        if holds(rest, atlas.kept[kept]):
-            units = min(units, _with_detours(atlas, plan, targets, to, blocked, kept))
+    card = CARD_OF[action]
+    if size(turn.hand) > atlas.hand_size:
+        units = _with_best_kept(atlas, plan, targets, turn.hand, card, to, blocked)
+    else:
+        kept = atlas.index[key(turn.hand - one(card))]
+        units = _with_detours(atlas, plan, targets, to, blocked, kept)
     return _rating(atlas, plan, units)
 
 
