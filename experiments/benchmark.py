@@ -208,13 +208,14 @@ def cliffs(scratch):
                     player,
                     Path(board).stem,
                     f"{ratios['hand_size=3']:.2f}",
+                    f"{ratios['placement=anywhere']:.2f}",
                     f"{ratios[worst]:.2f}",
                     f"`{worst}`",
                 ]
             )
     table(
         "Time a turn, × the standard board and rules",
-        ["Player", "Board", "Standard rules", "Worst", "Under"],
+        ["Player", "Board", "Standard rules", "`placement=anywhere`", "Worst", "Under"],
         rows,
     )
 

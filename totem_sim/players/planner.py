@@ -38,7 +38,7 @@ from totem_sim.players.registry import Player
 from totem_sim.players.support.brain import Brain
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import Judge, best_index
-from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, MOST_KEPT, Atlas, atlas_for
+from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, Atlas, atlas_for
 
 
 class Plan(Record):
@@ -54,7 +54,7 @@ class Plan(Record):
     # Room to work in, within one turn:
     clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
     units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
-    lacks: Array = field(np.uint8, MOST_KEPT)  # MOST for the kept hands that the hand cannot give
+    lacks: Array = field(np.uint8, 2, BLOCK)  # MOST for the kept hands that this hand cannot give
 
 
 PLAN = dtype_of(Plan)
@@ -139,12 +139,12 @@ def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand) -> None:
 
 @inlined
 def _note_lacks(atlas: Atlas, plan: Plan, hand: Hand) -> None:
-    for start in range(0, atlas.kept_count, BLOCK):
-        lacks = vectors.load(atlas.lacking[0, min(copies(hand, 0), 2), start:], BLOCK)
+    for block in range(1 + (atlas.kept_count > BLOCK)):
+        lacks = vectors.load(atlas.lacking[block, 0, min(copies(hand, 0), 2)], BLOCK)
         for card in range(1, MAX_KINDS):
-            lacking = atlas.lacking[card, min(copies(hand, card), 2), start:]
+            lacking = atlas.lacking[block, card, min(copies(hand, card), 2)]
             lacks = vectors.maximum(lacks, vectors.load(lacking, BLOCK))
-        vectors.store(plan.lacks[start:], lacks)
+        vectors.store(plan.lacks[block], lacks)
 
 
 @inlined
@@ -157,7 +157,7 @@ def _via(atlas: Atlas, target: Square, square: Square, is_blocked: int, block: i
     jumpers = as_int(atlas.jumpers[target, square])
     while jumpers:
         card, jumpers = lowest_bit(jumpers), jumpers & (jumpers - 1)
-        keeping = vectors.equal(vectors.load(atlas.lacking[card, 0, block * BLOCK :], BLOCK), MOST)
+        keeping = vectors.equal(vectors.load(atlas.lacking[block, card, 0], BLOCK), MOST)
         slowed = vectors.minimum(slowed, vectors.only(turns, keeping))
     return slowed
 
@@ -168,16 +168,18 @@ def _with_best_kept(
 ) -> int:
     """For a hand that is larger than solved: the units with the best cards that it can keep."""
     best, others = MOST, unsigned(min(copies(hand, card) - 1, 2))
-    for block in range(MOST_KEPT // BLOCK):
-        start = block * BLOCK
-        if start >= atlas.kept_count:
+    for block in range(2):
+        if block * BLOCK >= atlas.kept_count:
             break
         units = vectors.plus(_via(atlas, targets[0], square, blocked & 1, block), plan.onward[0])
-        for other in range(1, plan.count):
+        for other in range(1, LOOSE):
+            # Always four, so that the CPU need not guess their number: NOWHERE is far.
+            if other == MOST_ALTERNATING and plan.count <= other:
+                break
             turns = _via(atlas, targets[other], square, (blocked >> other) & 1, block)
             units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
-        played = vectors.load(atlas.lacking[card, others, start:], BLOCK)
-        lacks = vectors.maximum(vectors.load(plan.lacks[start:], BLOCK), played)
+        played = vectors.load(atlas.lacking[block, card, others], BLOCK)
+        lacks = vectors.maximum(vectors.load(plan.lacks[block], BLOCK), played)
         best = min(best, vectors.least(vectors.maximum(units, lacks)))
     return best
 

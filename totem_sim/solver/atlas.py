@@ -39,8 +39,8 @@ class Atlas(Record):
     turns: Array = field(np.uint8, TARGETS, MOST_KEPT, SQUARES)
     # The same by block of kept hands, target and square, where hands may be larger than solved.
     by_block: Array = field(np.uint8, 2, TARGETS, SQUARES, BLOCK)
-    # By kind and copies held, up to 2: MOST for the kept hands that need more, and otherwise 0.
-    lacking: Array = field(np.uint8, MAX_KINDS, _HAND, MOST_KEPT)
+    # By block, kind and copies held, up to 2: MOST for the kept hands that need more, and otherwise 0.
+    lacking: Array = field(np.uint8, 2, MAX_KINDS, _HAND, BLOCK)
     leg: Array = field(np.uint8, TARGETS, SQUARES)  # the same without `spare`, over all cards
     detour: Array = field(np.uint8, TARGETS, MOST_KEPT)  # from nearby, with no direct move
     # By target and square: the frame * LANES + lane of the direct move, or NO_SHOT.
@@ -106,8 +106,9 @@ def _atlas(
     for index, hand in enumerate(map(hand_of, solver.kept)):
         atlas["kept"][index], atlas["index"][key_of(hand)] = hand, index
     for kind, held in np.ndindex(MAX_KINDS, _HAND):
-        atlas["lacking"][kind, held] = MOST
-        atlas["lacking"][kind, held, :count] = [MOST * (k.count(kind) > held) for k in solver.kept]
+        lacking = np.full(MOST_KEPT, MOST)
+        lacking[:count] = [MOST * (kept.count(kind) > held) for kept in solver.kept]
+        atlas["lacking"][:, kind, held] = lacking.reshape(2, BLOCK)
     _note_shots(atlas, layout.rules)
     atlas["turns"][NOWHERE] = MOST
     ignored = overlooked(layout.rules, lacks)
