@@ -39,7 +39,7 @@ class Atlas(Record):
     turns: Array = field(np.uint8, TARGETS, MOST_KEPT, SQUARES)
     # The same by block of kept hands, target and square, where hands may be larger than solved.
     by_block: Array = field(np.uint8, 2, TARGETS, SQUARES, BLOCK)
-    # By block, kind and copies held, up to 2: MOST for the kept hands that need more, and otherwise 0.
+    # By block, kind and copies held, up to 2: MOST for the kept hands that need more, or else 0.
     lacking: Array = field(np.uint8, 2, MAX_KINDS, _HAND, BLOCK)
     leg: Array = field(np.uint8, TARGETS, SQUARES)  # the same without `spare`, over all cards
     detour: Array = field(np.uint8, TARGETS, MOST_KEPT)  # from nearby, with no direct move
