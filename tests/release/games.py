@@ -6,8 +6,7 @@ import json
 import totem_sim
 from tests.helpers import ROOT
 
-FILES = ROOT / "tests" / "fixtures" / "release-1"
-PLAYERS = ("random", "child", "greedy", "planner", "blocker", "expert", "search")
+FIRST, SECOND = (ROOT / "tests" / "fixtures" / f"release-{number}" for number in (1, 2))
 # By name: how many play, and the settings.
 SETUPS = {
     "alone": (1, "max_rounds=30"),
@@ -25,6 +24,16 @@ SETUPS = {
     "deck": (2, "hand_size=2 deck.straight1=2 deck.straight2=0 deck.straight_any=60 deck.ell=3 "
              "deck.diagonal1=1 deck.diagonal2=9 deck.diagonal_any=2 deck.pass=1"),
     "irregular": (3, "board=irregular hand_size=2 finish=overshoot colours=red,blue,green"),
+    # The second release.
+    "standard": (2, ""),
+    "new cards": (3, "board=small hand_size=2 pieces=4 card.queen=straight:any+diagonal:any "
+                  "deck.queen=2 card.ell=ell:3x1:jump card.hop=straight:2-3:jump+ell:3x2"),
+    "short totems": (4, "pieces=5 hand_size=2 equal_turns=true placement=mirrored"),
+    "two pieces": (2, "pieces=2 direction=towards rules=up-to hand_size=2 max_rounds=40"),
+    "handicaps": (3, "pieces=5 hand_size=2 player1.pieces=3 player1.hand_size=3 first=player1 "
+                  "player2.young=true player2.mistakes=0.2"),
+    "generated": (2, "board=random:7 pieces=4 hand_size=2"),
+    "lopsided": (4, "board=random:18446744073709551615:lopsided pieces=3 hand_size=2"),
 }  # fmt: skip
 
 
@@ -32,10 +41,12 @@ def signature(player, setup):
     count, text = SETUPS[setup]
     settings = dict(word.split("=") for word in text.split())
     if settings.get("board") == "irregular":
-        settings["board"] = FILES / "irregular.toml"
+        settings["board"] = FIRST / "irregular.toml"
     options = {"players": [player, player, "greedy", player][:count], "settings": settings}
     try:
-        run = totem_sim.simulate(games=6 if player == "search" else 200, seed=11, **options)
+        run = totem_sim.simulate(
+            games=6 if player.startswith("search") else 200, seed=11, **options
+        )
     except totem_sim.InputError:
         return "refused"
     counted = [run.unfinished, run.turns.value, *run.table.wins.tolist()]

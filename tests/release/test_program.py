@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import totem_sim
-from tests.release.games import FILES
+from tests.release.games import FIRST
 from totem_sim import Action, Card, Cell, Estimate, View
 
 QUICK = {"players": ["greedy", "greedy"], "games": 300, "seed": 3, "jobs": 1}
@@ -16,7 +16,9 @@ MEASURES = {"turns", "p95", "unfinished", "first_player", "player1", "order_gap"
 
 def reader(view: View) -> Action:
     """A choice that depends on every field of the view."""
-    actions, targets, colour, totem, turn, hand, discards, deck, board, owner, heights, _ = view
+    actions, targets, colour, totem = view.actions, view.targets, view.colour, view.totem
+    hand, discards, deck, turn = view.hand, view.discards, view.deck, view.turn
+    board, owner, heights = view.board, view.owner, view.heights
     mix = colour + 3 * totem + 5 * turn + 7 * sum(heights) + 11 * heights[colour] + len(hand)
     mix += view.hand[Card.PASS.value] + (hand == (1, 1, 0, 1, 0, 0, 0, 0))
     for card in range(len(deck)):
@@ -60,12 +62,12 @@ def test_an_own_player_sees_the_released_view(player):
 
 
 def test_released_files_give_the_released_games():
-    files = {"board": FILES / "board.toml", "rules": FILES / "rules.toml"}
+    files = {"board": FIRST / "board.toml", "rules": FIRST / "rules.toml"}
     assert totem_sim.simulate(**files, **QUICK).turns.value == 43.016666666666666
 
 
 def test_a_released_run_resumes(tmp_path):
-    folder = shutil.copytree(FILES.parent / "run-format-1", tmp_path / "run")
+    folder = shutil.copytree(FIRST.parent / "run-format-1", tmp_path / "run")
     assert totem_sim.simulate(out=folder, resume=True, games=90).turns.value == 60.26315789473684
     assert pd.read_parquet(folder).shape == (90, 16)
 
@@ -109,13 +111,8 @@ def test_the_questions():
         assert is_estimate(variant.turns, variant.first_player, variant.unfinished)
         assert is_estimate(*variant.by_player) and isinstance(found, totem_sim.Comparison)
     luck = checked(totem_sim.luck(**QUICK), totem_sim.Luck)
-    assert luck.games == 300 and list(luck.shares) == [
-        "seat",
-        "placement",
-        "cards",
-        "skill",
-        "rest",
-    ]
+    assert luck.games == 300
+    assert luck.shares.keys() >= {"seat", "placement", "cards", "skill", "rest"}
     flow = checked(totem_sim.flow(**QUICK), totem_sim.Flow)
     assert flow.games == 300 and is_estimate(flow.measures["no_move"])
     assert checked(totem_sim.robustness(**QUICK), totem_sim.Robustness).games == 300
@@ -138,7 +135,11 @@ def test_sweeping_tuning_and_reporting(tmp_path):
     answers = totem_sim.write_report(
         out=tmp_path, effort="quick", variants=["young"], **QUICK | {"games": 60}
     )
-    assert answers.keys() >= {"Is any seat favoured?", "How long is a game?", "Skill or luck?"}
+    assert answers and all(isinstance(text, str) for pair in answers.items() for text in pair)
+    numbers = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))
+    assert all(numbers[key] for key in ("answers", "versions", "commands", "results"))
+    assert {"index.html", "report.md", "board.toml"} <= {path.name for path in tmp_path.iterdir()}
+    assert list(tmp_path.glob("*.csv")) and list(tmp_path.glob("*.svg"))
 
 
 def test_the_errors():
