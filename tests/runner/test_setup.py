@@ -1,4 +1,10 @@
+import json
+import tempfile
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import totem_sim
 from totem_sim import InputError
@@ -35,8 +41,78 @@ def test_a_variant_file_overrides_the_baseline(file):
 
 
 def test_a_files_options_apply_after_the_first_player_is_copied(file):
-    table = read_setup({"rules": file, "players": "greedy,child"}).table_of(3)
-    assert (table.labels, table.first) == (["greedy:young=true", "greedy", "greedy"], "player2")
+    found = totem_sim.compare(rules=file, players="greedy", for_players=3, games=1).to_dict()
+    assert found["config"]["players"] == ["greedy:young=true", "greedy", "greedy"]
+    assert found["config"]["first"] == "player2"
+
+
+KEYS = {
+    "hand_size": [2, 4],
+    "alternate": [True, False],
+    "deck.pass": [0, 3],
+    "first": ["red", "player2"],
+    "seats": ["fixed", "shuffled"],
+    "player1.young": [True, False],
+    "player2.pieces": [5, 6],
+}
+SOME_KEYS = st.fixed_dictionaries({}, optional={k: st.sampled_from(v) for k, v in KEYS.items()})
+NAMES = st.sampled_from([None, "child", "greedy"])
+
+
+@settings(max_examples=150)
+@given(st.lists(SOME_KEYS, min_size=5, max_size=5), NAMES, NAMES, st.booleans())
+def test_whatever_was_given_is_in_the_config_unless_it_is_outranked(steps, set_, varied, as_file):
+    first_file, second_file, typed, set_keys, variant = steps
+    typed = {key: value for key, value in typed.items() if key.startswith(("first", "seats", "pl"))}
+    line_up = [
+        "planner" + "".join(f":{k[8:]}={v}" for k, v in typed.items() if k[:7] == f"player{n}")
+        for n in (1, 2)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{n}.toml") for n in range(3)]
+        for path, keys in zip(files, (first_file, second_file, variant), strict=True):
+            path.write_text("#\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items()))
+        options = {"rules": files[:2], "players": line_up}
+        options |= {key: typed.get(key) for key in ("first", "seats")}
+        options["settings"] = set_keys | ({"player1": set_} if set_ else {})
+        changes = {"rules": files[2]} if as_file else dict(variant)
+        setup = read_setup(options).changed(changes | ({"player1": varied} if varied else {}))
+    if set_ or varied:  # a player is replaced with the options in its name, and no others
+        if typed.pop("player1.young", None) is not None:
+            first_file.pop("player1.young", None), second_file.pop("player1.young", None)
+        assert setup.players[0].name == (varied or set_)
+    config = setup.to_dict()
+    for key, value in (first_file | second_file | typed | set_keys | variant).items():
+        if key.startswith("player"):
+            assert f":{key[8:]}={str(value).lower()}" in config["players"][int(key[6]) - 1]
+        else:
+            assert (config | config["settings"])[key] == value
+
+
+def test_a_sweep_over_players_keeps_the_options_of_their_place():
+    given = {"games": 50, "players": "greedy,greedy", "measure": "player1"}
+    swept = totem_sim.sweep({"player1": ["child"]}, settings={"player1.young": True}, **given)
+    assert swept.points[0].result.to_dict()["config"]["players"] == ["child:young=true", "greedy"]
+
+
+def test_standard_is_the_rulebooks_game(file):
+    mine = read_setup({"rules": file, "board": "small", "settings": {"card.leap": "ell:3x1"}})
+    for standard in (
+        mine.changed(read_variant("Standard")[1]),
+        mine.changed({"rules": "standard"}),
+    ):
+        assert standard.rules == Setup().rules
+        assert (standard.board, standard.labels) == (mine.board, mine.labels)
+        assert (standard.first, standard.seats) == ("player2", "fixed")
+
+
+def test_a_written_file_undoes_no_file_before_it(tmp_path):
+    helped = Setup().changed({"player1.pieces": 6, "first": "player1"})
+    (tmp_path / "family.toml").write_text(helped.to_toml(varied=["hand_size"]))
+    (tmp_path / "mine.toml").write_text("hand_size = 5\ndeck.pass = 0")
+    both = read_setup({"rules": ["young", tmp_path / "mine.toml", tmp_path / "family.toml"]})
+    assert both.differences() == {"alternate": False, "deck.pass": 0, "first": "player1"}
+    assert both.labels[0] == "planner:pieces=6"
 
 
 def test_a_files_options_stay_with_their_player_in_a_tournament(file):

@@ -169,7 +169,7 @@ def _seated(setup: Setup, studied: str, rivals: str) -> Setup:
         player = read_player(rivals if place else studied)
         given = tuple((key, value) for key, value in listed.given if key in ANY_PLAYER)
         players.append(replace(player, given=player.given + given))
-    return setup.changed({"players": players})
+    return setup.with_players(players).changed({})
 
 
 def _why_idle(setup: Setup, habit: str) -> str:

@@ -69,7 +69,7 @@ class Handicapping(Result):
 
     def rules_toml(self) -> str:
         """The best help, as a file that `--rules` reads."""
-        return rules_file(self.confirmed, self.said()[0])
+        return rules_file(self.confirmed, self.said()[0], self.best.settings)
 
     def left_out(self) -> tuple[int, int]:
         return self.confirmed.left_out()

@@ -67,7 +67,8 @@ def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
     colour = values.choice("colour", colour, COLOURS)
     setup = edited_setup(options)
     # A rules file's options for the other players have no part in the first one's game alone.
-    setup = replace(setup, filed=tuple(k for k in setup.filed if k[0].startswith("player1.")))
+    own_options = tuple(pair for pair in setup.place_options if pair[0].startswith("player1."))
+    setup = replace(setup, place_options=own_options)
     setup = setup.changed({"players": setup.players[:1], "colours": colour, "first": "random"})
     layout = setup.layout.with_handicap(setup.handicaps[0])
     try:

@@ -144,7 +144,7 @@ def tournament(**options: Unpack[Options]) -> Tournament:
 
 def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
     sides = [
-        Side(setup.changed({"players": pair, "seats": "fixed"}))
+        Side(setup.with_players(pair).changed({"seats": "fixed"}))
         for a, b in itertools.combinations(setup.players, 2)
         for pair in ([a, b], [b, a])
     ]

@@ -27,9 +27,10 @@ from totem_sim.game.squares import parse_square, square_name
 MAX_HAND, MAX_EXTRA, MAX_COPIES, MAX_ROUNDS = 8, 3, 60, 100_000
 MIN_PIECES, MAX_PIECES, MAX_PLACED = 2, 8, 3
 
-# Each name says only what it is about, so that it can go on top of any baseline.
+# The rulebook's game: it resets every setting. The other names go on top of any baseline.
+STANDARD = "standard"
 NAMED_RULES: dict[str, dict[str, object]] = {
-    "standard": {"alternate": True},
+    STANDARD: {},
     "young": {"alternate": False},
     "up-to": {"card.straight2": "straight:1-2", "card.diagonal2": "diagonal:1-2"},
 }

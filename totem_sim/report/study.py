@@ -30,7 +30,7 @@ from totem_sim.analysis.replay import Replay, run_replay
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.game.board import load_board
-from totem_sim.game.rules import NAMED_RULES
+from totem_sim.game.rules import NAMED_RULES, load_rules
 from totem_sim.game.values import as_text
 from totem_sim.present.words import all_jumping
 from totem_sim.report.folder import BOARD_FILE
@@ -220,7 +220,7 @@ class Study:
 def _among_equals(given: Setup) -> Setup:
     """Copies of the first player. Help that a rules file gives one player would hide the seats."""
     line_up = given.players if given.equal_players else given.line_up
-    return replace(given, line_up=line_up, filed=()).table_of(max(len(line_up), 2))
+    return given.with_players(line_up).table_of(max(len(line_up), 2))
 
 
 def _seat_repairs(setup: Setup) -> list[Changes]:
@@ -241,4 +241,5 @@ def command(name: str, setup: Setup, *flags: str) -> str:
 def as_flag(variant: Variant) -> str:
     """A variant as text; a rules file is spelt out, as the report's reader will not have it."""
     name, changes = read_variant(variant)
+    changes = load_rules(name) if changes == {"rules": variant} else changes
     return name if name in NAMED_RULES else changes_text(changes) or "rules=standard"

@@ -1,20 +1,26 @@
-"""Everything that decides which games a run plays."""
+"""Everything that decides which games a run plays, and the order in which it is given.
 
-import json
+Each of these outranks those before it: the defaults (or a stored run's values), `--rules` in the
+order given, the options `--board`, `--players`, `--seats` and `--first`, `--set`, and last a
+variant or a value of `--vary`. `with_options` applies all but the last, and `edited` each step.
+"""
+
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, Board, load_board
 from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
-from totem_sim.game.rules import SETTINGS, Rules, load_rules
+from totem_sim.game.rules import SETTINGS, STANDARD, Rules, load_rules
 from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player, read_line_up, read_player
 from totem_sim.version import RULES_VERSION
@@ -37,8 +43,9 @@ class Setup:
 
     board: Board = field(default_factory=lambda: load_board("standard"))
     rules: Rules = field(default_factory=Rules)
-    line_up: tuple[Player, ...] = read_line_up(2)  # as typed
-    filed: tuple[tuple[str, object], ...] = ()  # the playerN.OPTION keys of rules files
+    line_up: tuple[Player, ...] = read_line_up(2)  # as named, as in child:young=true
+    # The keys playerN.OPTION. They belong to a place in the line-up, whoever is then named for it.
+    place_options: tuple[tuple[str, object], ...] = ()
     seats: str = "shuffled"
     first: str = "random"
     seed: int = 1
@@ -47,13 +54,12 @@ class Setup:
 
     @cached_property
     def players(self) -> tuple[Player, ...]:
-        """The line-up, with those options from rules files that were not typed too."""
-        players = self.line_up
-        for key, value in self.filed:
-            index, option = _player_key(key, players)
-            if option not in dict(self.line_up[index].given):
-                players = _with_player(players, key, value)
-        return players
+        """The line-up, each with the options of its place."""
+        players = list(self.line_up)
+        for key, value in self.place_options:
+            place, option = _place_and_option(key, len(players))
+            players[place] = players[place].with_option(option, value)
+        return tuple(players)
 
     @cached_property
     def layout(self) -> Layout:
@@ -118,18 +124,17 @@ class Setup:
         setup.layout  # noqa: B018
         return setup
 
-    def table_of(self, count: int) -> "Setup":
-        """So many copies of the first player, in shuffled seats, so that one can be swapped.
+    def with_players(self, players: Iterable[Player]) -> "Setup":
+        """With exactly these players, who bring their options with them. It is not yet checked."""
+        return replace(self, line_up=tuple(players), place_options=())
 
-        A rules file's playerN options then apply, and its starter stays.
-        """
+    def table_of(self, count: int) -> "Setup":
+        """So many copies of the first player, in shuffled seats. A starting colour stays."""
         colours = self.rules.colours if len(self.rules.colours) == count else ()
-        table = replace(self, line_up=self.line_up[:1] * count).changed(
+        table = self.with_players(self.players[:1] * count).changed(
             {"colours": colours, "seats": "shuffled", "first": "random"}
         )
-        if self.first in table.layout.colours or (self.filed and self.first.startswith("player")):
-            return table.changed({"first": self.first})
-        return table
+        return table.changed({"first": self.first}) if self.first in table.layout.colours else table
 
     def with_options(self, options: Mapping[str, Any]) -> "Setup":
         """Like `edited`, for the public functions' keywords. Others among them are ignored."""
@@ -168,16 +173,19 @@ class Setup:
         if key == "rules":
             return self._with_file(value)
         if key == "players":
-            line_up = read_line_up(value)
-            # Players taken from a set-up have their options already, whichever place they now get.
-            is_taken = any(isinstance(entry, Player) for entry in values.items(key, value))
-            return replace(self, line_up=line_up, filed=() if is_taken else self.filed)
+            return self._with_line_up(read_line_up(value))
         if key == "seats":
             return replace(self, seats=values.choice("seats", value, SEATS))
         if key == "first":
             return replace(self, first=values.choice("first player", value, _FIRSTS))
+        if _PLAYER_KEY.fullmatch(key) and "." in key:
+            return replace(
+                self, place_options=(*(dict(self.place_options) | {key: value}).items(),)
+            )
         if _PLAYER_KEY.fullmatch(key):
-            return replace(self, line_up=_with_player(self.line_up, key, value))
+            place, line_up = _place_and_option(key, len(self.line_up))[0], list(self.line_up)
+            line_up[place] = read_player(value)
+            return self._with_line_up(tuple(line_up), [place])
         raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
 
     def _check_unequal_pieces(self) -> None:
@@ -190,14 +198,24 @@ class Setup:
                     "--seats fixed"
                 )
 
+    def _with_line_up(self, line_up: tuple[Player, ...], named: Iterable[int] = ()) -> "Setup":
+        """An option in the name of a player who is `named` now outranks its place's earlier one."""
+        outranked = {
+            f"player{place + 1}.{option}"
+            for place in named or range(len(line_up))
+            for option, _ in line_up[place].given
+        }
+        options = tuple(pair for pair in self.place_options if pair[0] not in outranked)
+        return replace(self, line_up=line_up, place_options=options)
+
     def _with_file(self, source: StrPath) -> "Setup":
-        changes = load_rules(source)
-        filed = {key: value for key, value in changes.items() if _PLAYER_KEY.fullmatch(key)}
+        if isinstance(source, str) and values.plain(source) == STANDARD:
+            return replace(self, rules=Rules())
+        keys = load_rules(source)
         try:
-            setup = self.edited({key: changes[key] for key in changes if key not in filed})
+            return self.edited(keys)
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
-        return replace(setup, filed=tuple((dict(self.filed) | filed).items()))
 
     def differences(self) -> dict[str, Any]:
         """The settings, `seats` and `first`, where they are not at their defaults."""
@@ -207,12 +225,17 @@ class Setup:
     def rules_text(self) -> str:
         return changes_text(self.differences()) or "standard rules"
 
-    def to_toml(self) -> str:
-        """A rules file that makes this set-up of the same board and players' names."""
-        table = {key: value for key, value in self.differences().items() if key in TABLE_KEYS}
+    def to_toml(self, varied: Iterable[str] = ()) -> str:
+        """A rules file that makes this set-up of the same board and players' names.
+
+        It holds what differs from the standard rules and the `varied` keys, and nothing else, so
+        that it undoes no file that is given before it.
+        """
+        every = self.rules.to_dict() | {"seats": self.seats, "first": self.first}
+        keys = {key: every[key] for key in varied if key in every} | self.differences()
         for number, player in enumerate(self.players, 1):
-            table |= {f"player{number}.{option}": value for option, value in player.given}
-        return rules_file(self.rules, table)
+            keys |= {f"player{number}.{option}": value for option, value in player.given}
+        return _toml_lines(keys) or "# The standard rules.\n"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -229,7 +252,7 @@ class Setup:
 
 def rules_file(rules: Rules, table: Changes) -> str:
     """The text of a rules file, with any keys about the table at its top."""
-    lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+    lines = _toml_lines(table)
     heading = "# The table: who starts, who sits where, and each listed player's options.\n"
     return f"{heading}{lines}\n{rules.to_toml()}" if table else rules.to_toml()
 
@@ -252,7 +275,8 @@ def read_variant(variant: Variant) -> tuple[str, Changes]:
             if key != "rules" and value != changes[key]:
                 raise InputError(f"variant {quoted(variant)}: {key} is given twice")
         return variant, changes
-    return str(variant), load_rules(variant)
+    load_rules(variant)  # refuse a faulty file under its own name
+    return str(variant), {"rules": variant}
 
 
 def changes_text(changes: Changes) -> str:
@@ -265,15 +289,14 @@ def changes_text(changes: Changes) -> str:
     return " ".join(words)
 
 
-def _player_key(key: str, players: tuple[Player, ...]) -> tuple[int, str]:
+def _toml_lines(keys: Changes) -> str:
+    # Dotted keys, and no tables: a line that somebody adds at the end then means what it says.
+    return "".join(key + tomli_w.dumps({"_": value})[1:] for key, value in keys.items())
+
+
+def _place_and_option(key: str, players: int) -> tuple[int, str]:
     """The place in the line-up that playerN or playerN.OPTION names, and the option if any."""
     number, _, option = key.removeprefix("player").partition(".")
-    if not 1 <= int(number) <= len(players):
-        raise InputError(f"{key}: the line-up has player1 to player{len(players)}")
+    if not 1 <= int(number) <= players:
+        raise InputError(f"{key}: the line-up has player1 to player{players}")
     return int(number) - 1, option
-
-
-def _with_player(players: tuple[Player, ...], key: str, value: object) -> tuple[Player, ...]:
-    index, option = _player_key(key, players)
-    player = players[index].with_option(option, value) if option else read_player(value)
-    return (*players[:index], player, *players[index + 1 :])

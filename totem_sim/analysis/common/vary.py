@@ -114,6 +114,7 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
     for host in hosts:
         try:
             changed = host.edited({key: value})
+            changed.players  # noqa: B018
         except InputError as error:
             errors.append(error)
         else:

@@ -72,7 +72,7 @@ class Tuning(Result):
 
     def rules_toml(self) -> str:
         """The best rules, as a file that `--rules` reads."""
-        return rules_file(self.best.result, self.said()[0], self.settings.get("board"))
+        return rules_file(self.best.result, self.said()[0], self.settings)
 
     def board_toml(self) -> str:
         """The best board, as a file that `--board` reads."""
@@ -203,9 +203,10 @@ class Tuning(Result):
         return wording.listed(told) or "all finished"
 
 
-def rules_file(run: Simulation, verdict: str, board_file: object = None) -> str:
+def rules_file(run: Simulation, verdict: str, varied: dict[str, Any]) -> str:
     """A run's rules under a verdict, and the options with which they give its figures again."""
     words, board, own = ["--players", ",".join(run.setup.labels)], run.setup.board, ""
+    board_file = varied.get("board")
     if board.is_bundled or board_file:
         words += ["--board", str(board_file or board.name)]
     else:
@@ -215,7 +216,7 @@ def rules_file(run: Simulation, verdict: str, board_file: object = None) -> str:
     header = "".join(
         f"# {' '.join(note.split())}\n" for note in (verdict, again, run.notice) if note
     )
-    return f"{header}\n{run.setup.to_toml()}"
+    return f"{header}\n{run.setup.to_toml(varied)}"
 
 
 def confirmed(judge: Judge) -> Tuning:
