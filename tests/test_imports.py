@@ -6,7 +6,7 @@ import graphlib
 from tests.helpers import ROOT
 
 LAYERS = "cli lab report present analysis measures runner players solver engine game".split()  # noqa: SIM905
-FOUNDATIONS = ["stats", "cache", "files", "errors", "version"]  # these know nothing of TOTEM
+FOUNDATIONS = ["stats", "cache", "files", "errors", "shell", "version"]  # not about TOTEM
 
 
 def imports(path):

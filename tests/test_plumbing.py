@@ -1,10 +1,11 @@
 """What other systems and libraries may do to files, signals and waits."""
 
+import errno
+import os
 import signal
 import threading
 from concurrent.futures import Future
 
-import filelock
 import pytest
 
 import totem_sim
@@ -20,11 +21,13 @@ def test_a_file_managers_litter_does_not_make_a_folder_full(tmp_path):
     assert (tmp_path / "Thumbs.db").exists()
 
 
-def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, caplog):
-    def refuse(*_, **__):
-        raise NotImplementedError
+@pytest.mark.parametrize("fault", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, caplog, fault):
+    def refuse(*_):
+        raise OSError(fault, os.strerror(fault))
 
-    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    (tmp_path / ".lock").touch()  # as in a run that was copied there
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
     assert totem_sim.simulate(players=GREEDY, games=5, out=tmp_path).games == 5
     assert "without locks" in caplog.text
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import re
 import tempfile
 import zipfile
@@ -10,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
-
+from totem_sim.files import cache_folder as cache_folder
 from totem_sim.files import write_file
 
 PACKAGE = Path(__file__).parent
@@ -35,18 +33,6 @@ def fingerprint(*packages: str) -> str:
 def is_unedited(*packages: str) -> bool:
     """If not, this process may run a mix of old and new code, which must not be cached."""
     return all(_hash(package) == _AT_IMPORT[package] for package in packages)
-
-
-def cache_folder(*names: str) -> Path | None:
-    """A writable folder in the cache, or None where there is none to be had."""
-    root = os.environ.get("TOTEM_SIM_CACHE") or platformdirs.user_cache_dir("totem-sim")
-    folder = Path(root, *names)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
 
 
 def entry(shelf: str, sources: Sequence[str], key: str) -> Path | None:

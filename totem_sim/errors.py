@@ -2,11 +2,18 @@
 
 import difflib
 import logging
-import shlex
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
+
+from totem_sim.shell import command_line
+
+# Control characters, those that reorder a line, and what neither UTF-8 nor XML can hold.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 class TotemError(Exception):
@@ -39,6 +46,11 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def printable(text: str) -> str:
+    """Text that can do nothing to a terminal or an SVG file: an escape is spelt out, as \\x1b."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that does not exist, with the nearest one that does."""
     names = list(known)
@@ -55,9 +67,10 @@ def note_repeats(names: Iterable[str]) -> None:
             logging.getLogger("totem_sim").warning(note)
 
 
-def missing_extra(feature: str, extra: str, library: str) -> InputError:
-    """The error for a feature whose optional library is not installed."""
+def missing_extra(feature: str, extra: str, *libraries: str) -> InputError:
+    """The error for a feature whose optional libraries are not installed."""
+    install = command_line([sys.executable, "-m", "pip", "install", *libraries])
+    in_a_clone = f'pip install ".[{extra}]"'
     return InputError(
-        f"{feature} needs the {extra} extra: run {shlex.quote(sys.executable)} -m pip install "
-        f'{library} (or, in a clone, pip install ".[{extra}]")'
+        f"{feature} needs the {extra} extra: run {install} (or, in a clone, {in_a_clone})"
     )

@@ -10,6 +10,7 @@ from rich.console import Console
 
 import totem_sim
 from tests.helpers import GREEDY, finish, start, wait_until
+from totem_sim import cli
 from totem_sim.game.board import load_board
 from totem_sim.present.tables import tables
 from totem_sim.present.terminal.console import print_table
@@ -61,6 +62,9 @@ QUICK = ("--players", "greedy,greedy", "--games", "1k")
         ("simulate --csv nowhere/t.csv", "no folder nowhere"),
         ("simulate --plot p.bmp", "must end in"),
         ("simulate --csv p.png --plot p.png", "two different outputs"),
+        ("simulate --csv - --json", "only one output"),
+        ("simulate --out -", "needs a folder"),
+        ("show settings", "No such command"),
         ("replay --step --json", "--step is for the terminal"),
         ("simulate --gmes 5", "--games"),
         ("replay --game -1", "game must be"),
@@ -125,7 +129,8 @@ def test_the_json_keys_that_scripts_rely_on(run):
 
 def test_the_files_that_show_prints_change_nothing(run, tmp_path):
     for what in ("board", "rules"):
-        (tmp_path / f"{what}.toml").write_text(run("show", what, "--toml")[1])
+        assert run("show", what, "--out", tmp_path / f"{what}.toml")[:2] == (0, "")
+        assert run("show", what, "--toml")[1] == (tmp_path / f"{what}.toml").read_text()
     found = totem_sim.simulate(
         players=GREEDY, games=99, board=tmp_path / "board.toml", rules=tmp_path / "rules.toml"
     )
@@ -150,6 +155,11 @@ def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch, li
     assert status == 2 and 'pip install ".[' in err
 
 
+def test_every_command_takes_h_for_help(run):
+    for words in (*([name] for name in cli.commands.commands), ["show", "board"], []):
+        assert run(*words, "-h") == run(*words, "--help") and run(*words, "-h")[0] == 0
+
+
 def test_importing_and_help_load_no_heavy_library():
     code = (
         "import sys, totem_sim.cli; totem_sim.cli.run(['simulate', '--help']); print(*sys.modules)"
@@ -158,7 +168,7 @@ def test_importing_and_help_load_no_heavy_library():
     assert "click" in loaded and not loaded & {"numba", "numpy", "pandas", "matplotlib", "rich"}
 
 
-def test_output_is_clean_without_unicode_and_when_the_reader_leaves(tmp_path):
+def test_output_is_clean_without_unicode(tmp_path):
     board = tmp_path / "board.toml"
     board.write_text(
         load_board("standard").to_toml().replace('"standard"', '"café [red]"'), encoding="utf-8"
@@ -167,16 +177,6 @@ def test_output_is_clean_without_unicode_and_when_the_reader_leaves(tmp_path):
         start("simulate", *QUICK, "--board", board, env={"PYTHONIOENCODING": "ascii"})
     )
     assert status == 0 and "caf? [red]" in out and out.count("?") == 1 and "\x1b" not in out
-    for words in (
-        ("replay", "--players", "random,random"),
-        ("replay", "--players", "random,random", "--json"),
-    ):
-        process = start(*words)
-        process.stdout.readline()
-        process.stdout.close()
-        process.stdout = None
-        status, _, err = finish(process)
-        assert status == 0 and "Error" not in err
 
 
 def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
@@ -196,14 +196,6 @@ def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
     assert status == 130 and "Traceback" not in err
     assert re.search(r"game \d+, turn \d+: .*slow.py:hang, playing \w+, had not yet answered", err)
     assert json.loads(out)["partial"] and json.loads(out)["games"] > 0
-
-
-def test_output_goes_through_a_link_and_into_a_pipe(run, tmp_path):
-    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
-    run("simulate", *QUICK, "--csv", tmp_path / "link.csv")
-    table = (tmp_path / "real.csv").read_text()
-    assert table.startswith("by,name,wins") and (tmp_path / "link.csv").is_symlink()
-    assert finish(start("simulate", *QUICK, "--csv", "/dev/stdout"))[1].startswith(table)
 
 
 @pytest.mark.parametrize("width", [40, 60, 80])

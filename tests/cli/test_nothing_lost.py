@@ -9,7 +9,7 @@ import pytest
 
 import totem_sim
 from totem_sim import cli
-from totem_sim.files import read_text, write_file
+from totem_sim.files import read_text, write_output
 from totem_sim.game.board import load_board
 from totem_sim.runner.pool import Pool
 
@@ -32,7 +32,6 @@ def inputs(tmp_path, monkeypatch):
     for name in listed:
         shutil.copy("r.toml", Path("old", name))
     totem_sim.simulate(players="greedy,greedy", games=5, out="run")
-    Path("part.csv").hardlink_to("run/part-0000000000000.parquet")
 
 
 def everything():
@@ -57,7 +56,11 @@ def everything():
         "par --board b.toml --csv b.toml",
         "replay --board b.toml --html b.toml",
         "replay --from run --html run/_manifest.json",
-        "simulate --from run --csv part.csv",
+        "simulate --from run --csv run/summary.csv",
+        "simulate --csv run/summary.csv",
+        "simulate --out run/inner",
+        "report --out run/balance",
+        "show board --out run/board.toml",
         "simulate --out run --resume --csv run/part-0000000000005.parquet",
         "simulate --out new --csv new",
         "tune --board b.toml --vary hand_size=2,3 --out b.toml",
@@ -79,7 +82,8 @@ def test_rules_may_replace_rules_and_a_board_a_board(inputs, run):
     status, _, err = run("tune", *QUICK, "--vary", "hand_size=2,3", *files)
     assert status == 0, err
     assert "typed in" not in Path("b.toml").read_text()
-    assert "alternate" in Path("r.toml").read_text()
+    assert "typed in" in Path("b.kept.toml").read_text()
+    assert Path("r.kept.toml").read_text() == "hand_size = 4\nmax_rounds = 50"
 
 
 @pytest.fixture
@@ -88,7 +92,7 @@ def added(monkeypatch):
 
 
 def test_a_command_that_claims_no_output_still_spares_its_input(inputs, run, added):
-    added(click.command()(lambda: write_file("hard.csv", read_text(Path("b.toml")).encode())))
+    added(click.command()(lambda: write_output("hard.csv", read_text(Path("b.toml")).encode())))
     assert run("new")[0] == 2
 
 

@@ -1,6 +1,8 @@
 """A report's folder holds one whole report, old or new, whatever happens."""
 
+import errno
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +12,6 @@ import pytest
 
 from tests.helpers import ROOT
 from totem_sim import InputError
-from totem_sim.report import folder as folders
 from totem_sim.report.folder import KIND, NUMBERS, claim, replace_report
 
 MINE = {"notes.txt": b"mine", "drafts/a.csv": b"mine too"}
@@ -35,10 +36,7 @@ def folder(tmp_path):
     return tmp_path / "out"
 
 
-@pytest.mark.parametrize("can_exchange", [True, False])
-def test_a_shell_in_the_folder_sees_the_new_report(folder, monkeypatch, can_exchange):
-    if not can_exchange:
-        monkeypatch.setattr(folders, "_exchange", lambda *_: False)
+def test_a_shell_in_the_folder_sees_the_new_report(folder, monkeypatch):
     monkeypatch.chdir(folder)
     replace_report(Path(), report("new"))
     assert held(Path()) == held(folder) == report("new") | MINE
@@ -61,22 +59,50 @@ for last in range(1, 1000):
     replace_report(folder, report("old"))
     if not os.fork():
         steps = iter(range(1, 1000))
-        watched = ("open", "os.rename", "os.remove", "os.link", "os.mkdir", "os.rmdir")
+        watched = ("os.rename", "os.remove")
         sys.addaudithook(lambda event, _: event in watched and next(steps) == last and os._exit(9))
         replace_report(folder, report("new"))
         os._exit(0)
     status = os.wait()[1]
-    print([report("old") | MINE, report("new") | MINE].index(held(folder)))
+    pages = {content for name, content in held(folder).items() if name not in (NUMBERS, *MINE)}
+    assert len(pages) <= 1, "old and new are mixed"
+    replace_report(folder, report("new"))
+    assert held(folder) == report("new") | MINE and not list(folder.glob(".*.draft"))
     if not status:
         break
+print(last)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux exchanges two folders")
-def test_a_kill_at_any_step_leaves_a_whole_report(folder):
-    found = subprocess.check_output([sys.executable, "-c", KILLED, folder], cwd=ROOT).split()
-    assert found == sorted(found) and min(found.count(b"0"), found.count(b"1")) > 5
-    assert list(folder.parent.iterdir()) == [folder]
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="the kills are made by fork")
+def test_the_next_report_mends_a_kill_at_any_step(folder):
+    assert int(subprocess.check_output([sys.executable, "-c", KILLED, folder], cwd=ROOT)) > 10
+
+
+@pytest.mark.parametrize("name", ["index.html", "luck.csv", "old.svg", "new.svg", NUMBERS])
+def test_a_file_that_excel_holds_leaves_the_old_report_whole(folder, monkeypatch, name):
+    replace = os.replace
+
+    def on_windows(source, target):
+        if name in (Path(source).name, Path(target).name):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    (folder / "luck.csv").write_bytes(b"edited")
+    before = held(folder)
+    monkeypatch.setattr(os, "replace", on_windows)
+    with pytest.raises(PermissionError, match=f"open in another program.*{name}"):
+        replace_report(folder, report("new"))
+    assert held(folder) == before and not list(folder.glob(".*.draft"))
+
+
+def test_an_edited_file_is_kept_even_where_no_cache_knows_the_report(folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("TOTEM_SIM_CACHE", str(tmp_path / "another machine"))
+    edits = {"index.kept.html": b"my notes", "old.kept.svg": b"my drawing"}
+    for name, content in edits.items():
+        (folder / name.replace(".kept", "")).write_bytes(content)
+    replace_report(folder, report("new"))
+    assert held(folder) == report("new") | MINE | edits
 
 
 def test_a_folder_in_the_place_of_a_file_is_refused_at_the_start(folder):

@@ -12,6 +12,8 @@ from totem_sim.runner.threads import Threads
     ("files", "cores"),
     [
         ({}, 16),
+        ({"cpu.max": ""}, 16),
+        ({"cpu.max": "5 0"}, 16),
         ({"cpu.max": "max 100000\n"}, 16),
         ({"cpu.max": "250000 100000\n"}, 3),
         ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 16),

@@ -1,6 +1,5 @@
 """Play many games and count who wins; store them, or read them back."""
 
-from pathlib import Path
 from typing import Unpack
 
 from totem_sim.analysis.common import defaults
@@ -8,7 +7,7 @@ from totem_sim.analysis.common.options import Effort, Options, open_pool, read_s
 from totem_sim.analysis.common.result import finished
 from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, user_path
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally, tally_chunk
@@ -26,7 +25,7 @@ def simulate(
     if out is not None:
         from totem_sim.analysis.common.stored import simulate_into  # pyarrow is slow to import
 
-        return simulate_into(Path(out), resume, options)
+        return simulate_into(user_path(out), resume, options)
     if resume:
         raise InputError("--resume needs --out, the folder of the run to continue")
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["simulate"])

@@ -1,19 +1,22 @@
 """The `totem-sim` command. Commands parse, call one analysis and print; they do no arithmetic."""
 
 import contextlib
+import errno
 import gc
 import io
 import logging
 import os
 import signal
 import sys
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 import click
 
 from totem_sim.cli import calibrate, design, lab, play, questions, show, strategy
-from totem_sim.errors import InputError, TotemError, note_repeats
+from totem_sim.errors import InputError, TotemError, note_repeats, printable
 from totem_sim.files import sparing_inputs
+from totem_sim.shell import STOP_PARSING
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -46,7 +49,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, words = super().resolve_command(ctx, args)
-        note_repeats(_single_options(command, words))
+        note_repeats(_single_options(ctx, command, words))
         return name, command, words
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -57,22 +60,30 @@ class _Commands(click.Group):
             raise TotemError(f"a file or a connection ended too soon: {error!r}") from error
 
 
-def _single_options(command: click.Command | None, words: list[str]) -> list[str]:
+def _single_options(
+    parent: click.Context, command: click.Command | None, words: list[str]
+) -> list[str]:
     """Each use, in these words, of an option that keeps only one value."""
-    if command is None:
-        return []
-    context = click.Context(command, resilient_parsing=True)  # faults are reported later
-    _, rest, used = command.make_parser(context).parse_args(list(words))
-    names = [
-        option.opts[0]
-        for option in used
-        if isinstance(option, click.Option)
-        and option.expose_value
-        and not (option.multiple or option.is_flag or option.count)
+    if isinstance(command, click.Group) and words:
+        return _single_options(parent, command.get_command(parent, words[0]), words[1:])
+    options = [
+        option
+        for option in (command.params if command else [])
+        if isinstance(option, click.Option) and not option.is_flag
     ]
-    if isinstance(command, click.Group) and rest:
-        names += _single_options(command.get_command(context, rest[0]), rest[1:])
-    return names
+    # click keeps only an option's last value, so a twin whose options keep them all is parsed.
+    twins: list[click.Parameter] = [
+        click.Option([option.opts[0], str(option.name)], multiple=True) for option in options
+    ]
+    lenient = {"resilient_parsing": True, "ignore_unknown_options": True}  # faults come later
+    twin = click.Command(None, context_settings=lenient, params=twins)
+    given = twin.make_context(None, list(words), parent).params
+    return [
+        option.opts[0]
+        for option in options
+        if option.expose_value and not option.multiple
+        for _ in given[str(option.name)] or ()
+    ]
 
 
 @click.group(
@@ -111,17 +122,13 @@ def main() -> NoReturn:
 
     signal.signal(signal.SIGINT, interrupt)
     signal.signal(signal.SIGTERM, interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a board's name may not fit the terminal
+    sys.stdout, sys.stderr = _outlasting_its_reader(sys.stdout), _outlasting_its_reader(sys.stderr)
     log = logging.getLogger("totem_sim")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        status = run(sys.argv[1:])
-    except SystemExit:
-        # click and rich both leave this way when the reader has gone, as `head` does.
-        status = INTERRUPTED if signals else 0
+        status = run([word for word in sys.argv[1:] if word != STOP_PARSING])
     except BaseException:
         # A library that is being imported may turn Ctrl-C into an error of its own.
         if not signals:
@@ -136,10 +143,35 @@ def main() -> NoReturn:
     sys.exit(status)
 
 
+class _Pipe(io.FileIO):
+    """A reader who leaves early, as `head` does, costs the messages and nothing else."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:  # on Windows
+                raise
+            return len(data)
+
+
+def _outlasting_its_reader(stream: TextIO | None) -> TextIO:
+    if stream is None:  # closed before we started
+        stream = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    elif not stream.isatty():
+        pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+        stream = io.TextIOWrapper(pipe, stream.encoding, line_buffering=stream is sys.stderr)
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="replace")  # a board's name may not fit the terminal
+    return stream
+
+
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
     try:
-        commands.main(arguments, "totem-sim", standalone_mode=False)
+        # A command that ends with `ctx.exit(status)` gives that status here.
+        status = commands.main(arguments, "totem-sim", standalone_mode=False)
+        sys.stdout.flush()  # a full disk must be noticed
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except click.exceptions.NoArgsIsHelpError as error:
@@ -152,15 +184,15 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", FAILED)
-    return 0
+    return status if isinstance(status, int) else 0
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {' '.join(message.split())}", err=True)
+    click.echo(f"Error: {printable(' '.join(message.split()))}", err=True)
     return status
 
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time, as a progress bar takes standard error over to print above itself.
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from totem_sim.cli.progress import working
-from totem_sim.errors import InputError, Interrupted, note_repeats
-from totem_sim.files import claim_output, is_stream
+from totem_sim.errors import InputError, Interrupted, note_repeats, printable
+from totem_sim.files import STDOUT, claim_output, is_stream, write_output
 
 if TYPE_CHECKING:
     from totem_sim.analysis.common.result import Result
@@ -39,17 +39,27 @@ def check_writable(*paths: Path | None, holds: str | None = None) -> None:
 
     None may replace a file that the run reads, unless both hold "rules", or both a "board".
     """
-    named = [path.resolve() for path in paths if path]
     for path in filter(None, paths):
-        if named.count(path.resolve()) > 1:
-            raise InputError(f"{path} is named for two different outputs")
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file")
-        if not path.parent.is_dir():
-            raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
-        if not os.access(path.parent, os.W_OK) and not is_stream(path):
-            raise InputError(f"{path} cannot be written: its folder is read-only")
+        if not is_stream(path):
+            if not path.parent.is_dir():
+                raise InputError(f"{path} cannot be written: there is no folder {path.parent}")
+            if not os.access(path.parent, os.W_OK):
+                raise InputError(f"{path} cannot be written: its folder is read-only")
         claim_output(path, holds)
+
+
+def save(path: Path, content: bytes, holds: str | None = None) -> None:
+    """Write one of a command's own outputs, and say so."""
+    write_output(path, content, holds)
+    if not is_stream(path):
+        tell(f"Wrote {path}.")
+
+
+def tell(message: str) -> None:
+    """A message, for standard error."""
+    click.echo(printable(message), err=True)
 
 
 def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bool = True) -> Any:
@@ -57,7 +67,7 @@ def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bo
     from totem_sim.present.export import plot_kind
 
     as_json, csv, plot = (options.pop(key, None) for key in ("as_json", "csv", "plot"))
-    check_writable(csv, plot)
+    check_writable(csv, plot, STDOUT if as_json else None)
     if plot:
         plot_kind(plot)
     try:
@@ -79,14 +89,14 @@ def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | Non
 
     # Files come first, so that a reader who stops early, such as `head`, cannot cost them.
     try:
-        for path, save in ((csv, export.save_csv), (plot, export.save_plot)):
+        for path, write in ((csv, export.save_csv), (plot, export.save_plot)):
             if path:
-                save(result, path)
+                write(result, path)
     finally:
         if as_json:
             print_json(result.to_dict())
             for warning in result.warnings:
-                click.echo(f"Note: {warning}", err=True)
+                tell(f"Note: {warning}")
         else:
             from totem_sim.present.terminal import console, printing
 

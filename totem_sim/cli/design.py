@@ -8,7 +8,7 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given
+from totem_sim.cli.answering import answer, check_writable, given, save
 from totem_sim.cli.progress import working
 from totem_sim.cli.show import show
 from totem_sim.errors import InputError
@@ -94,7 +94,7 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
 
     `--vary marks` moves the board's marked squares too.
     """
-    from totem_sim.files import unused_path, write_file
+    from totem_sim.files import unused_path
 
     check_writable(out or unused_path(Path("tuned-rules.toml")), holds="rules")
     check_writable(out_board, holds="board")
@@ -103,12 +103,11 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
         result = totem_sim.tune(**passed)
         files = {}
         if out or list(result.best.settings) != ["marks"]:
-            files[out or unused_path(Path("tuned-rules.toml"))] = result.rules_toml()
+            files["rules"] = out or unused_path(Path("tuned-rules.toml")), result.rules_toml()
         if out_board or "marks" in result.best.settings:
-            files[out_board or unused_path(Path("tuned-board.toml"))] = result.board_toml()
-        for path, text in files.items():
-            write_file(path, text.encode())
-            click.echo(f"Wrote {path}.", err=True)
+            files["board"] = out_board or unused_path(Path("tuned-board.toml")), result.board_toml()
+        for holds, (path, text) in files.items():
+            save(path, text.encode(), holds)
         return result
 
     answer(tuned, chosen)
@@ -130,15 +129,12 @@ def handicap(out: Path | None, **chosen: Any) -> None:
 
     It tries the young rule, starting, a bigger hand, fewer pieces, and their mixes.
     """
-    from totem_sim.files import write_file
-
     check_writable(out, holds="rules")
 
     def helped(**passed: Any) -> "totem_sim.Handicapping":
         result = totem_sim.handicap(**passed)
         if out:
-            write_file(out, result.rules_toml().encode())
-            click.echo(f"Wrote {out}.", err=True)
+            save(out, result.rules_toml().encode(), "rules")
         return result
 
     answer(helped, chosen)

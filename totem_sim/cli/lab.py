@@ -27,7 +27,7 @@ def lab(board: str | None, rules: tuple[str, ...], port: str, no_browser: bool) 
     Serves one page, to this machine only, and opens it in the browser.
     """
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-        raise missing_extra("the lab", "lab", "fastapi uvicorn")
+        raise missing_extra("the lab", "lab", "fastapi", "uvicorn")
     from totem_sim.game import values
     from totem_sim.game.board import load_board
     from totem_sim.game.rules import load_rules

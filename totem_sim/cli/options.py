@@ -1,16 +1,16 @@
 """Options that several commands share. The Python API checks their values."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from totem_sim.analysis.common import defaults
+from totem_sim.files import user_path
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-FILE = click.Path(path_type=Path)
+FILE = user_path
 
 
 def together(*decorators: Decorator) -> Decorator:

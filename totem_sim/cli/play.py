@@ -9,9 +9,10 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given, print_json
+from totem_sim.cli.answering import answer, check_writable, given, print_json, save, tell
 from totem_sim.cli.progress import working
 from totem_sim.errors import InputError
+from totem_sim.files import STDOUT
 
 stored_run = click.option(
     "--from", "stored", type=options.FILE, metavar="DIR", help="Read a stored run."
@@ -69,7 +70,7 @@ def replay(
         raise InputError("--step is for the terminal, so --html and --json cannot go with it")
     if plot and not chosen["review"]:
         raise InputError("--plot draws a game's chances, so it needs --review")
-    check_writable(csv, plot, html)
+    check_writable(csv, plot, html, STDOUT if as_json else None)
     if plot:
         plot_kind(plot)
     with working() as progress:
@@ -77,19 +78,17 @@ def replay(
         if chosen["review"]:
             chosen |= work | {"progress": progress}
         game = totem_sim.replay(**given(chosen))
-    for path, save in ((csv, totem_sim.save_csv), (plot, totem_sim.save_plot)):
+    for path, export in ((csv, totem_sim.save_csv), (plot, totem_sim.save_plot)):
         if path:
-            save(game, path)
+            export(game, path)
     if html:
-        from totem_sim.files import write_file
         from totem_sim.report.pages import replay_page
 
-        write_file(html, replay_page(game))
-        click.echo(f"Wrote {html}.", err=True)
+        save(html, replay_page(game))
     if as_json:
         print_json(game.to_dict())
         for warning in game.warnings:
-            click.echo(f"Note: {warning}", err=True)
+            tell(f"Note: {warning}")
     elif not html:
         from totem_sim.present.terminal import console, printing
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from datetime import timedelta
 
+from totem_sim.errors import printable
 from totem_sim.runner.progress import Meter
 
 LOG_SECONDS = 30.0
@@ -32,11 +33,11 @@ class _Watch:
 
     def line(self) -> str:
         share, doing = self.meter.share, self.meter.doing
-        said = f"{share:.1%} done"
+        line = f"{share:.1%} done"
         if self._first and share > self._first[1]:
             pace = (time.monotonic() - self._first[0]) / (share - self._first[1])
-            said += f", about {timedelta(seconds=round(min(pace * (1 - share), 1e12)))} left"
-        return f"{said}. {doing[0].upper()}{doing[1:]}." if doing else f"{said}."
+            line += f", about {timedelta(seconds=round(min(pace * (1 - share), 1e12)))} left"
+        return f"{line}. {printable(doing[0].upper() + doing[1:])}." if doing else f"{line}."
 
 
 @contextmanager

@@ -1,13 +1,18 @@
 """`show`: a board, the settings, the cards or the players. Loads no numba."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from totem_sim.cli import options
-from totem_sim.cli.answering import given
+from totem_sim.cli.answering import check_writable, given, save
+from totem_sim.files import STDOUT
 
-_toml = click.option("--toml", is_flag=True, help="Print a file to start from.")
+_as_file = options.together(
+    click.option("--out", type=options.FILE, metavar="FILE", help="Write a file to start from."),
+    click.option("--toml", is_flag=True, help="Print that file."),
+)
 
 
 @click.group()
@@ -17,8 +22,8 @@ def show() -> None:
 
 @show.command()
 @click.argument("name", default="standard")
-@_toml
-def board(name: str, toml: bool) -> None:
+@_as_file
+def board(name: str, out: Path | None, toml: bool) -> None:
     """A board with its square names: standard, quarters, large, small, random:N or a file."""
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
@@ -26,8 +31,8 @@ def board(name: str, toml: bool) -> None:
     from totem_sim.present.terminal.drawing import bare_board
 
     shown = load_board(name)
-    if toml:
-        click.echo(shown.to_toml().encode(), nl=False)  # TOML is UTF-8 on any terminal
+    if out or toml:
+        _write(out, shown.to_toml(), "board")
         return
     console = output()
     say(console, f"{shown.name}: {shown.rows} rows by {shown.columns} columns", "bold")
@@ -50,8 +55,8 @@ def board(name: str, toml: bool) -> None:
 
 @show.command()
 @click.argument("name", default="standard")
-@_toml
-def rules(name: str, toml: bool) -> None:
+@_as_file
+def rules(name: str, out: Path | None, toml: bool) -> None:
     """The settings and their meanings, under standard, young, up-to or a rules file."""
     from totem_sim.game.rules import Rules, load_rules, settings_in
     from totem_sim.game.values import as_text
@@ -62,8 +67,8 @@ def rules(name: str, toml: bool) -> None:
     shown = Rules().changed(settings_in(keys))
     shown.check_cards()
     table = {key: value for key, value in keys.items() if key not in shown.settings}
-    if toml:
-        click.echo(rules_file(shown, table), nl=False)
+    if out or toml:
+        _write(out, rules_file(shown, table), "rules")
         return
     console = output()
     for key, setting in shown.settings.items():
@@ -127,4 +132,6 @@ def players() -> None:
     say(console, "FILE.py:FUNCTION is a player of your own; see docs/players.md.")
 
 
-show.add_command(rules, "settings")
+def _write(out: Path | None, text: str, holds: str) -> None:
+    check_writable(out, holds=holds)
+    save(out or STDOUT, text.encode(), holds)

@@ -1,25 +1,27 @@
 """Saving a result as a table or as a figure."""
 
+import re
 from pathlib import Path
 
 from totem_sim.analysis.common.result import Result, frame, rounded
-from totem_sim.errors import InputError
-from totem_sim.files import StrPath, write_file
+from totem_sim.errors import InputError, printable
+from totem_sim.files import StrPath, write_output
 
 PLOT_KINDS = ("png", "svg", "pdf")
-_FORMULA_STARTS = ("=", "+", "-", "@")
+# Where a cell may start. A spreadsheet that splits at semicolons or tabs ignores our quotes.
+_BEFORE_FORMULA = re.compile(r"""(^|[;\t\n])(?=[ "]*[=+@-])""")
 
 
 def save_csv(result: Result, path: StrPath) -> None:
     """Write a result's table, with the board in its last column."""
-    write_file(path, csv_bytes(result))
+    write_output(path, csv_bytes(result))
 
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw a result's figure as PNG, SVG or PDF, by the file's ending."""
     from totem_sim.present.figures.choosing import plot_bytes  # matplotlib is slow to import
 
-    write_file(path, plot_bytes(result, plot_kind(Path(path))))
+    write_output(path, plot_bytes(result, plot_kind(Path(path))))
 
 
 def plot_kind(path: Path) -> str:
@@ -41,6 +43,4 @@ def csv_bytes(result: Result) -> bytes:
 
 def _inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    return (
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-    )
+    return _BEFORE_FORMULA.sub(r"\1'", printable(cell)) if isinstance(cell, str) else cell

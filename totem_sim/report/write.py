@@ -4,12 +4,11 @@ import importlib.metadata
 import json
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.files import StrPath, sparing_inputs
+from totem_sim.files import StrPath, sparing_inputs, user_path
 from totem_sim.game import values
 from totem_sim.game.board import RECONSTRUCTION
 from totem_sim.present.export import csv_bytes
@@ -50,7 +49,7 @@ def write_report(
 
     `effort` is "quick", "default" or "thorough"; `games` sets the games of a typical run instead.
     """
-    folder, setup = Path(out), read_setup(options)
+    folder, setup = user_path(out), read_setup(options)
     asked = Effort.read(
         options, defaults.REPORT_GAMES[values.choice("effort", effort, list(defaults.REPORT_GAMES))]
     )

@@ -8,14 +8,13 @@ from typing import Any, Self
 import pydantic
 
 from totem_sim.errors import InputError
-from totem_sim.files import write_file
+from totem_sim.files import MANIFEST, write_file
 from totem_sim.game import values
 from totem_sim.game.board import board_from_keys
 from totem_sim.players.registry import stored_player
 from totem_sim.runner.setup import MAX_SEED, Setup
 
 FORMAT = 1
-MANIFEST = "_manifest.json"  # pandas skips names that start with _ or .
 _KIND = "totem-sim run"
 
 

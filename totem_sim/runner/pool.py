@@ -96,9 +96,9 @@ class Pool:
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # A container's quota. joblib.cpu_count reads the same files, but its import slows every start.
+    # A container's quota. loky.cpu_count reads the same files, but its import slows every start.
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError):
+        with suppress(OSError, ValueError, ZeroDivisionError):  # missing, or empty
             quota, period = " ".join((_CGROUP / name).read_text() for name in names).split()
             if quota.isdigit():  # with none, it is "max" or -1
                 cores = min(cores or 1, math.ceil(int(quota) / int(period)))

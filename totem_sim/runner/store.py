@@ -14,17 +14,18 @@ from typing import Any
 from totem_sim.errors import ClusterError, InputError
 from totem_sim.files import (
     DRAFT_SUFFIX,
-    LOCK,
+    MANIFEST,
+    check_new_folder,
     claimed_outputs,
-    is_same_file,
     names_in,
+    refuse_in_stored_run,
     undisturbed,
     write_file,
 )
 from totem_sim.files import locked as locked
 from totem_sim.game import values
 from totem_sim.runner import rows
-from totem_sim.runner.manifest import MANIFEST, Manifest, Part, read_manifest
+from totem_sim.runner.manifest import Manifest, Part, read_manifest
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
@@ -39,7 +40,8 @@ _PARTS = f"part-{'[0-9]' * 13}.parquet"
 class StoredRun:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        _refuse_outputs_in(folder)
+        for output in claimed_outputs():
+            refuse_in_stored_run(output, folder)
         try:
             self.setup = manifest.config.setup()
         except InputError as error:
@@ -174,24 +176,10 @@ def holds_run(folder: Path) -> bool:
     """Whether a folder holds a run or nothing yet. Anything else is refused."""
     if (folder / MANIFEST).exists():
         return True
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; a stored run needs a folder")
+    check_new_folder(folder, "a stored run")
     for name in names_in(folder):
         raise InputError(f"{folder} holds something else ({name}); choose an empty folder")
     return False
-
-
-def _refuse_outputs_in(folder: Path) -> None:
-    """No other output may take the place of a run's files, even those that it has yet to write."""
-    own, home = (MANIFEST, LOCK, _PARTS), folder.resolve()
-    for output in claimed_outputs():
-        path = output.resolve()
-        is_named = path == home or (path.parent == home and any(map(path.match, own)))
-        if is_named or any(is_same_file(path, f) for name in own for f in folder.glob(name)):
-            raise InputError(
-                f"{output} cannot be written, as it belongs to the run in {folder}; send the "
-                "output elsewhere"
-            )
 
 
 def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:

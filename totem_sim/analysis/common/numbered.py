@@ -1,13 +1,12 @@
 """A run's set-up, or one of its games, from its options or from the folder that stores it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.options import read_setup
 from totem_sim.errors import InputError
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, user_path
 from totem_sim.game import values
 from totem_sim.runner.game import Game
 from totem_sim.runner.setup import MAX_GAMES, Setup
@@ -20,7 +19,7 @@ def setup_of(stored: StrPath | None, options: Mapping[str, Any], game: int | Non
     from totem_sim.analysis.common.stored import playable_setup  # pyarrow is slow to import
     from totem_sim.runner.store import StoredRun
 
-    run = StoredRun.open(Path(stored))
+    run = StoredRun.open(user_path(stored))
     if game is not None and game >= run.manifest.stored:
         held = wording.counted(run.manifest.stored, "game")
         raise InputError(f"{stored} has no game {game}: it holds {held}, counted from 0")

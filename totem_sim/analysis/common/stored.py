@@ -10,7 +10,7 @@ from totem_sim.analysis.common.options import Effort, edited_setup, open_pool, r
 from totem_sim.analysis.common.result import finished, kept
 from totem_sim.analysis.common.summary import Simulation
 from totem_sim.errors import InputError, TotemError
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, user_path
 from totem_sim.runner.manifest import Config, Manifest
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -20,7 +20,7 @@ from totem_sim.version import VERSION
 
 def load(folder: StrPath) -> Simulation:
     """Summarise a stored run without playing. Memory does not grow with the run."""
-    run = StoredRun.open(Path(folder))
+    run = StoredRun.open(user_path(folder))
     tally, manifest = run.tally(), run.manifest
     warnings = Effort(manifest.games, manifest.precision).shortfall(tally.all_rates())
     return Simulation(

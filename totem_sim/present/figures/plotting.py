@@ -14,6 +14,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from totem_sim.analysis.common.result import Result
+from totem_sim.errors import printable
 from totem_sim.stats.estimate import Estimate
 
 WIDTH = 9  # inches
@@ -70,7 +71,8 @@ def saved(figure: SubFigure, kind: str) -> bytes:
     content = io.BytesIO()
     page: Any = figure.get_figure(root=True)
     page.savefig(content, format=kind, metadata=_UNDATED.get(kind))
-    return content.getvalue()
+    # matplotlib writes a control character as it is, which no SVG viewer accepts.
+    return printable(content.getvalue().decode()).encode() if kind == "svg" else content.getvalue()
 
 
 def dot(axes: Axes, estimate: Estimate, y: float, series: int = 0, **style: Any) -> None:

@@ -11,6 +11,9 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from totem_sim.errors import printable
+from totem_sim.files import STDOUT, claimed_outputs
+
 _GAP = 2  # between columns
 _PROSE_WIDTH = 100
 _PIPE_WIDTH = 400  # a table in a file or a pipe is never folded
@@ -26,19 +29,24 @@ class Table:
 
 
 def output() -> Console:
-    return Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False)
+    """Where the answer goes: standard output, unless a file such as `--csv -` has taken that."""
+    stream = sys.stderr if STDOUT in claimed_outputs() else sys.stdout
+    return Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH, highlight=False)
 
 
 def say(console: Console, words: str, style: str = "") -> None:
     width = min(console.width, _PROSE_WIDTH)
-    for line in textwrap.wrap(words, width, break_on_hyphens=False, break_long_words=False):
+    for line in textwrap.wrap(
+        printable(words), width, break_on_hyphens=False, break_long_words=False
+    ):
         console.print(Text(line, style), soft_wrap=True)
 
 
 def print_table(console: Console, table: Table) -> None:
     console.print()
     say(console, table.title, "bold")
-    _print_grid(console, table.headers, table.rows, table.labels)
+    headers, *rows = ([printable(cell) for cell in row] for row in (table.headers, *table.rows))
+    _print_grid(console, headers, rows, table.labels)
     say(console, table.note, "dim")
 
 

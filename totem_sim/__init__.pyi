@@ -1,0 +1,53 @@
+# The public names. lazy_loader reads this file too, so a new name needs only its line here.
+
+from .analysis.advise import Advice as Advice
+from .analysis.advise import advise as advise
+from .analysis.calibrate.calibration import Calibration as Calibration
+from .analysis.calibrate.fitting import calibrate as calibrate
+from .analysis.common.result import Result as Result
+from .analysis.common.stored import load as load
+from .analysis.common.summary import Simulation as Simulation
+from .analysis.compare import Comparison as Comparison
+from .analysis.compare import compare as compare
+from .analysis.flow import Flow as Flow
+from .analysis.flow import flow as flow
+from .analysis.habits import Habits as Habits
+from .analysis.habits import habits as habits
+from .analysis.handicap import Handicapping as Handicapping
+from .analysis.handicap import handicap as handicap
+from .analysis.luck import Luck as Luck
+from .analysis.luck import luck as luck
+from .analysis.par import Par as Par
+from .analysis.par import par as par
+from .analysis.placement import Placement as Placement
+from .analysis.placement import placement as placement
+from .analysis.replay import Replay as Replay
+from .analysis.replay import replay as replay
+from .analysis.robustness import Robustness as Robustness
+from .analysis.robustness import robustness as robustness
+from .analysis.seats import Seats as Seats
+from .analysis.seats import seats as seats
+from .analysis.simulate import simulate as simulate
+from .analysis.sweep import Sweep as Sweep
+from .analysis.sweep import sweep as sweep
+from .analysis.tournament import Tournament as Tournament
+from .analysis.tournament import tournament as tournament
+from .analysis.tune.search import tune as tune
+from .analysis.tune.tuning import Tuning as Tuning
+from .analysis.young import Young as Young
+from .analysis.young import young as young
+from .errors import InputError as InputError
+from .errors import Interrupted as Interrupted
+from .errors import PlayerError as PlayerError
+from .errors import TotemError as TotemError
+from .game.cards import Card as Card
+from .players.own.view import Action as Action
+from .players.own.view import Cell as Cell
+from .players.own.view import View as View
+from .present.export import save_csv as save_csv
+from .present.export import save_plot as save_plot
+from .report.write import write_report as write_report
+from .runner.game import Game as Game
+from .stats.estimate import Estimate as Estimate
+
+__version__: str
