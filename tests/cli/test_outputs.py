@@ -174,3 +174,28 @@ def test_a_posix_shell_reads_a_command_as_its_words(words):
 )
 def test_a_windows_command_suits_powershell_and_cmd(words, line):
     assert windows_line(words) == line
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "simulate --players {bot},greedy --out run",
+        "replay --players {bot},greedy --html page.html",
+        "young --players greedy,greedy --weaker {bot}",
+        "sweep --players greedy,greedy --vary player1=greedy,{bot}",
+        "handicap --players {bot},greedy --out help.toml",
+        "advise {home}/position.toml --players greedy,greedy",
+    ],
+)
+def test_no_output_holds_an_absolute_path(run, words, tmp_path_factory):
+    home = tmp_path_factory.getbasetemp() / "ann"  # the same each time, to load the player once
+    home.mkdir(exist_ok=True)
+    (home / "board.toml").write_text(load_board("standard").to_toml())
+    (home / "rules.toml").write_text("max_rounds = 3")
+    (home / "bot.py").write_text("def play(view):\n    return view.actions[id(0) * 0]")
+    (home / "position.toml").write_text(totem_sim.Game().position_toml())
+    words += " --board {home}/board.toml --rules {home}/rules.toml --games 8 --json --csv t.csv"
+    status, out, err = run(*words.format(home=home, bot=f"{home}/bot.py:play").split())
+    assert status == 0, err
+    stored = b"".join(path.read_bytes() for path in Path().rglob("*") if path.is_file())
+    assert str(home).encode() not in stored + out.encode()

@@ -106,7 +106,7 @@ def test_the_example_runs_from_its_file_and_beats_greedy(run):
     entry = f"{ROOT / 'examples' / 'cautious.py'}:cautious"
     status, out, _ = run("simulate", "--players", f"{entry},greedy", "--games", 5000, "--json")
     found = json.loads(out)["by_player"][0]
-    assert (status, found["player"]) == (0, entry)
+    assert status == 0 and found["player"].endswith("cautious.py:cautious")
     assert found["rate"]["low"] > 0.55
 
 

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import totem_sim
+from totem_sim.engine import shortcuts
 from totem_sim.players.registry import read_player
 
 PLAIN = "    id(view)\n"  # numba cannot compile this
@@ -51,7 +52,7 @@ def test_two_players_each_get_their_own_neighbours(tmp_path, log):
         helpers_in_end="import helpers.deep\nEND = -1",
     )
     assert turns(first, last) == turns(at(0), at(-1))
-    assert f"cannot compile {first}" not in log.text
+    assert "cannot compile a/mine.py" not in log.text
 
 
 def test_an_edit_to_a_neighbour_changes_the_version(tmp_path):
@@ -144,3 +145,23 @@ def test_faults_that_would_crash_compiled_code_are_the_players_errors(tmp_path):
     assert all("game 0, turn 1" in error and "RecursionError" in error for error in runaways)
     assert "game 0, turn 1" in astray and "IndexError" in astray
     assert finite == 2  # deeper than Python goes, so it was compiled
+
+
+def test_an_untried_numba_compiles_by_public_means_and_leaves_recursion_to_python(
+    tmp_path, monkeypatch, log
+):
+    totem_sim.simulate(players=[at(0), "greedy"], games=1)  # the engine, with its shortcuts
+    monkeypatch.setattr(shortcuts, "ARE_TRIED", False)
+    monkeypatch.setitem(sys.modules, "totem_sim.players.own.guards", None)
+    monkeypatch.delattr("totem_sim.players.own.guards", raising=False)
+    players = "".join(
+        f"def by_{name}(view):\n    return view.actions[{name}(view.turn + 1)]\n"
+        for name in ("beyond", "ping")
+    )
+    beyond = "@numba.njit\ndef beyond(n):\n    return np.zeros(9, np.int64)[:1][n] * 0\n"
+    entry = written(tmp_path, mine=FAULTS + beyond + players, pair=PAIR)
+    with pytest.raises(totem_sim.PlayerError, match="RecursionError"):
+        turns(entry.replace(":play", ":by_ping"))
+    with pytest.raises(totem_sim.PlayerError, match="failed when compiled"):
+        turns(entry.replace(":play", ":by_beyond"))
+    assert "cannot compile mine.py:by_ping" in log.text and log.text.count("cannot compile") == 1

@@ -4,11 +4,15 @@ import os
 import shutil
 import signal
 import site
+import socket
+import ssl
 import subprocess
 import sys
 import uuid
+from contextlib import closing, suppress
 
 import distributed
+import httpx
 import pytest
 from tornado.httpserver import HTTPServer
 
@@ -17,7 +21,6 @@ from tests.helpers import GREEDY, ROOT, finish, start, wait_until
 from totem_sim.players.registry import read_line_up
 from totem_sim.runner import cluster
 from totem_sim.runner.manifest import MANIFEST, read_manifest
-from totem_sim.runner.task import interruptibly
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +135,7 @@ def test_neighbours_travel_apart_and_a_workers_warning_comes_back(client, tmp_pa
     shutil.rmtree(tmp_path)  # so that workers cannot read the files
     totem_sim.simulate(players=players, games=1, settings={"max_rounds": 20}, cluster=client)
     (warning,) = [text for text in caplog.messages if "cannot be repeated" in text]
-    assert warning.startswith(entries[1])
+    assert warning.startswith("1/mine.py:play")
 
 
 SCHEDULER = """
@@ -165,7 +168,7 @@ def test_a_killed_scheduler_gives_one_line_and_the_run_resumes(tmp_path):
     assert totem_sim.simulate(out=folder, resume=True, games=games).games == games
 
 
-def test_a_local_cluster_asks_for_no_fixed_port(monkeypatch):
+def test_a_local_cluster_takes_no_fixed_port_serves_no_page_and_lets_nobody_else_in(monkeypatch):
     ports, listen = [], HTTPServer.listen
 
     def noted(server, port, **options):
@@ -173,5 +176,25 @@ def test_a_local_cluster_asks_for_no_fixed_port(monkeypatch):
         listen(server, 0, **options)
 
     monkeypatch.setattr(HTTPServer, "listen", noted)
-    interruptibly(lambda: cluster._local(distributed, 0)).close()
-    assert ports == [0]
+    with closing(cluster.Cluster("local", 0)) as local:
+        scheduler = local._client.cluster.scheduler
+        assert ports == [0] and local._client.nthreads() == {}
+        page = f"http://127.0.0.1:{scheduler.http_server.port}/json/identity.json"
+        assert httpx.get(page, trust_env=False).status_code == 404
+
+        def is_greeted(context):
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            with (
+                socket.create_connection(("127.0.0.1", scheduler.port), timeout=30) as line,
+                suppress(ssl.SSLError, ConnectionError),
+                context.wrap_socket(line) as secured,
+            ):
+                return bool(secured.recv(1))
+            return False
+
+        own_key, other_key = (
+            security.get_connection_args("client")["ssl_context"]
+            for security in (scheduler.security, distributed.Security.temporary())
+        )
+        assert is_greeted(own_key) and not is_greeted(other_key)
+        assert not is_greeted(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))

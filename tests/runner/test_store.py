@@ -175,7 +175,7 @@ def test_opening_a_run_never_runs_its_player(tmp_path):
     options = {"players": f"{file}:first:young=true,greedy"}
     totem_sim.simulate(out=folder, games=5, **options)
     trace.unlink()
-    assert totem_sim.load(folder).by_player.player[0] == f"{file}:first:young=true"
+    assert totem_sim.load(folder).by_player.player[0] == "mine.py:first:young=true"
     for attempt in (
         lambda: totem_sim.replay(stored=folder),
         lambda: totem_sim.simulate(out=folder, resume=True),
@@ -187,6 +187,39 @@ def test_opening_a_run_never_runs_its_player(tmp_path):
     with pytest.raises(InputError, match="has changed since"):
         totem_sim.replay(stored=folder, **options)
     assert not trace.exists()
+
+
+def test_a_player_whose_data_has_changed_is_refused(tmp_path):
+    data, folder = tmp_path / "choice.txt", tmp_path / "run"
+
+    def reader(view):
+        is_late = view.turn > 20  # so that the stored games are not unlike from their first move
+        return view.actions[int(data.read_text()) * is_late]
+
+    data.write_text("0")
+    options = {"players": [reader, "greedy"], "settings": {"max_rounds": 30}}
+    totem_sim.simulate(out=folder, games=9, **options)
+    assert totem_sim.simulate(out=folder, resume=True, games=12, **options).games == 12
+    data.write_text("-1")
+    before = snapshot(folder)
+    for attempt in (
+        lambda: totem_sim.simulate(out=folder, resume=True, games=20, **options),
+        lambda: totem_sim.replay(stored=folder, **options),
+    ):
+        with pytest.raises(InputError, match="now goes differently, so reader has changed"):
+            attempt()
+    assert snapshot(folder) == before
+
+
+def test_a_run_that_names_its_player_by_an_absolute_path_opens_without_it(tmp_path):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "own-players-1", tmp_path, dirs_exist_ok=True)
+    folder, players = tmp_path / "file", [f"{tmp_path / 'mine.py'}:play", "greedy"]
+    manifest = read_manifest(folder)
+    manifest.config.players = players
+    manifest.write(folder)
+    assert totem_sim.load(folder).to_dict()["config"]["players"] == ["mine.py:play", "greedy"]
+    totem_sim.simulate(out=folder, resume=True, players=players)
+    assert str(tmp_path) not in (folder / MANIFEST).read_text()
 
 
 def test_a_stored_game_takes_at_most_16_bytes(tmp_path):

@@ -12,7 +12,7 @@ from totem_sim.analysis.compare import Comparison, as_fraction, card_of, compare
 from totem_sim.measures.catalogue import MEASURES, among, read_measures
 from totem_sim.measures.measure import Measure, Source
 from totem_sim.measures.sheet import Design, Sheet, fitted
-from totem_sim.players.registry import read_player, weaker_than
+from totem_sim.players.registry import Player, read_player, weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import quantile
@@ -23,7 +23,7 @@ _NAMES = ["young"]
 _WITH_DIFFERENCE = ("turns", "minutes", "first_player", "weaker_wins", "child_wins")  # in by_count
 
 
-def _measures(seconds: float, weaker: str) -> list[Measure]:
+def _measures(seconds: float, weaker: str | Player) -> list[Measure]:
     turns, p95, minutes, no_move, *seats = read_measures(
         "turns,p95,minutes,no_move,first_player,colour_gap,placement_gap", seconds
     )
@@ -183,9 +183,9 @@ def young(
     one `weaker` player, or one child, takes a seat where a measure says so.
     """
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["young"])
-    weaker = weaker and read_player(weaker).label
+    entry = read_player(weaker).entry if weaker else None
     with open_pool(options) as pool:
-        return finished(run_young(pool, setup, effort, seconds_per_turn, weaker), pool)
+        return finished(run_young(pool, setup, effort, seconds_per_turn, entry), pool)
 
 
 def run_young(
@@ -193,7 +193,7 @@ def run_young(
     setup: Setup,
     effort: Effort,
     seconds: float = defaults.SECONDS_PER_TURN,
-    weaker: str | None = None,
+    weaker: str | Player | None = None,
 ) -> Young:
     weaker, setup = weaker or weaker_than(setup.players[0]), setup.changed({"alternate": True})
     measures, own = _measures(seconds, weaker), len(setup.players)
@@ -210,7 +210,7 @@ def run_young(
         cards = {n: card_of(n, s, _NAMES, 1, found.margin) for n, s in sheets.items() if s.games}
         shared = {field.name: getattr(found, field.name) for field in fields(found)}
         shared |= {"cards": cards, "warnings": (*warnings, *found.warnings, *left_out)}
-        return Young(**shared, weaker=weaker)
+        return Young(**shared, weaker=str(weaker))
 
     others = {n: sheet for n, sheet in sheets.items() if sheet is not main}
     with kept(pool, result):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from totem_sim.runner.setup import Setup
 
 
-def among(newcomer: str, setup: Setup) -> Setup:
+def among(newcomer: object, setup: Setup) -> Setup:
     """One other player, listed first, among copies of the first."""
     return setup.table_of(len(setup.players)).changed({"player1": newcomer})
 

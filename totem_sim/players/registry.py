@@ -5,9 +5,11 @@ import re
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, note_repeats, quoted, unknown
+from totem_sim.files import stored_name
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS, Handicap
 from totem_sim.game.rules import Rules
@@ -46,6 +48,11 @@ class Player:
     @property
     def label(self) -> str:
         return self.name + "".join(f":{key}={values.as_text(v)}" for key, v in self.given)
+
+    @property
+    def entry(self) -> "str | Player":
+        """What `read_player` turns back into this player. A label may not lead to a user's file."""
+        return self if self.is_own else self.label
 
     def __str__(self) -> str:
         return self.label
@@ -105,7 +112,17 @@ def read_line_up(line_up: LineUp | Sequence[Player]) -> tuple[Player, ...]:
     if len(entries) == 1 and re.fullmatch(r"-?\d+", str(entries[0])):
         count = values.integer("the number of players", entries[0], 1, MAX_PLAYERS)
         entries = [DEFAULT_PLAYER] * count
-    return tuple(map(read_player, entries))
+    players = [read_player(entry) for entry in entries]
+    return tuple(_told_apart(player, players) for player in players)
+
+
+def _told_apart(player: Player, line_up: Sequence[Player]) -> Player:
+    """Files of one name in different folders, such as two versions, are named with the folder."""
+    namesakes = {other.sources[:1] for other in line_up if other.name == player.name}
+    if len(namesakes) < 2 or not player.sources or not Path(player.sources[0].file).anchor:
+        return player
+    folder = stored_name(Path(player.sources[0].file).parent)
+    return replace(player, name=f"{folder}/{player.name}")
 
 
 def read_player(entry: Any) -> Player:
@@ -136,6 +153,8 @@ def stored_player(label: str, version: int | str) -> Player:
     name, *options = re.split(r":(?=\w+=)", label)
     if isinstance(version, int):
         name = values.choice("player", name, list(BUILT_IN))
+    elif own := _OWN.fullmatch(name):  # an older run may hold an absolute path
+        name = f"{stored_name(own['file'])}:{own['function']}"
     player = Player(name, stored_version=version)
     for option in options:
         player = player.with_option(*values.assignment(option))
@@ -149,7 +168,7 @@ def _named(entry: str) -> tuple[Player, str]:
             raise InputError(f"name a function in {own['file']}, as in {own['file']}:my_player")
         sources = read_sources(own["file"])
         player = Player(
-            f"{own['file']}:{own['function']}",
+            f"{stored_name(own['file'])}:{own['function']}",
             sources=sources,
             code_version=_text_version(sources),
             reading=uuid.uuid4().hex,
@@ -163,11 +182,11 @@ def _text_version(sources: Sequence[Source]) -> str:
     return hashlib.sha256("\0".join(source.text for source in sources).encode()).hexdigest()[:16]
 
 
-def weaker_than(player: Player) -> str:
+def weaker_than(player: Player) -> str | Player:
     """A built-in opponent one clear step down, where there is one, with the same handicap."""
     name, mistakes = "" if player.is_own else player.name, player.options["mistakes"]
     if name == "random" or mistakes == 1:
-        return player.label
+        return player.entry
     if name in ("child", "greedy"):
         weaker = (
             f"child:mistakes={min(mistakes + 0.25, 1):g}"

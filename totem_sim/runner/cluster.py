@@ -1,5 +1,6 @@
 """Playing chunks on Dask. Workers get names, options and source, and compile for themselves."""
 
+import importlib.util
 import logging
 import logging.handlers
 import pickle
@@ -11,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from totem_sim.cache import fingerprint
@@ -21,6 +23,11 @@ from totem_sim.version import VERSION
 
 CONNECT_SECONDS = 10
 _TASKS_KEPT = 4
+# Dask always opens HTTP ports, which ask for no certificate.
+_NO_WEB_PAGES: dict[str, Any] = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+}
 _log = logging.getLogger("totem_sim")
 
 _preparing = threading.Lock()
@@ -32,9 +39,10 @@ class Cluster:
 
     def __init__(self, cluster: object, jobs: int) -> None:
         try:
+            import dask
             import distributed
         except ImportError:
-            raise missing_extra("--cluster", "cluster", "distributed") from None
+            raise missing_extra("--cluster", "cluster", "distributed", "cryptography") from None
         self._owned = ExitStack()
         self._pending: list[Any] = []
         self._warned: set[str] = set()
@@ -45,7 +53,13 @@ class Cluster:
                 f"cluster must be local, an address or a client, not {quoted(cluster)}"
             )
         elif cluster.strip().lower() == "local":
-            local = self._owned.enter_context(interruptibly(lambda: _local(distributed, jobs)))
+            if not importlib.util.find_spec("cryptography"):
+                raise missing_extra("--cluster local", "cluster", "cryptography")
+            # Workers import from their scratch folder, so it must not be one that others share.
+            scratch = self._owned.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            self._owned.enter_context(dask.config.set(_NO_WEB_PAGES))
+            local = interruptibly(lambda: _local(distributed, jobs, scratch))
+            self._owned.enter_context(local)
             self._client = self._owned.enter_context(local.get_client())
         else:
             try:
@@ -73,7 +87,7 @@ class Cluster:
                 self._submit(range(0), workers=[worker], allow_other_workers=True)
                 for worker in threads
             ]
-            warnings = {said for heard in self._client.gather(self._pending) for said in heard}
+            warnings = set().union(*self._client.gather(self._pending))
         for warning in sorted(warnings - self._warned):
             _log.warning(warning)
         self._warned |= warnings
@@ -173,7 +187,8 @@ def _heard() -> Iterator[Sequence[logging.LogRecord]]:
         _log.removeHandler(handler)
 
 
-def _local(distributed: Any, workers: int) -> Any:
+def _local(distributed: Any, workers: int, scratch: str) -> Any:
+    """Whoever joins a cluster can run code on it, so joining takes a key made for this one run."""
     if hasattr(signal, "pthread_sigmask"):
         # Ctrl-C reaches every process on the terminal. Workers inherit this thread's mask.
         resource_tracker.ensure_running()  # whose start would undo that
@@ -182,6 +197,8 @@ def _local(distributed: Any, workers: int) -> Any:
         n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
+        security=True,
+        local_directory=scratch,
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # or it still takes port 8787
         silence_logs=logging.CRITICAL,

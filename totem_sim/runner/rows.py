@@ -65,6 +65,12 @@ def encoded(chunks: Sequence[Any]) -> bytes:
     return bytes(sink.getvalue())
 
 
+def first_rows(data: bytes, count: int) -> list[dict[str, Any]]:
+    """The start of a Parquet file, as plain values."""
+    batches = pq.ParquetFile(pa.BufferReader(data)).iter_batches(count, use_threads=False)
+    return next((batch.to_pylist() for batch in batches), [])
+
+
 def decoded(data: bytes, colours: Sequence[str]) -> Any:
     """The outcomes in a Parquet file, as far as a tally needs them."""
     wanted = ["first", "winner", "turns", *(f"{colour}_player" for colour in colours)]

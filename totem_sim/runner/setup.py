@@ -16,7 +16,7 @@ from typing import Any
 import tomli_w
 
 from totem_sim.errors import InputError, quoted, unknown
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, stored_name
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, Board, load_board
 from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
@@ -215,7 +215,7 @@ class Setup:
         try:
             return self.edited(keys)
         except InputError as error:
-            raise InputError(f"{source}: {error}") from None
+            raise InputError(f"{stored_name(source)}: {error}") from None
 
     def differences(self) -> dict[str, Any]:
         """The settings, `seats` and `first`, where they are not at their defaults."""

@@ -34,6 +34,7 @@ from totem_sim.version import RULES_VERSION
 
 PART_GAMES = 1 << 19
 PART_SECONDS = 10  # the most play that a crash can lose
+CHECK_GAMES, CHECK_SECONDS = 2000, 5  # the most that is played again, to check a player
 _PARTS = f"part-{'[0-9]' * 13}.parquet"
 
 
@@ -99,6 +100,31 @@ class StoredRun:
                     f"the player {old.name} has changed since {self.folder} was played"
                 )
 
+    def check_repeats(self, pool: Pool, setup: Setup) -> None:
+        """Play some stored games again: a user's player may read what no version can cover."""
+        own = dict.fromkeys(player.name for player in setup.players if player.is_own)
+        if not own:
+            return
+        task = Task([Side(setup)], rows.rows_chunk)
+        pool.ready(task)
+        deadline = time.monotonic() + CHECK_SECONDS
+        for part in self.manifest.parts:
+            games = part.games[: max(CHECK_GAMES - part.start, 0)]
+            if not games or (data := self.content(part)) is None:
+                continue
+            stored = {row["game"]: row for row in rows.first_rows(data, len(games))}
+            with closing(pool.chunks(task, games)) as chunks:
+                for chunk, (_, table) in chunks:
+                    for row in rows.first_rows(rows.encoded([table]), len(chunk)):
+                        if not stored[row["game"]].items() <= row.items():
+                            raise InputError(
+                                f"game {row['game']} of {self.folder} now goes differently, so "
+                                f"{' or '.join(own)} has changed: it may read a file or a library "
+                                "that has, or draw random numbers of its own"
+                            )
+                    if time.monotonic() > deadline:
+                        return
+
 
 class RunWriter:
     """Adds games to a stored run. The folder must be `locked`."""
@@ -112,8 +138,9 @@ class RunWriter:
     def attach(self, run: StoredRun) -> None:
         """Take up a run: clear away what a crash left, and play damaged parts again."""
         self._run = run
-        # A run of the first release knows a user's player by a hash that misses some edits.
-        run.manifest.config.player_versions = [p.version for p in self.task.sides[0].setup.players]
+        # An older run may know a user's player by a weaker hash, or by an absolute path.
+        setup, config = self.task.sides[0].setup, run.manifest.config
+        config.players, config.player_versions = setup.labels, [p.version for p in setup.players]
         self.save()
         folder, parts = self._run.folder, self._run.manifest.parts
         listed = {part.name for part in parts}

@@ -33,6 +33,13 @@ def load(folder: StrPath) -> Simulation:
 
 def playable_setup(run: StoredRun, options: Mapping[str, Any]) -> Setup:
     """A stored run's set-up. Options may name its players again, but not change anything."""
+    setup = _named_again(run, options)
+    with Pool(1) as pool:
+        run.check_repeats(pool, setup)
+    return setup
+
+
+def _named_again(run: StoredRun, options: Mapping[str, Any]) -> Setup:
     setup = edited_setup(options, run.setup)
     run.check_playable(setup)
     return setup.changed({})
@@ -40,8 +47,10 @@ def playable_setup(run: StoredRun, options: Mapping[str, Any]) -> Setup:
 
 def simulate_into(folder: Path, resume: bool, options: Mapping[str, Any]) -> Simulation:
     # The first look is made without the lock, so that a refusal leaves nothing behind.
-    _, setup, _ = _plan(folder, resume, options)
+    run, setup, _ = _plan(folder, resume, options)
     with open_pool(options) as pool:
+        with pool.stage("checking the players", 0):
+            run.check_repeats(pool, setup)
         writer = RunWriter(setup, pool)
         pool.ready(writer.task)
         with locked(folder):
@@ -68,7 +77,7 @@ def _plan(
     run = StoredRun.open(folder)
     if not resume:
         raise InputError(f"{folder} already holds a run: add --resume, or choose another folder")
-    setup, effort = playable_setup(run, options), Effort.read(options, run.manifest.games)
+    setup, effort = _named_again(run, options), Effort.read(options, run.manifest.games)
     if options.get("games") is None and options.get("precision") is None:
         effort = replace(effort, precision=run.manifest.precision)
     if effort.games < run.manifest.stored:

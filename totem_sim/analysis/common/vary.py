@@ -57,12 +57,12 @@ def present_value(setup: Setup, key: str) -> Any:
     if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
         player = dict(enumerate(setup.players, 1)).get(int(found[1]))
         if not player or not found[2]:
-            return player and player.label
+            return player and player.entry
         option = player.options.get(found[2])  # where it is None, the setting of that name holds
         return setup.rules.to_dict().get(found[2]) if option is None else option
-    return {"board": setup.board.name, "players": setup.labels}.get(key) or getattr(
-        setup, key, None
-    )
+    return {"board": setup.board.name, "players": [p.entry for p in setup.players]}.get(
+        key
+    ) or getattr(setup, key, None)
 
 
 def _listed(key: str, given: object) -> list[Any]:
@@ -98,11 +98,7 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
     """Refuse a value that is wrong whatever it is combined with."""
     if key == "players":
         players = read_line_up(value)
-        return (
-            len(players)
-            if str(value).isdigit()
-            else [p if p.function else p.label for p in players]
-        )
+        return len(players) if str(value).isdigit() else [player.entry for player in players]
     hosts = [setup]
     if key.startswith("player"):
         hosts = [

@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from totem_sim.files import read_text
+from totem_sim.files import read_text, user_path
 
 PRIVATE_PREFIX = re.compile(r"totem_sim_player_\w+\.")
 
@@ -33,11 +33,11 @@ class Source(NamedTuple):
 
 def read_sources(file: str) -> tuple[Source, ...]:
     """A player's file, and then whatever its `import` statements reach in its folder."""
-    path = Path(file)
+    path = user_path(file)
     text, folder = read_text(path), path.resolve().parent
     # A player in random.py that imports random does not mean itself.
     is_importable = path.stem.isidentifier() and path.stem not in sys.stdlib_module_names
-    sources = [Source(path.stem if is_importable else "__player__", file, text)]
+    sources = [Source(path.stem if is_importable else "__player__", str(path), text)]
     tried = {path.stem, "totem_sim"}
     for source in sources:
         for name in _imported(source):

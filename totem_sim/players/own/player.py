@@ -20,7 +20,7 @@ from totem_sim.engine.state import FAILED, PLAYER, Position, Tables, Turn
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
 from totem_sim.players.own import neighbours
-from totem_sim.players.own.functions import check_jitted, checked_copy, has_own_randomness
+from totem_sim.players.own.functions import checked_copy, has_own_randomness
 from totem_sim.players.own.memory import Asked, overheard
 from totem_sim.players.own.reach import Reach
 from totem_sim.players.own.viewing import (
@@ -117,7 +117,6 @@ def _compiled(function: Choose, name: str, reading: str, kinds: int) -> Any:
     _log.info(f"Compiling {name}.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            check_jitted(reach)
             checked = checked_copy(function, reach)
             return numba.cfunc(PLAYER)(choose)
     except Exception as error:  # numba's refusals have no common type
