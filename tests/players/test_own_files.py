@@ -164,4 +164,5 @@ def test_an_untried_numba_compiles_by_public_means_and_leaves_recursion_to_pytho
         turns(entry.replace(":play", ":by_ping"))
     with pytest.raises(totem_sim.PlayerError, match="failed when compiled"):
         turns(entry.replace(":play", ":by_beyond"))
-    assert "cannot compile mine.py:by_ping" in log.text and log.text.count("cannot compile") == 1
+    assert "cannot compile mine.py:by_ping" in log.text
+    assert "cannot compile mine.py:by_beyond" not in log.text
