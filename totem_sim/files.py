@@ -38,9 +38,14 @@ _log = logging.getLogger("totem_sim")
 def user_path(given: StrPath) -> Path:
     """A path as a user gave it, with ~ for the home folder, which not every shell expands."""
     text = os.fspath(given) if isinstance(given, str | os.PathLike) else None
-    if not isinstance(text, str) or "\0" in text:
+    if not isinstance(text, str) or not _can_be_path(text):
         raise InputError(f"{quoted(given)} is not the name of a file or a folder")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own fails on a name like ~old)
+
+
+def _can_be_path(text: str) -> bool:
+    longest_name = max(map(len, Path(text).parts), default=0)
+    return "\0" not in text and longest_name <= 255 and len(text) < 4096
 
 
 def stored_name(given: StrPath) -> str:

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 
 from tests.helpers import boards
-from totem_sim import InputError
-from totem_sim.files import MAX_FILE_BYTES
+from totem_sim import InputError, load, simulate
+from totem_sim.analysis.tune.marks import MarkMover
 from totem_sim.game.board import BUNDLED, board_from_keys, board_problems, load_board
 from totem_sim.game.rules import Rules, load_rules
 from totem_sim.game.values import toml_keys
+from totem_sim.runner.setup import Setup
 
 STANDARD = load_board("standard").to_toml()
 HEAD, GRID = STANDARD.split('grid = """\n')
@@ -97,21 +98,40 @@ def test_every_misshapen_row_and_strange_square_is_named():
     assert "row 1 " in short.text and "row 10 " in long.text and strange.squares == ("b1", "b10")
 
 
-def test_a_file_past_the_limit_is_refused(tmp_path):
-    with pytest.raises(InputError, match="larger than the limit"):
-        load_board(saved(tmp_path, STANDARD + "\n" * MAX_FILE_BYTES))
-
-
 @given(boards())
 def test_any_board_survives_its_own_file(board):
     assert board_from_keys(toml_keys(board.to_toml())) == board
 
 
-def test_only_the_bundled_boards_are_reconstructions(tmp_path):
-    assert all(load_board(name).is_reconstruction for name in BUNDLED)
-    assert not load_board(
-        saved(tmp_path, STANDARD.replace('"standard"', '"mine"'))
-    ).is_reconstruction
+MOVED = STANDARD.replace("R . g", "R g .")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reconstruction"),
+    [
+        *[(load_board(name).to_toml(), True) for name in (*BUNDLED, "random:3")],
+        (MOVED, True),
+        (STANDARD.replace('"standard"', '"mine"'), False),
+        (MOVED.replace('"standard"', '"small"'), False),
+        (MOVED.replace('"standard"', '"random:x"'), False),
+        (MOVED.replace('"standard"', '"mine"\nreconstruction = true'), True),
+        (MOVED.replace('"standard"', '"mine"\nreconstruction = false'), False),
+    ],
+)
+def test_a_board_is_a_reconstruction_if_it_is_ours_or_says_so(tmp_path, text, is_reconstruction):
+    board = load_board(saved(tmp_path, text))
+    assert board.is_reconstruction == is_reconstruction
+    assert load_board(saved(tmp_path, board.to_toml())) == board
+
+
+def test_a_board_with_its_marks_tuned_is_still_a_reconstruction(tmp_path, monkeypatch):
+    monkeypatch.setattr("totem_sim.analysis.tune.marks._STEPS", 5)
+    for name, is_reconstruction in (("standard", True), ("mine", False)):
+        board = load_board(saved(tmp_path, STANDARD.replace('"standard"', f'"{name}"')))
+        tuned = MarkMover(Setup(board=board)).boards(even_arrangements=False)[0]
+        path = saved(tmp_path, tuned.to_toml())
+        simulate(players="greedy,greedy", games=1, board=path, out=tmp_path / name)
+        assert tuned.grid != board.grid and bool(load(tmp_path / name).notice) == is_reconstruction
 
 
 def test_a_rules_file_ignores_case_and_dashes(tmp_path):

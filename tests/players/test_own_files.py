@@ -131,6 +131,7 @@ print(json.dumps([tried(name) for name in sys.argv[1:]]))
 """
 
 
+@pytest.mark.skipif(not shortcuts.ARE_TRIED, reason="the guards are for the numba that is tried")
 def test_faults_that_would_crash_compiled_code_are_the_players_errors(tmp_path):
     cases = {"dive": "", "tail": "", "ping": "", "eager": PLAIN}
     cases |= {"late": "    from later import late\n", "astray": "", "finite": ""}

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 
 from totem_sim.errors import InputError, quoted, unknown
-from totem_sim.files import StrPath, read_text
+from totem_sim.files import MAX_FILE_BYTES, StrPath, read_text, user_path
 from totem_sim.game.generated import draw_board, generated_name, read_name
 from totem_sim.game.squares import SIDE, Square, parse_square, square_name, squared_distance
 from totem_sim.game.values import plain, toml_keys
@@ -30,7 +30,8 @@ RECONSTRUCTIONS = (
 )
 _CHARACTERS = PLAIN + CENTRE + HOLE + STARTS + MARKS
 _HEAD_KEYS = tuple(f"first_head.{colour}" for colour in COLOURS)
-_KEYS = ("name", "description", "grid", *_HEAD_KEYS)
+_TEXT_KEYS = ("name", "description", "grid", *_HEAD_KEYS)
+_KEYS = (*_TEXT_KEYS, "reconstruction")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Board:
     description: str
     grid: tuple[str, ...]
     first_heads: tuple[Square, ...]
+    is_derived: bool = False  # from a reconstruction, as the key `reconstruction` says
 
     @property
     def rows(self) -> int:
@@ -65,15 +67,27 @@ class Board:
 
     @property
     def is_reconstruction(self) -> bool:
+        """One of ours, a copy that still has its name and description, or one that says so."""
+        ours = self._namesake
+        is_copy = ours and (self.grid == ours.grid or self.description == ours.description)
+        return self.is_derived or bool(is_copy)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether `load_board` gives this very board for its name, so that it needs no file."""
+        return self == self._namesake
+
+    @property
+    def _namesake(self) -> "Board | None":
         try:
             ours = _named(self.name)
         except InputError:  # a board of the user's may be called "random:x"
-            return False
-        return ours is not None and (self.name, self.grid) == (ours.name, ours.grid)
+            return None
+        return ours if ours and ours.name == self.name else None
 
     @property
     def is_bundled(self) -> bool:
-        return self.name in BUNDLED and self == load_board(self.name)
+        return self.name in BUNDLED and self.is_named
 
     @property
     def label(self) -> str:
@@ -98,6 +112,8 @@ class Board:
 
     def to_toml(self) -> str:
         text = tomli_w.dumps({"name": self.name, "description": self.description})
+        if self.is_derived:
+            text += "reconstruction = true  # made from one; delete this line for a real board\n"
         text += 'grid = """\n' + "".join(" ".join(row) + "\n" for row in self.grid) + '"""\n'
         for colour, head in enumerate(self.first_heads):
             if len(_nearest_marks(self.cells, colour)) > 1:
@@ -119,7 +135,7 @@ def load_board(source: StrPath) -> Board:
     named = _named(source) if isinstance(source, str) else None
     if named:
         return named
-    path = Path(source)
+    path = user_path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("board", source, [*BUNDLED, "random:N", "random:N:lopsided"])
     return _read(path)
@@ -140,7 +156,10 @@ def board_from_keys(keys: Mapping[str, object]) -> Board:
         parse_square(key, keys[key]) if key in keys else _nearest_marks(cells, colour)[0]
         for colour, key in enumerate(_HEAD_KEYS)
     ]
-    return Board(name, description, grid, tuple(heads))
+    board = Board(name, description, grid, tuple(heads))
+    if keys.get("reconstruction") and not board.is_reconstruction:
+        return replace(board, is_derived=True)
+    return board
 
 
 def board_problems(keys: Mapping[str, object]) -> list[Problem]:
@@ -187,7 +206,7 @@ def _generated(seed: int, lopsided: bool) -> Board:
 def _read(path: Path) -> Board:
     text = read_text(path, "board")
     try:
-        return board_from_keys(toml_keys(text))
+        return board_from_keys(toml_keys(text, "a board"))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -215,10 +234,14 @@ def _key_faults(keys: Mapping[str, object]) -> Iterator[str]:
     strange = [key for key in keys if key not in _KEYS]
     if strange:  # one is enough, as a file of another kind has nothing else
         yield str(unknown("key", strange[0], _KEYS))
-    for key in _KEYS:
+    if not isinstance(keys.get("reconstruction", False), bool):
+        yield f"reconstruction must be true or false, not {quoted(keys['reconstruction'])}"
+    for key in _TEXT_KEYS:
         value = keys.get(key, "")
         if not isinstance(value, str):
             yield f"{key} must be text in quotes, not {quoted(value)}"
+        elif len(value) > MAX_FILE_BYTES:
+            yield f"{key} is longer than a whole file may be"
         elif key in ("name", "grid") and not value.strip():
             yield f"a board needs a {key}"
         elif key == "name" and len(_line(value)) > MAX_NAME:

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, quoted, unknown
@@ -96,9 +95,9 @@ class PositionFile:
     """A position file. Its colours decide the set-up, against which the rest is then checked."""
 
     def __init__(self, path: StrPath) -> None:
-        self._path, text = path, read_text(Path(path))
+        self._path, text = path, read_text(path)
         try:
-            self._keys = values.toml_keys(text.lower())
+            self._keys = values.toml_keys(text.lower(), "a position")
             for key in self._keys:
                 if key not in _KEYS:
                     raise unknown("key", key, _KEYS)

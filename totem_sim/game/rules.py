@@ -7,11 +7,10 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, quoted, unknown
-from totem_sim.files import StrPath, read_text
+from totem_sim.files import StrPath, read_text, user_path
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.cards import (
@@ -156,13 +155,13 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     for name, named in NAMED_RULES.items():
         if isinstance(source, str) and values.plain(source) == values.plain(name):
             return named
-    path = Path(source)
+    path = user_path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("rules", source, NAMED_RULES)
     text = read_text(path, "rules")
     try:
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
-        changes = values.toml_keys(text.lower())
+        changes = values.toml_keys(text.lower(), "a rules file")
         Rules().changed(settings_in(changes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -1,16 +1,27 @@
 """Reading values as people type them. Each reader names what it was reading when it fails."""
 
+import itertools
 import numbers
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from totem_sim.errors import InputError, quoted, unknown
+from totem_sim.files import MAX_FILE_BYTES
 
 _COUNT = re.compile(r"((?:\d{1,20}(?:\.\d{1,20})?|\.\d{1,20})(?:e\+?\d{1,2})?)([kmgb]?)")
+# TOML's four kinds of string, and its comments. One that is left open runs on to the end.
+_NOT_KEYS = re.compile(
+    r'"""(?:\\.?|[^"\\]|"(?!""))*+"{0,5}' r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:\\.?|[^"\\\n])*+"?' r"|'[^'\n]*+'?|#[^\n]*+",
+    re.DOTALL,
+)  # fmt: skip
+MAX_ITEMS = MAX_FILE_BYTES  # of a list: more than any file can hold
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+
+FileKind = Literal["a board", "a rules file", "a position"]
 
 
 def plain(name: object) -> str:
@@ -51,11 +62,15 @@ def number(what: str, value: object, low: float, high: float) -> float:
 
 
 def items(what: str, value: object) -> list[object]:
-    """A list, given as one or as comma-separated text."""
+    """A list, given as any sequence or as comma-separated text."""
+    if hasattr(value, "tolist"):  # numpy's and pandas' are not registered as sequences
+        value = value.tolist()
     if isinstance(value, str):
         return [item.strip() for item in value.split(",")] if value.strip() else []
     if isinstance(value, Sequence):
-        return list(value)
+        if len(listed := list(itertools.islice(value, MAX_ITEMS + 1))) > MAX_ITEMS:
+            raise InputError(f"{what} has more than {MAX_ITEMS:,} items")
+        return listed
     if isinstance(value, numbers.Integral):
         return [value]
     raise InputError(f"{what} must be a list, not {quoted(value)}")
@@ -87,21 +102,39 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         if not inner and name not in ("card", "deck", "heads", "feet", "first_head"):
             inner = {name: value}
         for twice in inner.keys() & flat.keys():
-            raise InputError(f"{twice} is given twice")
+            raise InputError(f"{twice[:60]} is given twice")
         flat |= inner
     return flat
 
 
-def toml_keys(text: str) -> dict[str, Any]:
+def toml_keys(text: str, wanted: FileKind | None = None) -> dict[str, Any]:
+    """A file's dotted keys. One that is plainly of another kind than `wanted` is refused."""
     # Text copied from a web page or a word processor brings spaces that TOML does not know.
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     if not text.strip():
         raise InputError("the file is empty")
+    # tomllib's time and memory grow with the square of a key's depth.
+    if any(key.count(".") > 20 for key in re.split(r"[\n=,]", _NOT_KEYS.sub("", text))):
+        raise InputError("a key is nested deeper than any that there is")
     try:
         table = tomllib.loads(text)
+        repr(table)  # a number of thousands of digits can be read, but not shown in a message
     except (ValueError, RecursionError) as error:
-        found = re.search(r"at line (\d+)", str(error))
-        line = " in " + quoted(text.split("\n")[int(found[1]) - 1].strip()) if found else ""
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        line = " in " + quoted(text.split("\n")[int(place[1]) - 1].strip()) if place else ""
         hint = '; words need quotes, as in "anywhere"' if "Invalid value" in str(error) else ""
-        raise InputError(f"not valid TOML: {error}{line}{hint}") from None
-    return flattened(table)
+        raise InputError(f"not valid TOML: {str(error)[:200]}{line}{hint}") from None
+    keys = flattened(table)
+    if wanted and (kind := _kind_of(keys, wanted)) != wanted:
+        raise InputError(f"this is {kind}, not {wanted}")
+    return keys
+
+
+def _kind_of(keys: Mapping[str, object], wanted: FileKind) -> str:
+    if "grid" in keys:
+        return "a board"
+    if "to_move" in keys:
+        return "a position"
+    if wanted == "a board" and keys and not keys.keys() & {"name", "description"}:
+        return "a rules file or the like, without a name or a grid"
+    return wanted

@@ -29,7 +29,6 @@ from totem_sim.analysis.common.result import Result, kept
 from totem_sim.analysis.replay import Replay, run_replay
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
-from totem_sim.game.board import load_board
 from totem_sim.game.rules import NAMED_RULES, load_rules
 from totem_sim.game.values import as_text
 from totem_sim.present.words import all_jumping
@@ -230,9 +229,8 @@ def _seat_repairs(setup: Setup) -> list[Changes]:
 def command(name: str, setup: Setup, *flags: str) -> str:
     """The shell command that plays this set-up, from within the report's folder."""
     board = setup.board
-    is_named = board.is_reconstruction and board == load_board(board.name)
     words = ["totem-sim", name, "--players", ",".join(setup.labels)]
-    words += ["--board", board.name if is_named else BOARD_FILE]
+    words += ["--board", board.name if board.is_named else BOARD_FILE]
     for key, value in setup.differences().items():
         words += ["--set", f"{key}={as_text(value)}"]
     return shlex.join([*words, "--seed", str(setup.seed), *flags])

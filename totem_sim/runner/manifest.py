@@ -47,10 +47,9 @@ class Config(_Model):
     player_versions: list[int | str]
 
     def setup(self) -> Setup:
-        board = {key: value for key, value in self.board.items() if key != "reconstruction"}
         players = map(stored_player, self.players, self.player_versions)
         setup = Setup(
-            board=board_from_keys(values.flattened(board)),
+            board=board_from_keys(values.flattened(self.board)),
             line_up=tuple(players),
             seed=self.seed,
             rules_version=self.rules_version,

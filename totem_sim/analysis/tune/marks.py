@@ -91,6 +91,7 @@ class MarkMover:
         keys = {
             "name": f"{self._board.name[:70]}-tuned",
             "description": f"{label}, with marks moved.",
+            "reconstruction": self._board.is_reconstruction,
         }
         try:
             board = board_from_keys(flattened(keys | {"grid": grid}))
