@@ -95,9 +95,9 @@ def test_every_position_survives_its_own_file(tmp_path_factory, setup):
         assert read == replace(
             seen, seats=tuple(replace(s, player=n) for n, s in enumerate(seen.seats))
         )
-        desk = match.step(0, start_at(setup, read)).desk
-        dealt = position_of(desk["game"], len(setup.players))
-        assert list(match.actions(desk)) == actions
+        workspace = match.step(0, start_at(setup, read)).workspace
+        dealt = position_of(workspace["game"], len(setup.players))
+        assert list(match.actions(workspace)) == actions
         assert [len(s.hand) for s in dealt.seats] == [len(s.hand) for s in position.seats]
         assert min(dealt.unseen(setup.rules.deck)) >= 0
 

@@ -13,7 +13,6 @@ from totem_sim.engine.position import height, move
 from totem_sim.engine.records import Array, numba_type
 from totem_sim.engine.state import (
     CERTAIN,
-    DESK,
     DIRECT,
     FAILED,
     HUMAN,
@@ -25,20 +24,26 @@ from totem_sim.engine.state import (
     NOBODY,
     OUTCOME,
     TABLES,
-    Desk,
+    WORKSPACE,
     Game,
     LineUp,
     Tables,
+    Workspace,
 )
 from totem_sim.engine.streams import CHOICES, LOTS, below
 
-RECORDS = [numba_type(TABLES), numba_type(LINE_UP), numba_type(DESK)]
+RECORDS = [numba_type(TABLES), numba_type(LINE_UP), numba_type(WORKSPACE)]
 _ENTRY_BYTES = LOG.itemsize
 
 
-@kernel(numba.int64(*RECORDS, numba_type(DESK), numba.int64, numba_type(OUTCOME)[::1]))
+@kernel(numba.int64(*RECORDS, numba_type(WORKSPACE), numba.int64, numba_type(OUTCOME)[::1]))
 def play_games(
-    tables: Tables, line_up: LineUp, desk: Desk, other: Desk, first: int, outcomes: Array
+    tables: Tables,
+    line_up: LineUp,
+    workspace: Workspace,
+    other: Workspace,
+    first: int,
+    outcomes: Array,
 ) -> int:
     """Fill `outcomes` with games from number `first` on, and return how many were played.
 
@@ -46,62 +51,62 @@ def play_games(
     `line_up.stop`, if a player fails, and if a human is to move.
 
     A choice takes the CPU a while to work out, and meanwhile it can make the move that was chosen
-    at the other desk. The two may be one and the same, and must be if the order of games matters.
+    at the other workspace. The two may be one and the same, and must be if the order of games matters.
     """
     begun = 0
     while True:
-        if desk.game.position.turn < desk.game.position.last_turn:
-            desk.chosen = _choose(tables, line_up, desk)
-            if desk.chosen == FAILED:
+        if workspace.game.position.turn < workspace.game.position.last_turn:
+            workspace.chosen = _choose(tables, line_up, workspace)
+            if workspace.chosen == FAILED:
                 return FAILED
-            desk, other = other, desk
+            workspace, other = other, workspace
         else:
-            if desk.is_in_use:
-                _score(tables, desk.game)
-                copy_record(outcomes[desk.number - first], desk.game.outcome)
-            is_full = desk.log and desk.logged + tables.max_turns > desk.log_size
-            desk.is_in_use = begun < len(outcomes) and not is_full
+            if workspace.is_in_use:
+                _score(tables, workspace.game)
+                copy_record(outcomes[workspace.number - first], workspace.game.outcome)
+            is_full = workspace.log and workspace.logged + tables.max_turns > workspace.log_size
+            workspace.is_in_use = begun < len(outcomes) and not is_full
             if line_up.stop:
                 return FAILED
-            if desk.is_in_use:
-                _begin(tables, line_up, desk, first + begun)
+            if workspace.is_in_use:
+                _begin(tables, line_up, workspace, first + begun)
                 begun += 1
             elif other.is_in_use:
-                desk = other
+                workspace = other
             else:
                 return begun
-        if desk.chosen != NO_ACTION:
-            _act(tables, desk)
+        if workspace.chosen != NO_ACTION:
+            _act(tables, workspace)
 
 
 @inlined
-def _begin(tables: Tables, line_up: LineUp, desk: Desk, number: int) -> None:
-    desk.number = number
-    for seat in range(len(desk.fresh)):
-        desk.fresh[seat] = True
-    if desk.dealer:
-        call(desk.dealer, tables, line_up, desk, desk.start)
+def _begin(tables: Tables, line_up: LineUp, workspace: Workspace, number: int) -> None:
+    workspace.number = number
+    for seat in range(len(workspace.fresh)):
+        workspace.fresh[seat] = True
+    if workspace.dealer:
+        call(workspace.dealer, tables, line_up, workspace, workspace.start)
     else:
-        deal(tables, line_up, number, desk.game)
+        deal(tables, line_up, number, workspace.game)
 
 
 @inlined
-def _choose(tables: Tables, line_up: LineUp, desk: Desk) -> int:
-    position, secrets = desk.game.position, desk.game.secrets
+def _choose(tables: Tables, line_up: LineUp, workspace: Workspace) -> int:
+    position, secrets = workspace.game.position, workspace.game.secrets
     seat = position.to_move & 3
     legal = shared_actions(tables, position, seat, secrets.hand[seat])
-    if line_up.choose[desk.game.outcome.seating[seat]] == DIRECT:
+    if line_up.choose[workspace.game.outcome.seating[seat]] == DIRECT:
         return nearest_of(tables, position, seat, legal, secrets.streams, CHOICES + seat)
-    return _ask(tables, line_up, desk, seat, legal)
+    return _ask(tables, line_up, workspace, seat, legal)
 
 
 @inlined
-def _ask(tables: Tables, line_up: LineUp, desk: Desk, seat: int, shared: Masks) -> int:
+def _ask(tables: Tables, line_up: LineUp, workspace: Workspace, seat: int, shared: Masks) -> int:
     """A player's action. It is told the secrets that are its own, and no others."""
-    position, secrets, turn = desk.game.position, desk.game.secrets, desk.turn
-    player = desk.game.outcome.seating[seat]
+    position, secrets, turn = workspace.game.position, workspace.game.secrets, workspace.turn
+    player = workspace.game.outcome.seating[seat]
     turn.seat, turn.hand = seat, secrets.hand[seat]
-    turn.memory, turn.fresh = desk.memory + seat * MEMORY_BYTES, desk.fresh[seat]
+    turn.memory, turn.fresh = workspace.memory + seat * MEMORY_BYTES, workspace.fresh[seat]
     offer(tables, position, turn, shared)
     errs = False
     if line_up.mistakes[player] != NO_MISTAKES:
@@ -115,16 +120,16 @@ def _ask(tables: Tables, line_up: LineUp, desk: Desk, seat: int, shared: Masks) 
         action = call(line_up.choose[player], tables, position, turn, line_up.own[player])
         if line_up.stop or action == FAILED:
             return FAILED
-        desk.fresh[seat] = False
+        workspace.fresh[seat] = False
     secrets.streams[CHOICES + seat] = turn.stream[0]
     return action
 
 
 @inlined
-def _act(tables: Tables, desk: Desk) -> None:
+def _act(tables: Tables, workspace: Workspace) -> None:
     """Play the action that was chosen, and draw."""
-    position, secrets = desk.game.position, desk.game.secrets
-    seat, action, desk.chosen = position.to_move & 3, desk.chosen, NO_ACTION
+    position, secrets = workspace.game.position, workspace.game.secrets
+    seat, action, workspace.chosen = position.to_move & 3, workspace.chosen, NO_ACTION
     origin, hand, drew = position.totem[seat], secrets.hand[seat], -1
     discard(position, secrets, seat, as_int(CARD_OF[unsigned(action)]))
     if move(tables, position, seat, as_int(tables.destination[origin, unsigned(action)])):
@@ -135,11 +140,11 @@ def _act(tables: Tables, desk: Desk) -> None:
     else:
         drew = draw(position, secrets)
         secrets.hand[seat] += one(drew)
-    if desk.log:
-        entry = record_at(desk.log + desk.logged * _ENTRY_BYTES, LOG)
+    if workspace.log:
+        entry = record_at(workspace.log + workspace.logged * _ENTRY_BYTES, LOG)
         entry.seat, entry.hand, entry.origin = seat, hand, origin
         entry.action, entry.drew = action, drew
-        desk.logged += 1
+        workspace.logged += 1
     position.turn += 1
     position.to_move = next_seat(tables, seat)
 

@@ -52,7 +52,7 @@ def collectable(tables: Tables, position: Position, seat: int, left: Slots) -> S
 
 
 @inlined
-def aim(tables: Tables, position: Position, seat: int) -> None:
+def list_targets(tables: Tables, position: Position, seat: int) -> None:
     """List the seat's targets anew."""
     slots = collectable(tables, position, seat, position.left[seat])
     for index in range(LOOSE):
@@ -86,7 +86,7 @@ def measure(tables: Tables, position: Position, seat: int, frame: int) -> Vector
 
 
 @inlined
-def look(tables: Tables, position: Position, seat: int) -> None:
+def note_nearness(tables: Tables, position: Position, seat: int) -> None:
     """Note a seat's `nearness` anew. Done as it moves, the look-ups overlap its rivals' turns."""
     vectors.store(position.nearness[seat], measure(tables, position, seat, NEAR))
 
@@ -102,8 +102,8 @@ def settle(tables: Tables, position: Position) -> None:
         for slot in range(LOOSE):
             if (position.left[seat] >> slot) & 1:
                 occupy(position.occupied, position.pieces[seat, slot])
-        aim(tables, position, seat)
-        look(tables, position, seat)
+        list_targets(tables, position, seat)
+        note_nearness(tables, position, seat)
 
 
 @inlined
@@ -116,9 +116,9 @@ def move(tables: Tables, position: Position, seat: int, to: Square) -> bool:
     elif position.left[seat]:
         position.left[seat] &= ~vectors.equal(vectors.load(position.pieces[seat], SLOTS), to)
         position.last_pickup[seat] = position.turn
-        aim(tables, position, seat)
+        list_targets(tables, position, seat)
     else:
         position.arrived |= 1 << seat
         return True
-    look(tables, position, seat)
+    note_nearness(tables, position, seat)
     return False

@@ -10,7 +10,7 @@ from totem_sim.engine.loop import RECORDS
 from totem_sim.engine.machine import copy_record, record_at
 from totem_sim.engine.position import settle
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
-from totem_sim.engine.state import GAME, Desk, Game, LineUp, Tables
+from totem_sim.engine.state import GAME, Game, LineUp, Tables, Workspace
 from totem_sim.game.layout import MAX_PLAYERS
 
 
@@ -26,16 +26,20 @@ START = dtype_of(Start)
 
 
 @callback(numba.int64(*RECORDS, numba.int64))
-def take_up(tables: Tables, line_up: LineUp, desk: Desk, address: Address) -> int:
-    """A desk's dealer, which begins each game from a START."""
-    start, position, secrets = record_at(address, START), desk.game.position, desk.game.secrets
-    copy_record(desk.game, start.game)
+def take_up(tables: Tables, line_up: LineUp, workspace: Workspace, address: Address) -> int:
+    """A workspace's dealer, which begins each game from a START."""
+    start, position, secrets = (
+        record_at(address, START),
+        workspace.game.position,
+        workspace.game.secrets,
+    )
+    copy_record(workspace.game, start.game)
     if start.is_bare:
-        open_streams(line_up, desk.number, secrets)
+        open_streams(line_up, workspace.number, secrets)
         settle(tables, position)
         for seat in range(tables.seats):
             for _ in range(start.owed[seat]):
                 secrets.hand[seat] += one(draw(position, secrets))
-            desk.game.outcome.hands[seat] = secrets.hand[seat]
-    desk.chosen = start.action
+            workspace.game.outcome.hands[seat] = secrets.hand[seat]
+    workspace.chosen = start.action
     return 0

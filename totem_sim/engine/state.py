@@ -208,7 +208,7 @@ class Game(Record):
 GAME = dtype_of(Game)
 
 
-class Desk(Record):
+class Workspace(Record):
     """Where one thread plays its games."""
 
     game: Game = field(GAME)
@@ -226,7 +226,7 @@ class Desk(Record):
     turn: Turn = field(TURN)
 
 
-DESK = dtype_of(Desk)
+WORKSPACE = dtype_of(Workspace)
 
 # Every player is a C function of this shape, which returns a legal action or FAILED.
 # The last argument is the address of its own tables.

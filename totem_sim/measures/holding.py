@@ -58,7 +58,7 @@ def _count(rollouts: int, matches: Sequence[Match], games: range) -> Moments:
 
 def _position(match: Match, game: int, turn: int) -> Position:
     """The table after so many turns of a game, with all the cards gathered up."""
-    dealt = match.paused().step(game, None).desk["game"]
+    dealt = match.paused().step(game, None).workspace["game"]
     dealt["position"]["last_turn"] = turn
-    stopped = match.step(game, new(START, game=dealt, action=NO_ACTION)).desk["game"]
+    stopped = match.step(game, new(START, game=dealt, action=NO_ACTION)).workspace["game"]
     return replace(position_of(stopped, len(match.setup.players)).as_seen(), discards=())

@@ -19,7 +19,7 @@ from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
 from totem_sim.players.planner import PLAN, Plan
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
@@ -121,6 +121,6 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     return best_index(turn)
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
+def prepare(layout: Layout, player: Player) -> Chooser:
     atlas = atlas_for(layout)
-    return wary(layout, Judge(rate, atlas, atlas["patience"]).brain())
+    return wary(layout, Judge(rate, atlas, atlas["patience"]).chooser())

@@ -7,8 +7,8 @@ could have taken. Unlike other players, it draws a random number for that even i
 from totem_sim.game.layout import Layout
 from totem_sim.players import greedy
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
-    return Brain.of(greedy.choose).erring(player)
+def prepare(layout: Layout, player: Player) -> Chooser:
+    return Chooser.of(greedy.choose).erring(player)

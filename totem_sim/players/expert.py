@@ -21,7 +21,7 @@ from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout, Seat
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index
 from totem_sim.solver import solitaire
@@ -112,8 +112,8 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     return best_index(turn)
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
-    return wary(layout, judge(layout, player).brain())
+def prepare(layout: Layout, player: Player) -> Chooser:
+    return wary(layout, judge(layout, player).chooser())
 
 
 def judge(

@@ -7,7 +7,7 @@ from totem_sim.engine.state import DIRECT, PLAYER, Position, Tables, Turn
 from totem_sim.engine.tables import own_kinds
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 
 
 @callback(PLAYER)
@@ -15,7 +15,7 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     return nearest_action(tables, position, turn)
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
+def prepare(layout: Layout, player: Player) -> Chooser:
     # With all its actions on page 0, the loop makes this choice itself, to save the call.
     needs_call = own_kinds(layout.rules) or player.options["mistakes"]
-    return Brain.of(choose) if needs_call else Brain(DIRECT)
+    return Chooser.of(choose) if needs_call else Chooser(DIRECT)

@@ -8,13 +8,13 @@ from totem_sim.game.layout import Layout, Seat
 from totem_sim.game.squares import Square
 from totem_sim.players import expert
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import Judge
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
-    return wary(layout, judge(layout, player).brain())
+def prepare(layout: Layout, player: Player) -> Chooser:
+    return wary(layout, judge(layout, player).chooser())
 
 
 def judge(layout: Layout, player: Player) -> Judge:

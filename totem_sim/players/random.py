@@ -6,7 +6,7 @@ from totem_sim.engine.records import Address
 from totem_sim.engine.state import PLAYER, Position, Tables, Turn
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 
 
 @callback(PLAYER)
@@ -14,5 +14,5 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     return any_action(turn)
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
-    return Brain.of(choose)
+def prepare(layout: Layout, player: Player) -> Chooser:
+    return Chooser.of(choose)

@@ -23,7 +23,7 @@ from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import expert, master, planner
 from totem_sim.players.registry import Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import (
     JUDGING,
@@ -161,11 +161,11 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     return favourite
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
+def prepare(layout: Layout, player: Player) -> Chooser:
     try:
         judge = _JUDGES[player.options["values"]](layout, player)
     except InputError:
         judge = planner.judge(layout, player)
     options = {key: player.options[key] for key in ("budget", "counts")}
     search = new(_SEARCH, judge=judge.record(), deepen=_deepen.load().address, **options)
-    return wary(layout, Judge(rate, search, judge.patience, judge).brain())
+    return wary(layout, Judge(rate, search, judge.patience, judge).chooser())

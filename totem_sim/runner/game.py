@@ -189,10 +189,18 @@ class Game:
         if self.over:
             raise InputError("the game is over, so nobody has a view")
         start = new(START, game=self._steps[-1].game, action=state.NO_ACTION)
-        desk, ground = self._match.paused().step(self.game, start).desk, ground_of(self.setup.board)
-        records = (self._match.tables.record, desk["game"]["position"], desk["turn"], ground)
+        workspace, ground = (
+            self._match.paused().step(self.game, start).workspace,
+            ground_of(self.setup.board),
+        )
+        records = (
+            self._match.tables.record,
+            workspace["game"]["position"],
+            workspace["turn"],
+            ground,
+        )
         view = narrower(len(self.setup.rules.cards))(view_at(*map(address, records)))
-        return view._replace(stream=view.stream.copy())  # the desk does not outlive this call
+        return view._replace(stream=view.stream.copy())  # the workspace does not outlive this call
 
     def position_toml(self) -> str:
         """A position file, with what the human to move knows."""
@@ -294,11 +302,11 @@ def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str
 def legal_actions(setup: Setup, position: Position) -> list[Action]:
     def listed() -> list[Action]:
         match = Match(setup, Draws(), humans=range(len(setup.players)))
-        return list(match.actions(match.step(0, start_at(setup, position)).desk))
+        return list(match.actions(match.step(0, start_at(setup, position)).workspace))
 
     return interruptibly(listed)
 
 
 def _step_of(match: Match, played: Played) -> _Step:
-    actions = {} if len(played.outcomes) else match.actions(played.desk)
-    return _Step(played.desk["game"], played.log.copy(), actions)
+    actions = {} if len(played.outcomes) else match.actions(played.workspace)
+    return _Step(played.workspace["game"], played.log.copy(), actions)

@@ -13,14 +13,14 @@ from totem_sim.engine.lanes import CARD_OF, LANES
 from totem_sim.engine.loop import play_games
 from totem_sim.engine.records import Array, address, new, zeros
 from totem_sim.engine.resume import Start, take_up
-from totem_sim.engine.state import HUMAN, NO_ACTION, Desk, LineUp
+from totem_sim.engine.state import HUMAN, NO_ACTION, LineUp, Workspace
 from totem_sim.engine.streams import Draws
 from totem_sim.engine.tables import TableSet, opening_slots
 from totem_sim.errors import PlayerError
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.position import Position
 from totem_sim.players.own.view import Action
-from totem_sim.players.support import brain
+from totem_sim.players.support import chooser
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.starts import start_at
 
@@ -36,7 +36,7 @@ class StoppedError(Exception):
 class Played:
     outcomes: Array  # an OUTCOME for each game that ended
     log: Array  # a LOG entry a turn, game after game; empty unless asked for
-    desk: Desk  # as play left it
+    workspace: Workspace  # as play left it
 
 
 class Match:
@@ -45,13 +45,13 @@ class Match:
     def __init__(self, setup: Setup, draws: Draws, humans: Collection[int] = ()) -> None:
         """Play pauses when one of the `humans`, who are places in the line-up, is to move."""
         self.setup, self._draws, layout = setup, draws, setup.layout
-        self._brains = [
-            brain.Brain(HUMAN) if place in humans else brain.prepare(layout, player)
+        self._choosers = [
+            chooser.Chooser(HUMAN) if place in humans else chooser.prepare(layout, player)
             for place, player in enumerate(setup.players)
         ]
         self.tables = TableSet(layout, layout.colours.index(draws.studied or layout.colours[0]))
-        self._line_up = _line_up(setup, draws, self._brains)
-        self._busy: dict[int, tuple[LineUp, Desk]] = {}
+        self._line_up = _line_up(setup, draws, self._choosers)
+        self._busy: dict[int, tuple[LineUp, Workspace]] = {}
         self._stopped: list[bool] = []  # shared with its copies, as `_busy` is
         play_games.load()
 
@@ -63,8 +63,10 @@ class Match:
         deadline = time.monotonic() + _GRACE_SECONDS
         while self._busy and time.monotonic() < deadline:
             time.sleep(0.005)
-        for _, desk in list(self._busy.values())[:1]:
-            logging.getLogger("totem_sim").warning(f"{self._blame(desk)} had not yet answered.")
+        for _, workspace in list(self._busy.values())[:1]:
+            logging.getLogger("totem_sim").warning(
+                f"{self._blame(workspace)} had not yet answered."
+            )
 
     def play(self, games: range) -> Array:
         """The outcomes of these games."""
@@ -85,13 +87,15 @@ class Match:
         """
         start = start_at(self.setup, position)
         if action is not None:
-            start["action"] = self.actions(self.paused().step(0, start).desk)[action]
+            start["action"] = self.actions(self.paused().step(0, start).workspace)[action]
         return self._play(games, 0, start).outcomes
 
-    def actions(self, desk: Desk) -> dict[Action, int]:
+    def actions(self, workspace: Workspace) -> dict[Action, int]:
         """The legal actions where play has paused, with the engine's number for each."""
-        turn, found = desk["turn"], {}
-        ends = self.tables.record["destination"][desk["game"]["position"]["totem"][turn["seat"]]]
+        turn, found = workspace["turn"], {}
+        ends = self.tables.record["destination"][
+            workspace["game"]["position"]["totem"][turn["seat"]]
+        ]
         in_use = ((2 * int(turn["own_kinds"]) + 1) >> np.arange(len(turn["legal"]))) & 1
         masks = (turn["legal"] * in_use[:, None]).reshape(-1, 1)
         for number in np.flatnonzero((masks >> np.arange(LANES)) & 1).tolist():
@@ -125,37 +129,39 @@ class Match:
         alike = {"log": address(log) if log_size else 0, "log_size": log_size, "chosen": NO_ACTION}
         if start is not None:
             alike |= {"dealer": take_up.load().address, "start": address(start)}
-        desk = other = new(state.DESK, memory=address(memory[0]), **alike)
+        workspace = other = new(state.WORKSPACE, memory=address(memory[0]), **alike)
         # A log lists games in order, and an own player's first fault is the one to name.
         if not log_size and not any(player.is_own for player in self.setup.players):
-            other = new(state.DESK, memory=address(memory[1]), **alike)
-        self._busy[id(desk)] = self._line_up, desk
+            other = new(state.WORKSPACE, memory=address(memory[1]), **alike)
+        self._busy[id(workspace)] = self._line_up, workspace
         try:
             self._line_up["stop"] |= bool(self._stopped)
-            records = self.tables.record, self._line_up, desk, other
+            records = self.tables.record, self._line_up, workspace, other
             played = play_games(*records, games.start, outcomes)
         finally:
-            del self._busy[id(desk)]
+            del self._busy[id(workspace)]
         if self._stopped:
             raise StoppedError
         if played < 0:
-            self._check_paused(desk)
-        return Played(outcomes[: max(played, 0)], log[: desk["logged"]], desk)
+            self._check_paused(workspace)
+        return Played(outcomes[: max(played, 0)], log[: workspace["logged"]], workspace)
 
-    def _check_paused(self, desk: Desk) -> None:
-        game, turn = desk["game"], desk["turn"]
+    def _check_paused(self, workspace: Workspace) -> None:
+        game, turn = workspace["game"], workspace["turn"]
         player = game["outcome"]["seating"][turn["seat"]]
         if self._line_up["choose"][player] != HUMAN:
             turn["stream"] = game["secrets"]["streams"][streams.CHOICES + turn["seat"]]
-            reason = self._brains[player].explain(self.tables.record, game["position"], turn)
-            raise PlayerError(f"{self._blame(desk)} {reason}")
+            reason = self._choosers[player].explain(self.tables.record, game["position"], turn)
+            raise PlayerError(f"{self._blame(workspace)} {reason}")
 
-    def _blame(self, desk: Desk) -> str:
-        position = desk["game"]["position"]
+    def _blame(self, workspace: Workspace) -> str:
+        position = workspace["game"]["position"]
         seat = position["to_move"]
-        player = self.setup.labels[desk["game"]["outcome"]["seating"][seat]]
+        player = self.setup.labels[workspace["game"]["outcome"]["seating"][seat]]
         colour = self.setup.layout.colours[seat]
-        return f"game {desk['number']}, turn {position['turn'] + 1}: {player}, playing {colour},"
+        return (
+            f"game {workspace['number']}, turn {position['turn'] + 1}: {player}, playing {colour},"
+        )
 
 
 def placement_purpose(setup: Setup, colour: str) -> str:
@@ -176,15 +182,15 @@ def _studied_slots(setup: Setup, draws: Draws) -> list[int]:
     return [slot for slot, purpose in _purposes(setup).items() if purpose == studied]
 
 
-def _line_up(setup: Setup, draws: Draws, brains: list[brain.Brain]) -> LineUp:
+def _line_up(setup: Setup, draws: Draws, choosers: list[chooser.Chooser]) -> LineUp:
     line_up = new(state.LINE_UP, first_seat=state.DRAWN, first_player=state.DRAWN, cycles=-1)
-    for place, (ready, handicap) in enumerate(zip(brains, setup.handicaps, strict=True)):
+    for place, (ready, handicap) in enumerate(zip(choosers, setup.handicaps, strict=True)):
         line_up["choose"][place], line_up["own"][place] = ready.choose, ready.own_address
         line_up["mistakes"][place], line_up["young"][place] = ready.mistakes, handicap.young
         line_up["complete_at"][place] = handicap.pieces
         line_up["slots"][place] = opening_slots(handicap.pieces)
         line_up["hand_size"][place] = handicap.hand_size
-    line_up["seating"][: len(brains)] = setup.fixed_seating
+    line_up["seating"][: len(choosers)] = setup.fixed_seating
     line_up["shuffled"] = setup.seats == "shuffled"
     if setup.first in setup.layout.colours:
         line_up["first_seat"] = setup.layout.colours.index(setup.first)

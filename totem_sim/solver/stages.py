@@ -16,7 +16,7 @@ from totem_sim.engine.geometry import rows_of
 from totem_sim.engine.jit import inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import find_actions, list_actions
-from totem_sim.engine.position import is_occupied, look
+from totem_sim.engine.position import is_occupied, note_nearness
 from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_type
 from totem_sim.engine.state import (
     CENTRE,
@@ -142,7 +142,7 @@ def _list_moves(tables: Tables, stage: _Stage) -> None:
         if is_occupied(stage.barred, square):
             continue
         position.totem[0] = square
-        look(tables, position, 0)
+        note_nearness(tables, position, 0)
         find_actions(tables, position, turn)
         list_actions(turn)
         for index in range(turn.count):

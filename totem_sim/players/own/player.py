@@ -33,13 +33,13 @@ from totem_sim.players.own.viewing import (
     view_of,
 )
 from totem_sim.players.registry import Choose, Player
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * 4)
 _log = logging.getLogger("totem_sim")
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
+def prepare(layout: Layout, player: Player) -> Chooser:
     function = player.function or _loaded(player.name, player.sources)
     files = [source.file for source in player.sources] or [_file_of(function)]
     ground, kinds = ground_of(layout.board), len(layout.rules.cards)
@@ -76,10 +76,10 @@ def prepare(layout: Layout, player: Player) -> Brain:
     reading = player.reading if player.function else ""
     key = function if isinstance(function, Hashable) else partial(function)
     if compiled := _compiled(key, player.name, reading, kinds):
-        return Brain(compiled.address, ground, compiled, explain)
+        return Chooser(compiled.address, ground, compiled, explain)
     view_at.load(), action_at.load()
     slow = _CALLBACK(in_python)
-    return Brain(ctypes.cast(slow, ctypes.c_void_p).value or 0, ground, slow, explain)
+    return Chooser(ctypes.cast(slow, ctypes.c_void_p).value or 0, ground, slow, explain)
 
 
 @lru_cache(maxsize=16)

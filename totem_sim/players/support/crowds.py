@@ -14,7 +14,7 @@ from totem_sim.engine.position import collectable, is_occupied, occupy
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
 from totem_sim.engine.state import LOOSE, PLAYER, ROWS, Position, Tables, Turn
 from totem_sim.game.layout import Layout
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled
 
 _PATIENCE = 40  # rounds, after which the walk is given up: the cards may not allow it
@@ -102,8 +102,8 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
             return planned
 
 
-def wary(layout: Layout, brain: Brain) -> Brain:
+def wary(layout: Layout, chooser: Chooser) -> Chooser:
     """This player, kept clear of dead ends if the board is crowded enough to have any."""
     if not layout.is_crowded or layout.rules.ell_path == "jump":
-        return brain
-    return Brain.of(choose, new(_INNER, choose=brain.choose, own=brain.own_address), brain)
+        return chooser
+    return Chooser.of(choose, new(_INNER, choose=chooser.choose, own=chooser.own_address), chooser)

@@ -19,7 +19,7 @@ from totem_sim.engine.records import Address, Record, address, dtype_of, field, 
 from totem_sim.engine.state import PLAYER, Position, Tables, Turn
 from totem_sim.engine.streams import below
 from totem_sim.engine.vectors import Vector
-from totem_sim.players.support.brain import Brain
+from totem_sim.players.support.chooser import Chooser
 
 UNRATED = np.float32(np.inf)
 
@@ -44,9 +44,9 @@ class Judge:
         rate, own = self.rate.load().address, address(self.own)
         return new(JUDGING, rate=rate, own=own, patience=self.patience)
 
-    def brain(self) -> Brain:
+    def chooser(self) -> Chooser:
         """The player that follows this judge."""
-        return Brain.of(choose, self.record(), self)
+        return Chooser.of(choose, self.record(), self)
 
 
 @inlined

@@ -12,7 +12,7 @@ from totem_sim.players.registry import Player
 
 
 @dataclass(frozen=True)
-class Brain:
+class Chooser:
     choose: Address  # of a PLAYER function
     own: Record | None = None  # that function is given its address
     keep: object = None  # whatever else must outlive those addresses
@@ -21,20 +21,20 @@ class Brain:
     mistakes: int = NO_MISTAKES  # out of CERTAIN; the loop makes them
 
     @classmethod
-    def of(cls, choose: EntryPoint, own: Record | None = None, keep: object = None) -> "Brain":
+    def of(cls, choose: EntryPoint, own: Record | None = None, keep: object = None) -> "Chooser":
         return cls(choose.load().address, own, keep)
 
     @property
     def own_address(self) -> Address:
         return 0 if self.own is None else address(self.own)
 
-    def erring(self, player: Player) -> "Brain":
+    def erring(self, player: Player) -> "Chooser":
         return replace(self, mistakes=round(player.options["mistakes"] * CERTAIN))
 
 
-def prepare(layout: Layout, player: Player) -> Brain:
+def prepare(layout: Layout, player: Player) -> Chooser:
     """Compile a player and build its tables. Only now is its file imported."""
     file = "own.player" if player.is_own else player.name
     module = importlib.import_module(f"totem_sim.players.{file}")
-    brain: Brain = module.prepare(layout.with_handicap(player.handicap(layout.rules)), player)
-    return brain.erring(player) if player.options["mistakes"] else brain
+    chooser: Chooser = module.prepare(layout.with_handicap(player.handicap(layout.rules)), player)
+    return chooser.erring(player) if player.options["mistakes"] else chooser
