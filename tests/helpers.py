@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.reference import referee, twin
 from totem_sim import InputError
 from totem_sim.game.board import COLOURS, board_from_keys, load_board
-from totem_sim.game.cards import CARDS
+from totem_sim.game.cards import CARDS, EFFECTS
 from totem_sim.game.squares import square_name
 from totem_sim.game.values import flattened
 from totem_sim.runner.setup import Setup
@@ -58,7 +58,7 @@ def snapshot(folder):
 def twin_of(result):
     """A result's board and settings, as the twin takes them."""
     config = result.to_dict()["config"]
-    settings = {"heads": {}, "feet": {}, "deck": {}, "card": {}}
+    settings = {"heads": {}, "feet": {}, "deck": {}, "card": {}, "effect": {}}
     for key, value in config["settings"].items():
         family, _, member = key.partition(".")
         if not member:
@@ -69,9 +69,9 @@ def twin_of(result):
     return twin.Board(config["board"]["grid"], config["board"]["first_head"]), settings
 
 
-def referee_check(replay, on_turn=None):
+def referee_check(replay, on_turn=None, on_round=None):
     young = [colour for colour, dealt in replay.deal.items() if "young=true" in dealt["player"]]
-    return referee.check_game(*twin_of(replay), replay.to_dict(), young, on_turn)
+    return referee.check_game(*twin_of(replay), replay.to_dict(), young, on_turn, on_round)
 
 
 @st.composite
@@ -124,6 +124,7 @@ def setups(draw, players):
         "extra_cards": [random.choices(range(4), k=random.randint(1, 5))],
         "pieces": range(2, 9),
         "direction": ["any", "towards"],
+        "turn_order": ["fixed", "rotating", "rotating"],
         "seats": ["fixed", "shuffled"],
         "first": ["player1", "random"],
     }
@@ -137,6 +138,10 @@ def setups(draw, players):
         for card in [*CARDS[:-1], "zebra", "camel", "queen", "q2"]:
             if random.random() < 0.4:
                 changes[f"card.{card}"] = any_definition(random)
+    if random.random() < 0.6:
+        for card in [*CARDS, *(key[5:] for key in changes if key.startswith("card."))]:
+            if random.random() < 0.5:
+                changes[f"effect.{card}"] = random.choice(EFFECTS[: 3 if card == "pass" else 5])
     pieces = changes.get("pieces", 8)
     for key in ("heads.red", "feet.red", "feet.blue"):
         if random.random() < 0.1:

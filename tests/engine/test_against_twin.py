@@ -15,9 +15,21 @@ from totem_sim.runner.match import Match
 def check_against_twin(setup):
     game = Game.of(setup, 3)
     replay, history = Replay.of(game), list(game.history())
+    scenes = list(game.scenes())
+
+    def check_scene(twin, scene):
+        """No totem, piece or card is lost or doubled, and each is where the twin has it."""
+        standing = {c: square for c, square in scene.totems.items() if c not in scene.arrived}
+        assert standing == {c: square for c, square in twin.totems.items() if square}
+        assert len({*standing.values(), *scene.loose}) == len(standing) + len(scene.loose)
+        assert scene.loose == {s: (c, k) for c in twin.loose for s, k in twin.loose[c].items()}
+        assert (scene.heights, scene.hands) == (twin.heights, twin.hands)
 
     def compare(twin, number, colour):
         (position, actions, _), turn = history[number], replay.turns[number]
+        check_scene(twin, scenes[number])
+        assert (scenes[number].to_move, set(scenes[number].skipped)) == (colour, twin.to_miss)
+        assert position.unseen(setup.rules.deck) == [twin.draw_pile[c] for c in setup.rules.cards]
         here = position.seats[position.to_move].totem
         ours = [
             (setup.rules.cards[c], None if to == here else square_name(to)) for c, to in actions
@@ -27,7 +39,7 @@ def check_against_twin(setup):
         if player.startswith("greedy") and "mistakes" not in player:
             assert (turn["card"], turn["to"]) in twin.greedy_actions(colour)
 
-    referee_check(replay, compare)
+    check_scene(referee_check(replay, compare), scenes[-1])
 
 
 @settings(max_examples=250)

@@ -3,7 +3,7 @@ import math
 import pytest
 
 import totem_sim
-from tests.reference.figures import GAMES, NEW_RULES
+from tests.reference.figures import EFFECTS, GAMES, NEW_RULES
 
 SIGMAS = 4
 
@@ -34,3 +34,14 @@ def test_and_so_are_those_for_other_cards_heights_and_handicaps(row):
     if row["player1"]:
         rate, error = 100 * run.by_player.rate[0], errors * float(row["player1_error"])
         assert rate == pytest.approx(float(row["player1"]), abs=error)
+
+
+@pytest.mark.parametrize("row", EFFECTS, ids=lambda row: row["settings"])
+def test_and_those_for_effects_and_a_rotating_start(row):
+    settings = dict(word.split("=") for word in row["settings"].split())
+    players = ["greedy"] * int(row["players"])
+    run = totem_sim.simulate(players=players, settings=settings, games=80_000)
+    errors, first = 3 * math.sqrt(1 + 1 / 4), 100 * run.tally.rates("order")[0].value
+    assert run.turns.value == pytest.approx(float(row["turns"]), abs=errors * float(row["error"]))
+    assert first == pytest.approx(float(row["first"]), abs=errors * float(row["first_error"]))
+    assert run.unfinished == 0

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import totem_sim
+from tests.helpers import finish, start
 from totem_sim.engine import jit, shortcuts
 
 pytestmark = pytest.mark.skipif(not shortcuts.ARE_TRIED, reason="no shortcut is taken")
@@ -34,3 +35,8 @@ def test_code_is_the_same_without_them(monkeypatch, tried):
     kernel = shortcuts.kernel(lambda a: twice(a[0]), (numba.int64[::1],), cache=False, _nrt=False)
     callback = shortcuts.callback(lambda a: twice(a), numba.int64(numba.int64), cache=False)
     assert kernel(np.array([4])) == callback.ctypes(4) == 8
+
+
+def test_numba_switched_off_gets_one_line():
+    status, out, err = finish(start("simulate", "--games", 1, env={"NUMBA_DISABLE_JIT": "1"}))
+    assert (status, out, err.count("\n")) == (2, "", 1) and "unset NUMBA_DISABLE_JIT" in err

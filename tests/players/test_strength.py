@@ -83,3 +83,32 @@ def test_mistakes_are_the_childs_for_any_player():
     assert turns[0] == turns[1]
     assert 0.2 < rate("planner:mistakes=0.1", "planner", 2000).value < 0.4
     assert near(rate("expert:mistakes=1", "random", 300), 0.5)
+
+
+@pytest.mark.parametrize("effect", ["again", "bump"])
+def test_heeding_effects_pays(effect):
+    rules = {"effect.ell": effect, "pieces": 4}  # in short games, a turn counts for more
+    assert rate("planner", "planner:lacks=effects", 100_000, **rules).low > 0.5
+
+
+@pytest.mark.parametrize("player", ["planner", "blocker", "expert", "master", "search:budget=50"])
+def test_a_player_bumps_the_rival_who_matters(player, tmp_path):
+    """Red can hit either rival. One is about to win, and the other far from it."""
+    board = totem_sim.Game(players="human,human,human", settings={"colours": "red,green,blue"}).deal
+    for leader, other, square in (("green", "blue", "d5"), ("blue", "green", "e4")):
+        lines = [
+            'to_move = "red"',
+            'hand = "ell,ell,ell"',
+            'green.totem = "d5"',
+            'blue.totem = "e4"',
+        ]
+        lines.append('red.totem = "c3"')
+        for colour in ("red", other):
+            lines += [f"{colour}.{kind} = {board[colour][kind]}" for kind in ("heads", "feet")]
+        (tmp_path / "p.toml").write_text("\n".join(lines))
+        game = totem_sim.Game(
+            position=tmp_path / "p.toml",
+            players=[player, "human", "human"],
+            settings={"effect.ell": "bump"},
+        )
+        assert (game.turns[0]["to"], game.turns[0]["effect"]["colour"]) == (square, leader)

@@ -12,3 +12,4 @@ def _rows(name):
 GAMES = _rows("games.csv")  # rates are percentages
 ARRANGEMENTS = {row["heads"]: row for row in _rows("arrangements.csv")}  # red's, standard board
 NEW_RULES = _rows("new_rules.csv")  # from a third implementation, with standard errors
+EFFECTS = _rows("effects.csv")  # likewise, each from 20,000 games between greedy players

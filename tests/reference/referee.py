@@ -18,11 +18,12 @@ def require(condition, message):
         raise AssertionError(message)
 
 
-def check_game(board, settings, record, young=(), on_turn=None):
+def check_game(board, settings, record, young=(), on_turn=None, on_round=None):
     """Raise AssertionError unless `record`, a replay, is a whole legal game.
 
     `on_turn(game, turn_number, colour)` sees the position before each turn; `turn_number` is the
-    index into `record["turns"]`, so it starts at 0. Returns the final position.
+    index into `record["turns"]`, so it starts at 0. `on_round(game)` sees it after each whole
+    round. Returns the final position.
     """
     settings = twin.with_defaults(settings)
     setup, turns = record["setup"], record["turns"]
@@ -33,16 +34,17 @@ def check_game(board, settings, record, young=(), on_turn=None):
     check_deal(settings, setup, order)
 
     game = twin.Game(board, settings, setup, young)
-    for number, turn in enumerate(turns):
-        require(not is_over(game, number), f"turn {number}: the game is already over")
-        colour = order[number % len(order)]
+    number = 0
+    for number, colour in enumerate(movers(game, order[0], turns, on_round)):
+        require(number < len(turns), f"the record stops early, after {len(turns)} turns")
+        turn = turns[number]
         require(
             turn["colour"] == colour, f"turn {number}: {turn['colour']} plays in place of {colour}"
         )
         if on_turn is not None:
             on_turn(game, number, colour)
         check_and_play_turn(game, number, turn)
-    require(is_over(game, len(turns)), f"the record stops early, after {len(turns)} turns")
+    require(number + 1 == len(turns), f"turn {number + 1}: the game is already over")
 
     possible_winners = game.arrived or [None]
     require(
@@ -59,11 +61,26 @@ def turn_order(setup, first):
     return colours[place:] + colours[:place]
 
 
-def is_over(game, turns_played):
-    rounds, turns_into_round = divmod(turns_played, len(game.colours))
-    if game.arrived:
-        return turns_into_round == 0 or not game.settings["equal_turns"]
-    return rounds >= game.settings["max_rounds"]
+def movers(game, starter, turns, on_round=None):
+    """The colour of each turn in its order, which the caller plays and has added to `turns`."""
+    settings, played = game.settings, 0
+    most = settings["max_rounds"] * len(game.colours)
+    while not game.arrived:
+        for colour in turn_order(game.colours, starter):
+            if colour in game.to_miss:
+                game.to_miss.remove(colour)
+                continue
+            goes = True
+            while goes:
+                if played == most or (game.arrived and not settings["equal_turns"]):
+                    return
+                yield colour
+                goes = (turns[played]["effect"] or {}).get("name") == "again"
+                played += 1
+        if on_round is not None:
+            on_round(game)
+        if settings["turn_order"] == "rotating":
+            starter = game.left_of(starter)
 
 
 def check_colours(settings, setup):
@@ -171,7 +188,8 @@ def check_and_play_turn(game, number, turn):
         f"{who} may not play {card} from {game.totems[colour]} to {to}; "
         f"the legal actions are {sorted(legal, key=str)}",
     )
-    game.move(colour, card, to)
+    effect = game.move(colour, card, to)
+    require(turn["effect"] == effect, f"{who} has the effect {effect}, not {turn['effect']}")
 
     if game.must_draw(colour):
         require(drew is not None, f"{who} must draw a card")

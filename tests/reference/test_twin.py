@@ -172,14 +172,13 @@ def greedy_record(settings, seed=1):
 
     game = twin.Game(BOARD, settings, setup)
     turns = []
-    while not referee.is_over(game, len(turns)):
-        colour = ["blue", "red"][len(turns) % 2]
+    for colour in referee.movers(game, "blue", turns):
         card, to = rng.choice(sorted(game.greedy_actions(colour), key=str))
-        game.move(colour, card, to)
+        effect = game.move(colour, card, to)
         drew = rng.choice(game.drawable()) if game.must_draw(colour) else None
         if drew:
             game.draw(colour, drew)
-        turns.append({"colour": colour, "card": card, "to": to, "drew": drew})
+        turns.append({"colour": colour, "card": card, "to": to, "drew": drew, "effect": effect})
     return {"setup": setup, "turns": turns, "winner": rng.choice(game.arrived or [None])}
 
 

@@ -46,6 +46,9 @@ DEFAULTS = {
     "card": {},
     "pieces": 8,
     "direction": "any",
+    "turn_order": "fixed",
+    "spite": False,
+    "effect": {},
 }
 
 STRAIGHT_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -145,6 +148,7 @@ class Game:
     Shared:
         colours   those in play, in playing order from red
         arrived   the colours that have reached the centre, earliest first
+        to_miss   the colours that are to miss their next turn
         draw_pile, discards   Counters of cards, since their order is unknown
     """
 
@@ -156,7 +160,7 @@ class Game:
         self.totems, self.heights, self.tops = {}, {}, {}
         self.loose, self.first_heads, self.hands = {}, {}, {}
         self.full_heights, self.hand_sizes = {}, {}
-        self.arrived = []
+        self.arrived, self.to_miss = [], set()
         self.draw_pile = Counter(self.settings["deck"])
         self.discards = Counter()
         for colour in self.colours:
@@ -226,12 +230,16 @@ class Game:
     def destinations(self, colour, card):
         targets = self.targets(colour)
         may_stop_short = self.settings["finish"] == "overshoot" and self.is_complete(colour)
-        found = set()
+        found, rivals = set(), set()
+        if self.settings["effect"].get(card) in ("swap", "bump"):
+            rivals = {square for other, square in self.totems.items() if other != colour}
         for route in self.routes(self.totems[colour], card):
             obstacle = next((square for square in route if not self.is_open(square)), None)
             if obstacle is None:
                 found.add(route[-1])
-            elif obstacle in targets and (obstacle == route[-1] or may_stop_short):
+            elif (obstacle in targets and (obstacle == route[-1] or may_stop_short)) or (
+                obstacle in rivals and obstacle == route[-1]
+            ):
                 found.add(obstacle)
         if self.settings["direction"] == "towards":
             here = self.totems[colour]
@@ -265,20 +273,39 @@ class Game:
             scores[card, to] = min(squared_distance(standing, target) for target in targets)
         return {action for action, score in scores.items() if score == min(scores.values())}
 
+    def left_of(self, colour):
+        return self.colours[(self.colours.index(colour) + 1) % len(self.colours)]
+
     def move(self, colour, card, to):
-        """Play an action, trusted to be legal. Drawing is a separate step: see `draw`."""
+        """Play an action, trusted to be legal, and return its effect as a replay gives it.
+
+        Drawing is a separate step: see `draw`.
+        """
         self.hands[colour].remove(card)
         self.discards[card] += 1
-        if to is None:
-            return
+        effect, origin = self.settings["effect"].get(card), self.totems[colour]
+        if to is None and card != "pass":
+            return None
         if to in self.board.centre:
             self.totems[colour] = None
             self.arrived.append(colour)
-            return
-        self.totems[colour] = to
+            return None
+        rival = next((c for c, square in self.totems.items() if to and square == to), None)
+        self.totems[colour] = to or origin
         if to in self.loose[colour]:
             self.tops[colour] = self.loose[colour].pop(to)
             self.heights[colour] += 1
+        if rival:
+            home = self.board.starts[rival]
+            self.totems[rival] = home if effect == "bump" and self.is_open(home) else origin
+            return {"name": effect, "colour": rival, "to": self.totems[rival]}
+        if effect == "again":
+            return {"name": "again", "colour": None, "to": None}
+        neighbour = self.left_of(colour)
+        if effect == "skip" and neighbour not in [colour, *self.arrived, *self.to_miss]:
+            self.to_miss.add(neighbour)
+            return {"name": "skip", "colour": neighbour, "to": None}
+        return None
 
     def must_draw(self, colour):
         """Whether a player who has just moved takes a card."""

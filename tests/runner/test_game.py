@@ -1,4 +1,8 @@
+import copy
 import doctest
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 import totem_sim
-from tests.helpers import near, setups
+from tests.helpers import ROOT, near, setups
 from totem_sim import InputError
 from totem_sim.engine.streams import Draws
 from totem_sim.game.position import PositionFile
@@ -82,6 +86,81 @@ def test_undo_copy_and_an_illegal_push():
         game.undo()
 
 
+def played_out(game):
+    while not game.over:
+        game.push(game.legal_actions()[-1])
+    return game.turns
+
+
+def test_settings_say_who_is_human_too():
+    game = Game(settings={"player1": "greedy"}, seats="fixed", first="red")
+    assert (game.deal["red"]["player"], len(game.turns), game.to_move) == ("greedy", 1, "blue")
+    assert Game(settings={"players": "greedy,greedy"}).over
+    game = Game(players=2, settings={"Player2": "human:young=true"}, seats="fixed")
+    assert [dealt["player"] for dealt in game.deal.values()] == ["planner", "human:young=true"]
+
+
+def test_every_kind_of_copy_goes_on_alike():
+    game = Game(players="human,child,planner", settings={"effect.ell": "bump"})
+    game.push(game.legal_actions()[0])
+    turns, pickled = game.turns, pickle.dumps(game)
+    copies = [copy.copy(game), copy.deepcopy(game), pickle.loads(pickled)]
+    endings = [played_out(twin) for twin in copies]
+    assert game.turns == turns and endings == [played_out(game)] * 3
+    code = (
+        "import pickle, sys; game = pickle.load(sys.stdin.buffer)\n"
+        "while not game.over: game.push(game.legal_actions()[-1])\n"
+        "pickle.dump(game.turns, sys.stdout.buffer)"
+    )
+    elsewhere = subprocess.check_output([sys.executable, "-c", code], input=pickled, cwd=ROOT)
+    assert pickle.loads(elsewhere) == game.turns
+
+
+def test_turn_0_with_pieces_collected_is_no_turn(file):
+    text = POSITION.replace('first = "red"', 'first = "blue"')
+    given, left_out = (Game(position=file(text.replace("turn = 20", t))) for t in ("turn = 0", ""))
+    assert given.position == left_out.position
+
+
+def test_a_page_is_told_of_a_missed_turn_and_of_a_hand_with_no_move(file):
+    rules = {"effect.pass": "skip", "turn_order": "rotating"}
+    game = Game(
+        position=file(
+            POSITION.replace("20", '21\nround_starter = "blue"').replace('first = "red"', "")
+        ),
+        settings=rules,
+    )
+    game.push(("pass", None))  # blue's round ends, and red starts the next
+    assert (game.to_move, game.missed, game.view().skipped) == ("red", [], (0, 0, 1, 0))
+    assert "misses_turn = true" in game.position_toml()
+    assert game.view().effects[totem_sim.Card.PASS] == totem_sim.Effect.SKIP
+    game.push(("straight1", "c4"))
+    assert (game.to_move, game.missed, game.view().round_starter) == ("blue", ["blue"], 2)
+    assert [(s.round, s.skipped, s.missed) for s in game.scenes()] == [
+        (1, [], []),
+        (2, ["blue"], []),
+        (3, [], ["blue"]),
+    ]
+    far = {"card.ell": "straight:12", "card.straight1": "diagonal:12"}
+    assert not game.stuck and Game(position=file(), settings=far).stuck
+    assert not Game(position=file(), settings={"pass_card": "forced"}).stuck
+
+
+def test_a_page_is_told_of_the_last_round_and_of_a_tie(file):
+    text = (
+        'to_move = "red"\nhand = ["straight1"]\nfirst = "red"\nred.totem = "e4"\nblue.totem = "e7"'
+    )
+    rules = {"equal_turns": True, "hand_size": 1} | {
+        f"deck.{card.name.lower()}": 0 for card in totem_sim.Card
+    }
+    game = Game(position=file(text), settings=rules | {"deck.straight1": 9})
+    assert not game.last_round
+    game.push(("straight1", "e5"))
+    assert game.last_round and game.tied == []
+    game.push(("straight1", "e6"))
+    assert not game.last_round and game.tied == ["red", "blue"]
+
+
 @settings(max_examples=60)
 @given(setup=setups(["greedy"]))
 def test_every_position_survives_its_own_file(tmp_path_factory, setup):
@@ -90,7 +169,7 @@ def test_every_position_survives_its_own_file(tmp_path_factory, setup):
     history = list(Game.of(setup, 0).history())
     for position, actions, _ in history[:4] + history[-4:]:
         path.write_text(position.to_toml(setup.layout))
-        _, read, _ = seated(setup, PositionFile(path))
+        _, read, _ = seated(setup, PositionFile.open(path))
         seen = position.as_seen()
         assert read == replace(
             seen, seats=tuple(replace(s, player=n) for n, s in enumerate(seen.seats))
@@ -139,7 +218,14 @@ def test_a_position_as_people_type_it(file, text):
         ('"diagonal1"', '"pass"', {"deck.pass": 1}, "2 of pass, and the deck has 1"),
         ('["d7"]', "[]", {}, "red's pieces cannot alternate"),
         ('"ell", ', "", {}, "hand must hold 3 cards"),
-        ("turn = 20", "turn = 0", {"extra_cards": 2}, "hand must hold 5 cards"),
+        ("turn = 20", "turn = 2", {"extra_cards": 2}, "hand must hold 4 cards"),
+        ("turn = 20", "turn = 0", {"extra_cards": 2}, "extra_cards needs turn"),
+        ("", "", {"extra_cards": 2, "effect.ell": "again"}, "needs red.extra_cards"),
+        ("turn = 20", "", {"turn_order": "rotating"}, "needs round_starter"),
+        ("turn = 20", "turn = 22", {"turn_order": "rotating"}, "it is blue's move"),
+        ("turn = 20", 'round_starter = "blue"', {}, "needs turn_order=rotating"),
+        ("feet = []", "misses_turn = true", {}, "needs a card with the effect skip"),
+        ("[red]", "[red]\nmisses_turn = true", {"effect.ell": "skip"}, "red.misses_turn: the col"),
         ('"h8"\nheads = ["f10"]', '"arrived"', {}, "the game is over"),
         ('"h8"\nheads = ["f10"]', '"arrived"', {"equal_turns": True}, "the game is over"),
         ('"h8"', '"e5"', {}, "centre square, so the game is over"),

@@ -154,7 +154,7 @@ def advise(
             raise InputError("the game is over, so there is no move to advise")
         setup, found, notes = position.setup, position.position, position.warnings
     else:
-        file = PositionFile(position)
+        file = PositionFile.open(position)
         table = Setup().edited({"players": len(file.colours)})
         setup, found, notes = seated(edited_setup(options, table), file)
     with open_pool(options) as pool:

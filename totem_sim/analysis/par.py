@@ -14,7 +14,8 @@ from totem_sim.game.squares import square_name
 from totem_sim.players.registry import read_player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
 from totem_sim.runner.task import interruptibly
-from totem_sim.solver.solitaire import TooLargeError, solve
+from totem_sim.solver import solitaire
+from totem_sim.solver.solitaire import TooLargeError
 
 Pars = dict[Arrangement, float | None]
 
@@ -85,13 +86,7 @@ def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
 
 
 def pars_of(layout: Layout, seat: Seat, young: bool) -> Pars:
-    solution, frame = interruptibly(lambda: solve(layout, seat, young))
-    return {
-        (heads, feet): solution.par(
-            (tuple(frame[s] for s in heads), tuple(frame[s] for s in feet)), frame[seat.start]
-        )
-        for heads, feet in seat.arrangements()
-    }
+    return interruptibly(lambda: solitaire.pars(layout, seat, young))
 
 
 def named(arrangement: Arrangement, joined: bool = False) -> dict[str, Any]:

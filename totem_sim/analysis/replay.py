@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults, wording
 from totem_sim.analysis.common.numbered import numbered_game
@@ -18,19 +18,11 @@ from totem_sim.measures.turns import judge_game
 from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
+from totem_sim.runner.transcript import Scene, Transcript
 
 MOST_GAMES = 10**7  # for each turn of a review
 _FEWEST = 200  # for each turn, so that each of its samples has 30
 _USUAL_TURNS = 60
-
-
-class Scene(NamedTuple):
-    """The table between two turns, by colour."""
-
-    totems: dict[str, str]  # a totem that has reached the centre stays there
-    heights: dict[str, int]
-    hands: dict[str, list[str]]
-    loose: dict[str, tuple[str, str]]  # by square: the colour, and "head" or "foot"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -39,7 +31,8 @@ class Replay(RolledOut):
 
     game: int
     deal: dict[str, dict[str, Any]]
-    turns: list[dict[str, str | None]]
+    turns: list[dict[str, Any]]
+    transcript: Transcript
     winner: str | None
     complete_at: dict[str, int]  # by colour: the height of its complete totem
     review: Review | None = None
@@ -54,28 +47,13 @@ class Replay(RolledOut):
             game=game.game,
             deal=game.deal,
             turns=game.turns,
+            transcript=game.transcript,
             winner=game.winner,
             complete_at=dict(zip(setup.layout.colours, heights, strict=True)),
         )
 
     def scenes(self) -> Iterator[Scene]:
-        """The table after the deal and after each turn. It is one object, changed in place."""
-        scene = Scene({}, {}, {}, {})
-        for colour, dealt in self.deal.items():
-            scene.totems[colour] = dealt["totem"]
-            scene.heights[colour] = self.complete_at[colour] - len(dealt["heads"] + dealt["feet"])
-            scene.hands[colour] = list(dealt["hand"])
-            for key, kind in (("heads", "head"), ("feet", "foot")):
-                scene.loose.update(dict.fromkeys(dealt[key], (colour, kind)))
-        yield scene
-        for turn in self.turns:
-            colour = str(turn["colour"])
-            scene.hands[colour].remove(str(turn["card"]))
-            scene.hands[colour] += [turn["drew"]] if turn["drew"] else []
-            if turn["to"]:
-                scene.totems[colour] = turn["to"]
-                scene.heights[colour] += scene.loose.pop(turn["to"], None) is not None
-            yield scene
+        return self.transcript.scenes()
 
     def narration(self) -> Iterator[str]:
         """Each turn in words."""

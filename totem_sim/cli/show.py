@@ -101,9 +101,11 @@ def cards(name: str | None, **chosen: Any) -> None:
         Text.assemble(
             (f"{card} ({copies})\n", "bold"),
             (f"{definition.replace('+', chr(10) + '+ ') or 'stays'}\n", "dim"),
-            f"{card_picture(definition, shown.ell_path)}\n",
+            f"{card_picture(definition, shown.ell_path, effect)}\n",
         )
-        for card, definition, copies in zip(shown.cards, shown.card, shown.deck, strict=True)
+        for card, definition, copies, effect in zip(
+            shown.cards, shown.card, shown.deck, shown.effect, strict=True
+        )
     ]
     console = output()
     console.width = min(console.width, 100)

@@ -3,7 +3,7 @@
 from totem_sim.engine import vectors
 from totem_sim.engine.hands import draw, one
 from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
-from totem_sim.engine.position import settle
+from totem_sim.engine.position import next_seat, settle
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import DRAWN, LOOSE, NOWHERE, Game, LineUp, Secrets, Tables
 from totem_sim.engine.streams import FIRST, PLACEMENT, SEATING, STREAMS, below, opened
@@ -14,9 +14,10 @@ from totem_sim.game.cards import MAX_KINDS
 def deal(tables: Tables, line_up: LineUp, number: int, game: Game) -> None:
     position = game.position
     open_streams(line_up, number, game.secrets)
-    position.turn, position.arrived, position.last_turn = 0, 0, tables.max_turns
+    position.turn = position.round = position.arrived = position.skipped = 0
+    position.last_turn = tables.max_turns
     _seat_players(as_int(tables.seats), line_up, game)
-    _place_pieces(tables, game)
+    _place_pieces(tables, line_up, game)
     _deal_cards(tables, game)
 
 
@@ -46,19 +47,22 @@ def _seat_players(seats: int, line_up: LineUp, game: Game) -> None:
         position.hand_size[seat] = line_up.hand_size[player]
         if player == line_up.first_player:
             outcome.first = seat
-    position.to_move = outcome.first
+    position.to_move = position.round_starter = outcome.first
 
 
 @inlined
-def _place_pieces(tables: Tables, game: Game) -> None:
-    position, secrets = game.position, game.secrets
+def _place_pieces(tables: Tables, line_up: LineUp, game: Game) -> None:
+    position, secrets, seating = game.position, game.secrets, game.outcome.seating
     seat, free = as_int(tables.placed_first), 0
     for done in range(tables.seats):
         if done == 0 or not tables.shared_spots:
             free = as_int(tables.spot_count[seat])
             _copy(secrets.spots, tables.spots[seat], free)
+        player, neighbour = seating[seat], next_seat(tables, seat)
+        is_spited = line_up.is_spited[seat, player, seating[neighbour]]
+        fixed = line_up.worst[seat, player] if is_spited else tables.fixed[seat]
         for slot in range(LOOSE):
-            square = as_int(tables.fixed[seat, slot])
+            square = as_int(fixed[slot])
             if square == NOWHERE and (position.left[seat] >> slot) & 1:
                 pick = unsigned(below(secrets.streams, PLACEMENT + seat, free))
                 free -= 1
@@ -68,7 +72,7 @@ def _place_pieces(tables: Tables, game: Game) -> None:
         for slot in range(1, LOOSE):
             game.outcome.placed[seat, slot - 1] = position.pieces[seat, slot]
         position.totem[seat], position.last_pickup[seat] = tables.start[seat], 0
-        seat = next_seat(tables, seat)
+        seat = neighbour
     settle(tables, position)
 
 
@@ -92,9 +96,3 @@ def _deal_cards(tables: Tables, game: Game) -> None:
 def _copy(to: Array, source: Array, count: int) -> None:
     for start in range(0, count, 64):
         vectors.store(to[start:], vectors.load(source[start:], 64))
-
-
-@inlined
-def next_seat(tables: Tables, seat: int) -> int:
-    # The mask changes nothing, but tells the compiler that the seat is a safe index.
-    return 0 if seat + 1 == tables.seats else (seat + 1) & 3

@@ -15,6 +15,7 @@ from numba.core import event
 
 from totem_sim.cache import PACKAGE, cache_folder, entry, unpacked
 from totem_sim.engine import shortcuts
+from totem_sim.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -62,6 +63,8 @@ class EntryPoint:
 
     def load(self) -> Any:
         if self._compiled is None:
+            if numba.config.DISABLE_JIT:
+                raise InputError("the engine runs only when compiled: unset NUMBA_DISABLE_JIT")
             with _compiling:
                 self._compiled = self._compiled or self._cached()
         return self._compiled

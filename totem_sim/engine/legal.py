@@ -2,7 +2,7 @@
 
 from totem_sim.engine import vectors
 from totem_sim.engine.hands import copies, kinds
-from totem_sim.engine.jit import as_int, inlined, unsigned
+from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
 from totem_sim.engine.lanes import (
     DIAGONAL,
     DISCARD_LANES,
@@ -18,7 +18,7 @@ from totem_sim.engine.lanes import (
     Masks,
 )
 from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, record_at
-from totem_sim.engine.position import measure
+from totem_sim.engine.position import measure, ranks
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     DISTANCES,
@@ -98,6 +98,16 @@ def landings(tables: Tables, position: Position, seat: int, frame: int, taken: M
     return ~taken | vectors.equal(nearness(tables, position, seat, frame), 0)
 
 
+@outlined
+def onto_rivals(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
+    """The lanes that end on a rival's totem."""
+    distances, square, lanes = record_at(tables.distances, DISTANCES), position.totem[seat], 0
+    for rival in range(tables.seats):
+        if rival != seat and not (position.arrived >> rival) & 1:
+            lanes |= vectors.equal(ranks(distances, frame, position.totem[rival], square), 0)
+    return lanes
+
+
 @inlined
 def must_pass(tables: Tables, hand: Hand) -> bool:
     return tables.forced_pass and copies(hand, _PASS) > 0
@@ -114,6 +124,13 @@ def may_overshoot(tables: Tables, position: Position, seat: int) -> bool:
 
 
 @inlined
+def _slide_actions(tables: Tables, position: Position, seat: int, frame: int, hits: int) -> Mask:
+    clear, taken = slides(tables, position.occupied, as_int(position.totem[seat]), frame)
+    ends = landings(tables, position, seat, frame, taken)
+    return clear & (ends | onto_rivals(tables, position, seat, frame) if hits else ends)
+
+
+@inlined
 def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) -> Masks:
     """Page 0: all the legal actions, unless the hand has cards with pages of their own."""
     if must_pass(tables, hand):
@@ -122,13 +139,14 @@ def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) ->
     square, lanes = as_int(position.totem[seat]), as_int(tables.lanes_of_kinds[NEAR, held])
     clear, taken = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)
     near = ((clear & landings(tables, position, seat, NEAR, taken)) | _PASSING) & lanes
-    straight = diagonal = cut_short = 0
+    hitting, straight, diagonal, cut_short = held & tables.hitting_kinds, 0, 0, 0
+    if hitting:
+        clear &= tables.lanes_of_kinds[NEAR, hitting]
+        near |= clear & onto_rivals(tables, position, seat, NEAR)
     if (held >> _ROOK) & 1:
-        clear, taken = slides(tables, occupied, square, STRAIGHT)
-        straight = clear & landings(tables, position, seat, STRAIGHT, taken)
+        straight = _slide_actions(tables, position, seat, STRAIGHT, (hitting >> _ROOK) & 1)
     if (held >> _BISHOP) & 1:
-        clear, taken = slides(tables, occupied, square, DIAGONAL)
-        diagonal = clear & landings(tables, position, seat, DIAGONAL, taken)
+        diagonal = _slide_actions(tables, position, seat, DIAGONAL, (hitting >> _BISHOP) & 1)
     if may_overshoot(tables, position, seat):
         clear = steps(tables.cut[OVERSHOOT_CUT], occupied, square, NEAR_REACH)[0]
         clear &= tables.lanes_of_kinds[OVERSHOOT, held]

@@ -3,13 +3,14 @@
 import numba
 
 from totem_sim.engine.choices import any_action, nearest_of
-from totem_sim.engine.deal import deal, next_seat
+from totem_sim.engine.deal import deal
+from totem_sim.engine.effects import AGAIN, NONE, SKIP, SWAP, displace, effect_of
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
 from totem_sim.engine.legal import offer, shared_actions
 from totem_sim.engine.machine import call, copy_record, count_bits, nth_bit, record_at
-from totem_sim.engine.position import height, move
+from totem_sim.engine.position import height, move, next_seat
 from totem_sim.engine.records import Array, numba_type
 from totem_sim.engine.state import (
     CERTAIN,
@@ -27,6 +28,7 @@ from totem_sim.engine.state import (
     WORKSPACE,
     Game,
     LineUp,
+    Position,
     Tables,
     Workspace,
 )
@@ -51,7 +53,7 @@ def play_games(
     `line_up.stop`, if a player fails, and if a human is to move.
 
     A choice takes the CPU a while to work out, and meanwhile it can make the move that was chosen
-    at the other workspace. The two may be one and the same, and must be if the order of games matters.
+    in the other workspace. The two may be the same, and must be if the order of games matters.
     """
     begun = 0
     while True:
@@ -127,26 +129,60 @@ def _ask(tables: Tables, line_up: LineUp, workspace: Workspace, seat: int, share
 
 @inlined
 def _act(tables: Tables, workspace: Workspace) -> None:
-    """Play the action that was chosen, and draw."""
+    """Play the action that was chosen, draw, and pass the turn on."""
     position, secrets = workspace.game.position, workspace.game.secrets
-    seat, action, workspace.chosen = position.to_move & 3, workspace.chosen, NO_ACTION
-    origin, hand, drew = position.totem[seat], secrets.hand[seat], -1
-    discard(position, secrets, seat, as_int(CARD_OF[unsigned(action)]))
-    if move(tables, position, seat, as_int(tables.destination[origin, unsigned(action)])):
-        turns_to_come = -(position.turn + 1) % tables.seats if tables.equal_turns else 0
-        position.last_turn = position.turn + 1 + turns_to_come
+    seat, action, workspace.chosen = position.to_move & 3, unsigned(workspace.chosen), NO_ACTION
+    origin, hand, card = position.totem[seat], secrets.hand[seat], as_int(CARD_OF[action])
+    to, drew = as_int(tables.destination[origin, action]), -1
+    effect, rival, rival_to = NONE, NOBODY, 0
+    if (tables.effect_kinds >> card) & 1:
+        effect, rival, rival_to = effect_of(tables, position, seat, card, to)
+        if effect == SKIP:
+            position.skipped |= 1 << rival
+    discard(position, secrets, seat, card)
+    arrives = False
+    if effect >= SWAP:
+        displace(tables, position, seat, rival, rival_to)
+    else:
+        arrives = move(tables, position, seat, to)
+    position.turn += 1
+    if arrives:
+        if not tables.equal_turns:
+            position.last_turn = position.turn
     elif secrets.surplus[seat]:
         secrets.surplus[seat] -= 1
     else:
         drew = draw(position, secrets)
         secrets.hand[seat] += one(drew)
+    missed = 0 if effect == AGAIN else _pass_on(tables, position, seat)
     if workspace.log:
         entry = record_at(workspace.log + workspace.logged * _ENTRY_BYTES, LOG)
-        entry.seat, entry.hand, entry.origin = seat, hand, origin
-        entry.action, entry.drew = action, drew
+        entry.seat, entry.hand, entry.action, entry.card = seat, hand, action, card
+        entry.origin, entry.to, entry.drew, entry.missed = origin, to, drew, missed
+        entry.effect, entry.rival, entry.rival_to = effect, rival, rival_to
+        entry.height, entry.round = height(position, seat), position.round
+        entry.arrived, entry.skipped = position.arrived, position.skipped
+        entry.stream = secrets.streams[CHOICES + seat]
         workspace.logged += 1
-    position.turn += 1
-    position.to_move = next_seat(tables, seat)
+
+
+@inlined
+def _pass_on(tables: Tables, position: Position, seat: int) -> int:
+    """Find who moves after a seat. Return a mask of the seats that miss their turn on the way."""
+    missed = 0
+    while True:
+        seat = next_seat(tables, seat)
+        ends_round = seat == position.round_starter
+        position.round += ends_round
+        if position.arrived and ends_round:
+            position.last_turn = position.turn
+        if tables.rotating and ends_round:
+            seat = position.round_starter = next_seat(tables, seat)
+        if not (position.skipped >> seat) & 1:
+            position.to_move = seat
+            return missed
+        position.skipped ^= 1 << seat
+        missed |= 1 << seat
 
 
 @inlined

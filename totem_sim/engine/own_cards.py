@@ -21,6 +21,7 @@ from totem_sim.engine.legal import (
     may_overshoot,
     must_pass,
     nearer,
+    onto_rivals,
     slides,
     steps,
 )
@@ -34,8 +35,8 @@ _EVERY_LANE = (1 << LANES) - 1
 
 
 @inlined
-def _ways(tables: Tables, position: Position, seat: int, frame: int) -> tuple[Mask, Mask]:
-    """The lanes open to a card that follows a route, and to one that jumps."""
+def _ways(tables: Tables, position: Position, seat: int, frame: int) -> tuple[Mask, Mask, Mask]:
+    """The lanes with a clear route, those on which a move may end, and those for a hit."""
     occupied, square = position.occupied, as_int(position.totem[seat])
     if frame == BENT:
         clear = steps(tables.cut[BENT_CUT], occupied, square, REACH)[0]
@@ -43,9 +44,9 @@ def _ways(tables: Tables, position: Position, seat: int, frame: int) -> tuple[Ma
     else:
         clear, taken = slides(tables, occupied, square, frame)
     ends = landings(tables, position, seat, frame, taken)
-    if tables.towards:
-        ends &= nearer(tables, position, seat, frame)
-    return clear & ends, ends
+    rivals = onto_rivals(tables, position, seat, frame) if tables.hitting_kinds else 0
+    allowed = nearer(tables, position, seat, frame) if tables.towards else _EVERY_LANE
+    return clear, ends & allowed, rivals & allowed
 
 
 @inlined
@@ -90,7 +91,10 @@ def add_actions(tables: Tables, position: Position, turn: Turn, _: int) -> int:
         held &= held - 1
         walks, jumps = tables.walks[square, unsigned(kind)], tables.jumps[square, unsigned(kind)]
         for group in range(_GROUPS):
-            lanes = (ways[group][0] & walks[group]) | (ways[group][1] & jumps[group])
+            clear, ends, rivals = ways[group]
+            if (tables.hitting_kinds >> kind) & 1:
+                ends |= rivals
+            lanes = ends & ((clear & walks[group]) | jumps[group])
             if may_overshoot(tables, position, seat):
                 lanes |= _cut_short(tables, position, seat, kind, group)
             legal[unsigned(1 + kind), group] = lanes

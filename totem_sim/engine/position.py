@@ -40,6 +40,12 @@ def is_occupied(occupied: Array, square: Square) -> bool:
 
 
 @inlined
+def next_seat(tables: Tables, seat: int) -> int:
+    # The mask changes nothing, but tells the compiler that the seat is a safe index.
+    return 0 if seat + 1 == tables.seats else (seat + 1) & 3
+
+
+@inlined
 def height(position: Position, seat: int) -> int:
     return as_int(position.complete_at[seat]) - count_bits(position.left[seat])
 
@@ -63,7 +69,7 @@ def list_targets(tables: Tables, position: Position, seat: int) -> None:
 
 
 @inlined
-def _ranks(distances: Distances, frame: int, target: int, square: Square) -> Vector:
+def ranks(distances: Distances, frame: int, target: int, square: Square) -> Vector:
     if frame == NEAR:
         offset = as_int(distances.place[target]) - _spaced(as_int(square))
         return vectors.load(distances.near_rank[unsigned(offset)], LANES)
@@ -74,15 +80,15 @@ def _ranks(distances: Distances, frame: int, target: int, square: Square) -> Vec
 def measure(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
     """For each lane, how far its destination is from the nearest target; 0 on one."""
     distances, square = record_at(tables.distances, DISTANCES), position.totem[seat]
-    found = _ranks(distances, frame, position.targets[seat, 0], square)
+    nearest = ranks(distances, frame, position.targets[seat, 0], square)
     for slot in range(1, MOST_ALTERNATING):
-        other = _ranks(distances, frame, position.targets[seat, slot], square)
-        found = vectors.minimum(found, other)
+        other = ranks(distances, frame, position.targets[seat, slot], square)
+        nearest = vectors.minimum(nearest, other)
     if position.young[seat]:
         for slot in range(MOST_ALTERNATING, LOOSE):
-            other = _ranks(distances, frame, position.targets[seat, slot], square)
-            found = vectors.minimum(found, other)
-    return found
+            other = ranks(distances, frame, position.targets[seat, slot], square)
+            nearest = vectors.minimum(nearest, other)
+    return nearest
 
 
 @inlined

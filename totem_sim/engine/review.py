@@ -4,9 +4,10 @@ import numba
 import numpy as np
 
 from totem_sim.engine import vectors
+from totem_sim.engine.effects import SWAP, displace
 from totem_sim.engine.hands import copies
 from totem_sim.engine.jit import as_int, inlined, kernel, outlined
-from totem_sim.engine.lanes import CARD_OF, FRAME_OF, GROUPS, PASS_LANE
+from totem_sim.engine.lanes import FRAME_OF, GROUPS, PASS_LANE
 from totem_sim.engine.legal import find_actions, nearness, pages
 from totem_sim.engine.machine import count_bits, lowest_bit
 from totem_sim.engine.position import move, settle
@@ -14,6 +15,7 @@ from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_
 from totem_sim.engine.state import (
     LOG,
     LOOSE,
+    NOBODY,
     OUTCOME,
     POSITION,
     ROWS,
@@ -36,6 +38,7 @@ class Story(Record):
     still: int = field(np.int64)  # turns without a move
     choices: int = field(np.int64)  # turns with two ways to collect or, with none, to get nearer
     blocked: int = field(np.int64)  # turns on which only something in the way prevented a pickup
+    interactions: int = field(np.int64)  # turns that were blocked, or whose effect hit a rival
     lead_changes: int = field(np.int64)
     deficit: int = field(np.int64)  # the most pieces by which the winner trailed
     uneven: bool = field(np.int64)  # whether some totem was behind at half-way
@@ -55,6 +58,7 @@ def review(tables: Tables, outcomes: Array, log: Array, stories: Array, visits: 
 
 @inlined
 def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
+    position.arrived = 0
     for seat in range(tables.seats):
         position.young[seat], position.totem[seat] = outcome.young[seat], tables.start[seat]
         position.complete_at[seat] = outcome.complete_at[seat]
@@ -85,13 +89,17 @@ def _count_turn(tables: Tables, position: Position, turn: Turn, entry: Entry, st
     turn.seat, turn.hand = entry.seat, entry.hand
     collecting, nearer = _count_actions(tables, position, turn)
     story.choices += (collecting or nearer) > 1
+    is_blocked = False
     if not collecting:
         for row in range(ROWS):
             turn.room[0, row], position.occupied[row] = position.occupied[row], tables.walls[row]
-        story.blocked += _count_actions(tables, position, turn)[0] > 0
+        is_blocked = _count_actions(tables, position, turn)[0] > 0
         for row in range(ROWS):
             position.occupied[row] = turn.room[0, row]
-    story.played[CARD_OF[entry.action]] += 1
+    story.blocked += is_blocked
+    story.interactions += is_blocked or entry.rival != NOBODY
+    story.still += entry.to == entry.origin
+    story.played[entry.card] += 1
     for card in range(MAX_KINDS):
         story.held[card] += copies(entry.hand, card)
 
@@ -125,17 +133,21 @@ def second_pass(
     seats, start = as_int(tables.seats), 0
     for game in range(len(outcomes)):
         outcome, story = outcomes[game], stories[game]
-        leader, half_way = -1, max((outcome.turns // seats + 1) // 2, 1) * seats
+        entries = log[start : start + outcome.turns]
+        leader, rounds, half_way = -1, 0, max((entries[-1].round + 1) // 2, 1)
         _set_out(tables, outcome, position)
-        for played in range(1, outcome.turns + 1):
-            entry = log[start + played - 1]
+        for played in range(len(entries)):
+            entry = entries[played]
             _count_turn(tables, position, turn, entry, story)
-            to = as_int(tables.destination[entry.origin, entry.action])
-            story.still += to == entry.origin
+            seat, to = as_int(entry.seat), as_int(entry.to)
             visits[game, to] += to != entry.origin
-            move(tables, position, as_int(entry.seat), to)
-            if played % seats:
+            if entry.effect >= SWAP:
+                displace(tables, position, seat, as_int(entry.rival), as_int(entry.rival_to))
+            else:
+                move(tables, position, seat, to)
+            if entry.round == rounds:
                 continue
+            rounds = entry.round
             fewest, level, ahead = _front(seats, position)
             if level == 1:
                 story.lead_changes += leader >= 0 and ahead != leader
@@ -143,6 +155,6 @@ def second_pass(
             if outcome.winner >= 0:
                 behind = count_bits(position.left[outcome.winner]) - fewest
                 story.deficit = max(story.deficit, behind)
-                if played == half_way:
+                if rounds == half_way:
                     story.uneven, story.comeback = level < seats, behind > 0
         start += outcome.turns

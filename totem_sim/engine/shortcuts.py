@@ -9,7 +9,7 @@ from typing import Any
 import numba
 from numba.core import ccallback, codegen, compiler
 
-ARE_TRIED = numba.__version__.startswith("0.68.")
+ARE_TRIED = numba.__version__.startswith("0.68.") and not numba.config.DISABLE_JIT
 
 
 def helper(function: Callable[..., Any], options: dict[str, Any]) -> Any:

@@ -5,7 +5,7 @@ line-up.
 """
 
 import numba
-from numpy import float32, int8, int16, int32, int64, uint8, uint16, uint32, uint64
+from numpy import float32, int8, int32, int64, uint8, uint16, uint32, uint64
 
 from totem_sim.engine.lanes import ACTIONS, FRAMES, GROUPS, LANES, PAGES, REACH
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, numba_type
@@ -36,14 +36,14 @@ MOST_ROUTES = 56  # of one card: eight lines, and two routes to each of 24 bent 
 MOST_CARDS = -(-MAX_KINDS * MAX_COPIES // 64) * 64  # so that they can be copied 64 at a time
 MOST_LISTED = 1024  # actions: eleven cards, each with 85 at most
 
-NOBODY = -1  # the winner of an unfinished game
+NOBODY = -1  # in place of a seat, such as the winner of an unfinished game
 DRAWN = -1  # the first player is drawn
 DIRECT = 0  # in place of a player's address: take the nearest action without a call
 HUMAN = 1  # in place of a player's address: pause
 FAILED = -1  # in place of an action: the player raised an exception
 NO_ACTION = -1
 CERTAIN, NO_MISTAKES = 1 << 30, -1  # chances of a mistake; the second draws no random number
-MEMORY_BYTES = 1 << 16
+MEMORY_BYTES = 80 << 10
 
 
 class Distances(Record):
@@ -69,12 +69,15 @@ class Tables(Record):
     movers: Hand = field(int64)  # one of each card in the deck that moves
     shared_kinds: int = field(uint16)  # a mask of the kinds of card on page 0
     own_kinds: int = field(uint16)  # and of those in the deck with a page of their own
+    effect_kinds: int = field(uint16)  # and of those in the deck with an effect
+    hitting_kinds: int = field(uint16)  # and of those that may land on a rival's totem
     kinds: int = field(uint8)
     free_discard: bool = field(uint8)
     forced_pass: bool = field(uint8)
     overshoot: bool = field(uint8)
     towards: bool = field(uint8)
     equal_turns: bool = field(uint8)
+    rotating: bool = field(uint8)
     shared_spots: bool = field(uint8)  # all seats draw their squares from the first seat's spots
     placed_first: int = field(uint8)
     seats: int = field(uint8)
@@ -82,6 +85,7 @@ class Tables(Record):
     colour: Array = field(uint8, SEATS)
     start: Array = field(uint8, SEATS)
     deck: Array = field(uint8, MAX_KINDS)
+    effect: Array = field(uint8, MAX_KINDS)
     cards: Array = field(uint8, MOST_CARDS)
     fixed: Array = field(uint16, SEATS, LOOSE)  # NOWHERE for a piece that is placed at random
     spots: Array = field(uint8, SEATS, SQUARES)
@@ -115,6 +119,9 @@ class LineUp(Record):
     complete_at: Array = field(uint8, SEATS)
     slots: Array = field(uint8, SEATS)
     hand_size: Array = field(uint8, SEATS)
+    # By seat, and by the players in it and on its left: whether that neighbour chooses its pieces.
+    is_spited: Array = field(uint8, SEATS, SEATS, SEATS)
+    worst: Array = field(uint16, SEATS, SEATS, LOOSE)  # by seat and player: in place of `fixed`
     seating: Array = field(uint8, SEATS)  # the player in each seat, before any shuffle
     shuffled: bool = field(uint8)
     first_seat: int = field(int8)
@@ -136,10 +143,13 @@ class Position(Record):
     hand_size: Array = field(uint8, SEATS)
     discards: Array = field(uint8, MAX_KINDS)
     arrived: int = field(uint8)  # a mask of seats
+    skipped: int = field(uint8)  # a mask of the seats that are to miss their next turn
     last_pickup: Array = field(int32, SEATS)  # the turn of each seat's latest pickup
     turn: int = field(int64)  # turns played so far
     last_turn: int = field(int64)  # the game is over after so many
     to_move: int = field(int64)
+    round: int = field(int64)  # rounds completed since the deal, or since a bare position
+    round_starter: int = field(int64)
 
 
 class Secrets(Record):
@@ -161,6 +171,7 @@ class Turn(Record):
     stream: Array = field(uint64, 1)
     memory: Address = field(int64)  # of MEMORY_BYTES that are this seat's for the whole game
     fresh: bool = field(uint8)  # true while that memory holds nothing
+    forgone: Address = field(int64)  # of what effects add to the ratings, or 0; see ratings.py
     own_kinds: int = field(int64)  # a mask of the kinds whose own pages in `legal` count
     count: int = field(int64)  # of `actions`, for players that list them
     legal: Array = field(int64, PAGES, GROUPS)
@@ -183,13 +194,25 @@ class Outcome(Record):
 
 
 class Entry(Record):
-    """One turn in a log."""
+    """One turn in a log: all that happened, so that a reader needs no rules."""
 
     hand: Hand = field(int64)  # before the card is played
     action: int = field(uint16)
-    drew: int = field(int16)  # -1 for nothing
+    card: int = field(uint8)
+    drew: int = field(int8)  # -1 for nothing
     seat: int = field(uint8)
     origin: int = field(uint8)
+    to: int = field(uint8)
+    effect: int = field(uint8)  # the one that took place
+    rival: int = field(int8)  # whom that hit, or NOBODY
+    rival_to: int = field(uint8)  # where the rival's totem then stands
+    missed: int = field(uint8)  # a mask of the seats that missed a turn right after this one
+    # As the turn left them:
+    height: int = field(uint8)
+    arrived: int = field(uint8)
+    skipped: int = field(uint8)
+    round: int = field(int32)
+    stream: int = field(uint64)  # of the seat's choices
 
 
 DISTANCES, TABLES, LINE_UP = dtype_of(Distances), dtype_of(Tables), dtype_of(LineUp)

@@ -1,5 +1,6 @@
 """Rules as tables. No setting changes the compiled code."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -32,10 +33,10 @@ from totem_sim.engine.state import (
     WINDOW,
     Slots,
 )
-from totem_sim.game.cards import CARDS, DEFINITIONS, Card, reach, routes_of
+from totem_sim.game.cards import CARDS, DEFINITIONS, EFFECTS, HITS, Card, reach, routes_of
 from totem_sim.game.layout import PLACED, Layout, is_head_due, placed_pieces
 from totem_sim.game.rules import Rules
-from totem_sim.game.squares import SIDE, SQUARES
+from totem_sim.game.squares import SIDE, SQUARES, Square
 
 
 class TableSet:
@@ -45,6 +46,7 @@ class TableSet:
         rules, self._geometry = layout.rules, geometry(layout.board)
         towards, own = rules.direction == "towards", own_kinds(rules)
         in_deck = [kind for kind, copies in enumerate(rules.deck) if copies]
+        effects = {rules.cards.index(name): effect for name, effect in rules.effects.items()}
         self.record = new(
             TABLES,
             distances=address(self._geometry.directed if towards else self._geometry.distances),
@@ -54,12 +56,15 @@ class TableSet:
             movers=hand_of(kind for kind in in_deck if kind != Card.PASS),
             shared_kinds=sum(1 << kind for kind in Card if kind not in own),
             own_kinds=sum(1 << kind for kind in own),
+            effect_kinds=sum(1 << kind for kind in effects),
+            hitting_kinds=sum(1 << kind for kind, effect in effects.items() if effect in HITS),
             kinds=len(rules.cards),
             free_discard=rules.discard == "free",
             forced_pass=rules.pass_card == "forced",
             overshoot=rules.finish == "overshoot",
             towards=towards,
             equal_turns=rules.equal_turns,
+            rotating=rules.turn_order == "rotating",
             shared_spots=rules.placement == "anywhere",
             placed_first=placed_first,
             seats=len(layout.seats),
@@ -71,6 +76,7 @@ class TableSet:
             destination=_destination(),
         )
         self._fill("deck", rules.deck)
+        self._fill("effect", list(map(EFFECTS.index, rules.effect)))
         self._fill("cards", np.repeat(np.arange(len(rules.deck)), rules.deck))
         self._fill("extra_cards", layout.extra_cards)
         for kind in own:
@@ -80,11 +86,9 @@ class TableSet:
             parts = {route[:length] for route in routes for length in range(1, len(route))}
             for index, route in enumerate(r for r in routes if len(r) > 1 and r not in parts):
                 self.record["routes"][kind, index, : len(route)] = route
-        self.record["fixed"] = NOWHERE
         for index, seat in enumerate(layout.seats):
             self.record["colour"][index], self.record["start"][index] = seat.colour, seat.start
-            self._fill("fixed", (seat.first_head, *seat.heads), index)
-            self.record["fixed"][index, 1 + PLACED :][: len(seat.feet)] = seat.feet
+            self.record["fixed"][index] = in_slots((seat.first_head, *seat.heads), seat.feet)
             self._fill("spots", seat.spots, index)
             self.record["spot_count"][index] = len(seat.spots)
 
@@ -99,6 +103,12 @@ def own_kinds(rules: Rules) -> list[int]:
         for kind, (definition, copies) in enumerate(zip(rules.card, rules.deck, strict=True))
         if copies and DEFINITIONS[kind : kind + 1] != (definition,)
     ]
+
+
+def in_slots(heads: Sequence[Square], feet: Sequence[Square]) -> list[Square]:
+    """The square in each slot, or NOWHERE."""
+    unused = [NOWHERE] * LOOSE
+    return [*heads, *unused][: 1 + PLACED] + [*feet, *unused][:PLACED]
 
 
 def slots_of(heads: int, feet: int) -> Slots:

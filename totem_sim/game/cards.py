@@ -34,6 +34,18 @@ class Card(IntEnum):
     PASS = 7
 
 
+class Effect(IntEnum):
+    """What a kind of card does besides moving the totem."""
+
+    NONE = 0
+    AGAIN = 1
+    SKIP = 2
+    SWAP = 3
+    BUMP = 4
+
+
+EFFECTS = tuple(effect.name.lower() for effect in Effect)
+HITS = ("swap", "bump")  # the effects whose moves may end on a rival's totem
 CARDS = tuple(card.name.lower() for card in Card)
 STANDARD_DECK = (8, 6, 4, 8, 8, 6, 4, 8)
 DEFINITIONS = (

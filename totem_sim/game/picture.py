@@ -12,6 +12,14 @@ CARD_KEY = (
 )
 
 
+_EFFECT_LINES = {
+    "again": "then go again",
+    "skip": "next player skips",
+    "swap": "on a rival: swap",
+    "bump": "on a rival: bump",
+}
+
+
 def drawn(board: Board, marks: Mapping[Square, str]) -> Iterator[tuple[str, Square | None]]:
     """A board in parts, each with its square if it is a mark, of up to two characters."""
     yield "  " + "".join(f"{square_name(column)[0]:>3}" for column in range(board.columns)), None
@@ -29,8 +37,8 @@ def drawn(board: Board, marks: Mapping[Square, str]) -> Iterator[tuple[str, Squa
                 )
 
 
-def card_picture(definition: str, ell_path: str) -> str:
-    """Where a card goes. A line that goes on to the edge of every board ends in a +."""
+def card_picture(definition: str, ell_path: str, effect: str = "none") -> str:
+    """Where a card goes, above its effect. A line to the edge of every board ends in a +."""
     ends = reach(definition, ell_path)
     signs = {offset: "*" if jumps else "o" for offset, jumps in ends.items()}
     for down, across in itertools.product((-1, 0, 1), repeat=2):
@@ -40,4 +48,5 @@ def card_picture(definition: str, ell_path: str) -> str:
             signs[far[1]] = "+"
     most = max(MAX_LEG + 1, *map(max, signs), 0)
     signs[0, 0], span = "T", range(-most, most + 1)
-    return "\n".join(" ".join(signs.get((down, across), ".") for across in span) for down in span)
+    rows = [" ".join(signs.get((down, across), ".") for across in span) for down in span]
+    return "\n".join(rows if effect == "none" else [*rows, _EFFECT_LINES[effect]])

@@ -1,13 +1,14 @@
 """The settings: their defaults, meanings and values, and the rules file."""
 
 import difflib
-import json
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+
+import tomli_w
 
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, read_text, user_path
@@ -16,6 +17,8 @@ from totem_sim.game.board import COLOURS
 from totem_sim.game.cards import (
     CARDS,
     DEFINITIONS,
+    EFFECTS,
+    HITS,
     MAX_KINDS,
     NEW_COPIES,
     STANDARD_DECK,
@@ -33,9 +36,13 @@ NAMED_RULES: dict[str, dict[str, object]] = {
     "young": {"alternate": False},
     "up-to": {"card.straight2": "straight:1-2", "card.diagonal2": "diagonal:1-2"},
 }
-_CARD_KEY = re.compile(r"(card|deck)\.[a-z][a-z0-9_]{0,19}")
+CARD_FIELDS = ("card", "deck", "effect")  # the settings that have a key for each kind of card
+_CARD_KEY = re.compile(rf"({'|'.join(CARD_FIELDS)})\.[a-z][a-z0-9_]{{0,19}}")
 # What a solver is told apart, or has no use for. Any other setting changes its solution.
-_NOT_SOLVED = "alternate placement colours max_rounds equal_turns extra_cards heads feet pieces"
+_NOT_SOLVED = (
+    "alternate placement colours max_rounds equal_turns extra_cards heads feet pieces turn_order "
+    "spite"
+)
 _TABLE_KEY = re.compile(r"first|seats|player[1-9]\d?\.\w+")
 
 
@@ -57,10 +64,13 @@ class Rules:
     extra_cards: tuple[int, ...] = ()
     pieces: int = MAX_PIECES
     direction: str = "any"
-    # By kind of card: its name, its definition (empty if it has none) and its copies.
+    turn_order: str = "fixed"
+    spite: bool = False
+    # By kind of card: its name, its definition (empty if it has none), its copies and its effect.
     cards: tuple[str, ...] = CARDS
     card: tuple[str, ...] = DEFINITIONS
     deck: tuple[int, ...] = STANDARD_DECK
+    effect: tuple[str, ...] = ("none",) * len(CARDS)
     heads: tuple[tuple[str, ...], ...] = ((),) * len(COLOURS)
     feet: tuple[tuple[str, ...], ...] = ((),) * len(COLOURS)
 
@@ -69,10 +79,21 @@ class Rules:
         """Every key that has a value here, those of new cards included."""
         keys = list(SETTINGS)
         for index, name in enumerate(self.cards[len(CARDS) :], len(CARDS)):
-            keys += [f"card.{name}", f"deck.{name}"] if self.card[index] else [f"deck.{name}"]
+            keys += [f"{field}.{name}" for field in CARD_FIELDS[0 if self.card[index] else 1 :]]
         fields = [key.partition(".")[0] for key in SETTINGS]
         keys.sort(key=lambda key: fields.index(key.partition(".")[0]))
         return {key: _setting(key) for key in keys}
+
+    @property
+    def effects(self) -> dict[str, str]:
+        """By name, the effects of the cards in the deck that have one."""
+        kinds = zip(self.cards, self.deck, self.effect, strict=True)
+        return {name: effect for name, copies, effect in kinds if copies and effect != "none"}
+
+    @property
+    def has_even_rounds(self) -> bool:
+        """Whether every round is one turn each."""
+        return all(effect in HITS for effect in self.effects.values())
 
     def value(self, key: str) -> Any:
         field, _, member = key.partition(".")
@@ -96,16 +117,18 @@ class Rules:
 
     def alone(self) -> "Rules":
         """The part of these rules that decides how one totem gets from piece to piece."""
-        return replace(self, **{field: getattr(Rules, field) for field in _NOT_SOLVED.split()})
+        defaults = {field: getattr(Rules, field) for field in _NOT_SOLVED.split()}
+        return replace(self, effect=("none",) * len(self.cards), **defaults)
 
     def check_cards(self) -> None:
         """Copies may be given before a definition, or in another file, but not without one."""
-        for name, definition in zip(self.cards, self.card, strict=True):
+        for name, definition, effect in zip(self.cards, self.card, self.effect, strict=True):
             if not definition and name != "pass":
+                field = "deck" if effect == "none" else "effect"
                 near = difflib.get_close_matches(name, set(self.cards) - {name}, n=1)
                 raise InputError(
-                    f"deck.{name}: there is no such card; "
-                    + (f"did you mean deck.{near[0]}? If not, " if near else "")
+                    f"{field}.{name}: there is no such card; "
+                    + (f"did you mean {field}.{near[0]}? If not, " if near else "")
                     + f"define it too, as in card.{name}=ell:2x1:jump"
                 )
 
@@ -115,7 +138,7 @@ class Rules:
 
     def differences(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""
-        default = Rules().to_dict()
+        default = Rules().to_dict() | {f"effect.{name}": "none" for name in self.cards}
         return {key: value for key, value in self.to_dict().items() if value != default.get(key)}
 
     def to_toml(self) -> str:
@@ -125,11 +148,11 @@ class Rules:
             if setting.meaning:
                 comment = textwrap.wrap(f"{setting.meaning} Values: {setting.allowed}.", 90)
                 lines += ["", *(f"# {line}" for line in comment)]
-            lines.append(f"{key} = {json.dumps(value)}")
+            lines.append(toml_line(key, value))
         return "\n".join(lines[1:]) + "\n"
 
     def _members(self, field: str) -> tuple[str, ...]:
-        return self.cards if field in ("card", "deck") else COLOURS
+        return self.cards if field in CARD_FIELDS else COLOURS
 
     def _with_kind(self, name: str) -> "Rules":
         if len(self.cards) == MAX_KINDS:
@@ -137,9 +160,10 @@ class Rules:
                 f"{name} would be a {MAX_KINDS + 1}th kind of card, and the limit is {MAX_KINDS}; "
                 "redefine a built-in card that you do not need instead"
             )
-        kinds = [*zip(self.cards, self.card, self.deck, strict=True), (name, "", NEW_COPIES)]
-        cards, card, deck = zip(*kinds[: len(CARDS)], *sorted(kinds[len(CARDS) :]), strict=True)
-        return replace(self, cards=cards, card=card, deck=deck)
+        kinds = list(zip(self.cards, self.card, self.deck, self.effect, strict=True))
+        kinds[len(CARDS) :] = sorted([*kinds[len(CARDS) :], (name, "", NEW_COPIES, "none")])
+        cards, card, deck, effect = zip(*kinds, strict=True)
+        return replace(self, cards=cards, card=card, deck=deck, effect=effect)
 
 
 @dataclass(frozen=True)
@@ -168,6 +192,17 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     return changes
 
 
+def toml_line(key: str, value: object) -> str:
+    """A key as people write it: dotted, and with a list on one line."""
+
+    def text(item: object) -> str:
+        if isinstance(item, list | tuple):
+            return f"[{', '.join(map(text, item))}]"
+        return tomli_w.dumps({"key": item}).removeprefix("key = ").rstrip()
+
+    return f"{key} = {text(value)}"
+
+
 def settings_in(changes: Mapping[str, object]) -> dict[str, object]:
     """A rules file's keys, without those about the table."""
     return {key: value for key, value in changes.items() if not _TABLE_KEY.fullmatch(key)}
@@ -187,7 +222,7 @@ def _setting(key: str) -> Setting:
         return setting
     if key == "card.pass":
         raise InputError("card.pass cannot be redefined; deck.pass=0 takes it out of the deck")
-    if key.partition(".")[0] in ("card", "deck"):
+    if key.partition(".")[0] in CARD_FIELDS:
         raise InputError(
             f"{quoted(key)} must name a card, as in card.long_leap: a letter, then at most 19 "
             "letters, digits or _"
@@ -227,6 +262,15 @@ def _squares(key: str, typed: object) -> tuple[str, ...]:
     return tuple(map(square_name, squares))
 
 
+def _pass_effect(key: str, typed: object) -> str:
+    effect = values.choice(key, typed, EFFECTS)
+    if effect in HITS:
+        raise InputError(
+            f"{key} cannot be {effect}, as a pass card does not move: choose again, skip or none"
+        )
+    return effect
+
+
 def _family(field: str, members: Sequence[str], setting: Setting) -> dict[str, Setting]:
     first, *rest = (f"{field}.{member}" for member in members)
     return {first: setting} | dict.fromkeys(rest, replace(setting, meaning=""))
@@ -241,6 +285,12 @@ _DEFINITION = Setting(
     read_definition,
     "moves joined by +, such as straight:3, diagonal:1-2, straight:any, ell:3x1 or ell:2x1:jump",
     "Where each card goes. A new name makes a new kind of card.",
+)
+
+_EFFECT = _one_of(
+    ", ".join(EFFECTS),
+    "House rule: what else a card does. Its player goes again, the next player skips a turn, or "
+    "it may land on a rival's totem, to swap places or to bump it back to its start.",
 )
 
 SETTINGS: dict[str, Setting] = {
@@ -282,8 +332,14 @@ SETTINGS: dict[str, Setting] = {
     "direction": _one_of(
         "any, towards", "Whether a move must end nearer to something that the totem may take."
     ),
+    "turn_order": _one_of(
+        "fixed, rotating", "House rule: whether the start passes to the left after each round."
+    ),
+    "spite": _flag("Every player lays out the worst arrangement for the player on its right."),
     **_family("card", CARDS[:-1], _DEFINITION),
     **_family("deck", CARDS, _whole(0, MAX_COPIES, "Copies of each card in the deck.")),
+    **_family("effect", CARDS[:-1], _EFFECT),
+    "effect.pass": Setting(_pass_effect, "none, again, skip", ""),
     **_family("heads", COLOURS, _fixed("heads")),
     **_family("feet", COLOURS, _fixed("feet")),
 }

@@ -99,7 +99,7 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             raise InputError(f"{quoted(name)} is nested deeper than any key")
         inner = flattened(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
         # An empty table has no dotted keys, but a misspelt one must still be noticed.
-        if not inner and name not in ("card", "deck", "heads", "feet", "first_head"):
+        if not inner and name not in ("card", "deck", "effect", "heads", "feet", "first_head"):
             inner = {name: value}
         for twice in inner.keys() & flat.keys():
             raise InputError(f"{twice[:60]} is given twice")

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.common import wording
-from totem_sim.analysis.replay import Replay, Scene, run_review
+from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
 from totem_sim.game.layout import MAX_PLAYERS, is_head_due
 from totem_sim.lab.design import Design, Message, Text
@@ -22,6 +22,7 @@ from totem_sim.present.web.viewer import viewer_data
 from totem_sim.present.words import card_title, goal_words, reworded, rules_words
 from totem_sim.runner.game import Game
 from totem_sim.runner.setup import MAX_GAMES
+from totem_sim.runner.transcript import Scene
 
 MAX_ACTIONS = 1000
 _HINTS = 4

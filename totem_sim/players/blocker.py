@@ -17,11 +17,12 @@ from totem_sim.engine.state import PLAYER, TURN, Position, Tables, Turn
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
-from totem_sim.players.planner import PLAN, Plan
+from totem_sim.players.planner import PLAN
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.effects import following
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
+from totem_sim.players.support.routes import look_onward, plan_routes, units_to_go
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 
 _MOST_SACRIFICE = 1.0  # in turns; a totem seldom costs a rival more
@@ -38,16 +39,6 @@ class _Guess(Record):
 _GUESS = dtype_of(_Guess)
 
 
-@inlined
-def _units_left(position: Position, atlas: Atlas, seat: int, plan: Plan, square: int) -> int:
-    units = 1 << 30
-    for index in range(plan.count):
-        units = min(
-            units, as_int(atlas.leg[position.targets[seat, index], square]) + plan.onward[index]
-        )
-    return units + plan.base
-
-
 @outlined
 def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memory: int) -> float:
     """The turns that a rival expects to need after its next move."""
@@ -55,12 +46,12 @@ def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memor
     guess = record_at(memory + MAX_PLAYERS * _PLAN_BYTES, _GUESS)
     origin, turn = position.totem[rival], guess.turn
     for card in range(tables.kinds):
-        guess.best[card] = _units_left(position, atlas, rival, plan, origin)
+        guess.best[card] = units_to_go(position, atlas, rival, plan.route, origin)
     turn.seat, turn.hand = rival, tables.movers
     find_actions(tables, position, turn)
     list_actions(turn)
     for action in turn.actions[: turn.count]:
-        units = _units_left(position, atlas, rival, plan, tables.destination[origin, action])
+        units = units_to_go(position, atlas, rival, plan.route, tables.destination[origin, action])
         guess.best[CARD_OF[action]] = min(guess.best[CARD_OF[action]], units)
     # The rival plays its best card, so a card counts when the hand has it and none better.
     expected, worse, none_better = 0.0, tables.deck_size, 1.0
@@ -81,8 +72,8 @@ def _leading_rival(tables: Tables, position: Position, atlas: Atlas, seat: int, 
     for ahead in range(1, tables.seats):
         rival = (seat + ahead) % as_int(tables.seats)
         plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
-        planner.look_onward(tables, position, atlas, rival, plan)
-        units = _units_left(position, atlas, rival, plan, position.totem[rival])
+        look_onward(tables, position, atlas, rival, plan.route)
+        units = units_to_go(position, atlas, rival, plan.route, position.totem[rival])
         if units < lowest and not (position.arrived >> rival) & 1:
             leader, lowest = rival, units
     return leader
@@ -94,7 +85,7 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     if turn.fresh:
         for other in range(tables.seats):
             plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
-            planner.plan_routes(tables, position, atlas, other, plan)
+            plan_routes(tables, position, atlas, other, plan.route)
     plan = record_at(turn.memory + seat * _PLAN_BYTES, PLAN)
     planner.rate_actions(tables, position, turn, atlas, plan)
     for index in range(turn.count):
@@ -123,4 +114,4 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 def prepare(layout: Layout, player: Player) -> Chooser:
     atlas = atlas_for(layout)
-    return wary(layout, Judge(rate, atlas, atlas["patience"]).chooser())
+    return following(Judge(rate, atlas, atlas["patience"]), layout, player)

@@ -22,8 +22,8 @@ from totem_sim.game.layout import MAX_PLAYERS, Layout, Seat
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import UNRATED, Judge, best_index
+from totem_sim.players.support.effects import following
+from totem_sim.players.support.ratings import UNRATED, Judge, add_forgone, best_index
 from totem_sim.solver import solitaire
 from totem_sim.solver.stages import hands_of, patience_for
 
@@ -109,11 +109,12 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
             turn.ratings[index] = _best_keepable(expert, values, rest, column)
         else:
             turn.ratings[index] = values[unsigned(expert.index[key(rest)] * squares + column)]
+    add_forgone(turn)
     return best_index(turn)
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    return wary(layout, judge(layout, player).chooser())
+    return following(judge(layout, player), layout, player)
 
 
 def judge(

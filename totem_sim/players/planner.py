@@ -10,21 +10,18 @@ import numpy as np
 
 from totem_sim.engine import vectors
 from totem_sim.engine.hands import copies, key, kinds, one, size
-from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
+from totem_sim.engine.jit import as_int, callback, inlined, unsigned
 from totem_sim.engine.lanes import BENT, CARD_OF, DIAGONAL, LANES, NEAR, NEAR_REACH, REACH, STRAIGHT
 from totem_sim.engine.legal import halves, page_of, pages, slides, steps, take_action
-from totem_sim.engine.machine import count_bits, lowest_bit, record_at
-from totem_sim.engine.position import collectable, occupy, vacate
+from totem_sim.engine.machine import lowest_bit, record_at
+from totem_sim.engine.position import occupy, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
 from totem_sim.engine.state import (
-    ALL_SLOTS,
     BENT_CUT,
-    HEAD_SLOTS,
     LOOSE,
     MOST_ALTERNATING,
     NEAR_CUT,
     PLAYER,
-    SLOTS,
     Hand,
     Position,
     Tables,
@@ -36,21 +33,14 @@ from totem_sim.game.layout import Layout
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import Judge, best_index
+from totem_sim.players.support.effects import following
+from totem_sim.players.support.ratings import Judge, add_forgone, best_index, forgone
+from totem_sim.players.support.routes import ROUTE, Route, look_onward, plan_routes
 from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, Atlas, atlas_for
 
 
 class Plan(Record):
-    # By the slots left, and the slot just collected: the units of a turn from there to the centre.
-    route: Array = field(np.uint16, ALL_SLOTS + 1, SLOTS)
-    leg: Array = field(np.uint16, SLOTS, SLOTS)  # to one slot from another
-    # For the pieces left now: how many targets there are, and the route on from each, which is
-    # split into the part that all share and a difference that fits a byte.
-    left: int = field(np.int64)
-    count: int = field(np.int64)
-    base: int = field(np.int64)
-    onward: Array = field(np.uint8, SLOTS)
+    route: Route = field(ROUTE)
     # Room to work in, within one turn:
     clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
     units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
@@ -60,65 +50,9 @@ class Plan(Record):
 PLAN = dtype_of(Plan)
 
 
-def _stages(young: bool, is_odd: bool) -> list[int]:
-    """The sets of slots that can be left to a totem, filled up with 0."""
-    masks = [
-        mask
-        for mask in range(1, ALL_SLOTS)
-        if young or 2 * (mask & HEAD_SLOTS).bit_count() - mask.bit_count() + is_odd in (0, 1)
-    ]
-    return masks + [0] * (ALL_SLOTS - len(masks))
-
-
-_STAGES = np.array([[_stages(y, odd) for odd in (False, True)] for y in (False, True)], np.uint8)
-
-
-@outlined
-def plan_routes(tables: Tables, position: Position, atlas: Atlas, seat: int, plan: Plan) -> None:
-    pieces = position.pieces[seat]
-    for to in range(SLOTS):
-        for origin in range(LOOSE):
-            # An unused slot is NOWHERE, and any figure will do for it.
-            plan.leg[to, origin] = atlas.leg[pieces[to], pieces[origin] & (SQUARES - 1)]
-    to_centre = vectors.load(plan.leg[LOOSE], SLOTS)
-    vectors.store(plan.route[0], to_centre)
-    plan.left = -1
-    for left in _STAGES[position.young[seat], position.complete_at[seat] & 1]:
-        if not left:
-            break
-        slots, best = collectable(tables, position, seat, left), vectors.highest(to_centre)
-        while slots:
-            slot = lowest_bit(slots)
-            slots &= slots - 1
-            onward = plan.route[unsigned(left ^ (1 << slot)), unsigned(slot)]
-            via = vectors.plus(vectors.load(plan.leg[unsigned(slot)], SLOTS), onward)
-            best = vectors.minimum(best, via)
-        vectors.store(plan.route[left], best)
-
-
-@inlined
-def look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, plan: Plan) -> None:
-    """Note the rest of the route from each of the seat's present targets."""
-    left = as_int(position.left[seat])
-    if left == plan.left:
-        return
-    slots = collectable(tables, position, seat, left)
-    plan.left, plan.count, plan.base, plan.onward[0] = left, count_bits(slots), 0, 0
-    if not left:
-        return
-    shortest = 0xFFFF
-    for index in range(plan.count):
-        slot, slots = lowest_bit(slots), slots & (slots - 1)
-        plan.clear[index] = plan.route[unsigned(left ^ (1 << slot)), unsigned(slot)]
-        shortest = min(shortest, plan.clear[index])
-    for index in range(SLOTS):
-        plan.onward[index] = min(plan.clear[index] - shortest, MOST)
-    plan.base = shortest - atlas.spare
-
-
 @inlined
 def _rating(atlas: Atlas, plan: Plan, units: int) -> float:
-    return np.float32(max(units + plan.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
+    return np.float32(max(units + plan.route.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
 
 
 @inlined
@@ -130,10 +64,12 @@ def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand) -> None:
         card = unsigned(lowest_bit(held))
         held = (held & (held - 1)) or held
         kept = atlas.index[key(hand - one(card))]
-        units = vectors.plus(vectors.load(atlas.turns[targets[0], kept], SQUARES), plan.onward[0])
-        for other in range(1, plan.count):
+        units = vectors.plus(
+            vectors.load(atlas.turns[targets[0], kept], SQUARES), plan.route.onward[0]
+        )
+        for other in range(1, plan.route.count):
             turns = vectors.load(atlas.turns[targets[other], kept], SQUARES)
-            units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
+            units = vectors.minimum(units, vectors.plus(turns, plan.route.onward[other]))
         vectors.store(plan.units[card], units)
 
 
@@ -171,13 +107,15 @@ def _with_best_kept(
     for block in range(2):
         if block * BLOCK >= atlas.kept_count:
             break
-        units = vectors.plus(_via(atlas, targets[0], square, blocked & 1, block), plan.onward[0])
+        units = vectors.plus(
+            _via(atlas, targets[0], square, blocked & 1, block), plan.route.onward[0]
+        )
         for other in range(1, LOOSE):
             # Always four, so that the CPU need not guess their number: NOWHERE is far.
-            if other == MOST_ALTERNATING and plan.count <= other:
+            if other == MOST_ALTERNATING and plan.route.count <= other:
                 break
             turns = _via(atlas, targets[other], square, (blocked >> other) & 1, block)
-            units = vectors.minimum(units, vectors.plus(turns, plan.onward[other]))
+            units = vectors.minimum(units, vectors.plus(turns, plan.route.onward[other]))
         played = vectors.load(atlas.lacking[block, card, others], BLOCK)
         lacks = vectors.maximum(vectors.load(plan.lacks[block], BLOCK), played)
         best = min(best, vectors.least(vectors.maximum(units, lacks)))
@@ -189,7 +127,7 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
-    look_onward(tables, position, atlas, seat, plan)
+    look_onward(tables, position, atlas, seat, plan.route)
     hand = turn.hand
     is_large = size(hand) > atlas.hand_size
     if is_large:
@@ -210,6 +148,7 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
             turn.actions[index], turn.ratings[index] = action, _rating(atlas, plan, units)
             index += unsigned(1)
     turn.count = index
+    add_forgone(turn)
 
 
 @inlined
@@ -236,12 +175,12 @@ def _with_detours(
     atlas: Atlas, plan: Plan, targets: Array, square: Square, blocked: int, kept: int
 ) -> int:
     units = MOST
-    for other in range(plan.count):
+    for other in range(plan.route.count):
         target = targets[other]
         turns = as_int(atlas.turns[target, kept, square])
         if (blocked >> other) & 1 and not atlas.jumpers[target, square] & kinds(atlas.kept[kept]):
             turns = max(turns, atlas.detour[target, kept])
-        units = min(units, turns + plan.onward[other])
+        units = min(units, turns + plan.route.onward[other])
     return units
 
 
@@ -264,14 +203,14 @@ def checked_rating(
     else:
         kept = atlas.index[key(turn.hand - one(card))]
         units = _with_detours(atlas, plan, targets, to, blocked, kept)
-    return _rating(atlas, plan, units)
+    return _rating(atlas, plan, units) + forgone(turn, index)
 
 
 @callback(PLAYER)
 def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     atlas, plan = record_at(own, ATLAS), record_at(turn.memory, PLAN)
     if turn.fresh:
-        plan_routes(tables, position, atlas, turn.seat, plan)
+        plan_routes(tables, position, atlas, turn.seat, plan.route)
     rate_actions(tables, position, turn, atlas, plan)
     # A check can only raise a rating, so only the favourite needs one.
     while True:
@@ -283,9 +222,10 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    return wary(layout, judge(layout, player).chooser())
+    return following(judge(layout, player), layout, player)
 
 
 def judge(layout: Layout, player: Player) -> Judge:
-    atlas = atlas_for(layout, player.options.get("lacks", "none"))
+    lacks = player.options.get("lacks", "none")
+    atlas = atlas_for(layout, "none" if lacks == "effects" else lacks)
     return Judge(rate, atlas, atlas["patience"])

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from totem_sim.engine.effects import SWAP, displace, effect_of
 from totem_sim.engine.hands import copies, one, size
 from totem_sim.engine.jit import as_int, callback, inlined
 from totem_sim.engine.lanes import CARD_OF
@@ -17,20 +18,22 @@ from totem_sim.engine.legal import find_actions
 from totem_sim.engine.machine import call, copy_record, record_at
 from totem_sim.engine.position import move, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
-from totem_sim.engine.state import MEMORY_BYTES, PLAYER, POSITION, TURN, Position, Tables, Turn
+from totem_sim.engine.state import PLAYER, POSITION, TURN, Position, Tables, Turn
 from totem_sim.errors import InputError
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import expert, master, planner
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.crowds import wary
+from totem_sim.players.support.effects import following
 from totem_sim.players.support.ratings import (
+    JUDGE_BYTES,
     JUDGING,
     UNRATED,
     Judge,
     Judging,
     best_index,
+    forgone,
     is_stalled,
     lowest_rating,
 )
@@ -67,7 +70,7 @@ class _Level(Record):
 
 _SEARCH, _LEVEL = dtype_of(_Search), dtype_of(_Level)
 _LEVEL_BYTES = _LEVEL.itemsize
-_FIRST_LEVEL = MEMORY_BYTES - (_DEEPEST + 1) * _LEVEL_BYTES
+_FIRST_LEVEL = JUDGE_BYTES - (_DEEPEST + 1) * _LEVEL_BYTES
 assert planner.PLAN.itemsize <= _FIRST_LEVEL
 
 
@@ -85,6 +88,18 @@ def _pile(tables: Tables, unseen: Array, rest: int, pile: Array) -> int:
     return total
 
 
+@inlined
+def _imagine(tables: Tables, imagined: Position, seat: int, action: int) -> bool:
+    """Move the totems as an action would. True if it reaches the centre."""
+    card, to = as_int(CARD_OF[action]), as_int(tables.destination[imagined.totem[seat], action])
+    if (tables.hitting_kinds >> card) & 1:
+        effect, rival, rival_to = effect_of(tables, imagined, seat, card, to)
+        if effect >= SWAP:
+            displace(tables, imagined, seat, rival, rival_to)
+            return False
+    return move(tables, imagined, seat, to)
+
+
 @callback(PLAYER)
 def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     """Replace the judge's ratings by those `depth` turns ahead. Return 0 if over the budget."""
@@ -92,7 +107,7 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
     imagined, next_turn, pile = level.imagined, level.next_turn, deeper.unseen
     search, seat = record_at(level.search, _SEARCH), turn.seat
     next_turn.seat, next_turn.memory, next_turn.fresh = seat, turn.memory, False
-    next_turn.stream[0] = turn.stream[0]  # memory still holds an earlier game's
+    next_turn.stream[0], next_turn.forgone = turn.stream[0], 0  # memory holds an earlier game's
     deeper.search, deeper.number, deeper.depth = level.search, level.number + 1, level.depth - 1
     limit = lowest_rating(turn) + (_MARGIN_LATER if level.number else _MARGIN_NOW)
     for index in range(turn.count):
@@ -101,12 +116,13 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
             continue
         action = turn.actions[index]
         copy_record(imagined, position)
-        if move(tables, imagined, seat, as_int(tables.destination[position.totem[seat], action])):
+        if _imagine(tables, imagined, seat, action):
             continue
         if level.number == 1:
             for rival in range(tables.seats):
                 if rival != seat and not (position.arrived >> rival) & 1:
-                    vacate(imagined.occupied, position.totem[rival])
+                    vacate(imagined.occupied, imagined.totem[rival])
+                    imagined.arrived |= 1 << rival
         rest = turn.hand - one(as_int(CARD_OF[action]))
         cards = _pile(tables, level.unseen, rest, pile)
         draws, expected = size(rest) < position.hand_size[seat], 0.0
@@ -126,7 +142,7 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
                     return 0
                 pile[card], level.spent = pile[card] + draws, deeper.spent
             expected += chance * (1 + lowest_rating(next_turn))
-        turn.ratings[index] = expected
+        turn.ratings[index] = expected + forgone(turn, index)
     return 1
 
 
@@ -168,4 +184,4 @@ def prepare(layout: Layout, player: Player) -> Chooser:
         judge = planner.judge(layout, player)
     options = {key: player.options[key] for key in ("budget", "counts")}
     search = new(_SEARCH, judge=judge.record(), deepen=_deepen.load().address, **options)
-    return wary(layout, Judge(rate, search, judge.patience, judge).chooser())
+    return following(Judge(rate, search, judge.patience, judge), layout, player)

@@ -1,21 +1,28 @@
 """One game, stepped from outside. It runs the same loop as every other game."""
 
+import bisect
 import copy
+import json
 import operator
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any, Self
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from totem_sim.engine import state
-from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.records import Array, address, new
-from totem_sim.engine.resume import START, Start
-from totem_sim.engine.streams import Draws
+from totem_sim.engine.resume import START, Start, take_up
+from totem_sim.engine.streams import CHOICES, Draws
 from totem_sim.errors import InputError, quoted
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, write_output
 from totem_sim.game import values
+from totem_sim.game.cards import Card
+from totem_sim.game.flaws import flaws
+from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.picture import drawn
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.game.squares import parse_square, square_name
@@ -26,7 +33,11 @@ from totem_sim.runner.match import Match, Played
 from totem_sim.runner.setup import MAX_GAMES, Setup
 from totem_sim.runner.starts import position_of, start_at
 from totem_sim.runner.task import interruptibly
+from totem_sim.runner.transcript import Scene, Transcript
 from totem_sim.solver import solitaire
+
+if TYPE_CHECKING:
+    from totem_sim.runner.saved import SavedGame, SavedTurn
 
 HUMAN = "human"
 _HUMAN_ENTRY = re.compile(rf"\s*{HUMAN}\s*(?=:|$)", re.IGNORECASE)
@@ -53,6 +64,8 @@ class Game:
     0
     """
 
+    _steps: tuple[_Step, ...]
+
     def __init__(
         self,
         game: int = 0,
@@ -71,31 +84,63 @@ class Game:
         The number and the seed then decide the cards that the file does not give. By default every
         seat is human.
         """
-        file = None if position is None else PositionFile(position)
+        file = None if position is None else PositionFile.open(position)
         if players is None:
             players = [HUMAN] * (len(file.colours) if file else 2)
-        entries, humans = values.items("players", players), set()
-        for place, entry in enumerate(entries):
-            if isinstance(entry, str) and _HUMAN_ENTRY.match(entry):
-                entries[place] = _HUMAN_ENTRY.sub(DEFAULT_PLAYER, entry, count=1)
-                humans.add(place)
-        options = {"players": entries, "board": board, "rules": rules, "settings": settings}
-        setup = Setup().with_options(options | {"seats": seats, "first": first, "seed": seed})
+        options, humans = _without_humans(players, settings)
+        options |= {"board": board, "rules": rules, "seats": seats, "first": first, "seed": seed}
         game = values.integer("game", game, 0, MAX_GAMES - 1)
-        if file:
-            setup, start, self.warnings = seated(setup, file)
-            self._begin(setup, game, humans, start)
-        else:
-            self._begin(setup.changed({}), game, humans, None)
+        self._deal(Setup().with_options(options), game, humans, file)
+        self._steps = (self._play_on(self._opening.game),)
 
     @classmethod
     def of(cls, setup: Setup, game: int, humans: Collection[int] = ()) -> Self:
         """Game number `game` of a set-up, with humans at these places of its line-up."""
         made = cls.__new__(cls)
-        made._begin(setup, game, humans, None)
+        made._deal(setup, game, humans, None)
+        made._steps = (made._play_on(made._opening.game),)
         return made
 
-    warnings: tuple[str, ...] = ()  # about what a typed position overruled
+    @classmethod
+    def load(cls, path: StrPath, players: LineUp | None = None) -> Self:
+        """A game from its file, which runs no code. Other `players` may take it over."""
+        from totem_sim.runner.saved import read_json  # pydantic is slow to import
+
+        content = read_json(path)
+        try:
+            return cls.from_dict(content, players)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def from_dict(cls, content: object, players: LineUp | None = None) -> Self:
+        """As `load`, from what `to_dict` gave."""
+        from totem_sim.runner.saved import saved_game
+
+        made = cls.__new__(cls)
+        made._restore(saved_game(content), players)
+        return made
+
+    def save(self, path: StrPath) -> None:
+        """Write the game so far, with its board and its rules."""
+        write_output(path, (json.dumps(self.to_dict(), indent=1) + "\n").encode(), "game")
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes. It shows every hand."""
+        from totem_sim.runner.saved import SavedGame
+
+        streams = self.transcript.log["stream"].tolist()
+        turns = zip(self.turns, streams, strict=True)
+        return SavedGame.model_validate(
+            {
+                "config": self.setup.to_dict(),
+                "humans": [place in self.humans for place in range(len(self.setup.players))],
+                "game": self.game,
+                "position": self._typed and self._typed.to_toml(self.setup.layout),
+                "deal": self.deal,
+                "turns": [turn | {"stream": f"{stream:016x}"} for turn, stream in turns],
+            }
+        ).to_dict()
 
     @property
     def over(self) -> bool:
@@ -113,6 +158,32 @@ class Game:
         return None if seat == state.NOBODY else self.setup.layout.colours[seat]
 
     @property
+    def last_round(self) -> bool:
+        """Whether a totem has arrived, and the round is being played out."""
+        return not self.over and bool(self._steps[-1].game["position"]["arrived"])
+
+    @property
+    def tied(self) -> list[str]:
+        """The colours that drew lots for the win, if any did."""
+        arrived = self.transcript.colours_in(self._steps[-1].game["position"]["arrived"])
+        return arrived if self.over and len(arrived) > 1 else []
+
+    @property
+    def missed(self) -> list[str]:
+        """The colours that have missed a turn since the latest `push`, while the game goes on."""
+        seats = np.bitwise_or.reduce(self._steps[-1].log["missed"])
+        return [] if self.over else self.transcript.colours_in(seats)
+
+    @property
+    def stuck(self) -> bool:
+        """Whether no card in the mover's hand can move its totem. A forced pass is not that."""
+        if self.over:
+            return False
+        mover = self.position.seats[self.position.to_move]
+        must_pass = self.setup.rules.pass_card == "forced" and Card.PASS in (mover.hand or ())
+        return not must_pass and all(action.to == mover.totem for action in self.legal_actions())
+
+    @property
     def position(self) -> Position:
         """With every hand."""
         return position_of(self._steps[-1].game, len(self.setup.players))
@@ -122,13 +193,10 @@ class Game:
         """By colour, how the game began, as `replay` gives it."""
         opening, deal = position_of(self._opening.game, len(self.setup.players)), {}
         for seat, standing in zip(self.setup.layout.seats, opening.seats, strict=True):
-            label = self.setup.labels[standing.player]
-            if standing.player in self._humans:
-                label = HUMAN + label.removeprefix(self.setup.players[standing.player].name)
             heads = sorted(standing.heads, key=lambda square: square != seat.first_head)
             totem = self.setup.board.centre[0] if standing.totem is None else standing.totem
             deal[seat.name] = {
-                "player": label,
+                "player": self._labels[standing.player],
                 "totem": square_name(totem),
                 "heads": list(map(square_name, heads)),
                 "feet": list(map(square_name, standing.feet)),
@@ -137,23 +205,19 @@ class Game:
         return deal
 
     @property
-    def turns(self) -> list[dict[str, str | None]]:
+    def transcript(self) -> Transcript:
+        opening = position_of(self._opening.game, len(self.setup.players))
+        log = np.concatenate([step.log for step in self._steps])
+        return Transcript(self.setup, opening, log, self.to_move)
+
+    @property
+    def turns(self) -> list[dict[str, Any]]:
         """The turns played here, as `replay` gives them."""
-        colours, cards = self.setup.layout.colours, self.setup.rules.cards
-        destination, turns = self._match.tables.record["destination"], []
-        for step in self._steps:
-            fields = (step.log[name].tolist() for name in ("seat", "origin", "action", "drew"))
-            for seat, origin, action, drew in zip(*fields, strict=True):
-                to = destination[origin, action]
-                turns.append(
-                    {
-                        "colour": colours[seat],
-                        "card": cards[CARD_OF[action]],
-                        "to": None if to == origin else square_name(to),
-                        "drew": None if drew < 0 else cards[drew],
-                    }
-                )
-        return turns
+        return self.transcript.turns()
+
+    def scenes(self) -> Iterator[Scene]:
+        """The table after the deal, and after each turn."""
+        return self.transcript.scenes()
 
     def legal_actions(self) -> list[Action]:
         """As in `View.actions`; none once the game is over."""
@@ -163,24 +227,41 @@ class Game:
         """Play an action, which may be given by names, as in ("ell", "c3") or ("pass", None)."""
         if self.over:
             raise InputError("the game is over")
-        now, read = self._steps[-1], self._read(action)
+        now = self._steps[-1]
+        read = self._read(action, now)
         if read is None or read not in now.actions:
             raise InputError(f"{quoted(action)} is not one of {self.to_move}'s legal actions")
-        self._steps.append(
-            self._step(self._match, new(START, game=now.game, action=now.actions[read]))
-        )
+        self._steps += (self._play_on(now.game, now.actions[read]),)
 
     def undo(self) -> None:
         """Take back the latest `push`, and the replies to it."""
         if len(self._steps) == 1:
             raise InputError("there is no action to undo")
-        self._steps.pop()
+        self._steps = self._steps[:-1]
+
+    def rewind(self, turns: int) -> None:
+        """Go back to after so many turns. A computer that is then to move plays as it did."""
+        played = list(accumulate(len(step.log) for step in self._steps))
+        turns = values.integer("turns", turns, 0, played[-1])
+        self._steps = self._steps[: bisect.bisect_left(played, turns) + 1]
 
     def copy(self) -> Self:
         """A game that goes on alike, without changing this one."""
-        twin = copy.copy(self)
-        twin._steps = list(self._steps)
+        return copy.copy(self)
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        if "_match" in vars(self):
+            twin._match = self._match.apart()
         return twin
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()  # what the two share never changes
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the matches, which hold addresses and are made again when needed."""
+        return {name: held for name, held in vars(self).items() if not isinstance(held, Match)}
 
     def view(self) -> View:
         """What the human to move sees."""
@@ -189,16 +270,8 @@ class Game:
         if self.over:
             raise InputError("the game is over, so nobody has a view")
         start = new(START, game=self._steps[-1].game, action=state.NO_ACTION)
-        workspace, ground = (
-            self._match.paused().step(self.game, start).workspace,
-            ground_of(self.setup.board),
-        )
-        records = (
-            self._match.tables.record,
-            workspace["game"]["position"],
-            workspace["turn"],
-            ground,
-        )
+        paused, ground = self._paused.step(self.game, start).workspace, ground_of(self.setup.board)
+        records = (self._paused.tables.record, paused["game"]["position"], paused["turn"], ground)
         view = narrower(len(self.setup.rules.cards))(view_at(*map(address, records)))
         return view._replace(stream=view.stream.copy())  # the workspace does not outlive this call
 
@@ -210,11 +283,11 @@ class Game:
 
     def history(self) -> Iterator[tuple[Position, list[Action], Action]]:
         """Each turn played here: the position before it, the legal actions, and the one taken."""
-        paused, now = self._match.paused(), self._opening
-        for number in (n for step in self._steps for n in step.log["action"].tolist()):
+        now = self._opening
+        for number in self.transcript.log["action"].tolist():
             taken = next(action for action, known in now.actions.items() if known == number)
             yield position_of(now.game, len(self.setup.players)), list(now.actions), taken
-            now = _step_of(paused, paused.step(self.game, new(START, game=now.game, action=number)))
+            now = self._one_turn(new(START, game=now.game, action=number))
 
     def before(self, turn: object) -> Position:
         """The position before one of the turns played here, which count from 1."""
@@ -232,35 +305,128 @@ class Game:
                 marks[seat.totem] = f"{colour[0].upper()}{height}"
         return "".join(text for text, _ in drawn(self.setup.board, marks))
 
-    def _begin(
-        self, setup: Setup, game: int, humans: Collection[int], position: Position | None
-    ) -> None:
-        self.setup, self.game, self._humans = setup, game, humans
-        self._match = interruptibly(lambda: Match(setup, Draws(), humans))
-        start = None if position is None else start_at(setup, position)
-        self._opening = self._step(self._match.paused(), start)
-        self._steps = [self._step(self._match, start)]
+    @cached_property
+    def _match(self) -> Match:
+        return interruptibly(lambda: Match(self.setup, Draws(), self.humans))
 
-    def _step(self, match: Match, start: Start | None) -> _Step:
+    @cached_property
+    def _paused(self) -> Match:
+        """With a human in every seat, so that it plays one turn at a time."""
+        return _paused_match(self.setup)
+
+    def _deal(
+        self, setup: Setup, game: int, humans: Collection[int], file: PositionFile | None
+    ) -> None:
+        self._typed: Position | None = None
+        self.warnings: tuple[str, ...] = ()
+        if file:
+            setup, self._typed, self.warnings = seated(setup, file)
+        self.warnings += tuple(map(str, flaws(setup.layout)))
+        self.setup, self.game, self.humans = setup, game, frozenset(humans)
+        self._labels = [
+            HUMAN + player.label.removeprefix(player.name) if place in humans else player.label
+            for place, player in enumerate(setup.players)
+        ]
+        self._opening = self._one_turn(start_at(setup, self._typed) if self._typed else None)
+
+    def _one_turn(self, start: Start | None) -> _Step:
+        return _step_of(self._paused, self._paused.step(self.game, start))
+
+    def _play_on(self, game: state.Game, action: int = state.NO_ACTION) -> _Step:
+        """Until the game ends, or a human is to move."""
+        match, start = self._match, new(START, game=game, action=action)
         try:
             return _step_of(match, interruptibly(lambda: match.step(self.game, start)))
         except KeyboardInterrupt:
+            self._match = match.apart()
             match.stop()
-            self._match = Match(self.setup, Draws(), self._humans)
             raise
 
-    def _read(self, action: Any) -> Action | None:
+    def _restore(self, saved: "SavedGame", players: LineUp | None) -> None:
+        setup, notes = saved.setup()
+        humans = {place for place, is_human in enumerate(saved.humans) if is_human}
+        if players is not None:
+            (options, humans), notes = _without_humans(players, None), ()
+            setup = setup.with_options(options)
+        file = None if saved.position is None else PositionFile("position", saved.position)
+        self._deal(setup, saved.game, humans, file)
+        self.warnings += notes
+        deal = {colour: dealt.model_dump() for colour, dealt in saved.deal.items()}
+        if _without_players(deal) != _without_players(self.deal):
+            raise InputError("the deal is not the one that this board, rules and line-up give")
+        if players is None:
+            seating = self._opening.game["outcome"]["seating"]
+            for seat, colour in enumerate(self.setup.layout.colours):
+                self._labels[seating[seat]] = deal[colour]["player"]
+        self._follow(saved.turns)
+
+    def _follow(self, turns: Sequence["SavedTurn"]) -> None:
+        """Play saved turns as they were, without asking the computer players again."""
+        now, steps, logs = self._opening, [], [self._opening.log]
+        for number, turn in enumerate(turns, 1):
+            seat = now.game["position"]["to_move"]
+            action = self._read((turn.card, turn.to), now)
+            if action not in now.actions:
+                played = quoted((turn.card, turn.to))
+                raise InputError(f"turn {number}: {played} is not a legal action")
+            if self._is_human_to_move(now):
+                steps.append(replace(now, log=np.concatenate(logs)))
+                logs = []
+            start = new(START, game=now.game, action=now.actions[action])
+            start["game"]["secrets"]["streams"][CHOICES + seat] = int(turn.stream, 16)
+            now = self._one_turn(start)
+            logs.append(now.log)
+        if now.actions and not self._is_human_to_move(now):
+            now = self._play_on(now.game)
+            logs.append(now.log)
+        self._steps = (*steps, replace(now, log=np.concatenate(logs)))
+        for number, (turn, replayed) in enumerate(zip(turns, self.turns, strict=False), 1):
+            if turn.model_dump(exclude={"stream"}) != replayed:
+                raise InputError(f"turn {number} is not what the rules and the seed give")
+
+    def _is_human_to_move(self, now: _Step) -> bool:
+        return now.game["outcome"]["seating"][now.game["position"]["to_move"]] in self.humans
+
+    def _read(self, action: Any, now: _Step) -> Action | None:
         try:
             card, to = action
             if isinstance(card, str):
                 card = self.setup.rules.cards.index(values.plain(card))
             if to is None:
-                to = self.position.seats[self.position.to_move].totem
+                to = now.game["position"]["totem"][now.game["position"]["to_move"]]
             elif isinstance(to, str):
                 to = parse_square("to", to)
             return Action(operator.index(card), operator.index(to))
         except (TypeError, ValueError):
             return None
+
+
+def _without_humans(
+    players: LineUp, settings: Mapping[str, object] | None
+) -> tuple[dict[str, Any], set[int]]:
+    """These two options with the default player for each human, and the humans' places."""
+    humans: set[int] = set()
+
+    def stand_in(place: int, entry: object) -> object:
+        humans.discard(place)
+        if isinstance(entry, str) and _HUMAN_ENTRY.match(entry):
+            humans.add(place)
+            return _HUMAN_ENTRY.sub(DEFAULT_PLAYER, entry, count=1)
+        return entry
+
+    if not isinstance(settings, Mapping | None):
+        raise InputError(f"settings must be a dict, not {quoted(settings)}")
+    changes = values.flattened(settings or {})
+    listed = values.items("players", changes.pop("players", players))
+    entries = [stand_in(place, entry) for place, entry in enumerate(listed)]
+    for place in range(MAX_PLAYERS):
+        if (key := f"player{place + 1}") in changes:
+            changes[key] = stand_in(place, changes[key])
+    return {"players": entries, "settings": changes}, humans
+
+
+def _without_players(deal: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    return {colour: dealt | {"player": None} for colour, dealt in deal.items()}
 
 
 def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str, ...]]:
@@ -300,11 +466,16 @@ def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str
 
 
 def legal_actions(setup: Setup, position: Position) -> list[Action]:
-    def listed() -> list[Action]:
-        match = Match(setup, Draws(), humans=range(len(setup.players)))
-        return list(match.actions(match.step(0, start_at(setup, position)).workspace))
+    match = _paused_match(setup)
+    return list(match.actions(match.step(0, start_at(setup, position)).workspace))
 
-    return interruptibly(listed)
+
+def _paused_match(setup: Setup) -> Match:
+    def compiled() -> Match:
+        take_up.load()
+        return Match(setup, Draws(), humans=range(len(setup.players)))
+
+    return interruptibly(compiled)
 
 
 def _step_of(match: Match, played: Played) -> _Step:

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from totem_sim.engine.records import Array, address, new, zeros
 from totem_sim.engine.resume import Start, take_up
 from totem_sim.engine.state import HUMAN, NO_ACTION, LineUp, Workspace
 from totem_sim.engine.streams import Draws
-from totem_sim.engine.tables import TableSet, opening_slots
+from totem_sim.engine.tables import TableSet, in_slots, opening_slots
 from totem_sim.errors import PlayerError
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.position import Position
@@ -23,13 +24,12 @@ from totem_sim.players.own.view import Action
 from totem_sim.players.support import chooser
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.starts import start_at
+from totem_sim.solver.spite import worst_arrangement
+from totem_sim.solver.stopping import StoppedError as StoppedError
+from totem_sim.solver.stopping import stoppable
 
 _LOG_TURNS = 1 << 16
 _GRACE_SECONDS = 0.3  # for a player to answer, once its run has been stopped
-
-
-class StoppedError(Exception):
-    """A chunk was abandoned because the run is over."""
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,25 @@ class Played:
 class Match:
     """Plays any games of one set-up. Threads may share it."""
 
-    def __init__(self, setup: Setup, draws: Draws, humans: Collection[int] = ()) -> None:
-        """Play pauses when one of the `humans`, who are places in the line-up, is to move."""
+    def __init__(
+        self,
+        setup: Setup,
+        draws: Draws,
+        humans: Collection[int] = (),
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Play pauses when one of the `humans`, who are places in the line-up, is to move.
+
+        Setting `stop` ends what must first be solved, with a StoppedError.
+        """
         self.setup, self._draws, layout = setup, draws, setup.layout
-        self._choosers = [
-            chooser.Chooser(HUMAN) if place in humans else chooser.prepare(layout, player)
-            for place, player in enumerate(setup.players)
-        ]
+        with stoppable(stop):
+            self._choosers = [
+                chooser.Chooser(HUMAN) if place in humans else chooser.prepare(layout, player)
+                for place, player in enumerate(setup.players)
+            ]
+            self._line_up = _line_up(setup, draws, self._choosers)
         self.tables = TableSet(layout, layout.colours.index(draws.studied or layout.colours[0]))
-        self._line_up = _line_up(setup, draws, self._choosers)
         self._busy: dict[int, tuple[LineUp, Workspace]] = {}
         self._stopped: list[bool] = []  # shared with its copies, as `_busy` is
         play_games.load()
@@ -118,6 +128,12 @@ class Match:
             match._line_up["cycles"][slot] = 0
         return match
 
+    def apart(self) -> "Match":
+        """These games, to be stopped or played on whatever becomes of this match."""
+        match = self._copy()
+        match._busy, match._stopped, match._line_up["stop"] = {}, [], False
+        return match
+
     def _copy(self) -> "Match":
         match = copy.copy(self)
         match._line_up = copy.copy(self._line_up)
@@ -125,7 +141,7 @@ class Match:
 
     def _play(self, games: range, log_size: int, start: Start | None = None) -> Played:
         outcomes, log = zeros(len(games), state.OUTCOME), zeros(log_size, state.LOG)
-        memory = np.zeros((2, MAX_PLAYERS * state.MEMORY_BYTES), np.uint8)
+        memory = np.empty((2, MAX_PLAYERS * state.MEMORY_BYTES), np.uint8)
         alike = {"log": address(log) if log_size else 0, "log_size": log_size, "chosen": NO_ACTION}
         if start is not None:
             alike |= {"dealer": take_up.load().address, "start": address(start)}
@@ -199,4 +215,14 @@ def _line_up(setup: Setup, draws: Draws, choosers: list[chooser.Chooser]) -> Lin
     for slot, purpose in _purposes(setup).items():
         line_up["keys"][slot] = draws.key(setup.seed, purpose)
     line_up["cycles"][_studied_slots(setup, draws)] = draws.cycle - 1
+    _note_spite(line_up, setup, draws)
     return line_up
+
+
+def _note_spite(line_up: LineUp, setup: Setup, draws: Draws) -> None:
+    for seat, player, neighbour in setup.spites:
+        if setup.layout.colours[seat] != draws.studied:
+            heads, feet = worst_arrangement(setup.layout, seat, setup.handicaps[player])
+            first_head = setup.layout.seats[seat].first_head
+            line_up["is_spited"][seat, player, neighbour] = True
+            line_up["worst"][seat, player] = in_slots((first_head, *heads), feet)

@@ -5,6 +5,7 @@ order given, the options `--board`, `--players`, `--seats` and `--first`, `--set
 variant or a value of `--vary`. `with_options` applies all but the last, and `edited` each step.
 """
 
+import itertools
 import re
 import shlex
 from collections.abc import Iterable, Mapping
@@ -13,14 +14,12 @@ from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, stored_name
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, Board, load_board
 from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
-from totem_sim.game.rules import SETTINGS, STANDARD, Rules, load_rules
+from totem_sim.game.rules import CARD_FIELDS, SETTINGS, STANDARD, Rules, load_rules, toml_line
 from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player, read_line_up, read_player
 from totem_sim.version import RULES_VERSION
@@ -77,7 +76,24 @@ class Setup:
             raise InputError(f"first={self.first}, but the colours in play are {playing}")
         if self.first.startswith("player") and int(self.first[-1]) > len(self.players):
             raise InputError(f"first={self.first}, but the line-up has {len(self.players)}")
+        for seat, player, _ in self.spites:
+            from totem_sim.solver.spite import check_spite  # it loads numba
+
+            check_spite(layout, seat, self.handicaps[player])
         return layout
+
+    @property
+    def spites(self) -> list[tuple[int, int, int]]:
+        """Each seat and player whose pieces may be chosen, with the neighbour who chooses."""
+        count, seating = len(self.players), self.fixed_seating
+        return [
+            (seat, player, neighbour)
+            for player, neighbour in itertools.permutations(range(count), 2)
+            if self.rules.spite or self.players[neighbour].options["spite"]
+            for seat in range(count)
+            if self.seats != "fixed"
+            or (seating[seat], seating[(seat + 1) % count]) == (player, neighbour)
+        ]
 
     @property
     def labels(self) -> list[str]:
@@ -162,7 +178,7 @@ class Setup:
         return setup
 
     def _with(self, key: str, value: Any) -> "Setup":
-        if key in SETTINGS or key.partition(".")[0] in ("card", "deck"):
+        if key in SETTINGS or key.partition(".")[0] in CARD_FIELDS:
             return replace(self, rules=self.rules.changed({key: value}))
         if key == "rules" and isinstance(value, list | tuple):
             return reduce(lambda setup, source: setup._with(key, source), value, self)
@@ -291,7 +307,7 @@ def changes_text(changes: Changes) -> str:
 
 def _toml_lines(keys: Changes) -> str:
     # Dotted keys, and no tables: a line that somebody adds at the end then means what it says.
-    return "".join(key + tomli_w.dumps({"_": value})[1:] for key, value in keys.items())
+    return "".join(f"{toml_line(key, value)}\n" for key, value in keys.items())
 
 
 def _place_and_option(key: str, players: int) -> tuple[int, str]:

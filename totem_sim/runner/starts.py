@@ -20,6 +20,7 @@ def start_at(setup: Setup, position: Position, action: int = NO_ACTION) -> Start
     start = new(START, action=action, is_bare=True)
     public, secrets, outcome = (start["game"][part] for part in ("position", "secrets", "outcome"))
     public["turn"], public["to_move"] = position.turn, position.to_move
+    public["round_starter"] = position.round_starter
     public["last_pickup"], public["pieces"] = position.turn, NOWHERE
     public["last_turn"], outcome["first"] = setup.rules.max_rounds * count, position.first
     for index, (seat, standing) in enumerate(zip(layout.seats, position.seats, strict=True)):
@@ -36,13 +37,13 @@ def start_at(setup: Setup, position: Position, action: int = NO_ACTION) -> Start
         if standing.totem is None:
             public["totem"][index] = layout.board.centre[0]
             public["arrived"] |= 1 << index
-            public["last_turn"] = position.turn + -position.turn % count
         else:
             public["totem"][index] = standing.totem
+        public["skipped"] |= standing.misses_turn << index
         hand = standing.hand or ()
         secrets["hand"][index] = hand_of(hand)
-        secrets["surplus"][index] = position.surplus(layout, index)
-        start["owed"][index] = position.cards_held(layout, index, hand_size) - len(hand)
+        secrets["surplus"][index] = standing.extra_cards
+        start["owed"][index] = standing.cards_held(hand_size) - len(hand)
     pile = np.repeat(np.arange(len(setup.rules.deck)), position.unseen(setup.rules.deck))
     secrets["pile"][: len(pile)], secrets["pile_size"] = pile, len(pile)
     discards = position.discards
@@ -66,8 +67,13 @@ def position_of(game: state.Game, seats: int) -> Position:
             left(seat, range(1 + PLACED)),
             left(seat, range(1 + PLACED, LOOSE)),
             tuple(cards_in(game["secrets"]["hand"][seat])),
+            int(game["secrets"]["surplus"][seat]),
+            bool((public["skipped"] >> seat) & 1),
         )
         for seat in range(seats)
     )
     discards = np.repeat(np.arange(len(public["discards"])), public["discards"]).tolist()
-    return Position(standings, int(public["to_move"]), int(public["turn"]), tuple(discards))
+    starters = int(game["outcome"]["first"]), int(public["round_starter"])
+    return Position(
+        standings, int(public["to_move"]), int(public["turn"]), tuple(discards), *starters
+    )

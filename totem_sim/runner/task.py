@@ -36,10 +36,12 @@ class Task(Generic[Counts]):
     rolls_out: bool = False  # or plays on from positions
 
 
-def prepare(task: Task[Any], started: list[Match] | None = None) -> list[Match]:
+def prepare(
+    task: Task[Any], started: list[Match] | None = None, stop: threading.Event | None = None
+) -> list[Match]:
     """`started` gets each match before it plays anything, so that it can be stopped."""
     started = [] if started is None else started
-    matches = [Match(side.setup, side.draws) for side in task.sides]
+    matches = [Match(side.setup, side.draws, stop=stop) for side in task.sides]
     for match in matches:
         started.append(match)
         warn_of_memory(match.setup.players, match.play)

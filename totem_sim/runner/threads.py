@@ -1,5 +1,6 @@
 """Playing chunks on this machine's threads."""
 
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -15,11 +16,12 @@ class Threads:
         self.size = jobs
         self._pool = ThreadPoolExecutor(jobs, "totem-sim")
         self._matches: list[Match] = []
+        self._stop = threading.Event()
 
     def start(self, task: Task[Any]) -> None:
-        self._task, self._matches = task, []
+        self._task, self._matches, self._stop = task, [], threading.Event()
         try:
-            interruptibly(partial(prepare, task, self._matches))
+            interruptibly(partial(prepare, task, self._matches, self._stop))
         except KeyboardInterrupt:
             self.abandon()
             raise
@@ -28,6 +30,7 @@ class Threads:
         return self._pool.submit(play_chunk, self._task, self._matches, games)
 
     def abandon(self) -> None:
+        self._stop.set()
         for match in self._matches:
             match.stop()
 

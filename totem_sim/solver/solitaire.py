@@ -90,6 +90,21 @@ def solve(
     return _solution(game), frame
 
 
+def pars(layout: Layout, seat: Seat, young: bool) -> dict[Arrangement, float | None]:
+    """The par of each of a seat's arrangements."""
+    solution, frame = solve(layout, seat, young)
+    return {
+        (heads, feet): solution.par(
+            (tuple(frame[s] for s in heads), tuple(frame[s] for s in feet)), frame[seat.start]
+        )
+        for heads, feet in seat.arrangements()
+    }
+
+
+def check_size(layout: Layout, seat: Seat, young: bool) -> None:
+    _states(_shared_game(layout, seat, young, ())[0])
+
+
 def covers(layout: Layout, seat: Seat, young: bool, left: Arrangement) -> bool:
     """Whether a seat's solution has values for these heads and feet."""
     game = Solitaire(replace(layout, seats=(seat,)), young)
@@ -139,6 +154,7 @@ def _announce() -> None:
     logging.getLogger("totem_sim").info("Solving the game played alone (kept for later runs).")
 
 
+@lru_cache(maxsize=16)
 def _states(game: Solitaire) -> dict[Left, int]:
     """Number every set of pieces that can be left, each after those that it leads to."""
     hand_size, arrangements = game.layout.rules.hand_size, game.seat.count_arrangements()
@@ -195,6 +211,7 @@ def _presence(game: Solitaire, left: int) -> np.float32:
     return np.float32(0.2 + 0.7 * left / (game.seat.pieces - 1))
 
 
+@lru_cache(maxsize=4096)
 def _chance(kept: Kept, deck: tuple[int, ...]) -> float:
     orders = math.factorial(len(kept)) // math.prod(map(math.factorial, Counter(kept).values()))
     return float(orders * math.prod(deck[card] for card in kept) / sum(deck) ** len(kept))

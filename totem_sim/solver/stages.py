@@ -33,6 +33,7 @@ from totem_sim.engine.tables import TableSet
 from totem_sim.game.cards import MAX_KINDS, Card
 from totem_sim.game.layout import Layout
 from totem_sim.game.squares import SQUARES, Square
+from totem_sim.solver.stopping import check_stop
 
 NEVER = np.float32(1e30)  # the value of a state from which the totem cannot finish
 POSSIBLE = 1e6  # a value above this has a share of NEVER in it
@@ -103,6 +104,7 @@ class Solver:
 
         `clutter`, in the form of `occupied`, is in the way too, but its squares get values.
         """
+        check_stop()
         stage, position = self._stage, self._stage["position"]
         is_finishing = self._centre[0] in exits
         stage["barred"] = self._tables.record["walls"] | rows_of((*obstacles, *exits))

@@ -42,6 +42,9 @@ class View(NamedTuple):
     board: Any  # a read-only array: the Cell of each square
     owner: Any  # a read-only array: the colour of what is on each square, or -1
     heights: tuple[int, ...]  # pieces in each colour's totem, from 1; 0 if not in play
+    effects: tuple[int, ...]  # the Effect of each card
+    skipped: tuple[bool, ...]  # by colour: whether it is to miss its next turn
+    round_starter: int  # the colour that started this round
     stream: Any  # the state behind random(), not for other use
 
     def random(self) -> float:

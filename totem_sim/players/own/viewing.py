@@ -61,7 +61,7 @@ def narrower(kinds: int) -> Callable[[View], View]:
 
     def narrowed(view: View) -> View:
         counts = view.hand[:kinds], view.discards[:kinds], view.deck[:kinds]
-        return View(*(view[:5] + counts + view[8:]))
+        return View(*(view[:5] + counts + view[8:11] + (view.effects[:kinds],) + view[12:]))
 
     return narrowed
 
@@ -85,10 +85,10 @@ def _counts(cards: Array) -> tuple[int, ...]:
 def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> View:
     """With counts for MAX_KINDS kinds of card; see `narrower`."""
     board, owner = ground.cells.copy(), np.full(SQUARES, -1, np.int8)
-    heights = np.zeros(len(COLOURS), np.int64)
+    heights, skipped = np.zeros(len(COLOURS), np.int64), np.zeros(len(COLOURS), np.bool_)
     for seat in range(tables.seats):
         colour = tables.colour[seat]
-        heights[colour] = height(position, seat)
+        heights[colour], skipped[colour] = height(position, seat), (position.skipped >> seat) & 1
         for slot in range(LOOSE):
             if (position.left[seat] >> slot) & 1:
                 square = position.pieces[seat, slot]
@@ -97,10 +97,10 @@ def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> V
         if not (position.arrived >> seat) & 1:
             board[position.totem[seat]], owner[position.totem[seat]] = Cell.TOTEM.value, colour
     totem, wanted = as_int(position.totem[turn.seat]), position.targets[turn.seat, :LOOSE]
-    counts = np.empty((3, MAX_KINDS), np.int64)
+    counts = np.empty((4, MAX_KINDS), np.int64)
     for card in range(MAX_KINDS):
         counts[0, card], counts[1, card] = copies(turn.hand, card), position.discards[card]
-        counts[2, card] = tables.deck[card]
+        counts[2, card], counts[3, card] = tables.deck[card], tables.effect[card]
     list_actions(turn)
     actions = [
         Action(as_int(CARD_OF[action]), as_int(tables.destination[totem, action]))
@@ -122,6 +122,9 @@ def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> V
         _read_only(board),
         _read_only(owner),
         (heights[0], heights[1], heights[2], heights[3]),
+        _counts(counts[3]),
+        (skipped[0], skipped[1], skipped[2], skipped[3]),
+        as_int(tables.colour[position.round_starter]),
         turn.stream,
     )
 

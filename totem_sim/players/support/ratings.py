@@ -3,6 +3,9 @@
 A *judge* has the shape of a player. It lists a turn's actions in `turn.actions` and rates them in
 `turn.ratings`: the turns that it expects to need after this one, so 0 for a move that wins, and
 never less. It returns the place in that list of its favourite.
+
+Where cards have effects, effects.py has first noted what each action forgoes by not having the best
+effect on offer, and a judge adds that.
 """
 
 from dataclasses import dataclass
@@ -15,13 +18,21 @@ from totem_sim.engine.jit import EntryPoint, as_int, callback, inlined, unsigned
 from totem_sim.engine.lanes import LANES
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call, count_bits, nth_bit, record_at
-from totem_sim.engine.records import Address, Record, address, dtype_of, field, new
-from totem_sim.engine.state import PLAYER, Position, Tables, Turn
+from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
+from totem_sim.engine.state import MOST_LISTED, PLAYER, Position, Tables, Turn
 from totem_sim.engine.streams import below
 from totem_sim.engine.vectors import Vector
 from totem_sim.players.support.chooser import Chooser
 
 UNRATED = np.float32(np.inf)
+JUDGE_BYTES = 1 << 16  # at the start of a seat's memory
+
+
+class Forgone(Record):
+    turns: Array = field(np.float32, MOST_LISTED)  # in step with a turn's actions
+
+
+FORGONE = dtype_of(Forgone)
 
 
 class Judging(Record):
@@ -47,6 +58,19 @@ class Judge:
     def chooser(self) -> Chooser:
         """The player that follows this judge."""
         return Chooser.of(choose, self.record(), self)
+
+
+@inlined
+def forgone(turn: Turn, index: int) -> float:
+    if not turn.forgone:
+        return np.float32(0)  # type: ignore[return-value]
+    return record_at(turn.forgone, FORGONE).turns[index]  # type: ignore[no-any-return]
+
+
+@inlined
+def add_forgone(turn: Turn) -> None:
+    for index in range(turn.count if turn.forgone else 0):
+        turn.ratings[index] += record_at(turn.forgone, FORGONE).turns[index]
 
 
 @inlined

@@ -34,9 +34,9 @@ _LACKS = Option(
     "none",
     partial(
         values.choice,
-        choices=("none", "route", "keep_cards", "dump_passes", "save_slides", "steer"),
+        choices=("none", "route", "keep_cards", "dump_passes", "save_slides", "steer", "effects"),
     ),
-    "a habit that it does without: route, keep_cards, dump_passes, save_slides or steer",
+    "a habit that it does without: route, keep_cards, dump_passes, save_slides, steer or effects",
 )
 _COUNTS = Option(True, values.boolean, "whether it remembers the cards played")
 # Where the default is None, the setting of the same name holds.
@@ -45,6 +45,9 @@ ANY_PLAYER = {
     "pieces": Option(None, SETTINGS["pieces"].read, "height at which its totem is complete"),
     "hand_size": Option(None, SETTINGS["hand_size"].read, "number of cards in its hand"),
     "mistakes": _MISTAKES,
+    "spite": Option(
+        False, values.boolean, "choice of the worst arrangement for the player on its right"
+    ),
 }
 
 # One line for each file in players/ that is a player, from the weakest to the strongest.

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any
 
 from totem_sim.analysis.common.result import rounded
-from totem_sim.analysis.replay import Replay, Scene
+from totem_sim.analysis.replay import Replay
 from totem_sim.present.web.data import cards_data, move_data
 from totem_sim.present.words import card_title, goal_words, reworded, rules_words
+from totem_sim.runner.transcript import Scene
 
 
 def viewer_data(

@@ -1,0 +1,48 @@
+"""What a card does besides moving its totem."""
+
+from totem_sim.engine.jit import as_int, outlined
+from totem_sim.engine.position import is_occupied, next_seat, note_nearness, occupy, vacate
+from totem_sim.engine.state import NOBODY, Position, Tables
+from totem_sim.game.cards import Card, Effect
+from totem_sim.game.squares import Square
+
+NONE, AGAIN, SKIP, SWAP, BUMP = (effect.value for effect in Effect)
+_PASS = Card.PASS.value
+
+
+@outlined
+def effect_of(
+    tables: Tables, position: Position, seat: int, card: int, to: Square
+) -> tuple[int, int, Square]:
+    """The effect that a legal action would have, the rival whom it would hit, and where that
+    rival's totem would then stand."""
+    effect, origin = as_int(tables.effect[card]), as_int(position.totem[seat])
+    if to == origin:
+        if card != _PASS:  # it is thrown away
+            return NONE, NOBODY, 0
+    elif is_occupied(position.occupied, to):
+        for rival in range(as_int(tables.seats)):
+            if position.totem[rival] == to and not (position.arrived >> rival) & 1:
+                start = as_int(tables.start[rival])
+                goes_home = effect == BUMP and not is_occupied(position.occupied, start)
+                return effect, rival, start if goes_home else origin
+        if not position.left[seat]:  # it reaches the centre
+            return NONE, NOBODY, 0
+    rival = next_seat(tables, seat)
+    if (
+        effect == SKIP
+        and rival != seat
+        and not ((position.arrived | position.skipped) >> rival) & 1
+    ):
+        return SKIP, rival, as_int(position.totem[rival])
+    return AGAIN if effect == AGAIN else NONE, NOBODY, 0
+
+
+@outlined
+def displace(tables: Tables, position: Position, seat: int, rival: int, rival_to: Square) -> None:
+    """Make a swap or a bump: the seat's totem takes the square of its rival's."""
+    vacate(position.occupied, position.totem[seat])
+    occupy(position.occupied, rival_to)
+    position.totem[seat], position.totem[rival] = position.totem[rival], rival_to
+    note_nearness(tables, position, seat)
+    note_nearness(tables, position, rival)
