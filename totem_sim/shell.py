@@ -5,11 +5,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 
-# PowerShell reads the rest of a line as cmd does. cmd passes this word on, and `main` drops it.
-STOP_PARSING = "--%"
 _BARE_WORD = re.compile(r"(?!-[^-].*[.:])[\w./\\:=+-]+")  # PowerShell would split -a.b in two
-# What PowerShell changes even in double quotes: its own syntax, an empty word, a last backslash.
-_BEYOND_QUOTES = re.compile(r'[$`"“”„]|\\$|^$')
 
 
 def command_line(words: Sequence[str]) -> str:
@@ -18,18 +14,19 @@ def command_line(words: Sequence[str]) -> str:
 
 
 def windows_line(words: Sequence[str]) -> str:
-    """The one form that PowerShell and cmd both take. Nothing keeps cmd from expanding %NAME%."""
+    """One form for PowerShell and cmd.
+
+    There is none for $, ` and curly quotes. Those are escaped for PowerShell, which would run them,
+    and cmd leaves the escapes in the word. Nothing keeps cmd from expanding %NAME%.
+    """
     program, *arguments = words
     # PowerShell takes a line that starts with a quote for a string, so only parts are quoted.
-    line = [re.sub(r"[^\w./\\:-]+", r'"\g<0>"', program)]
-    if any(_BEYOND_QUOTES.search(word) for word in arguments):
-        line.append(STOP_PARSING)
-    return " ".join([*line, *map(_windows_word, arguments)])
+    program = re.sub(r"[^\w./\\:-]+", lambda part: _in_quotes(part[0]), program)
+    quoted = [word if _BARE_WORD.fullmatch(word) else _in_quotes(word) for word in arguments]
+    return " ".join([program, *quoted])
 
 
-def _windows_word(word: str) -> str:
-    if _BARE_WORD.fullmatch(word):
-        return word
+def _in_quotes(text: str) -> str:
     # Backslashes are doubled before a quote. A quote is doubled too, as \" would end cmd's quoting.
-    escaped = re.sub(r'(\\+)("|$)', r"\1\1\2", word).replace('"', '""')
-    return f'"{escaped}"'
+    text = re.sub(r'(\\+)("|$)', r"\1\1\2", text).replace('"', '""')
+    return '"' + re.sub("[$`“”„]", r"`\g<0>", text) + '"'

@@ -168,7 +168,7 @@ def test_a_posix_shell_reads_a_command_as_its_words(words):
     [
         (["t", "--set", "card.ell=ell:3x1", r"C:\b.toml"], r"t --set card.ell=ell:3x1 C:\b.toml"),
         (["t", "a,b", "gap<=1", "@x", "it's", "a&b c"], 't "a,b" "gap<=1" "@x" "it\'s" "a&b c"'),
-        (["t", "$(x)", 'a"&b', "", "c d\\"], 't --% "$(x)" "a""&b" "" "c d\\\\"'),
+        (["t", "$(x)", 'a"&b', "", "c d\\"], 't "`$(x)" "a""&b" "" "c d\\\\"'),
         ([r"C:\Program Files\py.exe", "-m", "-a.b"], r'C:\Program" "Files\py.exe -m "-a.b"'),
     ],
 )

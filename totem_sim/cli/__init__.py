@@ -16,7 +16,6 @@ import click
 from totem_sim.cli import calibrate, design, lab, play, questions, show, strategy
 from totem_sim.errors import InputError, TotemError, note_repeats, printable
 from totem_sim.files import sparing_inputs
-from totem_sim.shell import STOP_PARSING
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -128,7 +127,7 @@ def main() -> NoReturn:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        status = run([word for word in sys.argv[1:] if word != STOP_PARSING])
+        status = run(sys.argv[1:])
     except BaseException:
         # A library that is being imported may turn Ctrl-C into an error of its own.
         if not signals:
