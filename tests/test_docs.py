@@ -41,14 +41,11 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
     for line in "".join(blocks(page, "sh")).splitlines():
         if any(slow in line for slow in TOO_SLOW):
             continue
-        command, _, file = line.replace("2500000", "25").partition(" > ")
-        words = shlex.split(command)[1:]
+        words = shlex.split(line.replace("2500000", "25"))[1:]
         words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
         plays = words[0] not in ("show", "par") and not {"--from", "--precision"} & set(words)
-        status, out, err = run(*words, *["--games", 200] * plays)
+        status, _, err = run(*words, *["--games", 200] * plays)
         assert status == 0, (line, err)
-        if file:
-            (tmp_path / file).write_text(out)
     for code in blocks(page, "python"):
         if "SLURM" not in code:
             exec(code, {})
@@ -80,6 +77,13 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
             assert anchor in [heading.lower().replace(" ", "-").rstrip("?") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
+def test_a_command_can_be_pasted_into_any_shell(page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        unquoted = re.sub(r'"[^"$`]*"|  # .*', "", line)
+        assert re.fullmatch(r"[\w ./:=+-]*", unquoted), f"use double quotes in: {line}"
 
 
 def test_the_recipe_for_a_player_works(tmp_path, monkeypatch):

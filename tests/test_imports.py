@@ -2,6 +2,10 @@
 
 import ast
 import graphlib
+import itertools
+import re
+import sys
+import tomllib
 
 from tests.helpers import ROOT
 
@@ -49,3 +53,12 @@ def test_no_module_imports_itself_by_any_route():
 def test_the_twin_imports_nothing_from_the_product():
     paths = list((ROOT / "tests" / "reference").glob("*.py"))
     assert paths and not [name for path in paths for name in imports(path) if "totem_sim" in name]
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = [project["optional-dependencies"][extra] for extra in ("cluster", "lab", "tune")]
+    requirements = itertools.chain(project["dependencies"], *extras)
+    declared = {re.match(r"[\w-]+", line)[0].replace("-", "_") for line in requirements}
+    imported = {name.partition(".")[0] for names in MODULES.values() for name in names}
+    assert not imported - declared - sys.stdlib_module_names - {"totem_sim"}
