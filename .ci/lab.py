@@ -1,4 +1,4 @@
-"""Check that an installed lab serves the checkout's page, and scores a design."""
+"""Check that an installed lab serves the checkout's page, and scores a new project's design."""
 
 import json
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 
 source = Path(sys.argv[1], "totem_sim")
 command = [Path(sys.executable).with_name("totem-sim"), "lab", "--no-browser", "--port", "0"]
+command += ["--project", "project"]
 opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -26,7 +27,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as lab:
         assert {"index.html", "web/board.js"} <= pages.keys()
         for page, path in pages.items():
             assert fetch(page).read() == path.read_bytes(), page
-        design = json.load(fetch("api/about", {}))["standard"]
+        design = json.load(fetch("api/project", {}))["design"]
         assert any(
             "result" in json.loads(line) for line in fetch("api/scorecard", {"design": design})
         )

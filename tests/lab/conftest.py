@@ -1,7 +1,8 @@
-"""One server and one browser, for all of the lab's tests."""
+"""One server and one browser, for all of the lab's tests. Each test gets an empty project."""
 
 import json
 import shutil
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -9,32 +10,66 @@ from playwright.sync_api import sync_playwright
 
 from totem_sim.analysis.common import defaults
 from totem_sim.lab import balance
-from totem_sim.lab.server import serving
+from totem_sim.lab.project import Project
+from totem_sim.lab.server import listen, serving
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
-    monkeypatch.setattr(balance, "LOOKS", (100, 600))
+    monkeypatch.setattr(balance, "LOOKS", (600,))
     monkeypatch.setattr(balance, "_FIRST_WORTH_SHOWING", 600)
+    monkeypatch.setitem(defaults.GAMES, "advise", 400)
     monkeypatch.setitem(defaults.GAMES, "review", 400)
     monkeypatch.setitem(defaults.REPORT_GAMES, "quick", 200)
 
 
-@pytest.fixture(scope="package")
-def address():
-    with serving(None, 0) as address:
+@pytest.fixture
+def unscored(monkeypatch):
+    """For tests that read no figure: each new board would first be solved."""
+    monkeypatch.setattr(balance, "scorecards", lambda asked, run: ())
+
+
+@contextmanager
+def lab_on(folder, port=0):
+    project = Project(folder)
+    project.open(None, ())
+    with listen(port) as listener, serving(project, listener) as address:
         yield address
+
+
+@pytest.fixture(scope="package")
+def shared_lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    with lab_on(folder) as address:
+        yield folder, address
+
+
+@pytest.fixture
+def folder(shared_lab):
+    folder, project = shared_lab[0], Project(shared_lab[0])
+    with project._held():
+        for path in folder.glob("[!.]*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    project.open(None, ())
+    return folder
+
+
+@pytest.fixture
+def address(shared_lab, folder):
+    return shared_lab[1]
 
 
 class Api(httpx.Client):
     def ask(self, route, body):
         """The last result of any route, or its {"error": message}."""
-        response = self.post(f"api/{route}", json=body)
-        assert response.status_code < 500
+        text, kind = json.dumps(body), {"content-type": "application/json"}
+        response = self.post(f"api/{route}", content=text, headers=kind)
+        assert response.status_code != 500
         if response.headers["content-type"] == "application/json":
             return response.json()
         lines = [json.loads(line) for line in response.text.splitlines()]
@@ -43,7 +78,7 @@ class Api(httpx.Client):
         return [line["result"] for line in lines if "result" in line][-1]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
 def api(address):
     with Api(base_url=address, timeout=300, trust_env=False) as client:
         yield client
@@ -59,30 +94,40 @@ def browser():
     if not CHROMIUM:
         pytest.skip("there is no Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-background-networking"]
-        )
+        args = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=args)
+
+
+@pytest.fixture(scope="package")
+def window(browser):
+    """A new window costs twice what a new tab does, so those who can share this one."""
+    context = browser.new_context(**LAPTOP)
+    context.new_page()  # it stays open
+    return context
 
 
 @pytest.fixture
-def visit(browser, address):
-    """Open the page as a new user. No script may fail, and nothing may come from elsewhere."""
-    faults, contexts = [], []
+def visit(browser, window, address):
+    """Open the page in a new tab. No script may fail, and nothing may come from elsewhere."""
+    faults = []
+    with ExitStack() as opened:
 
-    def visit(at=address, **device):
-        device = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"} | device
-        contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(120_000)  # the engine may first be compiled
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda r: r.url.startswith((at, "blob:")) or faults.append(r.url))
-        page.goto(at)
-        page.wait_for_selector("#legend, #lacks")
-        return page
+        def visit(at=address, **device):
+            """A `device` gets a window and a storage of its own."""
+            context = (
+                opened.enter_context(browser.new_context(**LAPTOP | device)) if device else window
+            )
+            page = opened.enter_context(context.new_page())
+            page.set_default_timeout(120_000)  # the engine may first be compiled
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+            page.on(
+                "console", lambda line: "Security Policy" in line.text and faults.append(line.text)
+            )
+            page.on("request", lambda r: r.url.startswith((at, "blob:")) or faults.append(r.url))
+            page.goto(at)
+            page.wait_for_selector("#legend, #lacks")
+            return page
 
-    yield visit
-    for context in contexts:
-        context.close()
+        yield visit
     assert not faults

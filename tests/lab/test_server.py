@@ -4,6 +4,7 @@ import base64
 import gc
 import importlib.util
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -12,25 +13,30 @@ import time
 import weakref
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import totem_sim
 from tests.helpers import ROOT
 from totem_sim import cli
+from totem_sim.files import cache_folder
 from totem_sim.game import values
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import SETTINGS, Rules, Setting
-from totem_sim.lab import balance, runs
+from totem_sim.lab import balance, guard, runs
+from totem_sim.lab.project import Project
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
 
 def upload(api, design, kind, text):
-    content = base64.b64encode(text.encode()).decode()
+    content = base64.b64encode(text if isinstance(text, bytes) else text.encode()).decode()
     return api.ask("upload", {"kind": kind, "content": content, "design": design})
 
 
@@ -43,17 +49,19 @@ def until(is_so):
 
 def test_only_its_own_page_is_answered(api, address):
     port = urlsplit(address).port
-    own = {"host": f"localhost:{port}", "origin": f"http://localhost:{port}"}
-    assert "default-src 'self'" in api.get("", headers=own).headers["content-security-policy"]
-    for name, value in [
-        ("host", f"lab.example:{port}"),
-        ("host", f"localhost.example:{port}"),
-        ("origin", "http://lab.example"),
-        ("origin", f"http://127.0.0.1:{port + 1}"),
-        ("origin", "null"),
+    for host in (f"localhost:{port}", f"localhost:{port + 1}"):  # the second, through a tunnel
+        own = {"host": host, "origin": f"http://{host}"}
+        assert "default-src 'self'" in api.get("", headers=own).headers["content-security-policy"]
+    for name, value, status in [
+        ("host", f"lab.example:{port}", 400),
+        ("host", f"localhost.example:{port}", 400),
+        ("origin", "http://lab.example", 403),
+        ("origin", f"http://127.0.0.1:{port + 1}", 403),
+        ("origin", "null", 403),
     ]:
-        assert api.get("", headers={name: value}).status_code == 403
-        assert api.post("api/about", headers={name: value}).status_code == 403
+        assert api.get("", headers={name: value}).status_code == status
+        assert api.post("api/about", headers={name: value}).status_code == status
+    assert api.post("api/project", json={}, headers={"x-project": "another"}).status_code == 503
     for page in ("web/data.py", "%2e%2e/app.py", "web/%2e%2e/words.py", "docs", "openapi.json"):
         assert api.get(page).status_code == 404
 
@@ -84,6 +92,9 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
             api.ask("scorecard", {"design": design, "baseline": faulty}),
             api.ask("map", {"design": faulty, "kind": "flow", "count": 2}),
             api.ask("card", {"design": faulty, "name": "a", "moves": "straight:3"}),
+            api.ask("change", {"step": "a", "before": design, "after": faulty}),
+            api.ask("add-version", {"name": "a", "design": faulty}),
+            api.ask("bring-in", {"design": faulty}),
         ]
         assert all(list(answer) == ["error"] for answer in answers), faulty
     for key, value in keys.items():
@@ -97,9 +108,93 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
     assert opened >= {board, rules, player}  # as they would be, had a request reached that
 
 
-def test_limits(api, design):
-    for size in (300_000, 600_000):
-        assert "limit of 256 KiB" in upload(api, design, "rules", "#" * size)["error"]
+def test_what_the_command_line_opens_the_lab_opens(api, design, tmp_path):
+    moves = "+".join(
+        f"straight:{low}-{high}" for high in range(1, 16) for low in range(1, high + 1)
+    )
+    files = {
+        "board": load_board("small").to_toml().replace("Reconstruction", "é" * 100_000),
+        "rules": f'extra_cards = {[0] * 17}\ncard.long = "{moves}"',
+    }
+    for kind, text in files.items():
+        (tmp_path / f"{kind}.toml").write_text(text, "utf-8")
+        design = upload(api, design, kind, text)
+    assert api.ask("reading", design)["unfit"] == {}
+    project = Project(tmp_path / "project")
+    project.open(load_board(tmp_path / "board.toml"), [tmp_path / "rules.toml"])
+    assert project.view()["design"] == design and len(design["board"]["description"]) > 100_000
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("board", "#" * 300_000),
+        ("board", 'name = "a"\ngrid = "R?"'),
+        ("rules", load_board("small").to_toml()),
+        ("rules", "extra_cards = [4]"),
+    ],
+    ids=["large", "square", "board as rules", "value"],
+)
+def test_an_upload_is_refused_in_the_command_lines_words(kind, text, api, design, run, tmp_path):
+    (file := tmp_path / "file.toml").write_text(text)
+    expected = f"Error: {file}: {upload(api, design, kind, text)['error']}\n"
+    assert run("simulate", f"--{kind}", file)[2] == expected
+    assert run("lab", "--port", 0, "--project", tmp_path / "new", f"--{kind}", file)[2] == expected
+
+
+RULES = (
+    b'hand_size = 4\ncard.q = "ell:2x1"\nheads.red = ["e1"]\nplayer2.mistakes = 0.5\nfirst = "red"'
+)
+SCRAPS = [
+    b"",
+    b"\n",
+    b'"',
+    b"[",
+    b".",
+    b"=",
+    b"\xff",
+    b"\0",
+    b"\\ud800",
+    b"9" * 5000,
+    b"nan",
+    b"{}",
+]
+DAMAGE = st.tuples(st.floats(0, 1), st.integers(0, 9), st.sampled_from(SCRAPS) | st.binary())
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.just("\ud800"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=80)
+@given(st.sampled_from(["board", "rules"]), st.lists(DAMAGE, min_size=1, max_size=2))
+def test_a_damaged_upload_is_read_or_refused(api, design, kind, damages):
+    content = RULES if kind == "rules" else load_board("small").to_toml().encode()
+    for share, cut, scrap in damages:
+        at = int(share * len(content))
+        content = content[:at] + scrap + content[at + cut :]
+    answer = upload(api, design, kind, content)
+    assert list(answer) == ["error"] or "cards" in api.ask("reading", answer)
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(["name", "description", "grid", "first_head", *SETTINGS][:20]), JSON)
+def test_a_damaged_design_is_saved_or_refused(api, key, value):
+    before = api.ask("project", {})["design"]
+    part = "settings" if key in SETTINGS else "board"
+    after = before | {part: before[part] | {key: value}}
+    answer = api.ask("change", {"step": "a", "before": before, "after": after})
+    view = api.ask("project", {})
+    assert (view["design"], view["faults"]) == (answer.get("design", before), [])
+
+
+def test_limits(api, design, monkeypatch):
+    wordy = design | {"board": design["board"] | {"description": '"' * 200_000}}
+    assert "limit of 256 KiB" in api.ask("reading", wordy)["error"]
+    with monkeypatch.context() as patch:
+        patch.setattr(guard, "MAX_REQUEST_BYTES", 1000)
+        assert "limit of 256 KiB" in upload(api, design, "rules", "#" * 1000)["error"]
     assert api.post("api/reading", content=iter([b"{}"])).status_code == 411
     huge = design | {"board": {"name": "huge", "grid": ["." * 17] * 17}}
     assert "the limit is 16" in api.ask("scorecard", {"design": huge})["error"]
@@ -193,33 +288,41 @@ def test_no_hand_is_sent_but_the_movers(players, api, design):
     assert api.ask("table", asked)["winner"] == game.winner
 
 
-def test_what_stops_it_starting_gets_one_line(run, address, monkeypatch):
+def test_what_stops_it_starting_gets_one_line(run, address, folder, monkeypatch):
     port = urlsplit(address).port
+    usual = {"--port": 0, "--project": folder}
     for words, said in [
-        (["--port", port], f"port {port} is taken"),
+        (["--port", port, "--board", "small"], f"port {port} is taken"),
         (["--port", "http"], "port must be a whole number"),
         (["--board", "standrad"], "did you mean standard"),
         (["--rules", "none.toml"], "none.toml"),
+        (["--project", folder / "board.toml"], "a project needs a folder"),
     ]:
-        status, _, err = run("lab", "--no-browser", *words)
+        status, _, err = run(
+            "lab", "--no-browser", *chain(*(usual | dict([words[:2], words[-2:]])).items())
+        )
         assert (status, err.count("\n")) == (2, 1) and said in err
+    assert load_board(folder / "board.toml").name == "standard"
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     status, _, err = run("lab")
     assert (status, err.count("\n")) == (2, 1) and "pip install fastapi uvicorn" in err
 
 
-def test_it_opens_on_a_design_and_ctrl_c_stops_a_run():
+def test_it_opens_on_a_design_and_ctrl_c_stops_a_run(tmp_path):
     words = ["lab", "--no-browser", "--port", "0", "--board", "small", "--rules", "young"]
     command = [sys.executable, "-m", "totem_sim", *words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as lab:
+    home = {"HOME": str(tmp_path), "XDG_DATA_HOME": "", "TOTEM_SIM_CACHE": str(cache_folder())}
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | home, text=True, **pipes) as lab:
         try:
             address = lab.stdout.readline().split()[4]
             assert address.startswith("http://127.0.0.1:")
+            folder = Path(lab.stdout.readline().partition(" saved in ")[2].strip())
+            assert folder.is_relative_to(tmp_path)
+            assert load_board(folder / "board.toml").name == "small"
             client = httpx.Client(base_url=address, timeout=300, trust_env=False)
-            opening = client.post("api/about").json()["opening"]
-            assert opening["board"]["name"] == "small"
-            assert opening["settings"] == {"alternate": False}
+            opening = client.post("api/project", json={}).json()["design"]
+            assert opening["settings"] == {"alternate": "false"}
             with client.stream("POST", "api/scorecard", json={"design": opening}) as stream:
                 lines = stream.iter_lines()
                 next(lines)

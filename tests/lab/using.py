@@ -1,5 +1,8 @@
 """What a user does on the page, and sees there."""
 
+import json
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 expect.set_options(timeout=120_000)
@@ -28,12 +31,19 @@ def enter(page, field, text):
     page.keyboard.press("Enter")
 
 
-def kept(page):
-    return page.evaluate("JSON.parse(localStorage.getItem('totem-lab-1'))")
+def project_of(page):
+    """What the page's project holds on the disk, once all has been saved."""
+    page.wait_for_selector('#where[data-state="saved"]')
+    return json.loads(Path(page.get_attribute("#where", "title"), "lab.json").read_text())
 
 
 def grid(page):
-    return kept(page)["design"]["board"]["grid"]
+    return project_of(page)["design"]["board"]["grid"]
+
+
+def look_again(page):
+    """Come back to a tab, which then asks for news without waiting for its next second."""
+    page.evaluate("dispatchEvent(new Event('visibilitychange'))")
 
 
 def measured(page):
@@ -43,3 +53,27 @@ def measured(page):
         """Object.fromEntries([...document.querySelectorAll("[data-measure]")].map((row) =>
             [row.dataset.measure, [...row.querySelectorAll(".figure")].map(f => f.textContent)]))"""
     )
+
+
+def play_on(page, game):
+    """Make the reference game's first legal move on the page too."""
+    expect(page.locator("#game")).to_have_attribute("data-state", "turn")
+    hand = page.locator("#hand button").evaluate_all("cards => cards.map(c => c.dataset.card)")
+    seat = game.position.seats[game.position.to_move]
+    assert hand == [game.setup.rules.cards[card] for card in seat.hand]
+    made = len(game.turns)
+    game.push(game.legal_actions()[0])
+    turn = game.turns[made]
+    page.keyboard.press(str(hand.index(turn["card"]) + 1))
+    if turn["to"]:
+        page.mouse.click(*middle(page, turn["to"], "play-board"))
+    else:
+        page.click("#moves button.primary >> nth=-1")
+    expect(page.locator("#turns li")).to_have_count(len(game.turns))
+
+
+def deal(page, number=7):
+    page.evaluate(f"Math.random = () => {(number + 0.5) / 1_000_000}")
+    press(page, "Deal")
+    page.wait_for_selector("#game")
+    return project_of(page)["game"]["number"]

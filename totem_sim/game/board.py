@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import tomli_w
 
@@ -93,6 +93,15 @@ class Board:
     def label(self) -> str:
         return f"{self.name} (reconstruction)" if self.is_reconstruction else self.name
 
+    @property
+    def chosen_heads(self) -> dict[str, str]:
+        """By colour, the first heads that settle a tie."""
+        return {
+            COLOURS[colour]: square_name(head)
+            for colour, head in enumerate(self.first_heads)
+            if len(_nearest_marks(self.cells, colour)) > 1
+        }
+
     def squares(self, characters: str) -> tuple[Square, ...]:
         return tuple(square for square, cell in self.cells.items() if cell in characters)
 
@@ -111,14 +120,8 @@ class Board:
         }
 
     def to_toml(self) -> str:
-        text = tomli_w.dumps({"name": self.name, "description": self.description})
-        if self.is_derived:
-            text += "reconstruction = true  # made from one; delete this line for a real board\n"
-        text += 'grid = """\n' + "".join(" ".join(row) + "\n" for row in self.grid) + '"""\n'
-        for colour, head in enumerate(self.first_heads):
-            if len(_nearest_marks(self.cells, colour)) > 1:
-                text += f'first_head.{COLOURS[colour]} = "{square_name(head)}"\n'
-        return text
+        heads = self.chosen_heads
+        return board_toml(self.name, self.description, self.grid, heads, self.is_derived)
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,7 @@ class Problem:
     text: str
     colour: str | None = None
     squares: tuple[str, ...] = ()
+    lacks: Literal["centre", "start", "marks", "first_head"] | None = None  # if only unfinished
 
 
 def load_board(source: StrPath) -> Board:
@@ -139,6 +143,17 @@ def load_board(source: StrPath) -> Board:
     if str(path) == path.stem and not path.exists():
         raise unknown("board", source, [*BUNDLED, "random:N", "random:N:lopsided"])
     return _read(path)
+
+
+def board_toml(
+    name: str, description: str, grid: Iterable[str], heads: Mapping[str, str], is_derived: bool
+) -> str:
+    """A board file, also of a board that is unfinished. `heads` settles ties for a first head."""
+    text = tomli_w.dumps({"name": name, "description": description})
+    if is_derived:
+        text += "reconstruction = true  # made from one; delete this line for a real board\n"
+    text += 'grid = """\n' + "".join(" ".join(row) + "\n" for row in grid) + '"""\n'
+    return text + "".join(f'first_head.{colour} = "{head}"\n' for colour, head in heads.items())
 
 
 def board_from_keys(keys: Mapping[str, object]) -> Board:
@@ -173,7 +188,7 @@ def board_problems(keys: Mapping[str, object]) -> list[Problem]:
         return problems + misshapen
     cells = _cells(_grid(text))
     if CENTRE not in cells.values():
-        problems.append(Problem(f"the grid has no centre square ({CENTRE})"))
+        problems.append(Problem(f"the grid has no centre square ({CENTRE})", lacks="centre"))
     for colour, key in enumerate(_HEAD_KEYS):
         problems += _colour_problems(cells, colour, keys.get(key))
     return problems
@@ -286,18 +301,18 @@ def _colour_problems(cells: dict[Square, str], colour: Colour, chosen: object) -
     if len(starts) != 1:
         found = ", ".join(starts) or "none"
         text = f"{name} needs exactly one start ({STARTS[colour]}); found {found}"
-        yield Problem(text, name, starts)
+        yield Problem(text, name, starts, "start")
     if len(marks) < MIN_MARKS:
         found = f"{len(marks)}: {' '.join(marks)}" if marks else "0"
         text = f"{name} needs at least {MIN_MARKS} marked squares ({MARKS[colour]}); found {found}"
-        yield Problem(text, name, marks)
+        yield Problem(text, name, marks, "marks")
     if len(starts) != 1 or not marks:
         return
     nearest = tuple(map(square_name, _nearest_marks(cells, colour)))
     names = " and ".join(nearest)
     if chosen is None and len(nearest) > 1:
         text = f'{names} tie for {name}\'s first head; choose one with {key} = "{nearest[0]}"'
-        yield Problem(text, name, nearest)
+        yield Problem(text, name, nearest, "first_head")
     elif isinstance(chosen, str) and chosen.strip().lower() not in nearest:
         text = f"{key} must be a mark nearest to the start ({names}), not {quoted(chosen)}"
         yield Problem(text, name, nearest)

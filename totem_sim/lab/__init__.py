@@ -1,1 +1,1 @@
-"""The local web app. It holds no rule and no statistic, and remembers nothing: the page does."""
+"""The local web app. It holds no rule and no statistic, and remembers only its project's folder."""

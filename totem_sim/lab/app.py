@@ -1,5 +1,6 @@
 """The routes."""
 
+import mimetypes
 import threading
 from collections.abc import Iterator
 from functools import partial
@@ -9,34 +10,25 @@ from typing import Literal
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
 from pydantic import Base64Bytes
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 
 from totem_sim.analysis.common.counts import first_setup
-from totem_sim.errors import InputError
+from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
-from totem_sim.game.rules import load_rules
-from totem_sim.lab import balance, forms, play
+from totem_sim.lab import balance, forms, play, saving
 from totem_sim.lab.design import Design, Message, Sketch, Text
-from totem_sim.lab.guard import Guard
+from totem_sim.lab.guard import guarded
+from totem_sim.lab.project import Project
 from totem_sim.lab.runs import Run, Runs, Streamed, Work
 from totem_sim.lab.uploads import named_board, uploaded
 from totem_sim.present import web
 
-_MEDIA = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 
 
-class Naming(Message):
-    name: Text
-
-
-class NewCard(Naming):
+class NewCard(saving.Naming):
     moves: Text
     design: Design
 
@@ -47,33 +39,41 @@ class Upload(Message):
     design: Design
 
 
-def create_app(opening: Design | None, port: int) -> ASGIApp:
+class _PageFiles(StaticFiles):
+    """The scripts and styles of a folder that also has Python in it."""
+
+    def get_path(self, scope: Scope) -> str:
+        path = super().get_path(scope)
+        return path if path.endswith((".js", ".css")) else "."
+
+
+def create_app(project: Project, port: int) -> ASGIApp:
     app, runs = FastAPI(openapi_url=None), Runs()
-    # Read once, so that a request chooses among these and never reaches the disk.
-    folders = {"": Path(__file__).parent / "static", "web/": web.FOLDER}
-    files = {
-        prefix + path.relative_to(folder).as_posix(): (path.read_bytes(), _MEDIA[path.suffix])
-        for prefix, folder in folders.items()
-        for path in folder.rglob("*")
-        if path.suffix in _MEDIA
-    }
+    app.include_router(saving.routes(project))
 
     def streamed(work: Work) -> Response:
         return Streamed(runs.stream(work))
 
-    @app.exception_handler(InputError)
-    def refuse_input(_: Request, error: InputError) -> Response:
-        return JSONResponse({"error": str(error)}, 400)
+    @app.exception_handler(TotemError)
+    def refuse(_: Request, error: TotemError) -> Response:
+        """The page gives up a request that is refused, and repeats one that may succeed later."""
+        return _error(str(error), 400 if isinstance(error, InputError) else 503)
+
+    @app.exception_handler(OSError)
+    def fail(_: Request, error: OSError) -> Response:
+        return _error(f"{error.filename or project.folder}: {error.strerror}", 507)
 
     @app.exception_handler(RequestValidationError)
     def refuse_request(_: Request, error: RequestValidationError) -> Response:
         fault = error.errors()[0]
+        if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+            return _error(str(cause), 400)
         place = ".".join(map(str, fault["loc"][1:4]))[:80] or "the request"
-        return JSONResponse({"error": f"{place}: {fault['msg']}"}, 400)
+        return _error(f"{place}: {fault['msg']}", 400)
 
     @app.post("/api/about")
     def about() -> Response:
-        return JSONResponse(forms.about(opening))
+        return JSONResponse(forms.about(project, port))
 
     @app.post("/api/reading")
     def reading(design: Design) -> Response:
@@ -84,15 +84,15 @@ def create_app(opening: Design | None, port: int) -> ASGIApp:
         return JSONResponse(forms.new_card(asked.design, asked.name, asked.moves))
 
     @app.post("/api/board")
-    def board(asked: Naming) -> Sketch:
+    def board(asked: saving.Naming) -> Sketch:
         return Sketch.of(named_board(asked.name))
 
     @app.post("/api/upload")
     def upload(asked: Upload) -> Design:
         if asked.kind == "rules":
-            return asked.design.under(uploaded(asked.content, load_rules))
+            return uploaded(asked.content, lambda path: asked.design.under([path]))
         sketch = Sketch.of(uploaded(asked.content, load_board))
-        return asked.design.model_copy(update={"board": sketch})
+        return asked.design.model_copy(update={"board": sketch}).checked()
 
     @app.post("/api/scorecard")
     def scorecard(asked: balance.Scoring) -> Response:
@@ -118,13 +118,14 @@ def create_app(opening: Design | None, port: int) -> ASGIApp:
     def review(asked: play.Playing) -> Response:
         return streamed(partial(play.review, asked))
 
-    @app.get("/{name:path}")
-    def static(name: str) -> Response:
-        if found := files.get(name or "index.html"):
-            return Response(found[0], media_type=found[1])
-        return JSONResponse({"error": "the lab has no such page"}, 404)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have been told that it is plain text
+    app.mount("/web", _PageFiles(directory=web.FOLDER))
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return guarded(app)
 
-    return Guard(app, port)
+
+def _error(message: str, status: int) -> Response:
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
 
 
 def _report(design: Design, run: Run) -> Iterator[str]:

@@ -16,8 +16,7 @@ from totem_sim.analysis.placement import run_placement
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import square_name
 from totem_sim.lab import downloads
-from totem_sim.lab.design import COUNTS, Design, Message, Text
-from totem_sim.lab.forms import Json
+from totem_sim.lab.design import COUNTS, Design, Json, Message, Text
 from totem_sim.lab.runs import Run
 from totem_sim.measures.catalogue import HEADLINES, MEASURES
 from totem_sim.measures.measure import Measure

@@ -2,28 +2,38 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
+
+import click
 
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION
 from totem_sim.game.rules import NAMED_RULES, Rules
 from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab import downloads
-from totem_sim.lab.design import Design, Sketch
-from totem_sim.measures.catalogue import HEADLINES, MEASURES
+from totem_sim.lab.design import Design, Json
+from totem_sim.lab.project import Project
+from totem_sim.measures.catalogue import MEASURES
+from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
 from totem_sim.present.web.data import cards_data
-from totem_sim.present.words import goal_words
+from totem_sim.present.words import changes_words, goal_words, rules_words
 from totem_sim.runner.setup import SEATS, Setup
+from totem_sim.shell import command_line
 
-Json = dict[str, Any]
 
-
-def about(opening: Design | None) -> Json:
-    """All that does not depend on a design. `opening` is one that the command line named."""
+def about(project: Project, port: int) -> Json:
+    """All that does not depend on a design."""
+    folder = click.format_filename(project.folder)
     return {
-        "opening": opening.model_dump() if opening else None,
-        "standard": Design(board=Sketch.of(Setup().board)).model_dump(),
+        "project": {
+            "id": project.id,
+            "name": Path(folder).name,
+            "folder": folder,
+            "command": command_line(["totem-sim", "lab", "--project", folder, "--port", str(port)]),
+        },
+        "standard": Design().model_dump(),
         "boards": BUNDLED,
         "side": SIDE,
         "rules": NAMED_RULES,
@@ -39,12 +49,12 @@ def about(opening: Design | None) -> Json:
             {"key": measure.key, "label": measure.label, "meaning": measure.meaning}
             for measure in MEASURES.values()
         ],
-        "headlines": HEADLINES,
     }
 
 
 def reading(design: Design) -> Json:
     """A design as the product reads it. A faulty value is refused; a board may be incomplete."""
+    design = design.checked()
     setup, problems = design.unboarded(), design.board.problems()
     board = None if problems else design.board.board()
     tables = design.tables() if board else {}
@@ -61,12 +71,14 @@ def reading(design: Design) -> Json:
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
         "unfit": {count: table for count, table in tables.items() if isinstance(table, str)},
         "colours": {n: t.layout.colours for n, t in tables.items() if isinstance(t, Setup)},
-        "goal": goal_words(setup),
-        "files": {
-            "board": downloads.board_file(board) if board else None,
-            "rules": downloads.rules_file(setup),
-        },
+        "goal": f"{goal_words(setup)} {rules_words(setup)}",
+        "handicaps": [handicap_words(player) for player in setup.players],
+        "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
     }
+
+
+def handicap_words(player: Player) -> str:
+    return changes_words(dict(player.given)) if player.given else ""
 
 
 def new_card(design: Design, name: str, moves: str) -> Json:

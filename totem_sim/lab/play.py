@@ -4,35 +4,28 @@ What the page is sent is listed here field by field, and no hand is among it but
 """
 
 from collections.abc import Iterator
-from typing import Annotated
-
-from pydantic import Field
 
 from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.common import wording
 from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
-from totem_sim.game.layout import MAX_PLAYERS, is_head_due
-from totem_sim.lab.design import Design, Message, Text
-from totem_sim.lab.forms import Json
+from totem_sim.game.layout import is_head_due
+from totem_sim.lab.design import Json, Text
+from totem_sim.lab.forms import handicap_words
 from totem_sim.lab.runs import Run
+from totem_sim.lab.state import Dealt
 from totem_sim.measures.rollouts import Move
 from totem_sim.present.web.data import cards_data, move_data
 from totem_sim.present.web.viewer import viewer_data
 from totem_sim.present.words import card_title, goal_words, reworded, rules_words
 from totem_sim.runner.game import Game
-from totem_sim.runner.setup import MAX_GAMES
 from totem_sim.runner.transcript import Scene
 
 MAX_ACTIONS = 1000
 _HINTS = 4
 
 
-class Playing(Message):
-    design: Design
-    humans: Annotated[list[bool], Field(min_length=2, max_length=MAX_PLAYERS)]  # for each player
-    number: int = Field(ge=0, lt=MAX_GAMES)
-    actions: list[tuple[Text, Text | None]] = Field(default=[])
+class Playing(Dealt):
     at_screen: Text | None = None  # where several people play: the colour who has asked to look
 
     def game(self, run: Run) -> Game:
@@ -65,7 +58,8 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         seats.append(
             {
                 "colour": colour,
-                "player": record.deal[colour]["player"],
+                "player": setup.players[seat.player].name,
+                "handicap": handicap_words(setup.players[seat.player]),
                 "is_human": asked.humans[seat.player],
                 "pieces": pieces,
                 "needs": piece if left else "the centre",
@@ -76,6 +70,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         mover = {
             "hand": [setup.rules.cards[c] for c in position.seats[position.to_move].hand or ()],
             "actions": [Move.of(setup, position, action) for action in game.legal_actions()],
+            "is_stuck": game.stuck,
         }
     yield {
         "cards": cards_data(setup.rules),
@@ -85,6 +80,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         "turns": list(_turns(record, scenes)),
         "to_move": game.to_move,
         "winner": game.winner,
+        "tied": game.tied,
         "mover": mover,
     }
 
@@ -125,7 +121,12 @@ def _public(scene: Scene) -> Json:
         {"colour": colour, "square": square, "height": scene.heights[colour]}
         for colour, square in scene.totems.items()
     ]
-    return {"totems": totems, "loose": dict(scene.loose)}
+    return {
+        "totems": totems,
+        "loose": scene.loose,
+        "arrived": scene.arrived,
+        "missed": scene.missed,
+    }
 
 
 def _turns(record: Replay, scenes: list[Json]) -> Iterator[Json]:

@@ -18,7 +18,7 @@ from totem_sim.runner.match import StoppedError
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.task import Task
 
-MAX_RUNS = 6
+MAX_RUNS = 5  # a browser opens six connections to one address, and saving needs one
 _BEAT_SECONDS = 0.25
 # A run's tables end up in reference cycles. They are large but few, so Python sees no hurry.
 _RUNS_A_COLLECTION = 10

@@ -10,19 +10,18 @@ import uvicorn
 
 from totem_sim.errors import InputError
 from totem_sim.lab.app import create_app
-from totem_sim.lab.design import Design
 from totem_sim.lab.guard import HOST
+from totem_sim.lab.project import Project
 
 _PARTING_SECONDS = 0.3
 
 
 @contextmanager
-def serving(opening: Design | None, port: int) -> Iterator[str]:
-    """Serve the page meanwhile, and give its address. Port 0 takes any that is free."""
-    listener = _listen(port)
+def serving(project: Project, listener: socket.socket) -> Iterator[str]:
+    """Serve the page meanwhile, and give its address."""
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or replies wait 40 ms
     port = listener.getsockname()[1]
-    app = create_app(opening, port)
+    app = create_app(project, port)
     server = uvicorn.Server(
         uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
     )
@@ -36,7 +35,8 @@ def serving(opening: Design | None, port: int) -> Iterator[str]:
         thread.join(_PARTING_SECONDS)
 
 
-def _listen(port: int) -> socket.socket:
+def listen(port: int) -> socket.socket:
+    """Port 0 takes any that is free."""
     try:
         return socket.create_server((HOST, port))
     except OSError as error:

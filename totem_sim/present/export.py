@@ -35,12 +35,18 @@ def csv_bytes(result: Result) -> bytes:
     boards = " / ".join(dict.fromkeys(setup.board.label for setup in result.setups()))
     extra = {"played_on": boards} | ({"partial": True} if result.partial else {})
     rows = [
-        {key: _inert(cell) for key, cell in (row | extra | row).items()}
+        {key: inert(cell) for key, cell in (row | extra | row).items()}
         for row in rounded(result.rows())
     ]
     return frame(rows).convert_dtypes().to_csv(index=False, lineterminator="\n").encode()
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
     return _BEFORE_FORMULA.sub(r"\1'", printable(cell)) if isinstance(cell, str) else cell
+
+
+def as_typed(cell: str) -> str:
+    """The text that `inert` was given."""
+    text = re.sub(r"""(^|;)'(?=[ "]*[=+@-])""", r"\1", cell)
+    return text if inert(text) == cell else cell

@@ -2,48 +2,55 @@
 
 import { redraw } from "./page.js";
 
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
 const LOST = "The lab's server is not answering.";
 
 // `returns` counts the times that a lost server has come back.
-export const link = { isLost: false, returns: 0 };
+export const link = { isLost: false, returns: 0, project: null };
 
-async function lose() {
-  if (link.isLost) return;
-  link.isLost = true;
-  redraw();
-  while (link.isLost) {
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    link.isLost = await fetch("icon.svg").then(
-      () => false,
-      () => true,
-    );
-  }
-  link.returns += 1;
-  redraw();
-}
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// The server has judged the request, so that asking again would be of no use.
+export class Refusal extends Error {}
 
 async function post(route, body, signal) {
   const request = {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json", ...(link.project && { "X-Project": link.project }) },
     body: JSON.stringify(body),
     signal,
   };
   const response = await fetch(`api/${route}`, request).catch((error) => dropped(error, signal));
+  if (link.isLost) {
+    Object.assign(link, { isLost: false, returns: link.returns + 1 });
+    redraw();
+  }
   if (response.ok) return response;
-  throw new Error(
-    (await response.json().catch(() => null))?.error ?? "The lab's server failed; its terminal says more.",
-  );
+  const message = (await response.json().catch(() => null))?.error;
+  if (message && response.status > 500) throw new Error(message);
+  throw new Refusal(message ?? "The lab's server failed; its terminal says more.");
 }
 
 function dropped(error, signal) {
   if (signal?.aborted) throw error;
-  lose();
+  link.isLost = true;
+  redraw();
   throw new Error(LOST);
 }
 
 export const ask = async (route, body = {}) => (await post(route, body)).json();
+
+// Like `ask`, but it waits for a server that has stopped.
+export async function askPatiently(route, body) {
+  for (;;) {
+    try {
+      return await ask(route, body);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      await pause(RETRY_MS);
+    }
+  }
+}
 
 async function* messages(route, body, signal) {
   const response = await post(route, body, signal);
@@ -95,7 +102,7 @@ export class Latest {
 
   async #run(body, signal) {
     try {
-      if (this.pauseMs) await new Promise((resolve) => setTimeout(resolve, this.pauseMs));
+      if (this.pauseMs) await pause(this.pauseMs);
       for await (const message of messages(this.route, body, signal)) {
         if (signal.aborted) return;
         if (message.error) throw new Error(message.error);

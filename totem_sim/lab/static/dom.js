@@ -5,7 +5,13 @@ const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
 export const byId = (id) => document.getElementById(id);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+// Whether two pieces of JSON are equal, in whatever order their keys come.
+export function same(one, other) {
+  if (one === other || !one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
+}
 
 // h("p.note.small", {id: "x"}, "text", [more], isShown && child)
 export function h(name, attributes, ...children) {
@@ -64,8 +70,6 @@ function match(old, node) {
     if (old.data !== node.data) old.data = node.data;
     return;
   }
-  const isBeingTyped =
-    old === document.activeElement && old.getAttribute("value") === node.getAttribute("value");
   for (const name of new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
     const value = node.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -78,5 +82,5 @@ function match(old, node) {
   matchChildren(old, node);
   if (old.nodeName === "SELECT" && old.value !== node.dataset.value) old.value = node.dataset.value;
   if (old.type === "checkbox") old.checked = node.checked;
-  else if (old.nodeName === "INPUT" && old.type !== "file" && !isBeingTyped) old.value = node.value;
+  else if (old.nodeName === "INPUT" && old.type !== "file" && old.value !== node.value) old.value = node.value;
 }

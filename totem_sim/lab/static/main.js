@@ -1,46 +1,73 @@
-// The page's frame: its two halves, and what is wrong with the lab itself.
+// The page's frame: its sections, whether the work is saved, and what is wrong with the lab itself.
 
 import { ask, link } from "./api.js";
 import { designCommands, showDesign } from "./design/design.js";
-import { reading } from "./design/reading.js";
-import { button, byId, h, show } from "./dom.js";
+import { isJudging, reading } from "./design/reading.js";
+import { button, byId, capital, h, show } from "./dom.js";
+import { bringIn } from "./earlier.js";
+import { showJournal } from "./journal/journal.js";
 import { addView, redraw } from "./page.js";
 import { playCommands, showPlay } from "./play/play.js";
-import { about, change, open, save, saved, storage } from "./store.js";
+import { about, isSaving, open, project, save, saved, send, tell } from "./store.js";
 
-const HALVES = { design: "Design", play: "Play" };
+// Each is a <main> of that id: [its title, its view, its buttons in the header].
+const SECTIONS = {
+  design: ["Design", showDesign, designCommands],
+  journal: ["Journal", showJournal, designCommands],
+  play: ["Play", showPlay, playCommands],
+};
 
-function trouble() {
-  if (link.isLost)
-    return [
-      "The lab has stopped, but your work is safe. Run ",
-      h("code", {}, "totem-sim lab"),
-      " again, and this page carries on.",
-    ];
-  if (reading.error)
-    return [
-      `This design cannot be read: ${reading.error} `,
-      button("Start afresh", () => change(about.standard), {}, "link"),
-    ];
-  return (
-    storage.isFailing &&
-    "This browser is not letting the page keep anything, so download your design before you leave."
-  );
+function failure() {
+  const waiting = (isSaving() || isJudging()) && " Your latest changes are not saved yet: keep this tab open until they are.";
+  if (!link.isLost) return project.failure && h("p", {}, "The project cannot be saved: ", project.failure, ".", waiting);
+  const command = h("code", {}, about.project.command);
+  return h("p", {}, "The lab has stopped. Run ", command, ", and this page carries on.", waiting);
+}
+
+function unreadable() {
+  const setAside = () => send("set-aside").catch((error) => tell(capital(error.message)));
+  return [
+    project.faults.map((fault) => h("p", {}, fault)),
+    h(
+      "p",
+      {},
+      "The lab shows what it last could read, and will not write over your file. Mend it, or ",
+      button("set it aside and carry on", setAside, {}, "link"),
+      ".",
+    ),
+  ];
 }
 
 function showFrame() {
-  reading.want(saved.design);
   show(
-    byId("halves"),
-    Object.entries(HALVES).map(([half, text]) =>
-      button(text, () => save({ half }), { "aria-pressed": half === saved.half }),
+    byId("sections"),
+    Object.entries(SECTIONS).map(([section, [title]]) =>
+      button(title, () => save({ section }), { "aria-pressed": section === saved.section }),
     ),
   );
-  show(byId("commands"), saved.half === "design" ? designCommands() : playCommands());
-  show(byId("banner"), trouble());
-  for (const half of Object.keys(HALVES)) byId(half).hidden = half !== saved.half;
+  const state = !isSaving() && !isJudging() ? "saved" : project.failure ? "failing" : "saving";
+  byId("where").dataset.state = state;
+  byId("where").title = about.project.folder;
+  show(byId("where"), state === "failing" ? "Not saved in " : "Saved in ", h("span", {}, h("bdi", {}, about.project.folder)));
+  show(byId("commands"), SECTIONS[saved.section][2]());
+  show(byId("banner"), failure(), project.faults.length > 0 && unreadable());
+  show(
+    byId("notes"),
+    project.notes.length > 0 && [
+      h("p", {}, project.notes.join(" ")),
+      button("✕", () => tell(), { "aria-label": "Dismiss" }),
+    ],
+  );
+  for (const section of Object.keys(SECTIONS)) byId(section).hidden = section !== saved.section;
 }
 
-open(await ask("about"));
-for (const view of [showFrame, showDesign, showPlay]) addView(view);
-redraw();
+try {
+  await open(await ask("about"));
+  bringIn();
+  addView(() => reading.want(saved.design));
+  for (const [, view] of Object.values(SECTIONS)) addView(view);
+  addView(showFrame);
+  redraw();
+} catch (error) {
+  show(byId("banner"), h("p", {}, `The project cannot be opened: ${error.message}`));
+}

@@ -1,55 +1,133 @@
-// All that must outlive a reload or the server: the design, its history, the baseline and the game.
+// The project as this tab shows it: what is in its folder, and the changes still on their way there.
 
+import { ask, link, pause, Refusal, RETRY_MS } from "./api.js";
 import { same } from "./dom.js";
 import { redraw } from "./page.js";
 
-const KEY = "totem-lab-1";
-const MOST_UNDONE = 100;
+const EXTRAS = ["baseline", "game", "measures"];
+const HANDOVER = "totem-lab-tab";
 
 export const about = {}; // the product's own lists, from the server
-export const saved = {};
-export const storage = { isFailing: false };
+// The project's `design` and extras. Any other key is this tab's own, and lasts through a reload.
+export const saved = { section: "design", tab: "board" };
+// The server's latest view. `failure` says why the outbox is stuck.
+export const project = { past: [], future: [], faults: [], failure: "", notes: [] };
 
-function stored() {
+let tab = crypto.randomUUID();
+let outbox = []; // requests, each {route, body}, with the values of `saved` that it `shows` meanwhile
+let step = null; // the id of the step to undo that is being made
+let wake = () => {};
+const inherited = new Set(); // steps from tabs that had closed when this one opened
+
+// A step without a tab's name came from a file or the command line.
+const isOwn = (id) => id.startsWith(tab) || inherited.has(id) || !id.includes(".");
+
+export const isSaving = () => outbox.length > 0;
+export const currentStep = () => step;
+export const beginStep = () => (step = `${tab}.${crypto.randomUUID()}`);
+
+export function tell(...notes) {
+  project.notes = notes;
+  redraw();
+}
+
+export async function open(lists) {
+  Object.assign(about, lists);
+  link.project = about.project.id;
+  takeOver();
+  const view = await ask("project");
+  const openTabs = (await navigator.locks.query()).held.map(({ name }) => name);
+  for (const id of [...view.past, ...view.future]) if (!openTabs.includes(id.split(".")[0])) inherited.add(id);
+  navigator.locks.request(tab, () => new Promise(() => {}));
+  adopt(view);
+  addEventListener("visibilitychange", () => wake());
+  addEventListener("beforeunload", (event) => isSaving() && project.failure && event.preventDefault());
+  addEventListener("pagehide", handOver);
+  keepInStep();
+}
+
+// Only a reload finds this: it is gone while the page is open, so a copy of the tab is another tab.
+function handOver() {
+  const { design, baseline, game, measures, ...own } = saved;
+  sessionStorage.setItem(HANDOVER, JSON.stringify({ project: link.project, tab, outbox, own }));
+}
+
+function takeOver() {
   try {
-    return JSON.parse(localStorage.getItem(KEY));
+    const left = JSON.parse(sessionStorage.getItem(HANDOVER));
+    sessionStorage.removeItem(HANDOVER);
+    if (left?.project !== link.project) return;
+    ({ tab, outbox } = left);
+    Object.assign(saved, left.own);
   } catch {
-    return null;
+    // a browser may forbid storage
   }
 }
 
-export function open(lists) {
-  Object.assign(about, lists);
-  const fresh = {
-    design: about.standard,
-    past: [],
-    future: [],
-    baseline: null,
-    game: null,
-    half: "design",
-    tab: "board",
-    mirror: true,
-    measures: about.headlines,
-  };
-  Object.assign(saved, fresh, stored());
-  // The same command line again is a restart, which must not undo the work since.
-  if (about.opening && !same(about.opening, saved.opened)) change(about.opening);
-  save({ opened: about.opening });
-  addEventListener("storage", () => {
-    // another tab
-    const { half, tab } = saved;
-    Object.assign(saved, stored(), { half, tab });
-    redraw();
-  });
+// One loop sends and listens, so that no older view can arrive after a newer one.
+async function keepInStep() {
+  for (;;) {
+    const [request] = outbox;
+    const wasFailing = project.failure;
+    try {
+      if (request || !document.hidden) adopt(await exchange(request));
+      project.failure = "";
+    } catch (error) {
+      project.failure = error.message;
+    }
+    if (request || project.failure !== wasFailing) redraw();
+    if (project.failure || !(request || isSaving()))
+      await Promise.race([pause(RETRY_MS), new Promise((resolve) => (wake = resolve))]);
+  }
 }
 
-export function save(changes) {
-  Object.assign(saved, changes);
+async function exchange(request) {
+  if (!request) return ask("project", { seen: project.revision });
+  const { route, body, resolve, reject } = request;
   try {
-    localStorage.setItem(KEY, JSON.stringify(saved));
-    storage.isFailing = false;
-  } catch {
-    storage.isFailing = true;
+    const view = await ask(route, body ?? { step: stepTo(route) ?? "" });
+    outbox.shift();
+    adopt(view);
+    resolve?.(view);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    outbox.shift();
+    if (reject) reject(error);
+    else tell(`That was not ${{ undo: "undone", redo: "redone" }[route] ?? "saved"}: ${error.message}.`);
+    beginStep();
+    project.revision = null; // so that the folder's design comes back
+  }
+}
+
+function adopt(view) {
+  if (!view) return;
+  const values = Object.assign({ ...view }, ...outbox.map(({ shows }) => shows));
+  if (project.revision && view.was !== project.revision && !same(view.design, project.design)) {
+    beginStep();
+    const isFile = view.past.at(-1)?.startsWith("outside-");
+    tell(isFile ? "A file was edited outside the lab. Undo takes that back." : "The design was changed elsewhere.");
+  }
+  for (const key of ["design", ...EXTRAS]) if (!same(saved[key], values[key])) saved[key] = values[key];
+  Object.assign(project, view, { notes: view.notes.length ? view.notes : project.notes });
+  redraw();
+}
+
+function enqueue(request) {
+  outbox.push(request);
+  Object.assign(saved, request.shows);
+  wake();
+  redraw();
+}
+
+// Any other change to the project. Resolves to the server's view, or fails with its refusal.
+export const send = (route, body = {}) =>
+  new Promise((resolve, reject) => enqueue({ route, body, resolve, reject }));
+
+export function save(changes) {
+  for (const [key, value] of Object.entries(changes)) {
+    const [before, after] = [{ [key]: saved[key] }, { [key]: value }];
+    if (EXTRAS.includes(key)) enqueue({ route: "replace", body: { before, after }, shows: after });
+    else saved[key] = value;
   }
   redraw();
 }
@@ -61,30 +139,26 @@ export function edited(edit) {
   return design;
 }
 
-// With `continues`, this and the change before it are one step to undo.
+// With `continues`, this is part of the step that was last begun.
 export function change(design, continues = false) {
   if (same(design, saved.design)) return;
-  save({
-    design,
-    past: continues ? saved.past : [...saved.past, saved.design].slice(-MOST_UNDONE),
-    future: [],
-  });
+  if (!continues) beginStep();
+  project.notes = [];
+  // The first request may be on its way; a later one of the same step can still be replaced.
+  const unsent = outbox.length > 1 && outbox.at(-1).body?.step === step ? outbox.pop() : null;
+  const before = unsent?.body.before ?? saved.design;
+  const body = { step, before, after: design, abandoned: project.future.filter(isOwn) };
+  enqueue({ route: "change", body, shows: { design } });
 }
 
-export function undo() {
-  if (saved.past.length)
-    save({
-      design: saved.past.at(-1),
-      past: saved.past.slice(0, -1),
-      future: [...saved.future, saved.design],
-    });
-}
+const stepTo = (route) => project[route === "undo" ? "past" : "future"].findLast(isOwn);
 
-export function redo() {
-  if (saved.future.length)
-    save({
-      design: saved.future.at(-1),
-      future: saved.future.slice(0, -1),
-      past: [...saved.past, saved.design],
-    });
+// `route` is "undo" or "redo". Which step that means is known once the requests before it are done.
+export const canTravel = (route) => !project.failure && Boolean(stepTo(route) || (route === "undo" && isSaving()));
+
+export function travel(route) {
+  if (!canTravel(route)) return;
+  beginStep();
+  project.notes = [];
+  enqueue({ route });
 }

@@ -44,7 +44,7 @@ export function drawBoard(svg, scene) {
   for (const [square, kind] of Object.entries(highlights)) {
     add(over, "rect", { ...box(...placeOf(square), 0.9, 0.12), class: `highlight ${kind}` });
   }
-  for (const move of moves) drawMove(over, move);
+  for (const move of moves) drawMove(over, move, [(grid[0].length - 1) / 2, (grid.length - 1) / 2]);
   for (const totem of totems) drawTotem(over, totem, totems.filter((other) => other.square === totem.square));
   for (const [square, text] of Object.entries(labels)) label(over, ...placeOf(square), text, 0.34, "label");
 }
@@ -57,6 +57,7 @@ function drawGround(svg, grid) {
       if (y === 0) label(ground, x, -0.8, squareAt(x, 0)[0], 0.34, "axis");
       const kind = { x: "hole", "#": "centre" }[cell] ?? ((x + y) % 2 ? "odd" : "even");
       add(ground, "rect", { ...box(x, y, 0.94, 0.08), class: `cell ${kind}`, "data-square": squareAt(x, y) });
+      if (cell === "x") add(ground, "path", { d: `M${x - 0.3} ${y - 0.3}l.6 .6m0-.6l-.6 .6`, class: "hatch" });
       if (cell === "#") add(ground, "path", { d: `M${x} ${y - 0.2}l.2 .2l-.2 .2l-.2-.2z`, class: "goal" });
     });
   });
@@ -92,11 +93,12 @@ function drawTotem(parent, totem, sharing) {
   label(group, 0, 0, initial(totem.colour) + (totem.height ?? ""), 0.46);
 }
 
-// A walk follows its squares; a jump is an arc.
-function drawMove(parent, { squares, jumps, kind = "" }) {
+// A walk follows its squares. A jump is an arc, bent towards the middle so that it stays on the board.
+function drawMove(parent, { squares, jumps, kind = "" }, [middleX, middleY]) {
   const points = squares.map(placeOf);
   const [[x0, y0], [x, y]] = [points[0], points.at(-1)];
-  const [fromX, fromY] = jumps ? [(x0 + x) / 2 + (y - y0) * 0.35, (y0 + y) / 2 - (x - x0) * 0.35] : points.at(-2);
+  const bend = (middleX - x0) * (y - y0) < (middleY - y0) * (x - x0) ? -0.35 : 0.35;
+  const [fromX, fromY] = jumps ? [(x0 + x) / 2 + (y - y0) * bend, (y0 + y) / 2 - (x - x0) * bend] : points.at(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
   const short = (by) => `${x - Math.cos(angle) * by} ${y - Math.sin(angle) * by}`;
   const way = jumps ? `Q${fromX} ${fromY} ` : points.slice(1, -1).map((point) => `L${point.join(" ")}`).join("") + "L";

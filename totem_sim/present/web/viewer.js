@@ -42,6 +42,15 @@ function drawCurve(svg, game) {
   return add(svg, "path", { d: "M0 -2V102", class: "cursor" });
 }
 
+// Turn numbers under the curve, at a round step.
+function drawScale(parent, turns) {
+  const step = [5, 10, 20, 50, 100].find((round) => turns / round <= 8) ?? 100 * Math.ceil(turns / 800);
+  parent.replaceChildren();
+  for (let turn = step; turn <= turns; turn += step) {
+    add(parent, "span", {}, turn === step ? `turn ${turn}` : turn).style.left = `${(100 * turn) / turns}%`;
+  }
+}
+
 // Fill an element with a viewer, and return a function that takes it away again.
 export function mountViewer(element, { grid, cards, goal, rules, games }) {
   const root = add(element, "div", { class: "viewer", role: "group", "aria-label": "Game viewer" });
@@ -60,6 +69,7 @@ export function mountViewer(element, { grid, cards, goal, rules, games }) {
   const told = add(side, "p", { class: "told", "aria-live": "polite" });
   const review = add(side, "div", { class: "review" });
   const curve = add(review, "svg", { preserveAspectRatio: "none", role: "img", "aria-label": "The chances to win, by turn" });
+  const scale = add(review, "div", { class: "scale", "aria-hidden": true });
   const chances = add(review, "p", { class: "chances" });
   const advice = add(review, "p", { class: "advice" });
   const hands = add(side, "div");
@@ -100,14 +110,14 @@ export function mountViewer(element, { grid, cards, goal, rules, games }) {
     if (!latest?.better) return;
     const [{ card, to }, { value, low, high }] = [latest.better, latest.loss];
     const action = to ? `${cards[card].title} to ${to}, the dashed arrow` : card === "pass" ? "to pass" : `to discard ${cards[card].title}`;
-    advice.textContent = `Better was ${action}. The move played cost ${points(value)} points (${points(low)} to ${points(high)}) of ${latest.colour}’s chance.`;
+    advice.textContent = `Better was ${action}. The move played cost ${points(value)} point${points(value) === "1" ? "" : "s"} (${points(low)} to ${points(high)}) of ${latest.colour}’s chance.`;
   }
 
   function show(turn) {
     const [{ seats, loose }, latest] = [tableAfter(game, turn), game.turns[turn - 1]];
     const better = latest?.better?.move && { ...latest.better.move, kind: "better" };
     slider.value = turn;
-    drawBoard(board, { grid, marks: false, loose, totems: seats, moves: [better, latest?.move].filter(Boolean) });
+    drawBoard(board, { grid, marks: false, loose, totems: seats, moves: [latest?.move, better].filter(Boolean) });
     drawHands(seats, latest, turn === game.length);
     if (cursor) drawReview(turn, latest);
     told.textContent = turn ? `Turn ${turn} of ${game.length}: ${latest.told}.` : "The deal.";
@@ -125,6 +135,7 @@ export function mountViewer(element, { grid, cards, goal, rules, games }) {
     summary.textContent = game.summary;
     cursor = game.opening && drawCurve(curve, game);
     review.hidden = !cursor;
+    drawScale(scale, game.turns.length);
     [...choices.children].forEach((choice, n) => choice.setAttribute("aria-pressed", n === index));
     show(0);
   }
@@ -135,8 +146,10 @@ export function mountViewer(element, { grid, cards, goal, rules, games }) {
     const { top, bottom } = board.getBoundingClientRect();
     const isTyped = event.target !== slider && event.target.matches?.("input, textarea, select");
     if (!by || isTyped || bottom <= 0 || top >= innerHeight || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
+    const before = slider.value;
     step(by);
+    // At the first turn Home goes on to the top of the page, and at the last End to its foot.
+    if (slider.value !== before) event.preventDefault();
   }
 
   if (games.length > 1) {

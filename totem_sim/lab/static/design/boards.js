@@ -1,44 +1,51 @@
 // The Board form: where a board comes from, its name and its size.
 
-import { ask } from "../api.js";
+import { askPatiently } from "../api.js";
 import { button, capital, h } from "../dom.js";
-import { about, change, save, saved } from "../store.js";
-import { changeGrid } from "./editor.js";
+import { about, change, saved, tell } from "../store.js";
 import { faultAt, field, fileField } from "./fields.js";
-import { isSymmetric, PLAIN, resized } from "./grid.js";
+import { isOurs, PLAIN } from "./grid.js";
 import { attempt, propose } from "./reading.js";
+import { resize } from "./size.js";
 
 const SMALLEST = 4;
 
-// Mirroring an edit onto a lopsided board would paint over the other colours.
-const mirrorIfSymmetric = () => save({ mirror: isSymmetric(saved.design.board.grid) });
-
-function start(board) {
-  change({ ...saved.design, board });
-  mirrorIfSymmetric();
-}
-
-const load = (name) => attempt("board-source", "", async () => start(await ask("board", { name })));
+const load = (name) =>
+  attempt("board-source", "", async () => {
+    const board = await askPatiently("board", { name });
+    return { ...saved.design, board };
+  });
 const generate = (ending) => load(`random:${Math.floor(Math.random() * 10_000)}${ending}`);
 
-function size(id, title, now, resize) {
-  const set = (typed) =>
-    attempt(id, typed, () => {
-      const lines = Number(typed);
+// `shape` turns the number of lines, and the grid, into [rows, columns].
+function size(id, title, now, shape) {
+  async function set(typed) {
+    const lines = Number(typed);
+    let loss = "";
+    const isResized = await propose(id, typed, (design) => {
       if (!Number.isInteger(lines) || lines < SMALLEST || lines > about.side)
         throw new Error(`${id} must be a whole number from ${SMALLEST} to ${about.side}`);
-      changeGrid(resize(lines));
+      loss = resize(design, ...shape(lines, design.board.grid));
     });
+    if (isResized && loss) tell(loss);
+  }
   return field(id, title, { kind: "whole", value: String(now), low: SMALLEST, high: about.side }, set);
 }
 
+// Outputs then no longer call it a reconstruction.
+const claim = () =>
+  propose("board-source", "", ({ board }) => {
+    Object.assign(board, { reconstruction: false, description: board.description.replace(/.*reconstruction.*/i, "") });
+  });
+
 export function boardForm() {
-  const { name, description, grid } = saved.design.board;
+  const { name, description, grid, reconstruction } = saved.design.board;
   const empty = {
     name: "my board",
     description: "",
     grid: grid.map((row) => PLAIN.repeat(row.length)),
     first_head: {},
+    reconstruction: false,
   };
   const rename = (typed) =>
     propose("board-name", typed, ({ board }) => {
@@ -46,16 +53,15 @@ export function boardForm() {
     });
   return [
     field("board-name", "Name", { kind: "text", value: name }, rename, description),
-    size("rows", "Rows", grid.length, (rows) => resized(saved.design.board.grid, rows, grid[0].length)),
-    size("columns", "Columns", grid[0].length, (columns) =>
-      resized(saved.design.board.grid, grid.length, columns),
-    ),
+    reconstruction && !isOurs(saved.design.board) && h("p.help", {}, button("This is now the real board", claim, {}, "link")),
+    size("rows", "Rows", grid.length, (rows, [row]) => [rows, row.length]),
+    size("columns", "Columns", grid[0].length, (columns, rows) => [rows.length, columns]),
     h("h3", {}, "Start from"),
     h(
       "div.choices",
       {},
       about.boards.map((bundled) =>
-        button(capital(bundled), () => load(bundled), { "aria-pressed": bundled === name }),
+        button(capital(bundled), () => load(bundled), { "aria-pressed": bundled === name && reconstruction }),
       ),
       button("Random", () => generate("")),
       button("Lopsided", () => generate(":lopsided")),
@@ -65,8 +71,8 @@ export function boardForm() {
     h(
       "div.stack",
       {},
-      button("Start an empty grid", () => start(empty)),
-      fileField("board", mirrorIfSymmetric),
+      button("Start an empty grid", () => change({ ...saved.design, board: empty })),
+      fileField("board"),
     ),
   ];
 }

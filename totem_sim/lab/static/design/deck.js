@@ -1,11 +1,10 @@
 // The Deck form: each card's moves and copies, and a new card with its preview.
 
 import { Latest } from "../api.js";
-import { button, counted, fault, h } from "../dom.js";
-import { redraw } from "../page.js";
-import { saved } from "../store.js";
+import { button, byId, counted, fault, h } from "../dom.js";
+import { save, saved } from "../store.js";
 import { drawCard } from "../web/board.js";
-import { control, faultAt, setter } from "./fields.js";
+import { control, faultAt, setter, textInput } from "./fields.js";
 import { propose } from "./reading.js";
 
 const EXAMPLES = {
@@ -14,12 +13,11 @@ const EXAMPLES = {
   king: "straight:1 + diagonal:1",
 };
 
+const CARD_FAMILIES = ["card", "deck", "effect"];
+
 const preview = new Latest("card", 150);
-const fresh = { name: "", moves: "" };
-const type = (changes) => {
-  Object.assign(fresh, changes);
-  redraw();
-};
+const BLANK = { name: "", moves: "" };
+const type = (changes) => save({ newCard: { ...BLANK, ...saved.newCard, ...changes } });
 
 export const cardPicture = (card) => drawCard(h("div"), card);
 
@@ -30,8 +28,7 @@ function cardRow([name, card], settings) {
   const isChanged = [moves, copies].some((setting) => setting && setting.value !== setting.default);
   const forget = () =>
     propose(copies.key, undefined, (design) => {
-      delete design.settings[`card.${name}`];
-      delete design.settings[copies.key];
+      for (const family of CARD_FAMILIES) delete design.settings[`${family}.${name}`];
     });
   const word = copies.default === null ? "remove" : "reset";
   return h(
@@ -55,6 +52,7 @@ function cardRow([name, card], settings) {
 }
 
 function newCard(settings, cards) {
+  const fresh = saved.newCard ?? BLANK;
   const name = fresh.name
     .trim()
     .toLowerCase()
@@ -65,26 +63,15 @@ function newCard(settings, cards) {
   const isTaken = Object.hasOwn(cards, name);
   async function add(event) {
     event.preventDefault();
-    const { moves } = fresh;
-    if (
-      await propose("new-card", "", (design) => {
-        design.settings[`card.${name}`] = moves;
-      })
-    )
-      type({ name: "", moves: "" });
+    const isAdded = await propose("new-card", "", (design) => {
+      design.settings[`card.${name}`] = fresh.moves;
+    });
+    if (!isAdded) return;
+    type(BLANK);
+    byId("new-name")?.focus();
   }
   const input = (key, label, placeholder) =>
-    h("input", {
-      id: `new-${key}`,
-      type: "text",
-      value: fresh[key],
-      placeholder,
-      "aria-label": label,
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-      oninput: (event) => type({ [key]: event.target.value }),
-    });
+    textInput({ id: `new-${key}`, value: fresh[key], placeholder, "aria-label": label }, (text) => type({ [key]: text }));
   return h(
     "form",
     { id: "new-card", onsubmit: add },

@@ -1,7 +1,8 @@
-// The Design half: its forms, its board and its scorecard.
+// The Design section: its forms, its board and its scorecard.
 
 import { button, byId, h, segments, show } from "../dom.js";
-import { redo, save, saved, undo } from "../store.js";
+import { onShortcut } from "../keys.js";
+import { canTravel, save, saved, travel } from "../store.js";
 import { boardForm } from "./boards.js";
 import { deckForm } from "./deck.js";
 import { openDownloads, showDownloads } from "./downloads.js";
@@ -19,34 +20,27 @@ const FORMS = {
 };
 
 export const designCommands = () => [
-  button("↶ Undo", undo, { disabled: !saved.past.length, title: "Ctrl+Z" }),
-  button("↷ Redo", redo, { disabled: !saved.future.length, title: "Ctrl+Shift+Z" }),
-  button("Download…", openDownloads, {}, "primary"),
+  button("↶ Undo", () => travel("undo"), { disabled: !canTravel("undo"), title: "Ctrl+Z" }),
+  button("↷ Redo", () => travel("redo"), { disabled: !canTravel("redo"), title: "Ctrl+Shift+Z" }),
+  button("Download…", openDownloads),
 ];
 
 export function showDesign() {
   const read = lastReading();
   show(
     byId("forms"),
+    h("h2.unseen", {}, "The design"),
     segments(
       "What to change",
       Object.entries(FORMS).map(([tab, [title]]) => [tab, title]),
       saved.tab,
       (tab) => save({ tab }),
     ),
-    h("div.form", { id: `${saved.tab}-form` }, read && FORMS[saved.tab][1](read)),
+    h("div.form", { id: `${saved.tab}-form`, tabindex: -1 }, read && FORMS[saved.tab][1](read)),
   );
   showEditor();
   showScorecard();
   showDownloads();
 }
 
-addEventListener("keydown", (event) => {
-  const key = event.key?.toLowerCase();
-  const isTyping = event.target.matches("input[type=text]"); // which has an undo of its own
-  if (saved.half !== "design" || isTyping || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key))
-    return;
-  event.preventDefault();
-  if (key === "y" || event.shiftKey) redo();
-  else undo();
-});
+onShortcut((shortcut) => saved.section !== "play" && ["undo", "redo"].includes(shortcut) && travel(shortcut));

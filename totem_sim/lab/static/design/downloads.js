@@ -1,10 +1,10 @@
 // Taking a design away: its files, the command that repeats its figures, and the full report.
 
 import { Latest } from "../api.js";
-import { button, byId, counted, h, show } from "../dom.js";
+import { button, byId, counted, h, same, show } from "../dom.js";
 import { redraw } from "../page.js";
 import { status } from "../status.js";
-import { saved } from "../store.js";
+import { about, saved } from "../store.js";
 import { reading } from "./reading.js";
 import { scorecard } from "./scorecard.js";
 
@@ -27,7 +27,7 @@ function download(name, text, type) {
 
 const fileButton = (kind, file) =>
   button(
-    [h("strong", {}, `The ${kind}`), h("span.help", {}, file?.name ?? "is not complete")],
+    [h("strong", {}, `The ${kind}`), h("span.help", {}, file?.name ?? "")],
     () => download(file.name, file.text, "application/toml"),
     { id: `download-${kind}`, disabled: !file },
     "tile",
@@ -50,7 +50,7 @@ function commands() {
     h(
       "p.help",
       {},
-      `Run this beside the two files, to get this design's figures from ${counted(scorecard.result.games, "game")}. The line-up is in the command.`,
+      `Run this beside the board's file, to get this design's figures from ${counted(scorecard.result.games, "game")}. The rules and the line-up are in the command.`,
     ),
     h("pre", { id: "command", tabindex: 0 }, text),
     button(asked.copied === text ? "✓ Copied" : "Copy", copy),
@@ -58,7 +58,6 @@ function commands() {
 }
 
 function reportPart() {
-  if (asked.design !== saved.design) asked.design = null;
   const { result, isBusy } = report.want(asked.design);
   const save = () => download("balance-report.html", result, "text/html");
   if (result && !asked.isSaved) save();
@@ -67,12 +66,17 @@ function reportPart() {
     asked.design = design;
     redraw();
   };
-  if (result) return button("Download the report again", save);
+  const isOlder = asked.design && !same(asked.design, saved.design);
+  const write = button("Write the report", () => ask(saved.design), { disabled: !scorecard.result }, "primary");
   return [
-    isBusy
-      ? button("Stop", () => ask(null))
-      : button("Write the report", () => ask(saved.design), { disabled: !scorecard.result }, "primary"),
-    status(report, "Playing the report's games. Changing the design stops them."),
+    h(
+      "div.row.tight",
+      {},
+      isBusy ? button("Stop", () => ask(null)) : (!result || isOlder) && write,
+      result && button("Download the report again", save),
+    ),
+    status(report, "Playing the report's games. You can carry on meanwhile."),
+    isOlder && h("p.help", {}, "The design has changed since this report was asked for."),
   ];
 }
 
@@ -86,6 +90,7 @@ export function showDownloads() {
       h("h2", { id: "downloads-title" }, "Download this design"),
       button("Close", () => dialog.close()),
     ),
+    h("p.help", {}, "Its files are always up to date in ", h("code", {}, about.project.folder), ". These are copies."),
     h("div.choices", {}, fileButton("board", files.board), fileButton("rules", files.rules)),
     h("h3", {}, "Repeat the figures"),
     h("div", {}, commands()),

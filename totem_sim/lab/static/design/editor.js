@@ -2,18 +2,22 @@
 
 import { button, byId, capital, h, segments, show } from "../dom.js";
 import { redraw } from "../page.js";
-import { about, change, edited, save, saved } from "../store.js";
+import { beginStep, change, currentStep, edited, project, save, saved, tell } from "../store.js";
 import { Surface } from "../surface.js";
 import {
+  canMirror,
   cellAt,
   CENTRE,
   COLOURS,
   describe,
+  fixedPieces,
   HOLE,
   images,
+  isSymmetric,
   MARKS,
   painted,
   PLAIN,
+  redrawn,
   STARTS,
   swapped,
 } from "./grid.js";
@@ -29,34 +33,40 @@ const TOOLS = {
   erase: ["Erase", "Make squares plain again."],
 };
 
-const hand = { tool: "move", colour: 0, lifted: null, over: null, brush: null, strokeFrom: null };
+const hand = { tool: "move", colour: 0, lifted: null, over: null, brush: null, step: null };
 const take = (changes) => {
   Object.assign(hand, changes);
   redraw();
 };
 const grid = () => saved.design.board.grid;
 
-// One of our boards keeps its name only while it is ours.
-export function changeGrid(rows, continues = false) {
-  if (String(rows) === String(grid())) return;
+// Mirroring would paint over the other colours of a lopsided board. So the switch follows each board
+// that arrives, by whatever way, and is on for a lopsided one only if it was turned on for that.
+let mirroredGrid = null;
+const isMirrored = () => !saved.isMirrorOff && (String(grid()) === mirroredGrid || isSymmetric(grid()));
+
+function toggleMirror() {
+  const isMirrorOff = isMirrored();
+  mirroredGrid = String(grid());
+  save({ isMirrorOff });
+}
+
+function changeGrid(rows, wasMirrored, continues) {
+  mirroredGrid = wasMirrored ? String(rows) : null;
   change(
-    edited(({ board }) => {
-      if (about.boards.includes(board.name) || /^random:\d+(:lopsided)?$/.test(board.name)) {
-        board.description = `Drawn in the lab from ${board.name}, which is a reconstruction and not the published board.`;
-        board.name = `my ${board.name}`;
-      }
-      board.grid = rows;
-    }),
+    edited(({ board }) => redrawn(board, rows)),
     continues,
   );
 }
 
-function paint(square) {
-  changeGrid(painted(grid(), square, hand.brush, saved.mirror), saved.design !== hand.strokeFrom);
-}
+const paint = (square) => changeGrid(painted(grid(), square, hand.brush, isMirrored()), isMirrored(), true);
 
 function drop(square) {
-  if (square) changeGrid(swapped(grid(), hand.lifted, square, saved.mirror));
+  if (square) {
+    const [isWanted, isPossible] = [isMirrored(), canMirror(grid(), hand.lifted, square)];
+    changeGrid(swapped(grid(), hand.lifted, square, isWanted && isPossible), isWanted && isPossible);
+    if (isWanted && !isPossible) tell("The other colours cannot copy that move, so only those two squares changed places.");
+  }
   take({ lifted: null, over: null });
 }
 
@@ -71,10 +81,10 @@ const surface = new Surface(byId("design-board"), {
       erase: PLAIN,
     }[hand.tool];
     if (cell) {
-      take({ brush: cellAt(grid(), square) === cell ? PLAIN : cell, strokeFrom: saved.design });
+      take({ brush: cellAt(grid(), square) === cell ? PLAIN : cell, step: beginStep() });
       paint(square);
     } else if (hand.lifted) drop(square === hand.lifted ? null : square);
-    else if (cellAt(grid(), square) !== PLAIN) take({ lifted: square, strokeFrom: saved.design });
+    else if (cellAt(grid(), square) !== PLAIN) take({ lifted: square, step: beginStep() });
   },
   drag: (square) =>
     hand.tool === "move" ? hand.lifted && take({ over: square }) : hand.brush && paint(square),
@@ -82,6 +92,13 @@ const surface = new Surface(byId("design-board"), {
   cancel: () => drop(null),
   describe: (square) => describe(cellAt(grid(), square)) + (hand.lifted === square ? ", lifted" : ""),
 });
+
+function toolHelp() {
+  if (hand.lifted) return h("p.help", {}, `Now choose where ${hand.lifted} should go.`);
+  const isUntouched = hand.tool === "move" && !project.past.length && !project.future.length;
+  if (isUntouched) return h("p.help.first-step", {}, "Start here: drag a mark, and the balance follows.");
+  return h("p.help", {}, TOOLS[hand.tool][1]);
+}
 
 function tools() {
   const colours = COLOURS.map((name, colour) =>
@@ -104,15 +121,15 @@ function tools() {
       (tool) => take({ tool, lifted: null }),
     ),
     h("div.row.tight", { role: "group", "aria-label": "Colour" }, colours),
-    h("p.help", {}, hand.lifted ? `Now choose where ${hand.lifted} should go.` : TOOLS[hand.tool][1]),
+    toolHelp(),
     h(
       "label.check",
       {},
       h("input.switch", {
         type: "checkbox",
         role: "switch",
-        checked: saved.mirror,
-        onchange: () => save({ mirror: !saved.mirror }),
+        checked: isMirrored(),
+        onchange: toggleMirror,
       }),
       "Mirror to all colours",
     ),
@@ -123,7 +140,7 @@ function tie([name, { squares, open }]) {
   const choose = (square) =>
     change(
       edited(({ board }) => {
-        const chosen = saved.mirror
+        const chosen = isMirrored()
           ? images(board.grid, square, COLOURS.indexOf(name))
           : [[square, COLOURS.indexOf(name)]];
         for (const [image, colour] of chosen) board.first_head[COLOURS[colour]] = image;
@@ -143,7 +160,7 @@ function tie([name, { squares, open }]) {
 }
 
 function lacks({ problems, ties }) {
-  const others = problems.filter(({ text }) => !text.includes("first_head."));
+  const others = problems.filter((problem) => problem.lacks !== "first_head");
   const items = [
     ...others.map(({ text, colour }) => h(`li.lack.${colour ?? ""}`, {}, `${capital(text)}.`)),
     ...Object.entries(ties).map(tie),
@@ -152,9 +169,9 @@ function lacks({ problems, ties }) {
 }
 
 export function showEditor() {
-  if (hand.lifted && hand.strokeFrom !== saved.design) Object.assign(hand, { lifted: null, over: null });
+  if (hand.lifted && hand.step !== currentStep()) Object.assign(hand, { lifted: null, over: null });
   const { problems = [], first_heads: heads = {} } = reading.result ?? {};
-  const atFault = problems.filter(({ text }) => !text.includes("at least")); // too few marks are not wrong ones
+  const atFault = problems.filter((problem) => problem.lacks !== "marks"); // too few marks are not wrong ones
   const highlights = Object.fromEntries(
     atFault.flatMap(({ squares }) => squares.map((square) => [square, "problem"])),
   );
@@ -163,6 +180,10 @@ export function showEditor() {
   const loose = Object.fromEntries(
     Object.entries(heads).map(([colour, square]) => [square, [colour, "head"]]),
   );
+  for (const { key, squares } of fixedPieces(saved.design.settings)) {
+    const [kind, colour] = key.split(".");
+    for (const square of squares) loose[square] = [colour, kind === "heads" ? "head" : "foot"];
+  }
   surface.draw({ grid: grid(), loose, highlights, ...mapScene(heads) });
   surface.svg.dataset.tool = hand.tool;
   show(byId("tools"), tools());

@@ -1,17 +1,28 @@
 // Form fields, made from what the server says of a setting or an option.
 
-import { ask } from "../api.js";
+import { askPatiently } from "../api.js";
 import { button, capital, fault, h, select } from "../dom.js";
-import { change, saved } from "../store.js";
-import { attempt, draftOf, faultOf, propose } from "./reading.js";
+import { saved } from "../store.js";
+import { attempt, faultOf, propose, typedIn } from "./reading.js";
 
 const MOST_BYTES = 256 * 1024 + 1; // enough for the server to refuse a larger file in its own words
 
 export const titleOf = (key) => capital(key.replace(/[._]/g, " "));
 
+// `type` gets the text after every key.
+export const textInput = (attributes, type) =>
+  h("input", {
+    type: "text",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    oninput: (event) => type(event.target.value),
+    ...attributes,
+  });
+
 // `set` gets the text that was typed or chosen.
 export function control(id, { kind, value, choices, low, high, placeholder, label }, set) {
-  const typed = draftOf(id).typed ?? value;
+  const typed = typedIn(id) ?? value;
   const isFaulty = Boolean(faultOf(id));
   const common = {
     id,
@@ -35,17 +46,8 @@ export function control(id, { kind, value, choices, low, high, placeholder, labe
       onchange: (event) => set(String(event.target.checked)),
     });
   }
-  const input = h("input", {
-    ...common,
-    type: "text",
-    value: typed,
-    placeholder,
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-    inputmode: { whole: "numeric", number: "decimal" }[kind],
-    onchange: (event) => set(event.target.value),
-  });
+  const inputmode = { whole: "numeric", number: "decimal" }[kind];
+  const input = textInput({ ...common, value: typed, placeholder, inputmode }, set);
   if (kind !== "whole" || high > 100) return input;
   const now = Number(typed || placeholder);
   const step = (sign, by, word, isEnd) =>
@@ -84,7 +86,7 @@ export const setter = (setting) => (typed) =>
   });
 
 // `kind` is "board" or "rules".
-export function fileField(kind, opened = () => {}) {
+export function fileField(kind) {
   const id = `${kind}-file`;
   function open({ target }) {
     const [file] = target.files;
@@ -93,8 +95,7 @@ export function fileField(kind, opened = () => {}) {
       try {
         const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
         const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-        change(await ask("upload", { kind, content, design: saved.design }));
-        opened();
+        return await askPatiently("upload", { kind, content, design: saved.design });
       } catch (error) {
         throw new Error(`${file.name}: ${error.message}`);
       } finally {

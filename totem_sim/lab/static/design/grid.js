@@ -1,5 +1,6 @@
-// Editing a grid: a list of rows, written as in a board file. Each function returns a new one.
+// Editing a grid: a list of rows, written as in a board file.
 
+import { about } from "../store.js";
 import { placeOf, squareAt } from "../web/board.js";
 
 export const COLOURS = ["red", "green", "blue", "yellow"];
@@ -9,6 +10,26 @@ export function cellAt(grid, square) {
   const [x, y] = placeOf(square);
   return grid[y][x];
 }
+
+export const squaresOf = (grid) => grid.flatMap((row, y) => [...row].map((_, x) => squareAt(x, y)));
+
+export const isOurs = ({ name, reconstruction }) =>
+  reconstruction && (about.boards.includes(name) || /^random:\d+(:lopsided)?$/.test(name));
+
+// One of our boards keeps its name only while it is ours.
+export function redrawn(board, grid) {
+  if (isOurs(board) && String(grid) !== String(board.grid)) {
+    board.description = `Drawn in the lab from ${board.name}, which is a reconstruction and not the published board.`;
+    board.name = `my ${board.name}`;
+  }
+  board.grid = grid;
+}
+
+// The settings that name squares.
+export const fixedPieces = (settings) =>
+  Object.entries(settings)
+    .filter(([key]) => /^(heads|feet)\./.test(key))
+    .map(([key, value]) => ({ key, squares: String(value).match(/[a-p]\d+/g) ?? [] }));
 
 export function describe(cell) {
   if (STARTS.includes(cell)) return `${COLOURS[STARTS.indexOf(cell)]}'s start`;
@@ -42,32 +63,43 @@ export function images(grid, square, colour) {
 
 function put(grid, square, cell) {
   const [x, y] = placeOf(square);
-  const rows = STARTS.includes(cell) ? grid.map((row) => row.replaceAll(cell, PLAIN)) : grid;
-  return rows.with(y, rows[y].slice(0, x) + cell + rows[y].slice(x + 1));
+  return grid.with(y, grid[y].slice(0, x) + cell + grid[y].slice(x + 1));
+}
+
+// What each colour has in answer to a cell on a square, its own last: [square, cell].
+function counterparts(grid, square, cell) {
+  const letters = [STARTS, MARKS].find((family) => family.includes(cell));
+  return images(grid, square, letters?.indexOf(cell) ?? 0).map(([image, colour]) => [image, letters?.[colour] ?? cell]);
 }
 
 export function painted(grid, square, cell, isMirrored) {
-  if (!isMirrored) return put(grid, square, cell);
-  const letters = [STARTS, MARKS].find((family) => family.includes(cell));
-  return images(grid, square, letters?.indexOf(cell) ?? 0).reduce(
-    (rows, [image, colour]) => put(rows, image, letters?.[colour] ?? cell),
-    grid,
-  );
+  let rows = grid;
+  for (const [at, letter] of isMirrored ? counterparts(grid, square, cell) : [[square, cell]]) {
+    if (STARTS.includes(letter)) rows = rows.map((row) => row.replaceAll(letter, PLAIN));
+    rows = put(rows, at, letter);
+  }
+  return rows;
 }
 
-export const swapped = (grid, from, to, isMirrored) =>
-  painted(painted(grid, from, cellAt(grid, to), isMirrored), to, cellAt(grid, from), isMirrored);
+const isMatched = (grid, square) =>
+  counterparts(grid, square, cellAt(grid, square)).every(([image, cell]) => cellAt(grid, image) === cell);
 
-export const isSymmetric = (grid) =>
-  grid.every((row, y) =>
-    [...row].every((cell, x) => String(painted(grid, squareAt(x, y), cell, true)) === String(grid)),
-  );
+export const isSymmetric = (grid) => squaresOf(grid).every((square) => isMatched(grid, square));
 
-// Lines come and go at the edges, so that what is drawn stays in the middle.
-export function resized(grid, rows, columns) {
-  const top = Math.floor(rows / 2) - Math.floor(grid.length / 2);
-  const left = Math.floor(columns / 2) - Math.floor(grid[0].length / 2);
-  return Array.from({ length: rows }, (_, y) =>
-    Array.from({ length: columns }, (_, x) => grid[y - top]?.[x - left] ?? PLAIN).join(""),
-  );
+// Whether every colour can make this swap: each has the same two cells, on squares of its own.
+export function canMirror(grid, from, to) {
+  const squares = [from, to].flatMap((square) => images(grid, square, 0).map(([image]) => image));
+  const pairs = new Set([0, 1, 2, 3].map((turn) => `${squares[turn]} ${squares[turn + 4]}`));
+  return new Set(squares).size === 2 * pairs.size && isMatched(grid, from) && isMatched(grid, to);
+}
+
+// Squares only change places, so nothing is made or lost.
+export function swapped(grid, from, to, isMirrored) {
+  const [froms, tos] = [from, to].map((square) => (isMirrored ? images(grid, square, 0) : [[square]]));
+  let rows = grid;
+  froms.forEach(([one], turn) => {
+    const [other] = tos[turn];
+    rows = put(put(rows, one, cellAt(grid, other)), other, cellAt(grid, one));
+  });
+  return rows;
 }

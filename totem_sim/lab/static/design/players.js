@@ -28,18 +28,15 @@ function optionField(place, option, settings) {
       else players[place].options[option.key] = typed;
     });
   const placeholder = settings.find(({ key }) => key === option.key)?.value;
-  return field(id, titleOf(option.key), { ...option, value, placeholder }, set, `The ${option.meaning}.`);
+  return field(id, titleOf(option.key), { ...option, value, placeholder }, set, `${capital(option.meaning)}.`);
 }
 
-function entrant({ name, options }, place, settings) {
+function entrant({ name }, place, { settings, handicaps }) {
   const id = `player${place + 1}`;
   const set = (chosen) =>
     propose(id, chosen, ({ players }) => {
       players[place] = recast(players[place], chosen);
     });
-  const given = Object.entries(options)
-    .map(([key, value]) => `${titleOf(key).toLowerCase()} ${value}`)
-    .join(", ");
   return h(
     "div.entrant",
     {},
@@ -47,7 +44,7 @@ function entrant({ name, options }, place, settings) {
     h(
       "details",
       { id: `${id}-options` },
-      h("summary", {}, given ? `Handicap: ${given}` : "Handicap"),
+      h("summary", {}, handicaps[place] ? `Handicap: ${handicaps[place]}` : "Handicap"),
       about.players[name].options.map((option) => optionField(place, option, settings)),
     ),
   );
@@ -67,7 +64,7 @@ function tableField(key, title, choices, help) {
   );
 }
 
-export function playersForm({ settings }) {
+export function playersForm(read) {
   const { players } = saved.design;
   const level = players.every(({ name }) => name === players[0].name) ? players[0].name : MIXED;
   const choices = level === MIXED ? [[MIXED, "Mixed"], ...playerChoices()] : playerChoices();
@@ -97,6 +94,6 @@ export function playersForm({ settings }) {
     ),
     h("h3", {}, "The line-up"),
     h("p.help", {}, "A game of two takes the first two, and a game of three the first three."),
-    players.map((one, place) => entrant(one, place, settings)),
+    players.map((one, place) => entrant(one, place, read)),
   ];
 }

@@ -20,24 +20,14 @@ export function touch(changes) {
 
 export const isShared = () => saved.game.humans.filter(Boolean).length > 1;
 
-export function question() {
-  const { design, humans, number, actions } = saved.game;
+export function question({ design, humans, number, actions } = saved.game) {
   return { design, humans, number, actions, at_screen: screen.atScreen };
 }
 
-export function begin(design, humans) {
+export function begin(game) {
   table.want(null);
-  screen.followed = 0;
-  save({
-    game: {
-      design,
-      humans,
-      number: Math.floor(Math.random() * 1_000_000),
-      actions: [],
-      isReviewed: false,
-      from: saved.design,
-    },
-  });
+  screen.followed = game.actions.length ? Infinity : 0;
+  save({ game });
 }
 
 export function push(card, to) {
@@ -46,7 +36,7 @@ export function push(card, to) {
 }
 
 // The review shows every hand, so there is no going back from it.
-export const canUndo = () => saved.game?.actions.length > 0 && !saved.game.isReviewed;
+export const canUndo = () => saved.game?.actions.length > 0 && !saved.game.is_reviewed;
 
 export function takeBack() {
   screen.followed = Infinity;

@@ -1,7 +1,8 @@
-// The Play half: a new game, the table, or the review.
+// The Play section: a new game, the table, or the review.
 
 import { cellAt, describe } from "../design/grid.js";
 import { button, byId, show } from "../dom.js";
+import { onShortcut } from "../keys.js";
 import { saved } from "../store.js";
 import { Surface } from "../surface.js";
 import { canUndo, hint, present, push, question, screen, takeBack, touch } from "./game.js";
@@ -49,16 +50,21 @@ function scene() {
   return { grid: saved.game.design.board.grid, marks: false, ...now.scenes[now.turn], moves, highlights };
 }
 
-export const playCommands = () => saved.game && !lineUp.isOpen && button("New game", () => openLineUp(true));
+export const playCommands = () =>
+  saved.game &&
+  !lineUp.isOpen && [
+    button("↶ Undo", takeBack, { disabled: !canUndo(), title: "Ctrl+Z" }),
+    button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
+    button("New game", () => openLineUp(true)),
+  ];
 
 export function showPlay() {
-  const hadFocus = byId("seat").contains(document.activeElement);
-  const part = !saved.game || lineUp.isOpen ? "new-game" : saved.game.isReviewed ? "review" : "game";
+  const part = !saved.game || lineUp.isOpen ? "new-game" : saved.game.is_reviewed ? "review" : "game";
   const was = now;
   now = present();
   for (const id of ["new-game", "game", "review"]) byId(id).hidden = id !== part;
-  show(byId("new-game"), part === "new-game" && lineUpForm());
-  showReview(saved.game?.isReviewed ? question() : null);
+  show(byId("new-game"), lineUpForm(part === "new-game" && saved.section === "play"));
+  showReview(saved.game?.is_reviewed ? question() : null);
   show(byId("seat"), saved.game && seat(now));
   show(byId("record"), now && record(now));
   byId("game").dataset.state = !now?.isNow ? "waiting" : now.to_move ? "turn" : "over";
@@ -69,13 +75,10 @@ export function showPlay() {
   if (now?.turn && now.turn !== spoken)
     byId("spoken").textContent = turnText(now.cards, now.turns[now.turn - 1]);
   spoken = now?.turn;
-  // The button that was pressed may be gone, and the keyboard must not be left nowhere.
-  if (hadFocus && !byId("seat").contains(document.activeElement)) byId("seat").focus({ preventScroll: true });
 }
 
-addEventListener("keydown", (event) => {
-  if (saved.half !== "play" || byId("game").hidden || event.altKey) return;
-  if (event.ctrlKey || event.metaKey) {
-    if (event.key === "z" && canUndo()) takeBack();
-  } else if (now?.isNow && now.mover?.hand[event.key - 1]) chooseCard(now, event.key - 1);
+onShortcut((shortcut) => {
+  if (saved.section !== "play" || byId("game").hidden) return;
+  if (shortcut === "undo" && canUndo()) takeBack();
+  else if (now?.isNow && now.mover?.hand[shortcut - 1]) chooseCard(now, shortcut - 1);
 });

@@ -38,7 +38,7 @@ export function record(now) {
       { id: "standings" },
       now.seats.map((seat) => standing(seat, now.scenes[now.turn])),
     ),
-    !same(saved.game.from, saved.design) &&
+    !same(saved.game.dealt_from, saved.design) &&
       h(
         "p.help",
         { id: "older" },

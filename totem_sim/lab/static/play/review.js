@@ -11,7 +11,7 @@ let mounted = { result: null, stop: null };
 
 export function showReview(question) {
   // Out of sight, no review is begun, and the viewer must not take the arrow keys.
-  const isSeen = saved.half === "play";
+  const isSeen = saved.section === "play";
   review.want(isSeen || review.isBusy || review.result ? question : null);
   const result = isSeen ? review.result : null;
   show(

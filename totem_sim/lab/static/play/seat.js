@@ -4,9 +4,9 @@ import { cardPicture } from "../design/deck.js";
 import { button, capital, counted, h } from "../dom.js";
 import { status } from "../status.js";
 import { save, saved } from "../store.js";
-import { canUndo, hint, isShared, push, screen, table, takeBack, touch } from "./game.js";
+import { hint, isShared, push, screen, table, touch } from "./game.js";
 import { openLineUp } from "./lineup.js";
-import { actionText, badge, turnText } from "./words.js";
+import { actionText, badge, listed, news, turnText } from "./words.js";
 
 export const chosenCard = ({ mover }) => mover?.hand[screen.card];
 
@@ -45,6 +45,8 @@ function hand(now) {
 function moves(now) {
   const card = chosenCard(now);
   if (screen.square) return h("p", {}, `Several cards go to ${screen.square}. Choose one.`);
+  if (!card && now.mover.is_stuck)
+    return h("p", { id: "stuck" }, "None of your cards can move your totem. Choose one to give up, and draw another.");
   if (!card) return h("p", {}, "Choose a card to see where it may go.");
   const actions = now.mover.actions.filter(([other]) => other === card);
   if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
@@ -84,10 +86,11 @@ function advice({ cards }) {
   );
 }
 
-function ending({ winner, seats, turns }) {
+function ending({ winner, seats, turns, tied }) {
   const isYours = !isShared() && seats.some((seat) => seat.colour === winner && seat.is_human);
   return [
     h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(winner)} wins`] : "Nobody wins"),
+    tied.length > 0 && h("p", { id: "tie" }, `A tie: ${listed(tied)} arrived in the same round, and ${winner} won the lots.`),
     h(
       "p",
       {},
@@ -96,7 +99,7 @@ function ending({ winner, seats, turns }) {
     h(
       "div.row.tight",
       {},
-      button("Review the game", () => save({ game: { ...saved.game, isReviewed: true } }), {}, "primary"),
+      button("Review the game", () => save({ game: { ...saved.game, is_reviewed: true } }), {}, "primary"),
       button("Play again", () => openLineUp(true)),
     ),
   ];
@@ -138,13 +141,8 @@ function turnPart(now) {
 }
 
 export const seat = (now) => [
+  h("div", { id: "news", role: "status" }, now && news(now, now.turn).map((line) => h("p", {}, line))),
   h("div", { id: "turn" }, now && turnPart(now)),
   h("div", { id: "waiting" }, (table.error || table.progress) && status(table, "The others are thinking…")),
-  h(
-    "div.row.tight",
-    { id: "helps" },
-    button("↶ Undo", takeBack, { disabled: !canUndo() }),
-    button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
-  ),
   now?.isNow && advice(now),
 ];

@@ -5,12 +5,30 @@ import { isShared } from "./game.js";
 
 export const badge = (colour) => h(`span.badge.${colour}`, { "aria-hidden": true }, capital(colour[0]));
 
-export const playerOf = ({ player, is_human: isHuman }) =>
-  isHuman ? player.replace("human", isShared() ? "a person" : "you") : player;
+export const withHandicap = (name, handicap) => (handicap ? `${name}, with ${handicap}` : name);
+
+export const playerOf = ({ player, handicap, is_human: isHuman }) =>
+  withHandicap(isHuman ? (isShared() ? "a person" : "you") : player, handicap);
 
 export function actionText(cards, card, to) {
   if (to) return `${cards[card].title} to ${to}`;
   return card === "pass" ? "pass" : `discard ${cards[card].title}`;
+}
+
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+// What everybody at the table should hear after a turn, besides the move.
+export function news({ scenes, turns, to_move: toMove }, turn) {
+  const { arrived } = scenes[turn];
+  // A rival's next move follows at once, so a missed turn is told until its colour has played again.
+  const hasPlayedSince = (colour, since) => turns.slice(since, turn).some((later) => later.colour === colour);
+  const misses = scenes.slice(0, turn + 1).flatMap(({ missed }, at) => missed.filter((colour) => !hasPlayedSince(colour, at)));
+  const isOver = !toMove && turn === turns.length;
+  const have = arrived.length > 1 ? "have" : "has";
+  return [
+    ...(isOver ? [] : [...new Set(misses)].map((colour) => `${capital(colour)} has missed a turn.`)),
+    ...(arrived.length && !isOver ? [`Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`] : []),
+  ];
 }
 
 export const turnText = (cards, { colour, card, to, collects }) =>

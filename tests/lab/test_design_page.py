@@ -1,18 +1,15 @@
-"""Both halves, as people use them."""
+"""Designing, as people do it."""
 
 import json
 import shlex
-from urllib.parse import urlsplit
+import threading
 
-import pytest
 from playwright.sync_api import expect
 
-import totem_sim
-from tests.lab.using import drag, enter, grid, kept, measured, middle, press
+from tests.lab.using import drag, enter, grid, look_again, measured, middle, press, project_of
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import SETTINGS
-from totem_sim.lab.design import Design, Sketch
-from totem_sim.lab.server import serving
+from totem_sim.lab import app
 from totem_sim.present.tables.cells import cell
 from totem_sim.stats.estimate import Estimate
 
@@ -21,8 +18,7 @@ STANDARD = list(load_board("standard").grid)
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.mark.parametrize("is_unequal", [False, True])
-def test_a_download_gives_the_same_figures(is_unequal, visit, run, tmp_path, monkeypatch):
+def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_path, monkeypatch):
     page = visit()
     drag(page, "e1", "d1")
     enter(page, "board-name", NAME)
@@ -31,17 +27,17 @@ def test_a_download_gives_the_same_figures(is_unequal, visit, run, tmp_path, mon
     expect(page.locator("#preview .jump")).to_have_count(8)
     press(page, "Add to the deck")
     expect(page.locator("#kind-knight")).to_be_visible()
+    expect(page.locator("#new-name")).to_be_focused()
     press(page, "Players")
     page.select_option("#first", "red")
-    if is_unequal:
-        page.select_option("#player3", "child")
-        page.click("#player1-options summary")
-        enter(page, "player1.pieces", "6")
-        expect(page.locator("#player1-options summary")).to_have_text("Handicap: pieces 6")
-    page.wait_for_function("() => JSON.parse(localStorage['totem-lab-1']).design.first == 'red'")
+    page.select_option("#player3", "child")
+    page.click("#player3-options summary")
+    enter(page, "player3.pieces", "6")
+    design = project_of(page)["design"]
     shown = measured(page)
 
     press(page, "Download…")
+    page.keyboard.press("Control+z")
     for kind in ("board", "rules"):
         with page.expect_download() as download:
             page.click(f"#download-{kind}")
@@ -58,13 +54,25 @@ def test_a_download_gives_the_same_figures(is_unequal, visit, run, tmp_path, mon
             text = "n/a" if entry["reason"] else cell(Estimate(**entry["estimate"]))
             repeated.setdefault(entry["measure"], []).append(text)
     del repeated["ties"]  # always 0 here, so the page leaves it out
-    assert shown == repeated
-    assert ("player3" in shown) == is_unequal
+    assert shown == repeated and "player3" in shown
+    assert project_of(page)["design"] == design
+
+    press(page, "Close")
+    press(page, "Deck")
+    press(page, "remove knight")
+    expect(page.locator("#deck-form")).to_be_focused()
+    press(page, "Rules")
+    page.set_input_files("#rules-file", next(tmp_path.glob("rules-*.toml")))
+    assert project_of(page)["design"] == design
 
 
 def test_drawing_a_board_from_nothing(visit):
     page = visit()
+    page.set_viewport_size({"width": 1024, "height": 768})
+    for part in (page.get_by_text("Start an empty grid"), page.locator("#verdict")):
+        expect(part).to_be_in_viewport(ratio=1)
     press(page, "Start an empty grid")
+    enter(page, "board-name", "small")
     enter(page, "rows", "8")
     enter(page, "columns", "8")
     expect(page.locator("#design-board .cell")).to_have_count(64)
@@ -81,7 +89,9 @@ def test_drawing_a_board_from_nothing(visit):
     page.get_by_role("group", name="Red's first head").get_by_text("a2").click()
     assert measured(page)["turns"]
     assert grid(page)[:4] == ["Rrrr..gG", "rr.r..gg", "..xr.x.g", "...##ggg"]
-    assert kept(page)["design"]["board"]["first_head"]["green"] == "g1"
+    assert project_of(page)["design"]["board"]["first_head"]["green"] == "g1"
+    assert project_of(page)["design"]["board"]["name"] == "small"
+    expect(page.locator("#notice")).to_have_count(0)
 
     drawn = grid(page)
     for _ in range(3):  # the choice, the last mark, and one whole stroke
@@ -93,7 +103,7 @@ def test_drawing_a_board_from_nothing(visit):
     assert grid(page) == drawn
 
 
-def test_moving_a_mark_by_touch_and_by_keyboard(visit):
+def test_moving_a_mark_by_touch_and_by_keyboard(visit, unscored):
     page = visit(**TABLET, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") == 820
     for square in ("e1", "d1"):
@@ -111,9 +121,47 @@ def test_moving_a_mark_by_touch_and_by_keyboard(visit):
     expect(page.locator("#spoken")).to_have_text("d1: red mark")
 
 
-def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path):
+def test_no_edit_makes_or_loses_anything_unasked(visit, folder, unscored):
+    (folder / "rules.toml").write_text('heads.red = ["e1", "f3", "h2"]')
     page = visit()
-    before = kept(page)["design"]
+    mirror = page.get_by_role("switch", name="Mirror to all colours")
+    press(page, "Lopsided")
+    expect(mirror).not_to_be_checked()
+    press(page, "Standard")
+    expect(mirror).to_be_checked()
+    press(page, "↶ Undo")
+    expect(mirror).not_to_be_checked()
+    press(page, "↷ Redo")
+
+    assert grid(page) == STANDARD
+    press(page, "Lower Rows")
+    expect(page.locator("#notes")).to_contain_text("Cut off: red's start, green's start, 2 painted")
+    press(page, "Raise Rows")
+    assert grid(page) == STANDARD
+    enter(page, "columns", "12")
+    assert project_of(page)["design"]["settings"] == {"heads.red": "f1,i2,g3"}
+    widened = "".join(grid(page))
+    drag(page, "d1", "c1")
+    assert "".join(grid(page)) == widened.replace("R.g", "Rg.")
+
+    odd = ["r...g", ".....", "..#..", ".....", "y...b"]
+    (folder / "board.toml").write_text('name = "odd"\ngrid = """' + "\n".join(odd) + '"""')
+    look_again(page)
+    expect(page.locator("#rows")).to_have_value("5")
+    for start, end, moved in [
+        ("c3", "c2", ["r...g", "..#..", ".....", ".....", "y...b"]),
+        ("a1", "c3", ["#...g", ".....", "..r..", ".....", "y...b"]),
+    ]:
+        expect(mirror).to_be_checked()
+        drag(page, start, end)
+        assert grid(page) == moved
+        expect(page.locator("#notes")).to_contain_text("cannot copy that move")
+        press(page, "↶ Undo")
+
+
+def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path, unscored):
+    page = visit()
+    before = project_of(page)["design"]
     file = tmp_path / "attic.toml"
     file.write_text('name = "attic"\ngrid = "R?"')
     page.set_input_files("#board-file", file)
@@ -122,16 +170,18 @@ def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path):
     press(page, "Rules")
     for key in SETTINGS:
         assert key.startswith(("card.", "deck.")) or page.locator(f"[id='{key}']").count() == 1
-    enter(page, "hand_size", "99")
-    said = run("simulate", "--set", "hand_size=99")[2].removeprefix("Error: ").strip()
+    page.fill("#hand_size", "4")
+    assert project_of(page)["design"]["settings"] == {"hand_size": "4"}
+    page.keyboard.type("4\n")
+    said = run("simulate", "--set", "hand_size=44")[2].removeprefix("Error: ").strip()
     expect(page.locator("#hand_size-fault")).to_have_text(said)
-    assert kept(page)["design"] == before
+    assert project_of(page)["design"] == before
 
     file.write_bytes(b"\xef\xbb\xbfHand_Size = 4\r\nplayer2.young = TRUE\r\n")
     page.set_input_files("#rules-file", file)
     expect(page.locator("#hand_size")).to_have_value("4")
     expect(page.locator(".fault")).to_have_count(0)
-    assert kept(page)["design"]["players"][1]["options"] == {"young": True}
+    assert project_of(page)["design"]["players"][1]["options"] == {"young": "true"}
 
 
 def test_the_baseline_the_maps_and_stale_figures(visit):
@@ -160,7 +210,10 @@ def test_the_baseline_the_maps_and_stale_figures(visit):
     assert measured(page) == old
 
 
-def test_the_report(visit):
+def test_the_report_outlasts_an_edit_from_elsewhere(visit, folder, monkeypatch):
+    may_end, write = threading.Event(), app._report
+    monkeypatch.setattr(app, "_report", lambda *given: may_end.wait(60) and write(*given))
+    (folder / "rules.toml").write_text("pieces = 3\nhand_size = 1")  # quickly solved
     page = visit()
     press(page, "Small")
     press(page, "Players")
@@ -169,98 +222,9 @@ def test_the_report(visit):
     press(page, "Download…")
     with page.expect_download(timeout=400_000) as download:
         press(page, "Write the report")
+        (folder / "rules.toml").write_text("pieces = 5")
+        look_again(page)
+        expect(page.locator("#downloads")).to_contain_text("The design has changed since")
+        may_end.set()
     report = download.value.path().read_text(encoding="utf-8")
     assert report.lower().startswith("<!doctype html>") and "--board small" in report
-
-
-def play_on(page, game):
-    """Make the reference game's first legal move on the page too."""
-    expect(page.locator("#game")).to_have_attribute("data-state", "turn")
-    hand = page.locator("#hand button").evaluate_all("cards => cards.map(c => c.dataset.card)")
-    seat = game.position.seats[game.position.to_move]
-    assert hand == [game.setup.rules.cards[card] for card in seat.hand]
-    made = len(game.turns)
-    game.push(game.legal_actions()[0])
-    turn = game.turns[made]
-    page.keyboard.press(str(hand.index(turn["card"]) + 1))
-    if turn["to"]:
-        page.mouse.click(*middle(page, turn["to"], "play-board"))
-    else:
-        page.click("#moves button.primary >> nth=-1")
-    expect(page.locator("#turns li")).to_have_count(len(game.turns))
-
-
-def deal(page):
-    page.evaluate("Math.random = () => 0.000007")
-    press(page, "Deal")
-    return kept(page)["game"]["number"]
-
-
-def test_a_game_with_a_hint_an_undo_and_a_review(visit):
-    page = visit()
-    press(page, "Rules")
-    enter(page, "pieces", "3")
-    expect(page.get_by_role("button", name="Reset Pieces")).to_be_visible()
-    press(page, "Play")
-    game = totem_sim.Game(deal(page), players="human,planner", settings={"pieces": 3})
-    play_on(page, game)
-    press(page, "↶ Undo")
-    game.undo()
-    expect(page.locator("#turns li")).to_have_count(len(game.turns))
-    press(page, "Hint")
-    expect(page.locator("#hint")).to_contain_text("best move")
-    play_on(page, game)
-    expect(page.locator("#hint .choice")).to_have_count(0)
-    page.reload()
-    while not game.over:
-        play_on(page, game)
-    expect(page.locator("#turn h2")).to_contain_text(f"{game.winner.capitalize()} wins")
-    press(page, "Review the game")
-    expect(page.locator("#review")).to_contain_text("mistake")
-    page.keyboard.press("Control+z")
-    assert kept(page)["game"]["isReviewed"]
-
-
-def test_rivals_turns_are_shown_one_by_one(visit):
-    page = visit(reduced_motion="no-preference")
-    page.clock.install()
-    press(page, "Players")
-    page.select_option("#first", "player2")
-    expect(page.get_by_role("button", name="Reset Who starts")).to_be_visible()
-    press(page, "Play")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
-    deal(page)
-    expect(page.locator("#turn h2")).to_have_text("The deal")
-    page.clock.run_for(1000)
-    expect(page.locator("#turns li")).to_have_count(1)
-    expect(page.locator("#hand")).to_be_visible()
-
-
-def test_people_at_one_screen_outlast_a_restart(visit):
-    opening = Design(board=Sketch.of(load_board("small")))
-    with serving(opening, 0) as address:
-        page = visit(address)
-        press(page, "Play")
-        page.select_option("#sitter2", "human")
-        game = totem_sim.Game(deal(page), board="small")
-        for _ in range(2):
-            expect(page.locator("#turn")).to_contain_text("Pass the screen")
-            expect(page.locator("#hand")).to_have_count(0)
-            press(page, f"Show {game.to_move}'s cards")
-            play_on(page, game)
-        press(page, "↶ Undo")
-        game.undo()
-        expect(page.locator("#turn")).to_contain_text(f"Pass the screen to {game.to_move}")
-        press(page, "Design")
-        press(page, "Large")
-        expect(page.locator("#rows")).to_have_value("12")
-        measured(page)
-    press(page, "Play")
-    press(page, f"Show {game.to_move}'s cards")
-    expect(page.locator("#banner")).to_contain_text("The lab has stopped")
-    with serving(opening, urlsplit(address).port):
-        play_on(page, game)
-        expect(page.locator("#banner")).to_be_empty()
-        page.reload()
-        expect(page.locator("#turns li")).to_have_count(2)
-        assert kept(page)["design"]["board"]["name"] == "large"

@@ -1,0 +1,118 @@
+"""Playing, as people do it."""
+
+import pytest
+from playwright.sync_api import expect
+
+import totem_sim
+from tests.lab.using import deal, enter, play_on, press, project_of
+
+pytestmark = pytest.mark.usefixtures("unscored")
+
+
+EVENTFUL = (
+    'pieces = 2\nhand_size = 1\nequal_turns = true\neffect.pass = "skip"\nfinish = "overshoot"'
+)
+
+
+def test_a_game_with_its_news_a_hint_an_undo_and_a_review(visit, folder):
+    (folder / "rules.toml").write_text(EVENTFUL)
+    page = visit()
+    press(page, "Play")
+    number = deal(page, 5805)  # it has every kind of news
+    game = totem_sim.Game(number, players="human,planner", rules=folder / "rules.toml")
+    play_on(page, game)
+    press(page, "↶ Undo")
+    game.undo()
+    expect(page.locator("#turns li")).to_have_count(len(game.turns))
+    press(page, "Hint")
+    expect(page.locator("#hint .choice")).to_contain_text("wins")
+    play_on(page, game)
+    expect(page.locator("#hint .choice")).to_have_count(0)
+    page.reload()
+    announced = set()
+    while not game.over:
+        page.wait_for_selector('#game[data-state="turn"]')
+        told = page.inner_text("#seat")
+        assert ("None of your cards can move" in told) == game.stuck
+        assert ("Last round" in told) == game.last_round
+        assert game.to_move not in game.missed or "has missed a turn" in told
+        announced |= {line for line in ("None of", "Last round", "has missed") if line in told}
+        play_on(page, game)
+    assert len(announced) == 3
+    expect(page.locator("#tie")).to_contain_text(f"same round, and {game.winner} won the lots")
+    press(page, "Review the game")
+    expect(page.locator("#review")).to_contain_text("mistake")
+    page.keyboard.press("Control+z")
+    assert project_of(page)["game"]["is_reviewed"]
+
+
+def test_rivals_turns_are_shown_one_by_one(visit):
+    page = visit(reduced_motion="no-preference")
+    page.clock.install()
+    press(page, "Players")
+    page.select_option("#first", "player2")
+    expect(page.get_by_role("button", name="Reset Who starts")).to_be_visible()
+    press(page, "Play")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    deal(page)
+    expect(page.locator("#turn h2")).to_have_text("The deal")
+    page.clock.run_for(1000)
+    expect(page.locator("#turns li")).to_have_count(1)
+    expect(page.locator("#hand")).to_be_visible()
+
+
+def test_people_at_one_screen(visit, folder):
+    (folder / "rules.toml").write_text("pieces = 2\nhand_size = 2")
+    page = visit()
+    press(page, "Play")
+    page.select_option("#sitter2", "human")
+    game = totem_sim.Game(deal(page), rules=folder / "rules.toml")
+    for _ in range(2):
+        expect(page.locator("#turn")).to_contain_text("Pass the screen")
+        expect(page.locator("#hand")).to_have_count(0)
+        press(page, f"Show {game.to_move}'s cards")
+        play_on(page, game)
+    # The second click of a double-click finds this button where the move's was.
+    show = page.get_by_role("button", name=f"Show {game.to_move}'s cards")
+    show.dispatch_event("click", {"detail": 2})
+    expect(page.locator("#hand")).to_have_count(0)
+    show.click()
+    page.wait_for_selector("#hand")
+    azerty = {"key": "é", "code": "Digit2"}
+    page.dispatch_event("#seat", "keydown", azerty)
+    expect(page.locator("#hand button").nth(1)).to_have_attribute("aria-pressed", "true")
+    for keys in ({"key": "Z", "code": "KeyZ"}, {"key": "я", "code": "KeyZ"}):
+        page.dispatch_event("#seat", "keydown", keys | {"ctrlKey": True})
+    assert project_of(page)["game"]["actions"] == []
+
+
+def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
+    page = visit()
+    press(page, "Players")
+    page.select_option("#player1", "child")
+    page.click("#player1-options summary")
+    enter(page, "player1.hand_size", "7")
+    expect(page.locator("#player1-options summary")).to_have_text("Handicap: a hand of 7")
+    press(page, "Play")
+    expect(page.locator("#sitter2")).to_have_value("human")
+    page.select_option("#sitter1", "human")
+    page.select_option("#sitter2", "child")
+    expect(page.locator("#sitters [id$=handicap] :checked")).to_have_text(
+        ["No handicap", "With a hand of 7"]
+    )
+    deal(page)
+    expect(page.locator("#standings")).to_contain_text("child, with a hand of 7")
+    game = project_of(page)["game"]
+    assert [player["options"] for player in game["design"]["players"][:2]] == [
+        {},
+        {"hand_size": "7"},
+    ]
+
+    press(page, "New game")
+    page.select_option("#sitter2", "master")
+    page.select_option("#sitter2-handicap", label="With a hand of 7")
+    for answer in ("Keep the game", "Replace the game"):
+        press(page, "Deal")
+        press(page, answer)
+    expect(page.locator("#obstacle")).to_contain_text("Master cannot solve this game")
+    assert project_of(page)["game"] == game

@@ -1,0 +1,161 @@
+"""The versions of a design that were saved, as a table of variants that `compare` reads.
+
+A row is a whole design: its board's file, the standard rules, and a cell for each key that differs.
+"""
+
+import csv
+import io
+import itertools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from totem_sim.errors import InputError, quoted
+from totem_sim.files import MAX_FILE_BYTES, read_text, write_files
+from totem_sim.game import values
+from totem_sim.game.board import MAX_NAME
+from totem_sim.game.rules import NAMED_RULES, load_rules
+from totem_sim.lab.design import TOO_LARGE, Design, Message, Sketch
+from totem_sim.lab.uploads import named_board
+from totem_sim.present.export import as_typed, inert
+
+_BOARDS = "versions"
+
+
+class Version(Message):
+    name: str
+    note: str
+    design: Design | None = None
+    fault: str = ""  # why there is no design
+
+
+@dataclass
+class _Table:
+    """The file, with whatever a spreadsheet has done to it."""
+
+    columns: list[str] = field(default_factory=lambda: ["name", "note", "board", "rules"])
+    rows: list[dict[str, str]] = field(default_factory=list)
+    separator: str = ","
+    title: str = ""  # all that is above the header
+
+
+class Journal:
+    """Its writers must hold the project's lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self.path = folder, folder / "versions.csv"
+
+    def versions(self) -> list[Version]:
+        """Oldest first."""
+        return [self._version(row) for row in self._table().rows]
+
+    def add(self, name: str, note: str, design: Design) -> None:
+        name, design, table = " ".join(name.split()), design.checked(), self._table()
+        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+            raise InputError(f"a version needs a name, of at most {MAX_NAME} characters")
+        if name.casefold() in (_text(row, "name").casefold() for row in table.rows):
+            raise InputError(f"there is already a version called {quoted(name)}")
+        boards = (f"{_BOARDS}/board-{number}.toml" for number in itertools.count(1))
+        named = {row.get("board") for row in table.rows}
+        board = next(b for b in boards if b not in named and not (self._folder / b).exists())
+        texts = {"name": str(inert(name)), "note": str(inert(" ".join(note.split())))}
+        table.rows.append(texts | {"board": board, "rules": "standard"} | design.set_keys())
+        table.columns += [key for key in table.rows[-1] if key not in table.columns]
+        contents = {self._folder / board: design.board.to_toml().encode(), self.path: _csv(table)}
+        (self._folder / _BOARDS).mkdir(exist_ok=True)
+        write_files(contents)
+
+    def ensure(self, design: Design, title: str) -> str:
+        """The name of this design's version. If it has none, it gets one, named after `title`."""
+        versions = self.versions()
+        for version in versions:
+            if version.design == design:
+                return version.name
+        taken = {version.name.casefold() for version in versions}
+        names = itertools.chain([title], (f"{title} ({number})" for number in itertools.count(2)))
+        name = next(name for name in names if name.casefold() not in taken)
+        self.add(name, "", design)
+        return name
+
+    def remove(self, name: str) -> None:
+        """Its board's file stays."""
+        table = self._table()
+        table.rows = [row for row in table.rows if _name(row) != name]
+        write_files({self.path: _csv(table)})
+
+    def _version(self, row: dict[str, str]) -> Version:
+        version = Version(name=_name(row), note=_text(row, "note"))
+        keys = _keys(row)
+        board, rules = keys.pop("board", "standard"), keys.pop("rules", "standard")
+        try:
+            is_file = board.lower().endswith(".toml")
+            sketch = Sketch.load(self._file(board)) if is_file else Sketch.of(named_board(board))
+            beneath = load_rules(rules if rules in NAMED_RULES else self._file(rules))
+            version.design = Design.from_set_keys(sketch, {**beneath, **keys})
+        except InputError as error:
+            version.fault = str(error)
+        return version
+
+    def _file(self, name: str) -> Path:
+        path = self._folder / name
+        if not (name.isprintable() and len(name) < 200 and path.is_file()):
+            raise InputError(f"there is no file {quoted(name)}")
+        if not path.resolve().is_relative_to(self._folder):
+            raise InputError(f"{quoted(name)} is outside the project")
+        return path
+
+    def _table(self) -> _Table:
+        if not self.path.exists():
+            return _Table()
+        text = read_text(self.path)
+        try:
+            return _parsed(text) if text.strip() else _Table()
+        except (InputError, csv.Error) as error:
+            raise InputError(f"{self.path.name} cannot be read: {error}") from None
+
+
+def _parsed(text: str) -> _Table:
+    lines = io.StringIO(text).readlines()
+    for number, separator in itertools.product(range(len(lines)), ",;\t"):
+        columns = [
+            values.plain(cell)
+            for cell in next(csv.reader([lines[number]], delimiter=separator), [])
+        ]
+        if "name" in columns and len(columns) > 1:
+            break
+    else:
+        raise InputError("no row names its columns, such as name and board")
+    table = _Table([name for name in columns if name], [], separator, "".join(lines[:number]))
+    if len(set(table.columns)) < len(table.columns):
+        raise InputError("two of its columns have one name")
+    rows = csv.reader(lines[number + 1 :], delimiter=separator, strict=True)
+    for row_number, cells in enumerate(rows, number + 2):
+        named = itertools.zip_longest(columns, cells, fillvalue="")
+        row = {column: cell.strip() for column, cell in named if cell.strip()}
+        if "" in row:
+            raise InputError(f"row {row_number} has a cell in a column without a name")
+        if row:
+            table.rows.append(row)
+    return table
+
+
+def _csv(table: _Table) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, table.columns, delimiter=table.separator, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(table.rows)
+    content = (table.title + text.getvalue()).encode()
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"the journal would be {TOO_LARGE}")
+    return content
+
+
+def _keys(row: dict[str, str]) -> dict[str, str]:
+    return {key: cell for key, cell in row.items() if key not in ("name", "note")}
+
+
+def _name(row: dict[str, str]) -> str:
+    return _text(row, "name") or " ".join(f"{key}={cell}" for key, cell in _keys(row).items())
+
+
+def _text(row: dict[str, str], column: str) -> str:
+    return as_typed(row.get(column, ""))

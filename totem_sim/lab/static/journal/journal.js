@@ -1,0 +1,114 @@
+// The Journal: the versions of the design that were saved, latest first.
+
+import { Latest } from "../api.js";
+import { confirmed } from "../confirm.js";
+import { differences } from "../design/differences.js";
+import { textInput } from "../design/fields.js";
+import { lastReading } from "../design/reading.js";
+import { button, byId, capital, fault, h, same, show } from "../dom.js";
+import { redraw } from "../page.js";
+import { about, change, project, save, saved, send, tell } from "../store.js";
+import { add, drawBoard } from "../web/board.js";
+
+const journal = new Latest("journal");
+const form = { error: "", isSending: false };
+
+function update(changes) {
+  Object.assign(form, changes);
+  redraw();
+}
+
+function newVersion(versions) {
+  const { versionName = "", versionNote = "", design } = saved;
+  const names = versions.map(({ name }) => name);
+  let number = versions.length + 1;
+  while (names.includes(`Version ${number}`)) number += 1;
+  const usualName = `Version ${number}`;
+  const isUnfinished = lastReading()?.problems.length > 0;
+  async function submit(event) {
+    event.preventDefault();
+    update({ error: "", isSending: true });
+    try {
+      await send("add-version", { name: versionName.trim() || usualName, note: versionNote, design });
+      save({ versionName: "", versionNote: "" });
+    } catch (error) {
+      form.error = `${capital(error.message)}.`;
+    }
+    update({ isSending: false });
+  }
+  const input = (key, label, value, placeholder) =>
+    h("label.stack", {}, label, textInput({ id: key, value, placeholder }, (text) => save({ [key]: text })));
+  return h(
+    "form.panel",
+    { id: "new-version", onsubmit: submit, tabindex: -1 },
+    h("h2", {}, "Save the design as a version"),
+    input("versionName", "Name", versionName, usualName),
+    input("versionNote", "Note", versionNote, "What you tried, and why"),
+    h("button.primary", { disabled: form.isSending || isUnfinished || !journal.result }, "Save this version"),
+    fault(isUnfinished ? "The board is not complete. Finish it under Design." : form.error, "version-fault"),
+  );
+}
+
+function picture({ board }) {
+  const frame = h("div.picture");
+  drawBoard(add(frame, "svg", { role: "img", "aria-label": `The board ${board.name}` }), { grid: board.grid });
+  return frame;
+}
+
+function restore({ name, design }) {
+  change(design);
+  save({ section: "design" });
+  tell(`The design is now “${name}”. Undo brings back the one before.`);
+}
+
+async function remove({ name }) {
+  if (await confirmed(`Remove “${name}” from the journal?`, "Remove it", "Keep it"))
+    send("remove-version", { name }).catch((error) => tell(`${capital(error.message)}.`));
+}
+
+function changesSince(earlier, design) {
+  const changes = differences(earlier?.design ?? about.standard, design);
+  const since = earlier ? `“${earlier.name}”` : "the standard game";
+  return h("p.help", {}, changes.length ? `Changed since ${since}: ${changes.join("; ")}.` : `The same as ${since}.`);
+}
+
+function card(version, earlier) {
+  const { name, note, design } = version;
+  const action = (text, act, isDisabled, kind) =>
+    button(text, act, { disabled: isDisabled, "aria-label": `${text}: ${name}` }, kind);
+  const [isCurrent, isBaseline] = [saved.design, saved.baseline].map((other) => design && same(design, other));
+  return h(
+    "li.panel.version",
+    { tabindex: -1 },
+    design && picture(design),
+    h(
+      "div.stack",
+      {},
+      h("h2", {}, name, isCurrent && h("span.tag", {}, "the design now"), isBaseline && h("span.tag", {}, "baseline")),
+      note && h("p", {}, note),
+      design ? changesSince(earlier, design) : fault(version.fault),
+    ),
+    h(
+      "div.row.tight",
+      {},
+      design && action("Restore", () => restore(version), isCurrent),
+      design && action("Pin as baseline", () => save({ baseline: design }), isBaseline),
+      action("Remove", () => remove(version), false, "link"),
+    ),
+  );
+}
+
+export function showJournal() {
+  const isSeen = saved.section === "journal";
+  const { result, previous, error } = journal.want(isSeen ? { seen: project.journal } : null);
+  if (!isSeen) return;
+  const versions = result ?? previous ?? [];
+  const cards = versions.map((version, index) => card(version, versions.slice(0, index).findLast(({ design }) => design)));
+  show(
+    byId("journal"),
+    newVersion(versions),
+    fault(error, "journal-fault"),
+    h("ol", { id: "versions", "aria-label": "The versions, latest first" }, cards.reverse()),
+    result?.length === 0 && h("p.help", {}, "No versions yet. Save one whenever you have a design to come back to."),
+  );
+}
