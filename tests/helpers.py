@@ -19,9 +19,17 @@ ROOT = Path(__file__).parent.parent
 GREEDY = ["greedy", "greedy"]
 
 
-def start(*words, env=None, **options):
+# Stored runs are cut into small parts, so that a test need not wait long for the first.
+SMALL_PARTS = (
+    "-c",
+    "from totem_sim import cli; from totem_sim.runner import store; "
+    "store.PART_GAMES = 5000; cli.main()",
+)
+
+
+def start(*words, env=None, program=("-m", "totem_sim"), **options):
     """The command as a process of its own."""
-    command = [sys.executable, "-m", "totem_sim", *map(str, words)]
+    command = [sys.executable, *program, *map(str, words)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, env=os.environ | (env or {}), **pipes | options)
 

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from totem_sim.files import cache_folder as cache_folder
-from totem_sim.files import write_file
+from totem_sim.files import cache_folder, write_file
 
 PACKAGE = Path(__file__).parent
 SHELF_BYTES = 2**30

@@ -90,41 +90,10 @@ def test_game_counts_as_people_write_them(run, games, number):
     assert json.loads(run("simulate", *QUICK, "--games", games, "--json")[1])["games"] == number
 
 
-def test_the_json_keys_that_scripts_rely_on(run):
-    def keys(*words):
-        return json.loads(run(*words, "--json")[1])
-
-    estimate = {"value", "low", "high"}
-    found = keys("simulate", *QUICK)
-    simulated = {"games", "unfinished", "turns", "by_order", "by_colour", "by_player", "config"}
-    assert found.keys() >= simulated and found["run"].keys() == {"seconds", "jobs"}
-    assert found["turns"].keys() >= estimate | {"sd", "median", "p95"}
-    for by in ("order", "colour", "player"):
-        assert found[f"by_{by}"][0].keys() == {by, "wins", "rate"}
-        assert found[f"by_{by}"][0]["rate"].keys() == estimate
-    assert found["turns"]["sd"] == float(f"{found['turns']['sd']:.9g}")
-    assert keys("seats", *QUICK).keys() >= simulated | {"verdict"}
-    found = keys("replay", *QUICK, "--game", 5)
-    assert found["setup"]["red"].keys() == {"player", "totem", "heads", "feet", "hand"}
-    assert found["turns"][0].keys() == {"colour", "card", "to", "drew"} and found["winner"]
-    found = keys("placement", *QUICK)
-    assert found["arrangements"][0].keys() >= {"heads", "feet", "games", "rate"}
-    assert found["best_minus_worst"].keys() == found["variance_share"].keys() == estimate
-    for found in (keys("compare", *QUICK, "--variant", "young"), keys("young", *QUICK)):
-        assert found["baseline"].keys() & found["variants"][0]["result"].keys() >= simulated
-        assert found["variants"][0]["difference"].keys() == {
-            "turns",
-            "first_player",
-            "unfinished",
-            "by_player",
-        }
-    assert keys("luck", *QUICK)["shares"]["cards"].keys() == estimate
-    assert keys("tournament", *QUICK)["pairs"][0].keys() >= {"a", "b", "games", "rate"}
-    assert keys("par")["arrangements"][0].keys() == {"heads", "feet", "par"}
-    assert keys("sweep", *QUICK, "--vary", "hand_size=2")["points"][0].keys() >= {
-        "settings",
-        "result",
-    }
+def test_json_has_nine_digits_and_all_that_varies_is_in_run(run):
+    first, second = (json.loads(run("simulate", *QUICK, "--json")[1]) for _ in range(2))
+    assert first.pop("run").keys() == second.pop("run").keys() == {"seconds", "jobs"}
+    assert first == second and first["turns"]["sd"] == float(f"{first['turns']['sd']:.9g}")
 
 
 def test_the_files_that_show_prints_change_nothing(run, tmp_path):

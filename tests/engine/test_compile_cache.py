@@ -1,35 +1,40 @@
-import json
+import os
 import shutil
+import subprocess
+import sys
 
 import numba
 import numpy as np
 import pytest
 
-from tests.helpers import ROOT, finish, start
+from tests.helpers import ROOT
 from totem_sim import cache
 from totem_sim.engine import jit, streams
 
 
 def test_an_edit_to_a_callee_in_another_file_is_never_missed(tmp_path):
-    shutil.copytree(ROOT / "totem_sim", tmp_path / "totem_sim")
-
-    def play():
-        words = ("simulate", "--players", "greedy,greedy", "--games", 300, "--json")
-        status, out, err = finish(
-            start(*words, cwd=tmp_path, env={"TOTEM_SIM_CACHE": str(tmp_path / "c")})
-        )
-        assert status == 0, err
-        return json.loads(out)["turns"]["value"], "Compiling" in err
-
-    turns, announced = play()
-    assert announced
-    assert play() == (turns, False)
-    streams = tmp_path / "totem_sim" / "engine" / "streams.py"
-    streams.write_text(
-        streams.read_text(encoding="utf-8").replace("unsigned(27)", "unsigned(26)"),
-        encoding="utf-8",
+    engine = shutil.copytree(ROOT / "totem_sim", tmp_path / "totem_sim") / "engine"
+    callee = "from totem_sim.engine.jit import inlined\n@inlined\ndef number():\n    return {}"
+    (engine / "caller.py").write_text(
+        "from totem_sim.engine import callee, jit\n"
+        "@jit.kernel(())\ndef answer():\n    return callee.number()"
     )
-    assert play()[0] != turns
+    code = (
+        "import logging; from totem_sim.engine.caller import answer; "
+        "logging.basicConfig(level=logging.INFO); print(answer())"
+    )
+
+    def answer():
+        env = os.environ | {"TOTEM_SIM_CACHE": str(tmp_path / "cache")}
+        done = subprocess.run(
+            [sys.executable, "-c", code], cwd=tmp_path, env=env, capture_output=True, check=True
+        )
+        return int(done.stdout), b"Compiling" in done.stderr
+
+    (engine / "callee.py").write_text(callee.format(1))
+    assert [answer(), answer()] == [(1, True), (1, False)]
+    (engine / "callee.py").write_text(callee.format(22))
+    assert answer() == (22, True)
 
 
 def test_an_edit_made_while_running_is_noticed(tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ SOLVED = ("expert", "master")
 each_player = pytest.mark.parametrize("player", QUICK.values())
 
 
-@each_player
+@pytest.mark.parametrize("player", [name for name in QUICK.values() if name != "expert"])
 @settings(max_examples=12)
 @given(data=st.data())
 def test_only_legal_actions_on_any_board_under_any_settings(player, data):
@@ -37,6 +37,9 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
         assert player in SOLVED and "planner" in str(error)
         reject()
     referee_check(replay)
+    if player == "master":  # whose solutions include the expert's, which take long to make
+        experts = [label.replace("master", "expert") for label in setup.labels]
+        referee_check(run_replay(setup.changed({"players": experts}), 0))
 
 
 @each_player

@@ -17,7 +17,7 @@ import pytest
 from tornado.httpserver import HTTPServer
 
 import totem_sim
-from tests.helpers import GREEDY, ROOT, finish, start, wait_until
+from tests.helpers import GREEDY, ROOT, SMALL_PARTS, finish, start, wait_until
 from totem_sim.players.registry import read_line_up
 from totem_sim.runner import cluster
 from totem_sim.runner.manifest import MANIFEST, read_manifest
@@ -49,7 +49,8 @@ def test_a_users_player_travels_as_source_and_its_run_is_stored(client, tmp_path
     assert totem_sim.load(tmp_path / "run").nested() == totem_sim.simulate(**options).nested()
 
 
-def test_a_worker_killed_part_way_changes_nothing_and_few_chunks_are_in_flight(client):
+def test_a_worker_killed_part_way_changes_nothing_and_few_chunks_are_in_flight(client, monkeypatch):
+    monkeypatch.setattr("totem_sim.runner.pool._MOST_GAMES_A_CHUNK", 2000)
     victims, in_flight = list(client.run(os.getpid).values())[:1], []
 
     def progress(done, total):
@@ -57,9 +58,9 @@ def test_a_worker_killed_part_way_changes_nothing_and_few_chunks_are_in_flight(c
         if done > total / 10 and victims:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    found = totem_sim.simulate(players=GREEDY, games=1_500_000, cluster=client, progress=progress)
+    found = totem_sim.simulate(players=GREEDY, games=100_000, cluster=client, progress=progress)
     assert not victims and max(in_flight) <= 16
-    assert found.nested() == totem_sim.simulate(players=GREEDY, games=1_500_000).nested()
+    assert found.nested() == totem_sim.simulate(players=GREEDY, games=100_000).nested()
 
 
 def test_a_worker_with_another_engine_is_refused(client, monkeypatch):
@@ -155,7 +156,7 @@ def test_a_killed_scheduler_gives_one_line_and_the_run_resumes(tmp_path):
         try:
             address = scheduler.stdout.readline().decode().strip()
             words = ("--players", "greedy,greedy", "--games", "1e9", "--out", folder)
-            process = start("simulate", *words, "--cluster", address)
+            process = start("simulate", *words, "--cluster", address, program=SMALL_PARTS)
             wait_until(
                 lambda: (folder / MANIFEST).exists() and read_manifest(folder).stored, process
             )

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import totem_sim
-from tests.helpers import GREEDY, ROOT, finish, snapshot, start, wait_until
+from tests.helpers import GREEDY, ROOT, SMALL_PARTS, finish, snapshot, start, wait_until
 from totem_sim import InputError
 from totem_sim.players.support.roster import BUILT_IN, Strategy
 from totem_sim.runner import store
@@ -104,7 +104,9 @@ def test_a_full_disk_at_any_write_loses_nothing(tmp_path, monkeypatch, failing):
 @pytest.mark.parametrize("kind", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_run_survives_a_signal_and_keeps_other_processes_out(tmp_path, kind):
     folder = tmp_path / "run"
-    process = start("simulate", *WORDS, "--games", "1e9", "--out", folder, "--json")
+    process = start(
+        "simulate", *WORDS, "--games", "1e9", "--out", folder, "--json", program=SMALL_PARTS
+    )
     try:
         wait_until(lambda: (folder / MANIFEST).exists() and read_manifest(folder).stored, process)
         with pytest.raises(InputError, match="in use by another"):

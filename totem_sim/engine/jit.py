@@ -13,8 +13,9 @@ import numba
 import numpy as np
 from numba.core import event
 
-from totem_sim.cache import PACKAGE, cache_folder, entry, unpacked
+from totem_sim.cache import PACKAGE, entry, unpacked
 from totem_sim.engine import shortcuts
+from totem_sim.files import cache_folder
 from totem_sim.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -49,4 +49,6 @@ def _fit(wins: Any) -> Any:
         # Adding 1 throughout pins the mean, which the games leave free.
         step = np.linalg.solve(curvature + 1, surplus[:, :, None])[:, :, 0]
         ratings += step / np.maximum(np.abs(step).max(axis=1, keepdims=True), 1)
+        if np.abs(step).max() < 1e-12:
+            break
     return (ratings - ratings.mean(axis=1, keepdims=True)) * POINTS
