@@ -5,11 +5,12 @@ import signal
 import subprocess
 import sys
 
+import httpx
 import pytest
 from rich.console import Console
 
 import totem_sim
-from tests.helpers import GREEDY, finish, start, wait_until
+from tests.helpers import GREEDY, ROOT, finish, start, wait_until
 from totem_sim import cli
 from totem_sim.game.board import load_board
 from totem_sim.present.tables import tables
@@ -146,6 +147,22 @@ def test_output_is_clean_without_unicode(tmp_path):
         start("simulate", *QUICK, "--board", board, env={"PYTHONIOENCODING": "ascii"})
     )
     assert status == 0 and "caf? [red]" in out and out.count("?") == 1 and "\x1b" not in out
+
+
+def test_the_lab_serves_every_file_of_its_page_until_it_is_stopped(tmp_path):
+    static, shared = ROOT / "totem_sim/lab/static", ROOT / "totem_sim/present/web"
+    pages = {path.relative_to(static).as_posix(): path for path in static.rglob("*.*")}
+    pages |= {f"web/{path.name}": path for path in shared.glob("*.*s")}
+    assert {"index.html", "web/board.js"} <= pages.keys()
+    lab = start("lab", "--no-browser", "--port", 0, "--project", tmp_path / "project")
+    try:
+        address = re.search(r"http://\S+/", lab.stdout.readline())[0]
+        with httpx.Client(base_url=address, trust_env=False) as browser:
+            for page, path in pages.items():
+                assert browser.get(page).content == path.read_bytes(), page
+    finally:
+        lab.terminate()
+    assert finish(lab)[0] == 130
 
 
 def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):

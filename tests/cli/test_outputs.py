@@ -110,6 +110,13 @@ def test_a_closed_pipe_costs_only_the_messages(words, status):
     assert snapshot(".").keys() == (set() if status else {"r.toml", "k.csv"})
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full disk to hand")
+def test_an_answer_that_cannot_be_written_is_a_failure():
+    with Path("/dev/full").open("w") as full:
+        status, _, err = finish(start("show", "players", stdout=full))
+    assert (status, err) == (1, "Error: No space left on device\n")
+
+
 def test_a_tilde_is_the_home_folder_wherever_a_path_is_given(run, monkeypatch, tmp_path):
     home = tmp_path / "home"
     home.mkdir()

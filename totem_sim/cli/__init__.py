@@ -145,13 +145,17 @@ def main() -> NoReturn:
 class _Pipe(io.FileIO):
     """A reader who leaves early, as `head` does, costs the messages and nothing else."""
 
+    _is_lost = False
+
     def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:  # on Windows
-                raise
-            return len(data)
+        if not self._is_lost:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self._is_lost = True  # so a full disk is reported once, and not again at exit
+                if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's
+                    raise
+        return len(data)
 
 
 def _outlasting_its_reader(stream: TextIO | None) -> TextIO:

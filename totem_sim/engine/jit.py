@@ -15,8 +15,8 @@ from numba.core import event
 
 from totem_sim.cache import PACKAGE, entry, unpacked
 from totem_sim.engine import shortcuts
-from totem_sim.files import cache_folder
 from totem_sim.errors import InputError
+from totem_sim.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -136,5 +136,5 @@ def _kind_of(keys: Mapping[str, object], wanted: FileKind) -> str:
     if "to_move" in keys:
         return "a position"
     if wanted == "a board" and keys and not keys.keys() & {"name", "description"}:
-        return "a rules file or the like, without a name or a grid"
+        return "a rules file or the like"
     return wanted
