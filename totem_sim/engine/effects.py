@@ -2,7 +2,7 @@
 
 from totem_sim.engine.jit import as_int, outlined
 from totem_sim.engine.position import is_occupied, next_seat, note_nearness, occupy, vacate
-from totem_sim.engine.state import NOBODY, Position, Tables
+from totem_sim.engine.state import NOBODY, Entry, Position, Tables
 from totem_sim.game.cards import Card, Effect
 from totem_sim.game.squares import Square
 
@@ -17,6 +17,8 @@ def effect_of(
     """The effect that a legal action would have, the rival whom it would hit, and where that
     rival's totem would then stand."""
     effect, origin = as_int(tables.effect[card]), as_int(position.totem[seat])
+    if effect == NONE:
+        return NONE, NOBODY, 0
     if to == origin:
         if card != _PASS:  # it is thrown away
             return NONE, NOBODY, 0
@@ -39,10 +41,13 @@ def effect_of(
 
 
 @outlined
-def displace(tables: Tables, position: Position, seat: int, rival: int, rival_to: Square) -> None:
-    """Make a swap or a bump: the seat's totem takes the square of its rival's."""
-    vacate(position.occupied, position.totem[seat])
-    occupy(position.occupied, rival_to)
-    position.totem[seat], position.totem[rival] = position.totem[rival], rival_to
-    note_nearness(tables, position, seat)
-    note_nearness(tables, position, rival)
+def take_effect(tables: Tables, position: Position, entry: Entry) -> None:
+    """Do what a turn does to a rival. A totem that swaps or bumps then has no further to `move`."""
+    seat, rival = entry.seat & 3, entry.rival & 3
+    if entry.effect == SKIP:
+        position.skipped |= 1 << rival
+    elif entry.effect >= SWAP:
+        vacate(position.occupied, position.totem[seat])
+        occupy(position.occupied, entry.rival_to)
+        position.totem[seat], position.totem[rival] = position.totem[rival], entry.rival_to
+        note_nearness(tables, position, rival)

@@ -1,10 +1,11 @@
 """The tables that depend on the board alone."""
 
+import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from totem_sim.engine import lanes
 from totem_sim.engine.lanes import DIAGONAL, FRAMES, LANES, LINES, NEAR, REACH, STRAIGHT
@@ -17,52 +18,30 @@ OFF = SQUARES  # the destination of a lane that leaves the 16×16 squares
 FAR = 255
 
 
-@dataclass(frozen=True)
-class Geometry:
-    floor: tuple[Square, ...]
-    centre: tuple[Square, ...]
-
-    @cached_property
-    def walls(self) -> Array:
-        return ~rows_of(self.floor)
-
-    @cached_property
-    def distances(self) -> Distances:
-        table = new(DISTANCES)
-        for target in (*self.floor, CENTRE, NOWHERE):
-            table["rank"][:, target] = self._ranks[target].take(destinations())
-        squares = spaced(np.arange(SQUARES))
-        table["place"] = [*(squares + SPACED), 3 * SPACED - 1, 4 * SPACED - 1]
-        table["near_rank"] = FAR
-        for target in (*self.floor, CENTRE):
-            # A lane that leaves the squares from one totem is known from another that lies alike.
-            rows, ranks = int(table["place"][target]) - squares, table["rank"][NEAR, target]
-            table["near_rank"][rows] = np.minimum(table["near_rank"][rows], ranks)
-        return table
-
-    @cached_property
-    def directed(self) -> Distances:
-        """The distances, with `nearer` filled in."""
-        nearer = self.distances["nearer"]
-        for target in (*self.floor, *self.centre):
-            ranks = self._ranks[target]
-            lanes = mask_of(ranks.take(destinations()) < ranks[:SQUARES, None])
-            nearer[:, CENTRE if target in self.centre else target] |= lanes
-        return self.distances
-
-    @cached_property
-    def _ranks(self) -> Array:
-        ranks = np.full((TARGETS, SQUARES + 1), FAR, np.uint8)
-        ranks[:SQUARES, :SQUARES] = _square_ranks()
-        ranks[CENTRE] = ranks[list(self.centre)].min(axis=0)
-        return ranks
+def distances_on(board: Board, with_nearer: bool) -> Distances:
+    """Boards of one size, with one centre, share them."""
+    return _distances(board.rows, board.columns, board.centre, with_nearer)
 
 
-def geometry(board: Board) -> Geometry:
-    return _shared_geometry(board.floor, board.centre)
-
-
-_shared_geometry = lru_cache(maxsize=4)(Geometry)
+@cached(LRUCache(8), condition=threading.Condition())
+def _distances(rows: int, columns: int, centre: tuple[Square, ...], with_nearer: bool) -> Distances:
+    table, squares = new(DISTANCES, near_rank=FAR), spaced(np.arange(SQUARES))
+    ranks = np.full((TARGETS, SQUARES + 1), FAR, np.uint8)
+    ranks[:SQUARES, :SQUARES] = _square_ranks()
+    ranks[CENTRE] = ranks[list(centre)].min(axis=0)
+    inside = [row * SIDE + column for row in range(rows) for column in range(columns)]
+    for target in inside if with_nearer else ():
+        lanes = mask_of(ranks[target].take(destinations()) < ranks[target, :SQUARES, None])
+        table["nearer"][:, CENTRE if target in centre else target] |= lanes
+    # A totem that has arrived is on a centre square, and so nowhere for a move onto it.
+    table["place"] = [*(squares + SPACED), 3 * SPACED - 1, 4 * SPACED - 1]
+    ranks[list(centre)], table["place"][list(centre)] = FAR, table["place"][NOWHERE]
+    for target in (*inside, CENTRE, NOWHERE):
+        table["rank"][:, target] = ranks[target].take(destinations())
+        # A lane that leaves the squares from one totem is known from another that lies alike.
+        alike, near = int(table["place"][target]) - squares, table["rank"][NEAR, target]
+        table["near_rank"][alike] = np.minimum(table["near_rank"][alike], near)
+    return table
 
 
 def column_bit(square: Array) -> Array:

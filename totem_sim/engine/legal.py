@@ -18,7 +18,7 @@ from totem_sim.engine.lanes import (
     Masks,
 )
 from totem_sim.engine.machine import call, either, leading_zeros, lowest_bit, record_at
-from totem_sim.engine.position import measure, ranks
+from totem_sim.engine.position import measure
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     DISTANCES,
@@ -98,16 +98,6 @@ def landings(tables: Tables, position: Position, seat: int, frame: int, taken: M
     return ~taken | vectors.equal(nearness(tables, position, seat, frame), 0)
 
 
-@outlined
-def onto_rivals(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
-    """The lanes that end on a rival's totem."""
-    distances, square, lanes = record_at(tables.distances, DISTANCES), position.totem[seat], 0
-    for rival in range(tables.seats):
-        if rival != seat and not (position.arrived >> rival) & 1:
-            lanes |= vectors.equal(ranks(distances, frame, position.totem[rival], square), 0)
-    return lanes
-
-
 @inlined
 def must_pass(tables: Tables, hand: Hand) -> bool:
     return tables.forced_pass and copies(hand, _PASS) > 0
@@ -123,34 +113,32 @@ def may_overshoot(tables: Tables, position: Position, seat: int) -> bool:
     return tables.overshoot and not position.left[seat]
 
 
-@inlined
-def _slide_actions(tables: Tables, position: Position, seat: int, frame: int, hits: int) -> Mask:
-    clear, taken = slides(tables, position.occupied, as_int(position.totem[seat]), frame)
-    ends = landings(tables, position, seat, frame, taken)
-    return clear & (ends | onto_rivals(tables, position, seat, frame) if hits else ends)
+@outlined
+def _cut_short(tables: Tables, position: Position, seat: int) -> Mask:
+    """OVERSHOOT's lanes on which the centre would stop a move."""
+    square = as_int(position.totem[seat])
+    clear = steps(tables.cut[OVERSHOOT_CUT], position.occupied, square, NEAR_REACH)[0]
+    return clear & landings(tables, position, seat, OVERSHOOT, _GROUP)
 
 
 @inlined
 def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) -> Masks:
-    """Page 0: all the legal actions, unless the hand has cards with pages of their own."""
+    """Page 0: all the legal actions, but for those that special.py adds."""
     if must_pass(tables, hand):
         return _PASSING, 0, 0, 0
     held, occupied = kinds(hand) & tables.shared_kinds, position.occupied
     square, lanes = as_int(position.totem[seat]), as_int(tables.lanes_of_kinds[NEAR, held])
     clear, taken = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)
     near = ((clear & landings(tables, position, seat, NEAR, taken)) | _PASSING) & lanes
-    hitting, straight, diagonal, cut_short = held & tables.hitting_kinds, 0, 0, 0
-    if hitting:
-        clear &= tables.lanes_of_kinds[NEAR, hitting]
-        near |= clear & onto_rivals(tables, position, seat, NEAR)
+    straight = diagonal = cut_short = 0
     if (held >> _ROOK) & 1:
-        straight = _slide_actions(tables, position, seat, STRAIGHT, (hitting >> _ROOK) & 1)
+        clear, taken = slides(tables, occupied, square, STRAIGHT)
+        straight = clear & landings(tables, position, seat, STRAIGHT, taken)
     if (held >> _BISHOP) & 1:
-        diagonal = _slide_actions(tables, position, seat, DIAGONAL, (hitting >> _BISHOP) & 1)
+        clear, taken = slides(tables, occupied, square, DIAGONAL)
+        diagonal = clear & landings(tables, position, seat, DIAGONAL, taken)
     if may_overshoot(tables, position, seat):
-        clear = steps(tables.cut[OVERSHOOT_CUT], occupied, square, NEAR_REACH)[0]
-        clear &= tables.lanes_of_kinds[OVERSHOOT, held]
-        cut_short = clear & landings(tables, position, seat, OVERSHOOT, _GROUP)
+        cut_short = _cut_short(tables, position, seat) & tables.lanes_of_kinds[OVERSHOOT, held]
     if tables.towards:
         near &= nearer(tables, position, seat, NEAR) | _PASSING
         straight &= nearer(tables, position, seat, STRAIGHT)
@@ -165,8 +153,8 @@ def offer(tables: Tables, position: Position, turn: Turn, shared: Masks) -> None
     """Fill in a turn's legal actions, given those on page 0."""
     turn.legal[0, 0], turn.legal[0, 1], turn.legal[0, 2], turn.legal[0, 3] = shared
     turn.own_kinds = 0
-    if tables.own_kinds:
-        call(tables.own_actions, tables, position, turn, 0)
+    if tables.special_actions:
+        call(tables.special_actions, tables, position, turn, 0)
 
 
 @inlined

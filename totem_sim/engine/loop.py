@@ -4,7 +4,7 @@ import numba
 
 from totem_sim.engine.choices import any_action, nearest_of
 from totem_sim.engine.deal import deal
-from totem_sim.engine.effects import AGAIN, NONE, SKIP, SWAP, displace, effect_of
+from totem_sim.engine.effects import AGAIN, effect_of, take_effect
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
@@ -84,6 +84,7 @@ def play_games(
 @inlined
 def _begin(tables: Tables, line_up: LineUp, workspace: Workspace, number: int) -> None:
     workspace.number = number
+    workspace.is_noting = (workspace.log | tables.effect_kinds | tables.rotating) != 0
     for seat in range(len(workspace.fresh)):
         workspace.fresh[seat] = True
     if workspace.dealer:
@@ -132,19 +133,15 @@ def _act(tables: Tables, workspace: Workspace) -> None:
     """Play the action that was chosen, draw, and pass the turn on."""
     position, secrets = workspace.game.position, workspace.game.secrets
     seat, action, workspace.chosen = position.to_move & 3, unsigned(workspace.chosen), NO_ACTION
-    origin, hand, card = position.totem[seat], secrets.hand[seat], as_int(CARD_OF[action])
-    to, drew = as_int(tables.destination[origin, action]), -1
-    effect, rival, rival_to = NONE, NOBODY, 0
-    if (tables.effect_kinds >> card) & 1:
-        effect, rival, rival_to = effect_of(tables, position, seat, card, to)
-        if effect == SKIP:
-            position.skipped |= 1 << rival
+    card, to = as_int(CARD_OF[action]), as_int(tables.destination[position.totem[seat], action])
+    entry = workspace.entry
+    if workspace.is_noting:
+        entry.seat, entry.hand, entry.origin = seat, secrets.hand[seat], position.totem[seat]
+        entry.action, entry.card, entry.to = action, card, to
+        entry.effect, entry.rival, entry.rival_to = effect_of(tables, position, seat, card, to)
+        take_effect(tables, position, entry)
     discard(position, secrets, seat, card)
-    arrives = False
-    if effect >= SWAP:
-        displace(tables, position, seat, rival, rival_to)
-    else:
-        arrives = move(tables, position, seat, to)
+    arrives, drew = move(tables, position, seat, to), -1
     position.turn += 1
     if arrives:
         if not tables.equal_turns:
@@ -154,15 +151,16 @@ def _act(tables: Tables, workspace: Workspace) -> None:
     else:
         drew = draw(position, secrets)
         secrets.hand[seat] += one(drew)
-    missed = 0 if effect == AGAIN else _pass_on(tables, position, seat)
+    if not workspace.is_noting | position.arrived:
+        position.to_move = next_seat(tables, seat)
+        position.round += position.to_move == position.round_starter
+        return
+    entry.missed = 0 if entry.effect == AGAIN else _pass_on(tables, position, seat)
     if workspace.log:
-        entry = record_at(workspace.log + workspace.logged * _ENTRY_BYTES, LOG)
-        entry.seat, entry.hand, entry.action, entry.card = seat, hand, action, card
-        entry.origin, entry.to, entry.drew, entry.missed = origin, to, drew, missed
-        entry.effect, entry.rival, entry.rival_to = effect, rival, rival_to
-        entry.height, entry.round = height(position, seat), position.round
+        entry.drew, entry.height, entry.round = drew, height(position, seat), position.round
         entry.arrived, entry.skipped = position.arrived, position.skipped
         entry.stream = secrets.streams[CHOICES + seat]
+        copy_record(record_at(workspace.log + workspace.logged * _ENTRY_BYTES, LOG), entry)
         workspace.logged += 1
 
 

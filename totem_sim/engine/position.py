@@ -62,6 +62,8 @@ def list_targets(tables: Tables, position: Position, seat: int) -> None:
     """List the seat's targets anew."""
     slots = collectable(tables, position, seat, position.left[seat])
     for index in range(LOOSE):
+        if index == MOST_ALTERNATING and not position.young[seat]:
+            break
         # Once the slots run out, the one after the centre's gives NOWHERE.
         slot = unsigned(lowest_bit(slots | (2 << LOOSE)))
         position.targets[seat, index] = position.pieces[seat, slot]
@@ -108,6 +110,8 @@ def settle(tables: Tables, position: Position) -> None:
         for slot in range(LOOSE):
             if (position.left[seat] >> slot) & 1:
                 occupy(position.occupied, position.pieces[seat, slot])
+        for index in range(MOST_ALTERNATING, SLOTS):
+            position.targets[seat, index] = NOWHERE
         list_targets(tables, position, seat)
         note_nearness(tables, position, seat)
 

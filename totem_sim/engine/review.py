@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.effects import SWAP, displace
+from totem_sim.engine.effects import take_effect
 from totem_sim.engine.hands import copies
 from totem_sim.engine.jit import as_int, inlined, kernel, outlined
 from totem_sim.engine.lanes import FRAME_OF, GROUPS, PASS_LANE
@@ -141,10 +141,8 @@ def second_pass(
             _count_turn(tables, position, turn, entry, story)
             seat, to = as_int(entry.seat), as_int(entry.to)
             visits[game, to] += to != entry.origin
-            if entry.effect >= SWAP:
-                displace(tables, position, seat, as_int(entry.rival), as_int(entry.rival_to))
-            else:
-                move(tables, position, seat, to)
+            take_effect(tables, position, entry)
+            move(tables, position, seat, to)
             if entry.round == rounds:
                 continue
             rounds = entry.round

@@ -54,6 +54,10 @@ class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            is_ours = "totem_sim" in function.name and not function.is_declaration
+            if is_ours and b"alwaysinline" not in b"".join(function.attributes):
+                function.add_function_attribute("noinline")
 
     def _optimize_final_module(self) -> None:
         pass

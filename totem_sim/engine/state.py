@@ -43,7 +43,7 @@ HUMAN = 1  # in place of a player's address: pause
 FAILED = -1  # in place of an action: the player raised an exception
 NO_ACTION = -1
 CERTAIN, NO_MISTAKES = 1 << 30, -1  # chances of a mistake; the second draws no random number
-MEMORY_BYTES = 80 << 10
+MEMORY_BYTES = (80 << 10) + 576  # odd, so that seats use different sets of the CPU's cache
 
 
 class Distances(Record):
@@ -63,7 +63,7 @@ class Tables(Record):
     """The board and the rules."""
 
     distances: Address = field(int64)
-    own_actions: Address = field(int64)  # of own_cards.add_actions, if any card needs it
+    special_actions: Address = field(int64)  # of special.add_actions, if any card needs it
     max_turns: int = field(int64)
     deck_size: int = field(int64)
     movers: Hand = field(int64)  # one of each card in the deck that moves
@@ -173,6 +173,7 @@ class Turn(Record):
     fresh: bool = field(uint8)  # true while that memory holds nothing
     forgone: Address = field(int64)  # of what effects add to the ratings, or 0; see ratings.py
     own_kinds: int = field(int64)  # a mask of the kinds whose own pages in `legal` count
+    hits: int = field(int64)  # not 0 if some legal action ends on a rival's totem
     count: int = field(int64)  # of `actions`, for players that list them
     legal: Array = field(int64, PAGES, GROUPS)
     room: Array = field(uint32, 2, ROWS)  # to work in, within one turn
@@ -243,6 +244,8 @@ class Workspace(Record):
     log: Address = field(int64)  # of room for `log_size` entries, or 0
     log_size: int = field(int64)
     logged: int = field(int64)
+    entry: Entry = field(LOG)  # the present turn's, if it is noted
+    is_noting: bool = field(uint8)  # for a log, or for rules under which turns may not go round
     # Without a dealer, each game is a new deal. Otherwise see resume.py.
     dealer: Address = field(int64)
     start: Address = field(int64)

@@ -6,7 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from totem_sim.engine import lanes
-from totem_sim.engine.geometry import destinations, geometry, line_bits, mask_of, offsets
+from totem_sim.engine.geometry import (
+    destinations,
+    distances_on,
+    line_bits,
+    mask_of,
+    offsets,
+    rows_of,
+)
 from totem_sim.engine.hands import hand_of
 from totem_sim.engine.lanes import (
     BENT,
@@ -21,8 +28,8 @@ from totem_sim.engine.lanes import (
     REACH,
     Step,
 )
-from totem_sim.engine.own_cards import add_actions
 from totem_sim.engine.records import Array, address, new
+from totem_sim.engine.special import add_actions
 from totem_sim.engine.state import (
     ALL_SLOTS,
     FOOT_SLOTS,
@@ -43,14 +50,14 @@ class TableSet:
     """A layout's TABLES record, with the arrays that it points to kept alive."""
 
     def __init__(self, layout: Layout, placed_first: int = 0) -> None:
-        rules, self._geometry = layout.rules, geometry(layout.board)
-        towards, own = rules.direction == "towards", own_kinds(rules)
+        rules, towards = layout.rules, layout.rules.direction == "towards"
+        self._distances, own = distances_on(layout.board, towards), own_kinds(rules)
         in_deck = [kind for kind, copies in enumerate(rules.deck) if copies]
         effects = {rules.cards.index(name): effect for name, effect in rules.effects.items()}
         self.record = new(
             TABLES,
-            distances=address(self._geometry.directed if towards else self._geometry.distances),
-            own_actions=add_actions.load().address if own else 0,
+            distances=address(self._distances),
+            special_actions=add_actions.load().address if has_special_actions(rules) else 0,
             max_turns=rules.max_rounds * len(layout.seats),
             deck_size=sum(rules.deck),
             movers=hand_of(kind for kind in in_deck if kind != Card.PASS),
@@ -68,7 +75,7 @@ class TableSet:
             shared_spots=rules.placement == "anywhere",
             placed_first=placed_first,
             seats=len(layout.seats),
-            walls=self._geometry.walls,
+            walls=~rows_of(layout.board.floor),
             collectable=_collectable(rules.first_pickup),
             lanes_of_kinds=_lanes_of_kinds(),
             cut=_cuts(rules.ell_path),
@@ -105,6 +112,10 @@ def own_kinds(rules: Rules) -> list[int]:
     ]
 
 
+def has_special_actions(rules: Rules) -> bool:
+    return bool(own_kinds(rules)) or any(effect in HITS for effect in rules.effects.values())
+
+
 def in_slots(heads: Sequence[Square], feet: Sequence[Square]) -> list[Square]:
     """The square in each slot, or NOWHERE."""
     unused = [NOWHERE] * LOOSE
@@ -113,6 +124,13 @@ def in_slots(heads: Sequence[Square], feet: Sequence[Square]) -> list[Square]:
 
 def slots_of(heads: int, feet: int) -> Slots:
     return ((1 << heads) - 1) | (((1 << feet) - 1) << (1 + PLACED))
+
+
+def slots_due(young: bool, pieces: int, left: Slots) -> Slots:
+    """Those of the slots that are left whose kind a totem may take."""
+    if young:
+        return left
+    return left & (HEAD_SLOTS if is_head_due(pieces, left.bit_count()) else FOOT_SLOTS)
 
 
 def opening_slots(pieces: int) -> Slots:
@@ -142,9 +160,7 @@ def _collectable(first_pickup: str) -> Array:
             return 1 << LOOSE
         if first_pickup == "nearest" and left & 1:
             return 1
-        if young:
-            return left
-        return left & (HEAD_SLOTS if is_head_due(pieces, left.bit_count()) else FOOT_SLOTS)
+        return slots_due(young, pieces, left)
 
     every = range(ALL_SLOTS + 1)
     return [[[slots(young, odd, m) for m in every] for odd in (0, 1)] for young in (False, True)]

@@ -4,7 +4,7 @@ These emit LLVM's portable vector code, never one CPU's instructions, so the res
 at any vector width. A mask is an int64 with one bit a lane.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -70,11 +70,51 @@ def load(_: Any, row: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def load_from(_: Any, row: Any, start: Any, lanes: Any) -> Any:
+    """As `load`, from a place in the row. That may lie outside it, where the caller has room."""
+    vector = _VectorType(row.dtype.bitwidth, lanes.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]])
+        return builder.load(builder.bitcast(first, vector.llvm.as_pointer()), align=1)
+
+    return vector(row, types.int64, lanes), emit
+
+
+@intrinsic
+def gather(_: Any, row: Any, places: Any, start: Any, lanes: Any) -> Any:
+    """The items of a row at `lanes` (a constant) of some unsigned places, from `start` on."""
+    vector = _VectorType(row.dtype.bitwidth, lanes.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        items = context.make_array(row)(context, builder, args[0]).data
+        first = builder.gep(context.make_array(places)(context, builder, args[1]).data, [args[2]])
+        gathered = vector.llvm(ir.Undefined)
+        for lane in map(I64, range(vector.llvm.count)):
+            place = builder.zext(builder.load(builder.gep(first, [lane])), I64)
+            item = builder.load(builder.gep(items, [place]))
+            gathered = builder.insert_element(gathered, item, lane)
+        return gathered
+
+    return vector(row, places, types.int64, lanes), emit
+
+
+@intrinsic
 def store(_: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[1], _start(context, builder, row, args[0], vector.llvm), align=1)
 
     return types.none(row, vector), emit
+
+
+def shuffler(order: Sequence[int]) -> Any:
+    """An operation that takes these lanes of two vectors, counting on into the second."""
+    lanes = ir.VectorType(ir.IntType(32), len(order))(list(order))
+
+    def shuffled(_: Any, a: Any, b: Any) -> Any:
+        return a(a, b), _emitting(lambda make, x, y: make.shuffle_vector(x, y, lanes))
+
+    return intrinsic(shuffled)
 
 
 @intrinsic
@@ -135,13 +175,62 @@ def highest(_: Any, like: Any) -> Any:
     return like(like), _emitting(lambda _, x: x.type([-1] * x.type.count))
 
 
+def _flags(builder: Any, like: Any, mask: Any) -> Any:
+    narrow = builder.trunc(mask, ir.IntType(like.type.count))
+    return builder.bitcast(narrow, ir.VectorType(ir.IntType(1), like.type.count))
+
+
 @intrinsic
 def only(_: Any, vector: Any, mask: Any) -> Any:
     """The vector with every lane outside the mask raised to the highest value."""
+    return vector(vector, types.int64), _emitting(
+        lambda make, x, bits: make.select(_flags(make, x, bits), x, x.type([-1] * x.type.count))
+    )
 
-    def code(builder: Any, x: Any, bits: Any) -> Any:
-        narrow = builder.trunc(bits, ir.IntType(x.type.count))
-        flags = builder.bitcast(narrow, ir.VectorType(ir.IntType(1), x.type.count))
-        return builder.select(flags, x, x.type([-1] * x.type.count))
 
-    return vector(vector, types.int64), _emitting(code)
+@intrinsic
+def put(_: Any, vector: Any, lane: Any, number: Any) -> Any:
+    """The vector with a number in one lane. A lane that it does not have changes nothing."""
+
+    def code(builder: Any, x: Any, index: Any, n: Any) -> Any:
+        lanes = x.type(list(range(x.type.count)))
+        is_there = builder.icmp_unsigned("==", lanes, _splat(builder, x, index))
+        return builder.select(is_there, _splat(builder, x, n), x)
+
+    return vector(vector, types.int64, types.int64), _emitting(code)
+
+
+@intrinsic
+def narrowed(_: Any, vector: Any, shift: Any) -> Any:
+    """Sixteen bits of each lane, from this one up."""
+    narrow = _VectorType(16, vector.llvm.count)
+    return narrow(vector, types.int64), _emitting(
+        lambda make, x, n: make.trunc(make.lshr(x, _splat(make, x, n)), narrow.llvm)
+    )
+
+
+@intrinsic
+def rotated(_: Any, vector: Any, bits: Any) -> Any:
+    """Each lane, rotated to the right."""
+    return vector(vector, types.int64), _emitting(
+        lambda make, x, n: _call(make, "fshr", x.type, x, x, _splat(make, x, n))
+    )
+
+
+@intrinsic
+def filled(_: Any, like: Any, number: Any) -> Any:
+    """A vector of the same shape with this number in every lane."""
+    return like(like, types.int64), _emitting(_splat)
+
+
+@intrinsic
+def plus_share(_: Any, total: Any, share: Any, vector: Any) -> Any:
+    """total + share * vector, where lanes hold the bits of 32-bit floats."""
+
+    def code(builder: Any, x: Any, factor: Any, y: Any) -> Any:
+        floats = ir.VectorType(ir.FloatType(), x.type.count)
+        factors = _splat(builder, x, builder.zext(builder.bitcast(factor, x.type.element), I64))
+        a, b, c = (builder.bitcast(bits, floats) for bits in (x, factors, y))
+        return builder.bitcast(builder.fadd(a, builder.fmul(b, c)), x.type)
+
+    return total(total, types.float32, vector), _emitting(code)

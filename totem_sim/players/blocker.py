@@ -20,7 +20,7 @@ from totem_sim.players import planner
 from totem_sim.players.planner import PLAN
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import following
+from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
 from totem_sim.players.support.routes import look_onward, plan_routes, units_to_go
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
@@ -85,7 +85,7 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     if turn.fresh:
         for other in range(tables.seats):
             plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
-            plan_routes(tables, position, atlas, other, plan.route)
+            plan_routes(position, atlas, other, plan.route)
     plan = record_at(turn.memory + seat * _PLAN_BYTES, PLAN)
     planner.rate_actions(tables, position, turn, atlas, plan)
     for index in range(turn.count):
@@ -114,4 +114,4 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 def prepare(layout: Layout, player: Player) -> Chooser:
     atlas = atlas_for(layout)
-    return following(Judge(rate, atlas, atlas["patience"]), layout, player)
+    return heedful(Judge(rate, atlas, atlas["patience"]).chooser(), layout, player)

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from totem_sim.engine.hands import KEYS, hand_of, holds, key, key_of, one, size
-from totem_sim.engine.jit import as_int, callback, inlined, outlined, unsigned
+from totem_sim.engine.jit import callback, inlined, outlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
-from totem_sim.engine.machine import either, record_at
+from totem_sim.engine.machine import record_at
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, Hand, Position, Tables, Turn
 from totem_sim.errors import InputError
@@ -22,7 +22,7 @@ from totem_sim.game.layout import MAX_PLAYERS, Layout, Seat
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import following
+from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.ratings import UNRATED, Judge, add_forgone, best_index
 from totem_sim.solver import solitaire
 from totem_sim.solver.stages import hands_of, patience_for
@@ -34,11 +34,9 @@ class _Expert(Record):
     # Each hand that can be kept, in the solution's order, and its index there by its key.
     kept: Array = field(np.int64, len(hands_of(solitaire.MAX_HAND - 1, MAX_KINDS)))
     index: Array = field(np.uint16, KEYS)
-    # By seat. A state's code has a digit for each square that a piece may lie on: 1 head, 2 foot.
-    state_count: Array = field(np.int64, MAX_PLAYERS)
-    codes: Array = field(np.int64, MAX_PLAYERS)  # the address of the states' codes, sorted
-    states: Array = field(np.int64, MAX_PLAYERS)  # the address of the state for each of those
-    values: Array = field(np.int64, MAX_PLAYERS)  # the address of the solution's values
+    # By seat. A state's code adds up `site` for each head's square, and twice that for a foot's.
+    states: Array = field(np.int64, MAX_PLAYERS)  # the address of a hash table of _Buckets
+    last_bucket: Array = field(np.int64, MAX_PLAYERS)  # all its bits are set
     site: Array = field(np.int64, MAX_PLAYERS, SQUARES)
     column: Array = field(np.uint8, MAX_PLAYERS, SQUARES)
 
@@ -50,17 +48,25 @@ class _Place(Record):
     values: Address = field(np.int64)
 
 
-# Two shapes for reading an array at an address; they are never allocated.
-class _Integers(Record):
-    numbers: Array = field(np.int64, solitaire.MAX_VALUES)
+class _Bucket(Record):
+    code: int = field(np.int64)
+    values: Address = field(np.int64)
 
 
 class _Floats(Record):
+    """For reading an array at an address; it is never allocated."""
+
     numbers: Array = field(np.float32, solitaire.MAX_VALUES)
 
 
-_EXPERT, _PLACE = dtype_of(_Expert), dtype_of(_Place)
-_INTEGERS, _FLOATS, _FLOAT_BYTES = dtype_of(_Integers), dtype_of(_Floats), 4
+_EXPERT, _PLACE, _BUCKET, _FLOATS = (
+    dtype_of(_Expert),
+    dtype_of(_Place),
+    dtype_of(_Bucket),
+    dtype_of(_Floats),
+)
+_BUCKET_BYTES = _BUCKET.itemsize
+_SITE_CODES = np.random.default_rng(0).integers(1 << 58, size=SQUARES).tolist()
 
 
 @inlined
@@ -71,15 +77,13 @@ def _values_now(expert: _Expert, position: Position, seat: int) -> Address:
         kind = 1 if (HEAD_SLOTS >> slot) & 1 or position.young[seat] else 2
         site = expert.site[seat, position.pieces[seat, slot] & (SQUARES - 1)]
         code += ((position.left[seat] >> slot) & 1) * kind * site
-    codes = record_at(expert.codes[seat], _INTEGERS).numbers
-    found, span = 0, expert.state_count[seat]
-    while span > 1:
-        middle = found + (span >> 1)
-        found = either(codes[unsigned(middle)] <= code, middle, found)
-        span -= span >> 1
-    state = record_at(expert.states[seat], _INTEGERS).numbers[found]
-    start = state * expert.kept_count * expert.square_count
-    return as_int(expert.values[seat] + _FLOAT_BYTES * start)
+    index = code
+    while True:
+        offset = (index & expert.last_bucket[seat]) * _BUCKET_BYTES
+        bucket = record_at(expert.states[seat] + offset, _BUCKET)
+        if bucket.code == code or bucket.code < 0:
+            return bucket.values
+        index += 1
 
 
 @outlined
@@ -114,7 +118,7 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    return following(judge(layout, player), layout, player)
+    return heedful(judge(layout, player).chooser(), layout, player)
 
 
 def judge(
@@ -143,21 +147,21 @@ def judge(
 
 def _describe(expert: _Expert, seat: int, solution: solitaire.Solution, frame: list[int]) -> object:
     """Point one seat at its solution, and return the arrays that must be kept."""
-    sites = sorted(set().union(*(heads | feet for heads, feet in solution.states)))
-    digit = {square: 3**index for index, square in enumerate(sites)}
-    codes = np.array(
-        [
-            sum(digit[square] for square in heads) + 2 * sum(digit[square] for square in feet)
-            for heads, feet in solution.states
-        ],
-        np.int64,
-    )
-    states = np.argsort(codes).astype(np.int64)
-    codes = codes[states]
+    states = _hash_table(solution)
     column = {square: index for index, square in enumerate(solution.squares)}
-    expert["site"][seat] = [digit.get(square, 0) for square in frame]
+    expert["site"][seat] = [_SITE_CODES[square] for square in frame]
     expert["column"][seat] = [column.get(square, 0) for square in frame]
-    expert["state_count"][seat] = len(codes)
-    for name, array in (("codes", codes), ("states", states), ("values", solution.values)):
-        expert[name][seat] = address(array)
-    return codes, states, solution
+    expert["states"][seat], expert["last_bucket"][seat] = address(states), len(states) - 1
+    return states, solution
+
+
+def _hash_table(solution: solitaire.Solution) -> Array:
+    """At most a quarter full. A code lies in the first free bucket from its lowest bits on."""
+    start, stride = address(solution.values), solution.values[0].nbytes
+    buckets = [(-1, start)] * (4 << len(solution.states).bit_length())
+    for (heads, feet), state in solution.states.items():
+        index = code = sum(_SITE_CODES[square] for square in (*heads, *feet, *feet))
+        while buckets[index % len(buckets)][0] >= 0:
+            index += 1
+        buckets[index % len(buckets)] = code, start + state * stride
+    return np.array(buckets, np.int64)

@@ -4,7 +4,7 @@ from totem_sim.engine.choices import nearest_action
 from totem_sim.engine.jit import callback
 from totem_sim.engine.records import Address
 from totem_sim.engine.state import DIRECT, PLAYER, Position, Tables, Turn
-from totem_sim.engine.tables import own_kinds
+from totem_sim.engine.tables import has_special_actions
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
@@ -16,6 +16,6 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    # With all its actions on page 0, the loop makes this choice itself, to save the call.
-    needs_call = own_kinds(layout.rules) or player.options["mistakes"]
+    # Unless a card has special actions, the loop makes this choice itself, to save the call.
+    needs_call = has_special_actions(layout.rules) or player.options["mistakes"]
     return Chooser.of(choose) if needs_call else Chooser(DIRECT)

@@ -9,12 +9,12 @@ from totem_sim.game.squares import Square
 from totem_sim.players import expert
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import following
+from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.ratings import Judge
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    return following(judge(layout, player), layout, player)
+    return heedful(judge(layout, player).chooser(), layout, player)
 
 
 def judge(layout: Layout, player: Player) -> Judge:

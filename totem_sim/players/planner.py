@@ -4,50 +4,93 @@ At the deal it works out, for every set of pieces that it may have left, the qui
 which to collect them. On a turn it rates each action by the turns to the next piece with the cards
 that it would keep (see atlas.py), plus the rest of the route. Before it commits to an action it
 checks that the move it would line up is not blocked, and counts a detour if it is.
+
+`choose` rates a usual turn's actions as vectors. `rate` lists them: it is the judge for `search`,
+and for a turn with a large hand, an effect or a card that has a page of its own.
 """
 
 import numpy as np
 
 from totem_sim.engine import vectors
+from totem_sim.engine.choices import any_of
 from totem_sim.engine.hands import copies, key, kinds, one, size
 from totem_sim.engine.jit import as_int, callback, inlined, unsigned
-from totem_sim.engine.lanes import BENT, CARD_OF, DIAGONAL, LANES, NEAR, NEAR_REACH, REACH, STRAIGHT
-from totem_sim.engine.legal import halves, page_of, pages, slides, steps, take_action
-from totem_sim.engine.machine import lowest_bit, record_at
-from totem_sim.engine.position import occupy, vacate
-from totem_sim.engine.records import Address, Array, Record, dtype_of, field
+from totem_sim.engine.lanes import (
+    CARD_OF,
+    DIAGONAL,
+    LANES,
+    NEAR,
+    NEAR_REACH,
+    OVERSHOOT,
+    PASS_LANE,
+    REACH,
+    STRAIGHT,
+)
+from totem_sim.engine.legal import halves, page_of, pages, take_action
+from totem_sim.engine.machine import call, lowest_bit, record_at
+from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import (
-    BENT_CUT,
     LOOSE,
     MOST_ALTERNATING,
-    NEAR_CUT,
+    NOWHERE,
     PLAYER,
     Hand,
     Position,
     Tables,
     Turn,
 )
+from totem_sim.engine.tables import own_kinds
 from totem_sim.engine.vectors import Vector
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
-from totem_sim.game.squares import SQUARES, Square
+from totem_sim.game.squares import SIDE, SQUARES, Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import following
-from totem_sim.players.support.ratings import Judge, add_forgone, best_index, forgone
+from totem_sim.players.support.effects import heedful
+from totem_sim.players.support.ratings import (
+    Judge,
+    add_forgone,
+    best_index,
+    forgone,
+    unless_stalled,
+)
 from totem_sim.players.support.routes import ROUTE, Route, look_onward, plan_routes
-from totem_sim.solver.atlas import ATLAS, BLOCK, MOST, Atlas, atlas_for
+from totem_sim.solver.atlas import (
+    ATLAS,
+    BLOCK,
+    MOST,
+    Atlas,
+    Row,
+    atlas_for,
+    block_of,
+    has_large_hands,
+    map_of,
+)
 
 
 class Plan(Record):
-    route: Route = field(ROUTE)
     # Room to work in, within one turn:
-    clear: Array = field(np.int64, 8)  # by a shot's frame; NO_SHOT's, the last, is always clear
     units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
     lacks: Array = field(np.uint8, 2, BLOCK)  # MOST for the kept hands that this hand cannot give
+    route: Route = field(ROUTE)
 
 
-PLAN = dtype_of(Plan)
+class _Planner(Record):
+    atlas: Address = field(np.int64)
+    # The player that follows `rate`, which is compiled only for rules that need it.
+    choose: Address = field(np.int64)
+    own: Address = field(np.int64)
+
+
+PLAN, _PLANNER = dtype_of(Plan), dtype_of(_Planner)
+
+# A vector holds two rows of a map. Three that start 27 squares apart have the five rows around a
+# totem in lanes 0-4, 16-20; 5-9, 21-25; and 10-14, so that they can be laid over each other.
+_CORNER, _APART = -NEAR_REACH * (SIDE + 1), 2 * SIDE - 5
+_second_laid_over = vectors.shuffler([n + LANES * (5 <= n % SIDE < 10) for n in range(LANES)])
+_third_laid_over = vectors.shuffler([n + LANES * (10 <= n < 15) for n in range(LANES)])
+_WINDOW = [start + column for start in (0, 16, 5, 21, 10) for column in range(5)]
+_in_near_order = vectors.shuffler(_WINDOW + [_WINDOW[PASS_LANE]] * (LANES - len(_WINDOW)))
 
 
 @inlined
@@ -56,21 +99,164 @@ def _rating(atlas: Atlas, plan: Plan, units: int) -> float:
 
 
 @inlined
-def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand) -> None:
-    """For each card in hand: the units from every square, with the other cards kept."""
-    held = kinds(hand)
-    # Three times whatever the hand, so that the CPU need not guess how many kinds it has.
-    for _ in range(3):
-        card = unsigned(lowest_bit(held))
-        held = (held & (held - 1)) or held
-        kept = atlas.index[key(hand - one(card))]
-        units = vectors.plus(
-            vectors.load(atlas.turns[targets[0], kept], SQUARES), plan.route.onward[0]
+def _kept(atlas: Atlas, hand: Hand, card: int) -> int:
+    return as_int(atlas.index[key(hand - one(card))])
+
+
+@inlined
+def _three_kinds(hand: Hand) -> tuple[int, int, int]:
+    """With repeats, so that the CPU need not guess how many kinds a hand has."""
+    first = kinds(hand)
+    second = (first & (first - 1)) or first
+    return lowest_bit(first), lowest_bit(second), lowest_bit((second & (second - 1)) or second)
+
+
+@inlined
+def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand, card: int) -> None:
+    """Note the units from every square, with all but this card kept."""
+    kept, onward = _kept(atlas, hand, card), plan.route.onward
+    units = vectors.highest(vectors.load(plan.units[0], SQUARES))
+    index = 0
+    while targets[index] != NOWHERE:
+        via = vectors.load(map_of(atlas, targets[index], kept, 0).units, SQUARES)
+        units = vectors.minimum(units, vectors.plus(via, onward[index]))
+        index += 1
+    vectors.store(plan.units[unsigned(card)], units)
+
+
+@inlined
+def _obstacles(position: Position, seat: int) -> Vector:
+    """By row: what will be in a totem's way once it has left its square."""
+    row, column = position.totem[seat] >> 4, position.totem[seat] & 15
+    rows = vectors.narrowed(vectors.load_from(position.occupied, REACH, SIDE), REACH)
+    return vectors.put(rows, row, (position.occupied[row + REACH] >> REACH) ^ (1 << column))
+
+
+@inlined
+def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square) -> int:
+    """Whether a square has a direct move to a target, and something lies on each of its routes."""
+    routes, top = atlas.between[atlas.way[target, square]], SIDE - as_int(square >> 4)
+    around = vectors.rotated(obstacles, square & 15)
+    first = vectors.overlap(around, vectors.load_from(routes[0], top, SIDE))
+    second = vectors.overlap(around, vectors.load_from(routes[1], top, SIDE))
+    return min(first, second, 1)  # `and` would be a branch, which no CPU could predict
+
+
+@inlined
+def _checked_units(
+    atlas: Atlas, plan: Plan, targets: Array, obstacles: Vector, square: Square, kept: int
+) -> int:
+    """The units from a square, with a detour to every target that it has no clear move to.
+
+    A detour can only add, so only the target that looks nearest needs checking.
+    """
+    blocked = 0
+    while True:
+        nearest, index = 1 << 30, 0  # its units, and in the lowest byte its index
+        while targets[index] != NOWHERE:
+            units = as_int(
+                map_of(atlas, targets[index], kept, (blocked >> index) & 1).units[square]
+            )
+            nearest, index = (
+                min(nearest, (units + plan.route.onward[index]) << 8 | index),
+                index + 1,
+            )
+        index = nearest & 0xFF
+        if (blocked >> index) & 1 or not _is_blocked(atlas, obstacles, square, targets[index]):
+            return min(nearest >> 8, MOST)
+        blocked |= 1 << index
+
+
+@inlined
+def _nearer(so_far: Vector, row: Row, square: Square, onward: int) -> Vector:
+    """The units around a square, with the way through one more target allowed for."""
+    first = vectors.load_from(row.units, square + _CORNER, LANES)
+    second = vectors.load_from(row.units, square + _CORNER + _APART, LANES)
+    third = vectors.load_from(row.units, square + _CORNER + 2 * _APART, LANES)
+    window = _third_laid_over(_second_laid_over(first, second), third)
+    return vectors.minimum(so_far, vectors.plus(window, onward))
+
+
+@inlined
+def _for_card(tables: Tables, turn: Turn, window: Vector, card: int) -> Vector:
+    lanes = tables.lanes_of_kinds[NEAR, unsigned(1 << card) & 0xFF] & turn.legal[0, NEAR]
+    return vectors.only(_in_near_order(window, window), lanes)
+
+
+@inlined
+def _near_units(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> Vector:
+    """For NEAR's lanes, and MOST for those that are not legal."""
+    seat, hand, cards = turn.seat & 3, turn.hand, _three_kinds(turn.hand)
+    targets, square, index = position.targets[seat], as_int(position.totem[seat]), 0
+    kept = _kept(atlas, hand, cards[0]), _kept(atlas, hand, cards[1]), _kept(atlas, hand, cards[2])
+    a = b = c = vectors.highest(vectors.load(plan.units[0], LANES))
+    while targets[index] != NOWHERE:
+        target, onward, index = targets[index], plan.route.onward[index], index + 1
+        a = _nearer(a, map_of(atlas, target, kept[0], 0), square, onward)
+        b = _nearer(b, map_of(atlas, target, kept[1], 0), square, onward)
+        c = _nearer(c, map_of(atlas, target, kept[2], 0), square, onward)
+    a, b = _for_card(tables, turn, a, cards[0]), _for_card(tables, turn, b, cards[1])
+    return vectors.minimum(vectors.minimum(a, b), _for_card(tables, turn, c, cards[2]))
+
+
+@inlined
+def _line_units(
+    tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, frame: int
+) -> Vector:
+    """The same for the lanes of a sliding card."""
+    seat, card = turn.seat & 3, as_int(CARD_OF[frame * LANES])
+    _map_squares(atlas, plan, position.targets[seat], turn.hand, card)
+    ends = tables.destination[position.totem[seat]]
+    units = vectors.gather(plan.units[card], ends, frame * LANES, LANES)
+    return vectors.only(units, turn.legal[0, frame])
+
+
+@inlined
+def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> int:
+    """The action that `rate` would find on page 0, by the same draws."""
+    seat, hand, legal = turn.seat & 3, turn.hand, page_of(turn, 0)
+    targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
+    near = _near_units(tables, position, turn, atlas, plan)
+    straight = diagonal = vectors.highest(near)
+    if legal[STRAIGHT]:
+        straight = _line_units(tables, position, turn, atlas, plan, STRAIGHT)
+    if legal[DIAGONAL]:
+        diagonal = _line_units(tables, position, turn, atlas, plan, DIAGONAL)
+    if plan.route.base < 0:  # no rating is below 0, so all that would be are tied
+        floor = vectors.filled(near, -plan.route.base)
+        near, straight = vectors.maximum(near, floor), vectors.maximum(straight, floor)
+        diagonal = vectors.maximum(diagonal, floor)
+    obstacles = _obstacles(position, seat)
+    while True:
+        best = vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
+        best = 0 if legal[OVERSHOOT] else best  # it ends in the centre
+        ties = (
+            vectors.equal(near, best) & legal[NEAR],
+            vectors.equal(straight, best) & legal[STRAIGHT],
+            vectors.equal(diagonal, best) & legal[DIAGONAL],
+            legal[OVERSHOOT],
         )
-        for other in range(1, plan.route.count):
-            turns = vectors.load(atlas.turns[targets[other], kept], SQUARES)
-            units = vectors.minimum(units, vectors.plus(turns, plan.route.onward[other]))
-        vectors.store(plan.units[card], units)
+        action = any_of(ties, turn.stream, 0)
+        kept = _kept(atlas, hand, CARD_OF[unsigned(action)])
+        checked = _checked_units(atlas, plan, targets, obstacles, ends[unsigned(action)], kept)
+        if checked <= best:
+            return action
+        near = vectors.put(near, action, checked)
+        straight = vectors.put(straight, action - STRAIGHT * LANES, checked)
+        diagonal = vectors.put(diagonal, action - DIAGONAL * LANES, checked)
+
+
+@callback(PLAYER)
+def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+    planner, plan, seat = record_at(own, _PLANNER), record_at(turn.memory, PLAN), turn.seat & 3
+    atlas = record_at(planner.atlas, ATLAS)
+    if planner.choose and (turn.own_kinds or turn.forgone or size(turn.hand) > atlas.hand_size):
+        return call(planner.choose, tables, position, turn, planner.own)
+    if turn.fresh:
+        plan_routes(position, atlas, seat, plan.route)
+    look_onward(tables, position, atlas, seat, plan.route)
+    favourite = _favourite(tables, position, turn, atlas, plan)
+    return unless_stalled(tables, position, turn, atlas.patience, favourite)
 
 
 @inlined
@@ -84,21 +270,6 @@ def _note_lacks(atlas: Atlas, plan: Plan, hand: Hand) -> None:
 
 
 @inlined
-def _via(atlas: Atlas, target: Square, square: Square, is_blocked: int, block: int) -> Vector:
-    """The units to a target, for each of one block of kept hands."""
-    turns = vectors.load(atlas.by_block[block, target, square], BLOCK)
-    if not is_blocked:
-        return turns
-    slowed = vectors.maximum(turns, vectors.load(atlas.detour[target, block * BLOCK :], BLOCK))
-    jumpers = as_int(atlas.jumpers[target, square])
-    while jumpers:
-        card, jumpers = lowest_bit(jumpers), jumpers & (jumpers - 1)
-        keeping = vectors.equal(vectors.load(atlas.lacking[block, card, 0], BLOCK), MOST)
-        slowed = vectors.minimum(slowed, vectors.only(turns, keeping))
-    return slowed
-
-
-@inlined
 def _with_best_kept(
     atlas: Atlas, plan: Plan, targets: Array, hand: Hand, card: int, square: Square, blocked: int
 ) -> int:
@@ -107,14 +278,14 @@ def _with_best_kept(
     for block in range(2):
         if block * BLOCK >= atlas.kept_count:
             break
-        units = vectors.plus(
-            _via(atlas, targets[0], square, blocked & 1, block), plan.route.onward[0]
-        )
-        for other in range(1, LOOSE):
+        units = vectors.highest(vectors.load(plan.lacks[block], BLOCK))
+        for other in range(LOOSE):
             # Always four, so that the CPU need not guess their number: NOWHERE is far.
             if other == MOST_ALTERNATING and plan.route.count <= other:
                 break
-            turns = _via(atlas, targets[other], square, (blocked >> other) & 1, block)
+            turns = vectors.load(
+                block_of(atlas, targets[other], square, (blocked >> other) & 1, block).units, BLOCK
+            )
             units = vectors.minimum(units, vectors.plus(turns, plan.route.onward[other]))
         played = vectors.load(atlas.lacking[block, card, others], BLOCK)
         lacks = vectors.maximum(vectors.load(plan.lacks[block], BLOCK), played)
@@ -133,7 +304,8 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
     if is_large:
         _note_lacks(atlas, plan, hand)
     else:
-        _map_squares(atlas, plan, targets, hand)
+        for card in _three_kinds(hand):
+            _map_squares(atlas, plan, targets, hand, card)
     index, left = unsigned(0), pages(turn)
     while left:
         page, left = lowest_bit(left), left & (left - 1)
@@ -152,57 +324,22 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
 
 
 @inlined
-def _blocked_shots(
-    tables: Tables, position: Position, atlas: Atlas, plan: Plan, seat: int, square: Square
-) -> int:
-    """A mask of the targets to which the direct move from a square would be blocked."""
-    occupied, clear, blocked = position.occupied, plan.clear, 0
-    vacate(occupied, position.totem[seat])
-    clear[NEAR], clear[-1] = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)[0], -1
-    clear[STRAIGHT] = slides(tables, occupied, square, STRAIGHT)[0]
-    clear[DIAGONAL] = slides(tables, occupied, square, DIAGONAL)[0]
-    if tables.own_kinds:
-        clear[BENT] = steps(tables.cut[BENT_CUT], occupied, square, REACH)[0]
-    occupy(occupied, position.totem[seat])
-    for other in range(LOOSE if position.young[seat] else MOST_ALTERNATING):
-        shot = atlas.shot[position.targets[seat, other], unsigned(square)]
-        blocked |= (~clear[shot >> 5] >> (shot & (LANES - 1)) & 1) << other
-    return blocked
-
-
-@inlined
-def _with_detours(
-    atlas: Atlas, plan: Plan, targets: Array, square: Square, blocked: int, kept: int
-) -> int:
-    units = MOST
-    for other in range(plan.route.count):
-        target = targets[other]
-        turns = as_int(atlas.turns[target, kept, square])
-        if (blocked >> other) & 1 and not atlas.jumpers[target, square] & kinds(atlas.kept[kept]):
-            turns = max(turns, atlas.detour[target, kept])
-        units = min(units, turns + plan.route.onward[other])
-    return units
-
-
-@inlined
 def checked_rating(
     tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, index: int
 ) -> float:
-    """An action's rating, with a detour to every target that it has no clear move to."""
+    """An action's rating, with its detours."""
     seat, action = turn.seat & 3, turn.actions[unsigned(index)]
-    to = as_int(tables.destination[position.totem[seat], action])
-    blocked, targets = (
-        _blocked_shots(tables, position, atlas, plan, seat, to),
-        position.targets[seat],
-    )
-    if not blocked:
-        return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
-    card = CARD_OF[action]
+    card, to = CARD_OF[action], tables.destination[position.totem[seat], action]
+    targets, obstacles = position.targets[seat], _obstacles(position, seat)
     if size(turn.hand) > atlas.hand_size:
+        blocked = 0
+        for other in range(plan.route.count):
+            blocked |= _is_blocked(atlas, obstacles, to, targets[other]) << other
+        if not blocked:
+            return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
         units = _with_best_kept(atlas, plan, targets, turn.hand, card, to, blocked)
     else:
-        kept = atlas.index[key(turn.hand - one(card))]
-        units = _with_detours(atlas, plan, targets, to, blocked, kept)
+        units = _checked_units(atlas, plan, targets, obstacles, to, _kept(atlas, turn.hand, card))
     return _rating(atlas, plan, units) + forgone(turn, index)
 
 
@@ -210,7 +347,7 @@ def checked_rating(
 def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     atlas, plan = record_at(own, ATLAS), record_at(turn.memory, PLAN)
     if turn.fresh:
-        plan_routes(tables, position, atlas, turn.seat, plan.route)
+        plan_routes(position, atlas, turn.seat, plan.route)
     rate_actions(tables, position, turn, atlas, plan)
     # A check can only raise a rating, so only the favourite needs one.
     while True:
@@ -222,7 +359,12 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 
 def prepare(layout: Layout, player: Player) -> Chooser:
-    return following(judge(layout, player), layout, player)
+    rating = judge(layout, player)
+    planner, listing = new(_PLANNER, atlas=address(rating.own)), None
+    if own_kinds(layout.rules) or layout.rules.effects or has_large_hands(layout):
+        listing = rating.chooser()
+        planner["choose"], planner["own"] = listing.choose, listing.own_address
+    return heedful(Chooser.of(choose, planner, (rating, listing)), layout, player)
 
 
 def judge(layout: Layout, player: Player) -> Judge:

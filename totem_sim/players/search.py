@@ -10,22 +10,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from totem_sim.engine.effects import SWAP, displace, effect_of
+from totem_sim.engine.effects import effect_of, take_effect
 from totem_sim.engine.hands import copies, one, size
-from totem_sim.engine.jit import as_int, callback, inlined
+from totem_sim.engine.jit import as_int, callback, inlined, unsigned
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import find_actions
 from totem_sim.engine.machine import call, copy_record, record_at
 from totem_sim.engine.position import move, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
-from totem_sim.engine.state import PLAYER, POSITION, TURN, Position, Tables, Turn
+from totem_sim.engine.state import LOG, PLAYER, POSITION, TURN, Entry, Position, Tables, Turn
 from totem_sim.errors import InputError
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import expert, master, planner
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import following
+from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.ratings import (
     JUDGE_BYTES,
     JUDGING,
@@ -65,6 +65,7 @@ class _Level(Record):
     spent: int = field(np.int64)
     unseen: Array = field(np.int64, MAX_KINDS)
     imagined: Position = field(POSITION)
+    entry: Entry = field(LOG)
     next_turn: Turn = field(TURN)
 
 
@@ -89,14 +90,14 @@ def _pile(tables: Tables, unseen: Array, rest: int, pile: Array) -> int:
 
 
 @inlined
-def _imagine(tables: Tables, imagined: Position, seat: int, action: int) -> bool:
+def _imagine(tables: Tables, level: _Level, seat: int, action: int) -> bool:
     """Move the totems as an action would. True if it reaches the centre."""
+    imagined, entry = level.imagined, level.entry
     card, to = as_int(CARD_OF[action]), as_int(tables.destination[imagined.totem[seat], action])
-    if (tables.hitting_kinds >> card) & 1:
-        effect, rival, rival_to = effect_of(tables, imagined, seat, card, to)
-        if effect >= SWAP:
-            displace(tables, imagined, seat, rival, rival_to)
-            return False
+    if tables.effect_kinds:
+        entry.seat = seat
+        entry.effect, entry.rival, entry.rival_to = effect_of(tables, imagined, seat, card, to)
+        take_effect(tables, imagined, entry)
     return move(tables, imagined, seat, to)
 
 
@@ -116,7 +117,7 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
             continue
         action = turn.actions[index]
         copy_record(imagined, position)
-        if _imagine(tables, imagined, seat, action):
+        if _imagine(tables, level, seat, action):
             continue
         if level.number == 1:
             for rival in range(tables.seats):
@@ -132,16 +133,18 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
                 continue
             next_turn.hand = rest + draws * one(card)
             find_actions(tables, imagined, next_turn)
-            call(search.judge.rate, tables, imagined, next_turn, search.judge.own)
+            favourite = call(search.judge.rate, tables, imagined, next_turn, search.judge.own)
+            lowest = next_turn.ratings[unsigned(favourite)]
             level.spent += 1
             if level.spent > search.budget:
                 return 0
-            if level.depth > 1 and lowest_rating(next_turn) > 0:
+            if level.depth > 1 and lowest > 0:
                 pile[card], deeper.spent = pile[card] - draws, level.spent
                 if not call(search.deepen, tables, imagined, next_turn, own + _LEVEL_BYTES):
                     return 0
                 pile[card], level.spent = pile[card] + draws, deeper.spent
-            expected += chance * (1 + lowest_rating(next_turn))
+                lowest = lowest_rating(next_turn)
+            expected += chance * (1 + lowest)
         turn.ratings[index] = expected + forgone(turn, index)
     return 1
 
@@ -184,4 +187,4 @@ def prepare(layout: Layout, player: Player) -> Chooser:
         judge = planner.judge(layout, player)
     options = {key: player.options[key] for key in ("budget", "counts")}
     search = new(_SEARCH, judge=judge.record(), deepen=_deepen.load().address, **options)
-    return following(Judge(rate, search, judge.patience, judge), layout, player)
+    return heedful(Judge(rate, search, judge.patience, judge).chooser(), layout, player)

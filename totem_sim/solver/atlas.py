@@ -4,136 +4,205 @@ It is solved for one target at a time, so it stays small under every setting. It
 where pieces lie in a given game, but leans towards the routes that keep clear of the marks.
 """
 
+import dataclasses
 import math
-from dataclasses import replace
-from functools import lru_cache
+import threading
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
+from cachetools import LRUCache, cached
 
-from totem_sim.engine.geometry import OFF, destinations
 from totem_sim.engine.hands import KEYS, hand_of, key_of
-from totem_sim.engine.lanes import BENT, DIAGONAL, FRAME_OF, GROUPS, LANES, NEAR, STRAIGHT
-from totem_sim.engine.records import Array, Record, dtype_of, field, new
-from totem_sim.engine.state import CENTRE, NOWHERE, TARGETS
-from totem_sim.engine.tables import own_kinds, reach_of
-from totem_sim.game.cards import MAX_KINDS
+from totem_sim.engine.jit import as_int, inlined
+from totem_sim.engine.lanes import BENT, NEAR_REACH, steps
+from totem_sim.engine.machine import record_at
+from totem_sim.engine.records import Array, Record, address, dtype_of, field, new
+from totem_sim.engine.state import CENTRE, TARGETS
+from totem_sim.engine.tables import own_kinds
+from totem_sim.game.board import Board
+from totem_sim.game.cards import MAX_KINDS, Offset, reach, routes_of
 from totem_sim.game.layout import Layout
 from totem_sim.game.rules import Rules
-from totem_sim.game.squares import SQUARES, Square, squared_distance
+from totem_sim.game.squares import SIDE, SQUARES, Square
 from totem_sim.solver.lapses import averaging, overlooked
 from totem_sim.solver.stages import POSSIBLE, Kept, Solver, delay, patience_for
 
-NO_SHOT = 255
 MOST = 0xFF  # units of a turn fit a byte
-_HAND = 3  # with more cards, the planner looks at the best two that it would keep
 BLOCK = 64  # kept hands that are looked at together
-MOST_KEPT = 2 * BLOCK  # twelve kinds make 78 pairs
+_HAND = 3  # with more cards, the planner looks at the best two that it would keep
+_MOST_KEPT = 2 * BLOCK  # twelve kinds make 78 pairs
+_WAYS = 1 + 8 * (SIDE - 1) + 24  # none, those along the lines, and the bent ones
 _FINEST_UNIT = 64
 _TOLERANCE = 0.05
 _DETOURS = 16
 _CLUTTER, _MOST_DELAY = np.float32(0.3), 2  # both chosen by trial against greedy
+# The latest atlases are kept, and the solutions on a bare board that atlases share.
+_ATLAS_BYTES, _BARE_BYTES = 64 << 20, 32 << 20
 
 
 class Atlas(Record):
-    # By target, kept cards and square, in units of a turn. Includes `spare` at a piece.
-    turns: Array = field(np.uint8, TARGETS, MOST_KEPT, SQUARES)
-    # The same by block of kept hands, target and square, where hands may be larger than solved.
-    by_block: Array = field(np.uint8, 2, TARGETS, SQUARES, BLOCK)
+    leg: Array = field(np.uint8, TARGETS, SQUARES)  # units, without `spare`, over all cards
+    way: Array = field(np.uint8, TARGETS, SQUARES)  # of the direct move to a target; 0 for none
+    # By way, the squares that each of its two routes passes over. The origin is bit 0 of row 16,
+    # and the columns to its left wrap round.
+    between: Array = field(np.uint16, _WAYS, 2, 2 * SIDE)
     # By block, kind and copies held, up to 2: MOST for the kept hands that need more, or else 0.
     lacking: Array = field(np.uint8, 2, MAX_KINDS, _HAND, BLOCK)
-    leg: Array = field(np.uint8, TARGETS, SQUARES)  # the same without `spare`, over all cards
-    detour: Array = field(np.uint8, TARGETS, MOST_KEPT)  # from nearby, with no direct move
-    # By target and square: the frame * LANES + lane of the direct move, or NO_SHOT.
-    shot: Array = field(np.uint8, TARGETS, SQUARES)
-    jumpers: Array = field(np.uint16, TARGETS, SQUARES)  # a mask of the kinds that jump there
-    kept: Array = field(np.int64, MOST_KEPT)  # each hand that can be kept
     index: Array = field(np.uint8, KEYS)  # by a kept hand's key
+    maps: Array = field(np.int64, TARGETS)  # the address of each target's maps
+    blocks: Array = field(np.int64, TARGETS)  # and of its blocks, if hands may be larger
     kept_count: int = field(np.int64)
     hand_size: int = field(np.int64)  # of the hands that it was solved for
     spare: int = field(np.int64)  # the mean cost of arriving with less than the best cards
     turns_a_unit: float = field(np.float32)
     patience: int = field(np.int64)
+    size: int = field(np.int64)  # in bytes, with the maps and blocks that follow it
 
 
-ATLAS = dtype_of(Atlas)
+class Row(Record):
+    """Units of a turn to a target, which include `spare` if it is a piece."""
+
+    units: Array = field(np.uint8, SQUARES)
+
+
+ATLAS, _ROW = dtype_of(Atlas), dtype_of(Row)
+
+
+@inlined
+def map_of(atlas: Atlas, target: Square, kept: int, is_blocked: int) -> Row:
+    """By square, with the direct move clear or blocked. The rows on either side may be read."""
+    return record_at(atlas.maps[target] + (kept + is_blocked * atlas.kept_count) * SQUARES, _ROW)
+
+
+@inlined
+def block_of(atlas: Atlas, target: Square, square: Square, is_blocked: int, block: int) -> Row:
+    """The same from one square, for each of a BLOCK of kept hands."""
+    row = (2 * block + is_blocked) * SQUARES + as_int(square)
+    return record_at(atlas.blocks[target] + row * BLOCK, _ROW)
+
+
+@dataclass(frozen=True)
+class _Ground:
+    """All that a solution on a bare board depends on. Boards of one shape are the same ground."""
+
+    floor: tuple[Square, ...]
+    centre: tuple[Square, ...]
+    rules: Rules
+    board: Board = dataclasses.field(compare=False)
 
 
 def atlas_for(layout: Layout, lacks: str = "none") -> Atlas:
     """A planner that `lacks` a habit differs in its atlas alone."""
-    rules = layout.rules
+    rules, board = layout.rules, layout.board
     sites = set().union(*map(layout.sites, layout.seats))
     essence = replace(rules.alone(), hand_size=min(rules.hand_size, _HAND), first_pickup="any")
     # On a crowded board no route keeps clear of the marks, and trying only costs turns.
     avoids_marks = rules.placement != "anywhere" and not layout.is_crowded and lacks != "steer"
     targets = tuple(sorted(sites.union(layout.strays)))
-    has_large_hands = rules.hand_size > _HAND or any(layout.extra_cards)
-    return _atlas(Layout(layout.board, essence, ()), targets, avoids_marks, has_large_hands, lacks)
+    ground = _Ground(board.floor, board.centre, essence, board)
+    return _atlas(ground, targets, avoids_marks, has_large_hands(layout), lacks)
 
 
-@lru_cache(maxsize=8)
+def has_large_hands(layout: Layout) -> bool:
+    return layout.rules.hand_size > _HAND or any(layout.extra_cards)
+
+
+@cached(LRUCache(_ATLAS_BYTES, lambda atlas: int(atlas["size"])), condition=threading.Condition())
 def _atlas(
-    layout: Layout,
-    targets: tuple[Square, ...],
-    avoids_marks: bool,
-    has_large_hands: bool,
-    lacks: str,
+    ground: _Ground, targets: tuple[Square, ...], avoids_marks: bool, has_blocks: bool, lacks: str
 ) -> Atlas:
-    solver, floor = Solver(layout, _TOLERANCE), list(layout.board.floor)
-    finish, count = solver.finish(), len(solver.kept)
-    # What kept cards are worth on an unknown next leg is judged by the leg to the centre.
-    reachable = finish[floor][finish[floor].max(axis=1) < POSSIBLE]
-    worth = _in_units(reachable, _FINEST_UNIT, 2**40).sum(axis=0) // max(len(reachable), 1)
-    worth -= worth.min()
-    worth = worth * 4 // 3  # cards count for more on the way to one square than to several
-    solved = {CENTRE: finish}
-    for target in targets:
-        exits = {target: worth / _FINEST_UNIT}
-        bare = solved[target] = solver.solve((), exits)
-        if avoids_marks:
-            bare += _CLUTTER * delay(bare, solver.solve(targets, exits), _MOST_DELAY)
-    longest = max(float(v.max(where=v < POSSIBLE, initial=1)) for v in solved.values())
-    unit = min(_FINEST_UNIT, (MOST - 1) / longest)
+    rules, places = ground.rules, [*targets, CENTRE]
+    solver = Solver(Layout(ground.board, rules, ()), _TOLERANCE)
+    values, worth = _solved(solver, ground, targets, avoids_marks)
+    unit = min(_FINEST_UNIT, (MOST - 1) / float(values.max(where=values < POSSIBLE, initial=1)))
+    units = _in_units(values, unit, MOST)  # by place, square and kept hand
+    if ignored := overlooked(rules, lacks):
+        mix = averaging(solver.kept, rules.deck, ignored)
+        units = units @ mix // mix.sum(axis=0)
+    ways, jumpers = _direct_moves(rules, targets)
+    slowed = units.astype(np.uint8)
+    kinds_kept = np.array([sum(1 << card for card in set(kept)) for kept in solver.kept])
+    for place, target in enumerate(targets):
+        _add_detour(slowed[place], target, ground.floor, ways[place], jumpers[place], kinds_kept)
 
-    weights = np.array([_weight(kept, layout.rules.deck) for kept in solver.kept])
-    spare = int(_in_units(worth / _FINEST_UNIT, unit, MOST) @ weights // weights.sum())
-    atlas = new(
-        ATLAS,
-        kept_count=count,
-        hand_size=layout.rules.hand_size,
-        spare=spare,
-        turns_a_unit=1 / unit,
-    )
-    for index, hand in enumerate(map(hand_of, solver.kept)):
-        atlas["kept"][index], atlas["index"][key_of(hand)] = hand, index
-    for kind, held in np.ndindex(MAX_KINDS, _HAND):
-        lacking = np.full(MOST_KEPT, MOST)
-        lacking[:count] = [MOST * (kept.count(kind) > held) for kept in solver.kept]
-        atlas["lacking"][:, kind, held] = lacking.reshape(2, BLOCK)
-    _note_shots(atlas, layout.rules)
-    atlas["turns"][NOWHERE] = MOST
-    ignored = overlooked(layout.rules, lacks)
-    mix = averaging(solver.kept, layout.rules.deck, ignored) if ignored else None
-    for target, values in solved.items():
-        turns = _in_units(values, unit, MOST)
-        if mix is not None:
-            turns = turns @ mix // mix.sum(axis=0)
-        atlas["turns"][target, :count] = turns.T
-        mean = turns @ weights // weights.sum()
-        atlas["leg"][target] = mean if target == CENTRE else np.maximum(mean - spare, 0)
-        if target != CENTRE:
-            aside = [s for s in floor if s != target and atlas["shot"][target, s] == NO_SHOT]
-            atlas["detour"][target, :count] = _detour(turns, target, aside)
-    if has_large_hands:
-        for target in (*solved, NOWHERE):
-            atlas["by_block"][:, target] = atlas["turns"][target].reshape(2, BLOCK, -1).mT
+    atlas = _with_units(places, np.stack([units.astype(np.uint8), slowed], axis=1), has_blocks)
+    weights = np.array([_weight(kept, rules.deck) for kept in solver.kept])
+    spare = int(_in_units(worth, unit, MOST) @ weights // weights.sum())
+    atlas["hand_size"], atlas["spare"], atlas["turns_a_unit"] = rules.hand_size, spare, 1 / unit
+    _note_kept(atlas, solver.kept)
+    mean = units @ weights // weights.sum()
+    atlas["leg"][list(targets)], atlas["leg"][CENTRE] = np.maximum(mean[:-1] - spare, 0), mean[-1]
     legs = atlas["leg"][np.ix_(targets, targets)]
     legs = legs[legs < MOST - spare]
     atlas["patience"] = patience_for(int(legs.sum()) / max(len(legs), 1) / unit)
     if lacks == "route":
         atlas["leg"] = MOST  # every order of the pieces looks as long as the next
-    if lacks == "steer":
-        atlas["shot"] = NO_SHOT  # no move is checked for what is in its way
+    if lacks != "steer":  # or else no move is checked for what is in its way
+        atlas["way"][list(targets)], atlas["between"] = ways, _ways(rules.ell_path)[1]
     return atlas
+
+
+def _solved(
+    solver: Solver, ground: _Ground, targets: tuple[Square, ...], avoids_marks: bool
+) -> tuple[Array, Array]:
+    """The turns to each target and then to the centre, and what each kept hand costs there."""
+    finish = _bare(ground, CENTRE, solver, 0)
+    # What kept cards are worth on an unknown next leg is judged by the leg to the centre.
+    reachable = finish[list(ground.floor)]
+    reachable = reachable[reachable.max(axis=1) < POSSIBLE]
+    worth = _in_units(reachable, _FINEST_UNIT, 2**40).sum(axis=0) // max(len(reachable), 1)
+    # Cards count for more on the way to one square than to several.
+    worth = (worth - worth.min()) * 4 // 3 / _FINEST_UNIT
+    values = np.array([*(_bare(ground, target, solver, worth) for target in targets), finish])
+    if avoids_marks:
+        cluttered = np.array([solver.solve(targets, {target: worth}) for target in targets])
+        values[:-1] += _CLUTTER * delay(values[:-1], cluttered, _MOST_DELAY)
+    return values, worth
+
+
+@cached(
+    LRUCache(_BARE_BYTES, lambda values: values.nbytes),
+    key=lambda ground, target, *_: (ground, target),
+    lock=threading.Lock(),
+)
+def _bare(ground: _Ground, target: Square, solver: Solver, worth: Array) -> Array:
+    """The solver and the worth follow from the ground."""
+    return (solver.finish() if target == CENTRE else solver.solve((), {target: worth})).copy()
+
+
+def _with_units(places: list[Square], units: Array, has_blocks: bool) -> Atlas:
+    """An atlas of these units, by place, whether the move is blocked, square and kept hand."""
+    pages, count = len(places) + 1, units.shape[-1]  # the last page is NOWHERE's
+    block_count = -(-count // BLOCK) * has_blocks
+    # The odd row keeps the maps from sharing a few sets of the CPU's caches.
+    maps = np.uint8, (pages, 2 * count + 1, SQUARES)
+    blocks = np.uint8, (pages, block_count, 2, SQUARES, BLOCK)
+    padding = np.uint8, -ATLAS.itemsize % BLOCK
+    parts: Array = np.dtype(
+        [("atlas", ATLAS), ("", *padding), ("maps", *maps), ("blocks", *blocks)]
+    )
+    whole = new(parts, maps=MOST, blocks=MOST)
+    whole["maps"][:-1, :-1] = units.mT.reshape(len(places), -1, SQUARES)
+    for block in range(block_count):
+        part = units[..., block * BLOCK :][..., :BLOCK]
+        whole["blocks"][:-1, block, ..., : part.shape[-1]] = part
+    atlas: Atlas = whole["atlas"]
+    atlas["kept_count"], atlas["size"] = count, parts.itemsize
+    page_of = np.full(TARGETS, pages - 1)
+    page_of[places] = range(len(places))
+    for name in ("maps", "blocks"):
+        atlas[name] = address(whole) + parts.fields[name][1] + page_of * whole[name][0].nbytes
+    return atlas
+
+
+def _note_kept(atlas: Atlas, hands: tuple[Kept, ...]) -> None:
+    copies = np.full((_MOST_KEPT, MAX_KINDS), _HAND)
+    for index, hand in enumerate(hands):
+        atlas["index"][key_of(hand_of(hand))] = index
+        copies[index] = [hand.count(kind) for kind in range(MAX_KINDS)]
+    lacking = MOST * (copies.reshape(2, BLOCK, MAX_KINDS, 1) > np.arange(_HAND))
+    atlas["lacking"] = lacking.transpose(0, 2, 3, 1)
 
 
 def _in_units(turns: Array, unit: float, most: int) -> Array:
@@ -145,34 +214,53 @@ def _weight(kept: Kept, deck: tuple[int, ...]) -> int:
     return math.prod(deck[card] for card in kept) * max(len(set(kept)), 1)
 
 
-def _detour(turns: Array, target: Square, aside: list[Square]) -> Array:
-    is_possible = turns.min(axis=1) < MOST
-    aside = [square for square in aside if is_possible[square]]
-    distances = sorted(squared_distance(square, target) for square in aside)
-    if not distances:
-        return 0
-    # Squares at one distance are taken or left together, so that no direction is favoured.
-    limit = distances[:_DETOURS][-1]
-    nearby = [square for square in aside if squared_distance(square, target) <= limit]
-    return turns[nearby].sum(axis=0) // len(nearby)
+def _add_detour(
+    units: Array,
+    target: Square,
+    floor: tuple[Square, ...],
+    ways: Array,
+    jumpers: Array,
+    kept: Array,
+) -> None:
+    """Where the direct move is blocked, a target is at least as far as from the nearby squares
+    that have no such move, unless one of the kinds that are kept jumps there."""
+    aside = np.array(floor)
+    aside = aside[(aside != target) & (ways[aside] == 0) & (units[aside].min(axis=1) < MOST)]
+    if len(aside):
+        distances = (aside // SIDE - target // SIDE) ** 2 + (aside % SIDE - target % SIDE) ** 2
+        # Squares at one distance are taken or left together, so that no direction is favoured.
+        nearby = aside[distances <= np.sort(distances)[:_DETOURS][-1]]
+        detour = (units[nearby].sum(axis=0) // len(nearby)).astype(np.uint8)
+        np.maximum(units, detour, out=units, where=jumpers[:, None] & kept == 0)
 
 
-def _note_shots(atlas: Atlas, rules: Rules) -> None:
-    """The 5×5 and the lines always count as direct moves; a bent square, if a card has it."""
+def _direct_moves(rules: Rules, targets: tuple[Square, ...]) -> tuple[Array, Array]:
+    """By target and square: the way of the direct move, and a mask of the kinds that jump there.
 
-    def moves(frame: int, masks: Array) -> tuple[Array, Array, Array]:
-        to = destinations()[frame]
-        chosen = (masks[:, None] >> np.arange(LANES)) & 1 == 1
-        origins, lanes = np.nonzero(chosen & (to != OFF) & (to != np.arange(SQUARES)[:, None]))
-        return to[origins, lanes], origins, frame * LANES + lanes
-
-    bent, every = np.zeros(SQUARES, np.int64), np.full(SQUARES, -1)
+    The 5×5 and the lines always count as direct moves; another bent square, if a card has it.
+    """
+    numbers = _ways(rules.ell_path)[0]
+    ways, jumpers = np.zeros((2, 2 * SIDE, 2 * SIDE), np.int64)  # negative offsets wrap round
+    for (down, across), number in numbers.items():
+        short, long = sorted((abs(down), abs(across)))
+        ways[down, across] = number * (short in (0, long) or long <= NEAR_REACH)
     for kind in own_kinds(rules):
-        walks, jumps = reach_of(rules.card[kind], rules.ell_path)
-        bent |= walks[:, 0] | jumps[:, 0]
-        for group in range(GROUPS):
-            atlas["jumpers"][moves(FRAME_OF[GROUPS + group], jumps[:, group])[:2]] |= 1 << kind
-    atlas["shot"] = NO_SHOT
-    for frame, masks in ((BENT, bent), (DIAGONAL, every), (STRAIGHT, every), (NEAR, every)):
-        targets, origins, shots = moves(frame, masks)
-        atlas["shot"][targets, origins] = shots
+        for offset, jumps in reach(rules.card[kind], rules.ell_path).items():
+            ways[offset] = numbers[offset]
+            jumpers[offset] |= jumps << kind
+    ends, origins = np.array(targets)[:, None], np.arange(SQUARES)
+    offsets = ends // SIDE - origins // SIDE, ends % SIDE - origins % SIDE
+    return ways[offsets], jumpers[offsets]
+
+
+@cache
+def _ways(ell_path: str) -> tuple[dict[Offset, int], Array]:
+    """The number of the way to each offset, and `Atlas.between`."""
+    routes = {route[-1]: [route] for route in routes_of("straight:any+diagonal:any", ell_path)}
+    routes |= {step.offset: step.routes for step in steps(BENT, ell_path) if step.routes}
+    between = np.zeros(Atlas.between.shape, np.uint16)
+    for number, both in enumerate(routes.values(), 1):
+        for which, route in enumerate((both[0], both[-1])):
+            for down, across in route[:-1]:
+                between[number, which, SIDE + down] |= 1 << across % SIDE
+    return {offset: number for number, offset in enumerate(routes, 1)}, between

@@ -2,12 +2,14 @@
 
 import logging
 import math
+import threading
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from totem_sim import cache as disk
 from totem_sim.engine.geometry import rows_of
@@ -133,7 +135,7 @@ def _shared_game(
     return Solitaire(Layout(board, layout.rules.alone(), (model,)), young, clutter), frame
 
 
-@lru_cache(maxsize=6)
+@cached(LRUCache(6), condition=threading.Condition())
 def _solution(game: Solitaire) -> Solution:
     board, states = game.layout.board, _states(game)
     squares = tuple(sorted(board.floor + board.centre))

@@ -16,6 +16,7 @@ from totem_sim.engine.geometry import rows_of
 from totem_sim.engine.jit import inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import find_actions, list_actions
+from totem_sim.engine.machine import lowest_bit
 from totem_sim.engine.position import is_occupied, note_nearness
 from totem_sim.engine.records import Array, Record, dtype_of, field, new, numba_type
 from totem_sim.engine.state import (
@@ -38,10 +39,12 @@ from totem_sim.solver.stopping import check_stop
 NEVER = np.float32(1e30)  # the value of a state from which the totem cannot finish
 POSSIBLE = 1e6  # a value above this has a share of NEVER in it
 BLOCK = 64  # values are handled so many at a time; two kept cards of eight kinds make 36 hands
+_GATHERED = 8
 MAX_SWEEPS = 20_000
 _MOST_MOVES = 96  # of one card from one square
 _PASS = Card.PASS.value
 _NO_MOVE = 0xFFFFFFFF  # the bits of `vectors.highest`
+_ONE = int(np.float32(1).view(np.uint32))
 
 Kept = tuple[int, ...]  # cards, sorted
 
@@ -85,16 +88,8 @@ class Solver:
         self._width = -(-len(self.kept) // BLOCK) * BLOCK
         self._stage = new(_STAGE, tolerance=tolerance)
         self._stage["chance"][:kinds] = np.array(rules.deck) / sum(rules.deck)
-        kept_index = {cards: index for index, cards in enumerate(self.kept)}
-        hand_index = {cards: index for index, cards in enumerate(hands_of(rules.hand_size, kinds))}
-
-        def play(hand: Kept, slot: int) -> int:
-            slot = hand.index(_PASS) if rules.pass_card == "forced" and _PASS in hand else slot
-            return hand[slot] * self._width + kept_index[hand[:slot] + hand[slot + 1 :]]
-
-        plays = [[play(hand, slot) for slot in range(len(hand))] for hand in hand_index]
-        drawn = [[hand_index[tuple(sorted((*k, c)))] for c in range(kinds)] for k in self.kept]
-        self._plays, self._drawn = np.array(plays, np.uint16), np.array(drawn, np.uint16)
+        must_pass = rules.pass_card == "forced"
+        self._plays, self._drawn = _hand_tables(rules.hand_size, kinds, must_pass, self._width)
         self.converged = True
 
     def solve(
@@ -118,15 +113,36 @@ class Solver:
             stage["is_exit"][square] = True
             values[square, : len(self.kept)] = value
         after = np.empty(MAX_KINDS * self._width, np.float32)
-        best = np.empty(len(self._plays), np.float32)
-        hands = self._plays, self._drawn
-        room = after, best, after.view(np.uint32), best.view(np.uint32)
-        self.converged &= _settle(self._tables.record, stage, *hands, values, *room)
+        best = np.empty(self._plays.shape[1], np.float32)
+        room = after, best, np.empty(self._drawn.size, np.float32)
+        hands = self._plays, self._drawn, len(self.kept)
+        bits = (floats.view(np.uint32) for floats in room)
+        self.converged &= _settle(self._tables.record, stage, *hands, values, *room, *bits)
         return values[:, : len(self.kept)]
 
     def finish(self, clutter: Array = 0) -> Array:
         """The values of a complete totem."""
         return self.solve((), dict.fromkeys(self._centre, 0), clutter)
+
+
+@cache
+def _hand_tables(size: int, kinds: int, must_pass: bool, width: int) -> tuple[Array, Array]:
+    """By slot and hand, card played * width + hand kept; by card drawn and hand kept, the hand."""
+    kept_index = {cards: index for index, cards in enumerate(hands_of(size - 1, kinds))}
+    hand_index = {cards: index for index, cards in enumerate(hands_of(size, kinds))}
+
+    def play(hand: Kept, slot: int) -> int:
+        slot = hand.index(_PASS) if must_pass and _PASS in hand else slot
+        return hand[slot] * width + kept_index[hand[:slot] + hand[slot + 1 :]]
+
+    plays = [[play(hand, slot) for slot in range(size)] for hand in hand_index]
+    drawn = [[hand_index[tuple(sorted((*k, c)))] for c in range(kinds)] for k in kept_index]
+    return _in_columns(plays), _in_columns(drawn)
+
+
+def _in_columns(rows: list[list[int]]) -> Array:
+    """With the last row repeated, so that they can be read _GATHERED at a time."""
+    return np.array(rows + rows[-1:] * (-len(rows) % _GATHERED), np.uint16).T.copy()
 
 
 def delay(bare: Array, cluttered: Array, most: int) -> Array:
@@ -198,49 +214,62 @@ def _best_moves(tables: Tables, stage: _Stage, square: int, values: Array, after
             vectors.store(after[card * width + block :], best)
 
 
-_ROOM = [numba.float32[::1]] * 2 + [numba.uint32[::1]] * 2
+@inlined
+def _best_cards(plays: Array, here: Array, after: Array, best: Array, best_bits: Array) -> None:
+    """By hand: the value after its best card, or after its best discard if none can move."""
+    for start in range(0, len(best), _GATHERED):
+        lowest = vectors.gather(after, plays[0], start, _GATHERED)
+        for slot in range(1, len(plays)):
+            lowest = vectors.minimum(lowest, vectors.gather(after, plays[slot], start, _GATHERED))
+        vectors.store(best_bits[unsigned(start) :], lowest)
+        stuck = vectors.equal(lowest, _NO_MOVE)
+        while stuck:
+            hand, stuck = start + lowest_bit(stuck), stuck & (stuck - 1)
+            best[hand] = NEVER
+            for slot in range(len(plays)):
+                best[hand] = min(best[hand], here[unsigned(plays[slot, hand] % len(here))])
+
+
+_ROOM = [numba.float32[::1]] * 3 + [numba.uint32[::1]] * 3
 _INDICES = numba.uint16[:, ::1]
 _RECORDS = [numba_type(TABLES), numba_type(_STAGE)]
 
 
-@kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.float32[:, ::1], *_ROOM))
+@kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.int64, numba.float32[:, ::1], *_ROOM))
 def _settle(
     tables: Tables,
     stage: _Stage,
     plays: Array,
     drawn: Array,
+    kept_count: int,
     values: Array,
     after: Array,
     best: Array,
+    scratch: Array,
     after_bits: Array,
     best_bits: Array,
+    scratch_bits: Array,
 ) -> bool:
-    """The last two arrays are the two before, seen as integers."""
+    """The last three arrays are the three before, seen as integers."""
     _list_moves(tables, stage)
     listed = _order_squares(stage, values)
     for sweep in range(1, MAX_SWEEPS):
-        change = np.float32(0)
+        is_settled = True
         for index in range(listed):
             square = stage.order[index]
             _best_moves(tables, stage, square, values, after)
-            for hand in range(len(plays)):
-                lowest = after_bits[plays[hand, 0]]
-                for slot in range(1, plays.shape[1]):
-                    lowest = min(lowest, after_bits[plays[hand, slot]])
-                best_bits[hand] = lowest
-                if lowest == _NO_MOVE:
-                    best[hand] = NEVER
-                    for slot in range(plays.shape[1]):
-                        kept = unsigned(plays[hand, slot] % values.shape[1])
-                        best[hand] = min(best[hand], values[square, kept])
-            for kept in range(len(drawn)):
-                value = np.float32(1)
-                for card in range(drawn.shape[1]):
-                    value += stage.chance[card] * best[drawn[kept, card]]
-                value = min(value, NEVER)
-                change = max(change, abs(value - values[square, kept]))
+            _best_cards(plays, values[square], after_bits, best, best_bits)
+            for start in range(0, kept_count, _GATHERED):
+                expected = vectors.filled(vectors.load(best_bits, _GATHERED), _ONE)
+                for card in range(len(drawn)):
+                    outcomes = vectors.gather(best_bits, drawn[card], start, _GATHERED)
+                    expected = vectors.plus_share(expected, stage.chance[card], outcomes)
+                vectors.store(scratch_bits[unsigned(start) :], expected)
+            for kept in range(kept_count):
+                value = min(scratch[kept], NEVER)
+                # The more sweeps have passed, the slower values settle, and the less they may move.
+                is_settled &= abs(value - values[square, kept]) * sweep <= stage.tolerance
                 values[square, kept] = value
-        # The slower values settle, the more sweeps have passed and the smaller the change must be.
-        if change * sweep <= stage.tolerance:
+        if is_settled:
             return True
     return False

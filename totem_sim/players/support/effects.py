@@ -8,12 +8,12 @@ a sole rival's in full, and hardly at all that of one who is far behind another.
 
 import numpy as np
 
-from totem_sim.engine.effects import AGAIN, NONE, SKIP, effect_of
+from totem_sim.engine.effects import AGAIN, NONE, SKIP, SWAP, effect_of
 from totem_sim.engine.hands import kinds
 from totem_sim.engine.jit import as_int, callback, inlined, outlined
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
-from totem_sim.engine.machine import call, record_at
+from totem_sim.engine.machine import call, count_bits, record_at
 from totem_sim.engine.position import is_occupied
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import MEMORY_BYTES, PLAYER, Position, Tables, Turn
@@ -22,13 +22,14 @@ from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
-from totem_sim.players.support.ratings import FORGONE, JUDGE_BYTES, Judge
+from totem_sim.players.support.ratings import FORGONE, JUDGE_BYTES
 from totem_sim.players.support.routes import ROUTE, look_onward, plan_routes, units_to_go
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 
 # In turns, both chosen by trial: within which a card that is kept gets played, and by which a rival
 # trails when it is half the threat that the leading one is.
 _HELD, _HALF_THREAT = 5, 2
+_LATE = 1  # with more pieces than this left to every totem, the end is further off than that
 
 
 class _Heeding(Record):
@@ -63,7 +64,7 @@ def _size_up(tables: Tables, position: Position, atlas: Atlas, race: _Race, seat
     seats, fewest, total = as_int(tables.seats), np.inf, 0.0
     for other in range(seats):
         if not race.is_planned:
-            plan_routes(tables, position, atlas, other, race.routes[other])
+            plan_routes(position, atlas, other, race.routes[other])
         look_onward(tables, position, atlas, other, race.routes[other])
         race.turns[other] = _turns_to_go(
             position, atlas, race, other, as_int(position.totem[other])
@@ -88,7 +89,7 @@ def _gain(
     tables: Tables, position: Position, atlas: Atlas, race: _Race, seat: int, action: int
 ) -> float:
     card, to = as_int(CARD_OF[action]), as_int(tables.destination[position.totem[seat], action])
-    if not (tables.effect_kinds >> card) & 1:
+    if tables.effect[card] >= SWAP and not is_occupied(position.occupied, to):
         return 0.0
     effect, rival, rival_to = effect_of(tables, position, seat, card, to)
     if effect == NONE:
@@ -119,20 +120,28 @@ def _weigh(tables: Tables, position: Position, turn: Turn, atlas: Atlas, race: _
             turns[index] = 0 if is_occupied(tables.walls, to) else most - turns[index]
 
 
+@inlined
+def _is_late(tables: Tables, position: Position) -> bool:
+    is_late = False
+    for seat in range(tables.seats):
+        is_late |= count_bits(position.left[seat]) <= _LATE
+    return is_late
+
+
 @callback(PLAYER)
 def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     heeding, race = record_at(own, _HEEDING), record_at(turn.memory + _RACE_AT, _RACE)
     race.is_planned, race.is_sized_up = race.is_planned and not turn.fresh, False
-    if kinds(turn.hand) & tables.effect_kinds:
+    may_hurry = kinds(turn.hand) & tables.effect_kinds & ~tables.hitting_kinds
+    if turn.hits or (may_hurry and _is_late(tables, position)):
         _weigh(tables, position, turn, record_at(heeding.atlas, ATLAS), race)
     action = call(heeding.choose, tables, position, turn, heeding.own)
     turn.forgone = 0
     return action
 
 
-def following(judge: Judge, layout: Layout, player: Player) -> Chooser:
-    """The player that follows a judge, heeding effects and keeping clear of dead ends."""
-    chooser = judge.chooser()
+def heedful(chooser: Chooser, layout: Layout, player: Player) -> Chooser:
+    """A player that counts turns, made to heed effects and to keep clear of dead ends."""
     if layout.rules.effects and player.options.get("lacks") != "effects":
         atlas = atlas_for(layout)
         inner = new(_HEEDING, choose=chooser.choose, own=chooser.own_address, atlas=address(atlas))

@@ -132,18 +132,25 @@ def _any_move(tables: Tables, position: Position, turn: Turn) -> int:
     return any_listed(turn)
 
 
-@callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
-    """The judge's favourite; but once stalled, something else half the time.
+@inlined
+def unless_stalled(
+    tables: Tables, position: Position, turn: Turn, patience: int, favourite: int
+) -> int:
+    """This action; but once stalled, something else half the time.
 
     Ratings assume that the way will clear. It may not, if a rival is waiting for this very totem.
     """
-    judge = record_at(own, JUDGING)
-    favourite = call(judge.rate, tables, position, turn, judge.own)
-    if is_stalled(tables, position, turn.seat & 3, judge.patience):
+    if is_stalled(tables, position, turn.seat & 3, patience):
         whim = below(turn.stream, 0, 8)
         if whim == 4:
             return nearest_action(tables, position, turn)
         if whim > 4:
             return _any_move(tables, position, turn)
-    return as_int(turn.actions[unsigned(favourite)])
+    return favourite
+
+
+@callback(PLAYER)
+def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+    judge = record_at(own, JUDGING)
+    index = unsigned(call(judge.rate, tables, position, turn, judge.own))
+    return unless_stalled(tables, position, turn, judge.patience, as_int(turn.actions[index]))

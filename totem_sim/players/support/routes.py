@@ -6,8 +6,9 @@ from totem_sim.engine import vectors
 from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
 from totem_sim.engine.machine import count_bits, lowest_bit
 from totem_sim.engine.position import collectable
-from totem_sim.engine.records import Array, Record, dtype_of, field
+from totem_sim.engine.records import Array, Record, dtype_of, field, zeros
 from totem_sim.engine.state import ALL_SLOTS, HEAD_SLOTS, LOOSE, SLOTS, Position, Tables
+from totem_sim.engine.tables import slots_due
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.solver.atlas import MOST, Atlas
 
@@ -28,21 +29,29 @@ class Route(Record):
 ROUTE = dtype_of(Route)
 
 
-def _stages(young: bool, is_odd: bool) -> list[int]:
-    """The sets of slots that can be left to a totem, filled up with 0."""
-    masks = [
-        mask
-        for mask in range(1, ALL_SLOTS)
-        if young or 2 * (mask & HEAD_SLOTS).bit_count() - mask.bit_count() + is_odd in (0, 1)
-    ]
-    return masks + [0] * (ALL_SLOTS - len(masks))
+class _Pickup(Record):
+    left: int = field(np.uint8)  # the slots before it
+    slot: int = field(np.uint8)
+    after: int = field(np.uint8)
+    reset: int = field(np.uint16)  # every bit, for the first pickup from these slots; or else 0
 
 
-_STAGES = np.array([[_stages(y, odd) for odd in (False, True)] for y in (False, True)], np.uint8)
+def _pickups(young: bool, is_odd: bool) -> list[tuple[int, int, int, int]]:
+    """Every pickup but a game's first, each after those that it leads to; filled up with zeros."""
+    pickups = []
+    for left in range(1, ALL_SLOTS):
+        if young or 2 * (left & HEAD_SLOTS).bit_count() - left.bit_count() + is_odd in (0, 1):
+            due = [slot for slot in range(LOOSE) if (slots_due(young, is_odd, left) >> slot) & 1]
+            pickups += [(left, s, left ^ (1 << s), 0xFFFF * (s == due[0])) for s in due]
+    return pickups + [(0, 0, 0, 0)] * (LOOSE * 2 ** (LOOSE - 1) - len(pickups))
+
+
+_PICKUPS: Array = zeros(4 * LOOSE * 2 ** (LOOSE - 1), dtype_of(_Pickup)).reshape(2, 2, -1)
+_PICKUPS[:] = [[_pickups(young, is_odd) for is_odd in (False, True)] for young in (False, True)]
 
 
 @outlined
-def plan_routes(tables: Tables, position: Position, atlas: Atlas, seat: int, route: Route) -> None:
+def plan_routes(position: Position, atlas: Atlas, seat: int, route: Route) -> None:
     pieces = position.pieces[seat]
     for to in range(SLOTS):
         for origin in range(LOOSE):
@@ -50,18 +59,16 @@ def plan_routes(tables: Tables, position: Position, atlas: Atlas, seat: int, rou
             route.leg[to, origin] = atlas.leg[pieces[to], pieces[origin] & (SQUARES - 1)]
     to_centre = vectors.load(route.leg[LOOSE], SLOTS)
     vectors.store(route.rest[0], to_centre)
-    route.left = -1
-    for left in _STAGES[position.young[seat], position.complete_at[seat] & 1]:
-        if not left:
+    route.left, best = -1, to_centre
+    pickups = _PICKUPS[position.young[seat], position.complete_at[seat] & 1]
+    for index in range(len(pickups)):
+        pickup = pickups[index]
+        if not pickup.left:
             break
-        slots, best = collectable(tables, position, seat, left), vectors.highest(to_centre)
-        while slots:
-            slot = lowest_bit(slots)
-            slots &= slots - 1
-            onward = route.rest[unsigned(left ^ (1 << slot)), unsigned(slot)]
-            via = vectors.plus(vectors.load(route.leg[unsigned(slot)], SLOTS), onward)
-            best = vectors.minimum(best, via)
-        vectors.store(route.rest[left], best)
+        onward = route.rest[pickup.after, pickup.slot]
+        via = vectors.plus(vectors.load(route.leg[pickup.slot], SLOTS), onward)
+        best = vectors.minimum(vectors.maximum(best, vectors.filled(best, pickup.reset)), via)
+        vectors.store(route.rest[pickup.left], best)
 
 
 @inlined
