@@ -1,6 +1,7 @@
 """Measure speed and memory, and print the tables of docs/performance.md.
 
 Run it in a clone, on an idle Linux or macOS machine with a C compiler. Name some parts, or none.
+`release`, `boards` and `report` compare with the last release, to check a change; no page has them.
 Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
 """
 
@@ -17,19 +18,24 @@ from pathlib import Path
 from unittest import mock
 
 import totem_sim
+from totem_sim.engine.streams import Draws
 from totem_sim.game.board import load_board
+from totem_sim.game.cards import CARDS
+from totem_sim.runner.match import Match
+from totem_sim.runner.setup import Setup
 from totem_sim.solver import solitaire
 
 HERE = Path(__file__).parent
 ROUNDS = 7
 GAMES = {"greedy": 400_000, "random": 20_000, "child": 200_000, "planner": 80_000}
 GAMES |= {"expert": 80_000, "master": 80_000, "blocker": 8000, "search": 100}
-RELEASE = "c71ced9"
+RELEASE = "959bade"
 # Plays what it is told to, line by line, with whichever totem_sim its path leads to.
-WORKER = """import json, sys, totem_sim
+WORKER = """import json, sys, time, totem_sim
 for line in sys.stdin:
-    run = totem_sim.simulate(jobs=1, **json.loads(line))
-    print(run.seconds * 1e9 / run.turns.value / run.games, flush=True)"""
+    start = time.process_time()
+    totem_sim.simulate(jobs=1, **json.loads(line))
+    print(time.process_time() - start, flush=True)"""
 TWELVE_KINDS = {
     "card.queen": "straight:any+diagonal:any",
     "card.camel": "ell:3x1:jump",
@@ -45,7 +51,7 @@ SINGLE_SETTINGS = """alternate=false placement=anywhere placement=mirrored colou
     ell_path=long-first ell_path=short-first ell_path=jump discard=free pass_card=forced
     finish=overshoot first_pickup=nearest hand_size=1 hand_size=8 deck.pass=0 deck.pass=60
     deck.straight_any=60 deck.diagonal_any=60 heads.red=c2,d2,d3 equal_turns=true
-    extra_cards=3,3""".split()  # noqa: SIM905
+    extra_cards=3,3 turn_order=rotating""".split()  # noqa: SIM905
 
 
 def turn_about(*measures, rounds=ROUNDS):
@@ -97,7 +103,7 @@ def command(*words, **environment):
 
 
 def released(scratch):
-    """The environment in which Python finds the first release."""
+    """The environment in which Python finds the last release."""
     folder = scratch / "release"
     if not folder.exists():
         archive = ["git", "archive", "-o", scratch / "release.tar", RELEASE, "totem_sim"]
@@ -117,25 +123,89 @@ def release(scratch):
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     start, rows = [sys.executable, "-c", WORKER], []
-    cases = [(player, count, {}) for player in ("greedy", "planner") for count in (2, 4)]
-    cases += [(player, 2, {}) for player in ("random", "child", "expert", "blocker", "search")]
-    cases += [(p, 2, {"hand_size": 8}) for p in ("greedy", "planner")]
-    cases += [(p, 2, TWELVE_KINDS) for p in ("greedy", "planner")]
+    anywhere = {"placement": "anywhere"}
+    cases = [("planner", count, rules) for rules in ({}, anywhere) for count in (2, 4)]
+    cases += [("greedy", 4, {}), *((player, 2, {}) for player in GAMES if player != "planner")]
+    cases += [
+        (p, 2, rules) for p in ("greedy", "planner") for rules in ({"hand_size": 8}, TWELVE_KINDS)
+    ]
     with (
         subprocess.Popen(start, env=os.environ | released(scratch), **pipes) as old,
         subprocess.Popen(start, **pipes) as new,
     ):
         for player, count, settings in cases:
-            is_new, games = settings is TWELVE_KINDS, GAMES[player] // 3
-            before = measure(old, player, count, games, {} if is_new else settings)
-            _, (_, ratio) = turn_about(
-                before, measure(new, player, count, games, settings), rounds=30
+            both = (
+                measure(worker, player, count, GAMES[player] // 2, settings)
+                for worker in (old, new)
             )
-            rules = (
-                "12 kinds of card" if is_new else " ".join(f"{k}={v}" for k, v in settings.items())
-            )
-            rows.append([player, str(count), rules or "standard", f"{1 / ratio:.2f}"])
-    table("Beside the first release", ["Player", "Players", "Rules", "Speed, × release"], rows)
+            _, (_, ratio) = turn_about(*both, rounds=15)
+            rules = " ".join(f"{key}={value}" for key, value in settings.items()) or "standard"
+            rules = "12 kinds of card" if settings is TWELVE_KINDS else rules
+            rows.append([player, str(count), rules, f"{1 / ratio:.2f}"])
+    table("One core, in CPU time", ["Player", "Players", "Rules", "Speed, × release"], rows)
+
+
+def beside_release(scratch, title, words, rounds):
+    """Time a command on all cores. `words` gives it for a round's number; round 0 compiles."""
+
+    def measure(**environment):
+        numbers = iter(range(rounds + 1))
+        command(*words(next(numbers)), **environment)
+        return lambda: command(*words(next(numbers)), **environment)[0]
+
+    (before, _), (now, ratio) = turn_about(measure(**released(scratch)), measure(), rounds=rounds)
+    row = [f"{before:.1f}", f"{now:.1f}", f"{ratio:.2f}"]
+    table(title, ["Release, seconds", "Seconds", "× release"], [row])
+
+
+def boards(scratch):
+    names = ",".join(f"random:{seed}" for seed in range(50))
+    words = ["sweep", "--vary", f"board={names}", "--games", 5000, "--json"]
+    beside_release(scratch, "A sweep of 50 boards, 5,000 planner games each", lambda _: words, 5)
+
+
+def report(scratch):
+    def words(number):
+        out = tempfile.mkdtemp(dir=scratch)
+        return ["report", "--effort", "quick", "--board", f"random:{100 + number}", "--out", out]
+
+    beside_release(scratch, "A quick report on a new board", words, 3)
+
+
+def effects(scratch):
+    decks = [("`ell`", ["ell"]), ("every card that moves", CARDS[:-1])]
+    rows = []
+    for player in ("greedy", "planner", "expert"):
+        for title, cards in decks:
+            row = [player, title]
+            for count in (2, 4):
+                rules = [
+                    dict.fromkeys((f"effect.{card}" for card in cards), e)
+                    for e in ("none", "skip", "bump")
+                ]
+                games = GAMES[player] // 5 // count
+                _, *others = turn_about(*(ours(player, count, games, settings=r) for r in rules))
+                row += [f"{1 / ratio:.2f}" for _, ratio in others]
+            rows.append(row)
+    headers = [f"`{effect}`, {count} players" for count in (2, 4) for effect in ("skip", "bump")]
+    table("Speed a turn, × the same deck without effects", ["Player", "On", *headers], rows)
+
+
+def set_ups(scratch):
+    """What a planner needs before its first game, in CPU time."""
+    series = {
+        "Another generated board": [{"board": f"random:{seed}"} for seed in range(50)],
+        "Another deck": [{"deck.pass": copies} for copies in range(9, 39)],
+        "Another rule that leaves the moves alone": [{"max_rounds": n} for n in range(100, 130)],
+    }
+    Match(Setup(), Draws())
+    rows = []
+    for title, changes in series.items():
+        setups, start = [Setup().changed(change) for change in changes], time.process_time()
+        for setup in setups:
+            Match(setup, Draws())
+        rows.append([title, f"{(time.process_time() - start) * 1e3 / len(setups):.1f}"])
+    table("A new set-up", ["For two planners", "Milliseconds"], rows)
 
 
 def players(scratch):
@@ -324,7 +394,10 @@ def open_spiel(scratch):
 
 PARTS = {
     part.__name__: part
-    for part in (players, release, turn, threads, cliffs, waiting, sweep, scale, open_spiel)
+    for part in (
+        *(players, turn, effects, threads, cliffs, waiting, set_ups, sweep, scale, open_spiel),
+        *(release, boards, report),
+    )
 }
 
 if __name__ == "__main__":

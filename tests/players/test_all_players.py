@@ -12,6 +12,8 @@ from tests.helpers import near, referee_check, setups
 from totem_sim.analysis.replay import run_replay
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.game.board import BUNDLED
+from totem_sim.players import planner
+from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
@@ -94,3 +96,14 @@ def test_no_colour_is_favoured_by_how_ties_are_broken(player):
 def test_deals_in_which_greedy_players_all_wall_themselves_in_are_finished(player, game):
     assert totem_sim.replay(game, players=["greedy"] * 4, board="small").winner is None
     assert totem_sim.replay(game, players=[QUICK[player]] * 4, board="small").winner
+
+
+@settings(max_examples=15)
+@given(setups(["planner"]))
+def test_the_planners_two_ways_of_rating_play_the_same_games(setup):
+    def listing(layout, player):
+        return heedful(planner.judge(layout, player).chooser(), layout, player)
+
+    as_vectors = Match(setup, Draws()).play(range(50))
+    with mock.patch.object(planner, "prepare", listing):
+        assert (Match(setup, Draws()).play(range(50)) == as_vectors).all()
