@@ -43,9 +43,10 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
             continue
         words = shlex.split(line.replace("2500000", "25"))[1:]
         words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
-        plays = words[0] not in ("show", "par") and not {"--from", "--precision"} & set(words)
+        plays = words[0] not in ("show", "par") and "--precision" not in words
+        plays &= "--from" not in words or "--variant" in words
         status, _, err = run(*words, *["--games", 200] * plays)
-        assert status == 0, (line, err)
+        assert status == (4 if words[0] == "check" else 0), (line, err)  # too few to decide
     for code in blocks(page, "python"):
         if "SLURM" not in code:
             exec(code, {})

@@ -9,7 +9,8 @@ import tomllib
 
 from tests.helpers import ROOT
 
-LAYERS = "cli lab report present analysis measures runner players solver engine game".split()  # noqa: SIM905
+LAYERS = ["cli", "lab", "report", "present", "analysis", "wording", "findings", "measures"]
+LAYERS += ["runner", "players", "solver", "engine", "game"]
 FOUNDATIONS = ["stats", "cache", "files", "errors", "shell", "version"]  # not about TOTEM
 
 

@@ -4,9 +4,10 @@ from .analysis.advise import Advice as Advice
 from .analysis.advise import advise as advise
 from .analysis.calibrate.calibration import Calibration as Calibration
 from .analysis.calibrate.fitting import calibrate as calibrate
+from .analysis.check import Check as Check
+from .analysis.check import check as check
 from .analysis.common.result import Result as Result
-from .analysis.common.stored import load as load
-from .analysis.common.summary import Simulation as Simulation
+from .analysis.common.simulation import Simulation as Simulation
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
 from .analysis.flow import Flow as Flow
@@ -15,6 +16,7 @@ from .analysis.habits import Habits as Habits
 from .analysis.habits import habits as habits
 from .analysis.handicap import Handicapping as Handicapping
 from .analysis.handicap import handicap as handicap
+from .analysis.load import load as load
 from .analysis.luck import Luck as Luck
 from .analysis.luck import luck as luck
 from .analysis.par import Par as Par

@@ -26,17 +26,17 @@ def test_the_answer_says_what_each_variant_cures_and_costs():
         ("equal_turns=true", 3, "fair", "unfair"),
         ("placement=anywhere", 3, "unfair", "fair"),
     ]
-    _, equal, anywhere, last = found.said()
-    assert "Colour is unfair (red wins" in equal and "Better: the gap by turn order falls" in equal
-    assert "Worse: the share of games decided by lots rises from 0.0" in equal
-    assert "the gap by colour falls" in anywhere
-    assert last.startswith("None is fair.") and "together with placement=anywhere" in last
+    ranking, *_, equal, anywhere = found.findings
+    merits = [{c.measure.key: c.merit for c in d.parts[-1].changes} for d in (equal, anywhere)]
+    assert (merits[0]["order_gap"], merits[0]["ties"], merits[1]["colour_gap"]) == (1, -1, 1)
+    assert not ranking.with_status("met") and found.answer.startswith("No design meets the goals")
+    assert "Worse: the share of games decided by lots rises from 0.0" in found.answer
     assert pickle.loads(pickle.dumps(found)).nested() == found.nested()
 
 
 def test_the_fairest_variant_is_named():
     found = totem_sim.compare(["young", CURES[0]], players=GREEDY, games=40_000, measure="turns")
-    assert found.said()[-1].startswith("The fairest is equal_turns=true, the only one")
+    assert found.fairest == CURES[0] and f"The fairest is {CURES[0]}" in found.answer
 
 
 @pytest.mark.parametrize("variants", [1, 5])
@@ -89,14 +89,15 @@ def test_a_run_plays_only_the_games_that_its_measures_need_and_each_once(
             return real(match, numbers)
 
         monkeypatch.setattr(Match, name, counting)
-    totem_sim.compare("young", measure=measure, players=GREEDY, games=200, jobs=1)
+    one_seating = {"settings": {"colours": "red,blue"}, "players": GREEDY}
+    totem_sim.compare("young", measure=measure, games=200, jobs=1, **one_seating)
     assert played == games
 
 
 def test_each_count_copies_the_first_player_and_then_applies_the_keys():
     options = {"players": "greedy", "first": "player1", "settings": {"player1.young": True}}
     found = totem_sim.compare("player3.young=true", for_players="2,3", games=200, **options)
-    assert [[c.run and c.run.setup.labels for c in card] for card in found.cards.values()] == [
+    assert [[c.setup and c.setup.labels for c in at] for at in found.card.by_count.values()] == [
         [["greedy:young=true", "greedy"], None],
         [
             ["greedy:young=true", "greedy", "greedy"],
@@ -106,7 +107,8 @@ def test_each_count_copies_the_first_player_and_then_applies_the_keys():
     unfit = cell(found, "player3.young=true", "player1")
     assert unfit["estimate"].value is None and "player1 to player2" in unfit["reason"]
     assert "With 2 players, it cannot be played" in found.answer
-    assert {v["order"] for v in found.verdicts} == {"undecided"}, "skill would be read as the seat"
+    # Skill would be read as the seat's.
+    assert [v["order"] for v in found.verdicts] == ["undecided", "unplayable", *["undecided"] * 2]
 
 
 @pytest.mark.parametrize(
@@ -143,5 +145,51 @@ def test_a_faulty_comparison_is_refused(options, message):
 
 def test_a_variant_is_still_described_where_the_baseline_finishes_no_game():
     found = totem_sim.compare("max_rounds=99", players=GREEDY, settings={"max_rounds": 5}, games=99)
-    assert found.said()[0].startswith("Baseline: No game finished.")
-    assert "Seats are" in found.said()[1] and "falls" not in found.answer
+    assert found.answer.startswith("Baseline: No game finished.")
+    assert "Turn order is too close" in found.answer and "falls" not in found.answer
+
+
+def test_the_table_is_tidy_and_in_the_scorecards_units():
+    result = totem_sim.compare("young", players="greedy", for_players="2,3", games=300)
+    table = result.table.set_index(["variant", "players", "measure"])
+    assert " ".join(result.table.columns) == (
+        "variant players measure unit value low high change change_low change_high clear reason "
+        "games seed played_on"
+    )
+    assert len(table) == len(result.scorecard) == 2 * 2 * 6
+    row, entry = table.loc["young", 2, "order_gap"], cell(result, "young", "order_gap")
+    assert (row.unit, row.value, row.change) == (
+        "points", entry["estimate"].value, entry["difference"].value
+    )  # fmt: skip
+    assert table.loc["young", 3, "turns"].clear and not table.loc["baseline"].clear.any()
+
+
+def test_designs_that_are_one_game_are_hardly_ever_told_apart():
+    same = ["colours=green,yellow", "first=red", "first=blue"]
+    options = {"players": GREEDY, "games": 400, "measure": "turns,first_player,order_gap,no_move"}
+    runs = [totem_sim.compare(same, seed=seed, **options) for seed in range(40)]
+    claims = [
+        run.fairest
+        or any(entry["clear"] for entry in run.scorecard)
+        or any(place["rank"] > 1 for place in run.ranking)
+        for run in runs
+    ]
+    assert sum(map(bool, claims)) <= 4
+
+
+def test_a_design_whose_games_do_not_finish_is_never_fair_better_or_the_fairest():
+    variants = ["max_rounds=25 equal_turns=true", "colours=red,green,blue"]
+    result = totem_sim.compare(variants, players="greedy", for_players="2,3", games=20_000)
+    stalling = [v for v in result.verdicts if v["variant"] == variants[0]]
+    assert {v[by] for v in stalling for by in ("order", "colour")} == {"undecided"}
+    assert [place["variant"] for place in result.ranking] == ["baseline", *variants]
+    assert [place["rank"] for place in result.ranking] == [1, 2, 3]
+    assert result.fairest is None and "Better" not in result.answer
+    assert f"With {variants[0]}: Games do not finish" in result.answer
+
+
+def test_with_unequal_players_who_wins_comes_first_and_skill_is_no_seat(run):
+    words = ("--players", "child,greedy", "--variant", "first=player1", "--games", 4000)
+    out = " ".join(run("compare", *words)[1].split())
+    assert out.startswith("Baseline: With 2 players, child wins") and "That is not even" in out
+    assert "only skill" in out and "Better" not in out and "is fair" not in out

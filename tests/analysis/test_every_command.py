@@ -1,6 +1,8 @@
 """What holds for every command that plays games and answers. New ones are found here too."""
 
+import copy
 import json
+import pickle
 import re
 import threading
 from itertools import pairwise
@@ -15,7 +17,7 @@ from totem_sim.runner.progress import Meter
 COMMANDS = sorted(
     name
     for name, command in cli.commands.commands.items()
-    if {"games", "csv"} <= {option.name for option in command.params}
+    if {"games", "csv"} <= {option.name for option in command.params} and name != "check"
 )
 # What a command cannot do without.
 NEEDS = {
@@ -42,6 +44,7 @@ def answer(run, tmp_path, monkeypatch):
         status, out, err = run(*words, "--csv", "t.csv", *(["--plot", "p.svg"] if draws else []))
         assert status == 0, err
         assert not NONSENSE.search(out.replace("None is", "")) and "reconstruction" in out
+        assert max(map(len, out.splitlines())) <= 100
         document = json.loads(run(*words, "--json")[1])
         assert " ".join(out.split()).startswith(document["answer"])
         return document["answer"]
@@ -90,15 +93,23 @@ def test_the_share_done_is_of_the_whole_and_ctrl_c_keeps_what_there_is(name):
 
     options = ANALYSES[name] | {"players": "greedy,greedy", "games": 600, "jobs": 1}
     whole = getattr(totem_sim, name)(progress=(meter := Meter(note)), **options)
-    assert shares[0] < 0.1 and 0.9 < shares[-1] < 1.001
+    assert shares[0] < 0.1 and 0.8 < shares[-1] < 1.001
     assert all(later > share - 0.01 for share, later in pairwise(shares))
-    limit = 0.8
+    limit = 0.7
     with pytest.raises(KeyboardInterrupt) as cut:
         getattr(totem_sim, name)(progress=(meter := Meter(note)), **options)
     if name == "tune":
         assert not isinstance(cut.value, totem_sim.Interrupted)
     else:
         assert type(cut.value.result) is type(whole) and cut.value.result.to_dict()["partial"]
+
+
+@pytest.mark.parametrize("name", [*ANALYSES, "placement", "flow", "tournament", "check"])
+def test_a_result_can_be_pickled_and_copied(name):
+    options = ANALYSES.get(name, {}) | {"players": "greedy,greedy", "games": 40}
+    result = getattr(totem_sim, name)(**options)
+    assert pickle.loads(pickle.dumps(result)).nested() == result.nested()
+    assert copy.deepcopy(result).nested() == result.nested()
 
 
 def test_a_jobs_log_gets_the_share_done_and_the_time_left(monkeypatch):

@@ -23,11 +23,12 @@ def turns_of(player, games=25):
     return [turn for n in range(games) for turn in totem_sim.replay(n, players=player).turns]
 
 
-def test_the_habits_are_ranked_in_points(standard):
+def test_each_habit_is_worth_points_against_a_named_alternative(standard):
     found = worths(standard)
     assert found.keys() == KEYS and list(found)[:3] == ["keep_cards", "dump_passes", "save_slides"]
     assert all(habit.is_clear for habit in standard.habits if habit.habit != "block")
-    assert "1. Think about the cards that you keep: 31." in standard.answer
+    assert "the cards that you keep: 31." in standard.answer
+    assert "against going for the nearest piece first" in standard.answer
     alone = totem_sim.simulate(players="planner:lacks=dump_passes,planner", games=20_000, seed=2)
     assert near(found["dump_passes"], 50 - 100 * alone.by_player.rate[0])
 
@@ -35,7 +36,8 @@ def test_the_habits_are_ranked_in_points(standard):
 def test_a_habit_that_the_games_do_not_show_is_no_tip():
     result = totem_sim.habits(games=200)
     assert not next(habit for habit in result.habits if habit.habit == "block").is_clear
-    assert "Block the leader" not in result.answer and "no clear difference" in result.answer
+    assert "Block the leader" not in result.answer
+    assert "Blocking is too close to call" in result.answer
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_a_useless_card_a_dominant_one_and_twins_are_found():
     result = totem_sim.habits(settings=new | {"deck.god": 1}, games=9600)
     cards = {card.card: card for card in result.cards}
     assert (cards["far"].verdict, cards["god"].verdict) == ("useless", "dominant")
-    assert "card far is useless" in result.answer and "card god is dominant" in result.answer
+    assert 'than a pass: "far"' in result.answer and 'that move: "god"' in result.answer
     assert near(cards["twin"].worth, cards["ell"].worth.value)
 
 
@@ -102,7 +104,7 @@ def test_the_command_keeps_the_count_and_the_handicaps(run, tmp_path):
     run("simulate", *table, "--games", 1, "--out", tmp_path / "run")
     status, out, err = run("habits", "--from", tmp_path / "run", "--games", 60, "--json")
     found = json.loads(out)
-    assert status == 0 and "planners stood in for greedy" in err
+    assert status == 0 and "planners stood in" in err
     assert found["config"]["players"] == ["planner:hand_size=4", "planner", "planner:pieces=3"]
     assert found["answer"].startswith("With 3 players")
     counting = totem_sim.habits(count_cards=True, games=40, settings={"pieces": 3})

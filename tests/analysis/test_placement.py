@@ -6,7 +6,7 @@ import totem_sim
 from tests.helpers import ROOT
 from totem_sim import Estimate
 from totem_sim.measures.arrangements import placement_gap
-from totem_sim.present.tables.placement import tables
+from totem_sim.present.tables import tables
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 
@@ -146,8 +146,16 @@ def test_a_totem_of_two_has_one_arrangement():
 
 
 def test_mirrored_rivals_keep_the_arrangement_in_every_round():
-    found = totem_sim.placement(players=GREEDY, settings={"placement": "mirrored"}, games=100_000)
-    assert found.best_minus_worst.low == 0 and "matters little" in found.answer
+    mirrored = {"settings": {"placement": "mirrored"}}
+    for count in (2, 4):  # every seat is then alike
+        exact = totem_sim.placement(players=["greedy"] * count, games=100, **mirrored)
+        assert exact.to_dict()["best_minus_worst"] == {"value": 0, "low": 0, "high": 0}
+    found = totem_sim.placement(players=["greedy"] * 3, games=100_000, **mirrored)
+    assert 0 < found.best_minus_worst.low < found.best_minus_worst.high < 0.15
+
+
+def test_a_range_that_noise_would_swell_is_not_quoted():
+    assert totem_sim.placement(games=500).answer.startswith("Too few games to say")
 
 
 def test_every_seed_samples_the_same_arrangements():

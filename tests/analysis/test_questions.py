@@ -128,24 +128,23 @@ def test_variants_may_change_the_board_the_line_up_or_an_option():
     assert near(small.turns, 43.55 - 52.18) and near(helped.by_player[0], 0.1605)
     assert three.by_player[2] == Estimate()
     assert cut.turns.value == pytest.approx(cut.result.turns.value - found.baseline.turns.value)
-    assert any("max_rounds=25, the share of unfinished" in warning for warning in found.warnings)
+    assert any("max_rounds=25 and 2 players, the share of" in warning for warning in found.warnings)
     assert helped.narrowing["turns"] > 1.05
 
 
 def test_young_covers_every_number_of_players():
     found = totem_sim.young(players=GREEDY, games=20_000, weaker="child", seconds_per_turn=6)
-    assert list(found.by_count) == [2, 3, 4]
-    two = found.by_count[2]
-    assert near(two["turns"].difference, 45.08 - 52.18) and near(two["minutes"].standard, 5.218)
-    assert two["child_wins"].difference.low > 0.05 and near(two["placement_gap"].young, 0)
-    assert near(found.by_count[4]["turns"].standard, 97.45)
+    two, _, four = found.json_keys()["by_count"]
+    assert near(two["turns"]["difference"], 45.08 - 52.18)
+    assert near(two["minutes"]["standard"], 5.218) and near(four["turns"]["standard"], 97.45)
+    assert two["child_wins"]["difference"].low > 0.05 and near(two["placement_gap"]["young"], 0)
 
 
 def test_young_says_that_all_arrangements_are_one_game_and_why():
     found = totem_sim.young(players=GREEDY, games=2000)
-    (said,) = found.placement_sentence()
-    assert f"by {100 * found.by_count[2]['placement_gap'].standard.value:.1f} points" in said
-    assert "exactly 0 points" in said and "the same game" in said
+    standard = found.effect("placement_gap", 2).standard.value
+    assert f"exactly 0 points instead of {standard:.1f} points" in found.answer
+    assert "the same game" in found.answer
 
 
 def test_advice_on_who_starts_names_its_players_and_agrees_with_the_table():
@@ -156,7 +155,7 @@ def test_advice_on_who_starts_names_its_players_and_agrees_with_the_table():
         for row in table.rows
         if len(row) == 5 and row[0] == "green"
     )
-    assert "Between 3 greedy players, green should start" in found.answer
+    assert "Between 3 greedy players as red, green and blue, green should start" in found.answer
     assert gap.replace(" (", " points (") in found.answer
 
 
@@ -173,7 +172,7 @@ def test_luck_counts_the_games_whose_winner_changes():
     assert found.total_effects["cards"].value == pytest.approx(
         2 * found.winner_changes["cards"].value
     )
-    assert found.answer.startswith("Deal the cards again, and the winner changes in")
+    assert "2 greedy players. Deal the cards again, and the winner changes in" in found.answer
 
 
 def test_luck_shows_nothing_as_measured_that_is_zero_by_construction(run):
@@ -189,9 +188,9 @@ def test_an_unbeaten_players_rating_has_an_open_end():
     assert best["rating"]["low"] == pytest.approx(200 * np.log10(200 / 3.84), rel=0.05)
 
 
-def test_robustness_says_when_there_is_no_such_effect():
+def test_too_few_games_to_show_an_effect_do_not_show_that_there_is_none():
     options = {"players": GREEDY, "settings": {"equal_turns": True}, "games": 500}
-    assert totem_sim.robustness(**options).answer.startswith("The first player's edge: there is no")
+    assert "edge with 2 players is not clear" in totem_sim.robustness(**options).answer
 
 
 def test_luck_finds_known_shares():
@@ -229,12 +228,13 @@ def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
 
 def test_robustness_tells_what_holds_from_what_changes():
     found = totem_sim.robustness(players=GREEDY, games=6000)
-    assert found.status("board=quarters", "turns") == "changes"
-    assert found.status("ell_path=jump", "turns") == found.status("board=large", "young") == "holds"
-    assert len(found.found) == 1 + 3 + 11 + 4
-    anywhere = ("placement=anywhere", "placement")
-    assert (found.status(*anywhere), found.size_status(*anywhere)) == ("holds", "changes")
-    assert "with placement=anywhere" in found.answer
+    table = found.table.set_index(["assumption", "finding"])
+    assert table.status["board=quarters", "turns"] == "changes"
+    assert table.status["ell_path=jump", "turns"] == table.status["board=large", "young"] == "holds"
+    assert len(found.assumptions) == 1 + 3 + 11 + 4
+    anywhere = table.loc["placement=anywhere", "placement"]
+    assert (anywhere["status"], anywhere["size"]) == ("holds", "changes")
+    assert "Its size changes with pieces laid anywhere" in found.answer
 
 
 @pytest.mark.parametrize("name", sorted(ANALYSES.keys() - {"tune"}))
@@ -246,4 +246,4 @@ def test_unfinished_games_are_never_left_out_in_silence(name):
 @pytest.mark.parametrize("player", ["child", "greedy", "planner"])
 def test_youngs_weaker_player_is_weaker(player):
     found = totem_sim.young(players=[player] * 2, games=1000)
-    assert found.by_count[2]["weaker_wins"].standard.high < 0.4
+    assert found.effect("weaker_wins", 2).standard.high < 40

@@ -2,6 +2,7 @@ import json
 import shlex
 
 import numba
+import numpy as np
 import pandas as pd
 import pytest
 from numba.core import event
@@ -27,12 +28,42 @@ from totem_sim.runner.setup import Setup
         ("players=greedy,child/random", [["greedy", "child"], ["random"]]),
         ("player1.mistakes=0.1..0.3:0.1", [0.1, 0.2, 0.3]),
         ("board=small,large", ["small", "large"]),
+        ("board=random:1..3", ["random:1", "random:2", "random:3"]),
+        ("board=random:4..5:lopsided,small", ["random:4:lopsided", "random:5:lopsided", "small"]),
+        ({"hand_size": np.arange(2, 5)}, [2, 3, 4]),
     ],
 )
 def test_values_are_read_as_people_write_them(text, values):
-    assert list(read_axes({2: Setup().changed({"players": "child,child"})}, text).values()) == [
-        values
+    assert list(read_axes(Setup().changed({"players": "child,child"}), text).values()) == [values]
+
+
+def test_a_value_may_be_a_path_or_be_quoted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bots").mkdir()
+    (tmp_path / "bots" / "mine.py").write_text("def f(view): return view.actions[0]")
+    (tmp_path / "a,b.toml").write_text("hand_size = 4")
+    axes = read_axes(Setup(), ["players=bots/mine.py:f,greedy", 'rules="a,b.toml",young'])
+    assert [list(map(str, line_up)) for line_up in axes["players"]] == [
+        ["bots/mine.py:f", "greedy"]
     ]
+    assert axes["rules"] == ["a,b.toml", "young"]
+
+
+def test_no_output_holds_an_absolute_path(tmp_path):
+    (tmp_path / "b.toml").write_text(load_board("small").to_toml().replace("small", "mine"))
+    (tmp_path / "r.toml").write_text("hand_size = 4")
+    options = {"players": GREEDY, "games": 40}
+    variants = [tmp_path / "r.toml", f"board={tmp_path}/b.toml", {"rules": tmp_path / "r.toml"}]
+    vary = [f"board={tmp_path}/b.toml", f"rules={tmp_path}/r.toml"]
+    for result in (totem_sim.compare(variants, **options), totem_sim.sweep(vary, **options)):
+        assert tmp_path.name not in json.dumps(result.to_dict()) + result.table.to_csv()
+
+
+def test_a_rate_is_compared_within_each_count():
+    options = {"measure": "first_player", "for_players": "2,3", "players": "greedy", "games": 9000}
+    two, three = totem_sim.sweep("equal_turns=false,true", **options).findings
+    assert (two.players, three.players) == (2, 3)
+    assert three.high[1].high < 40 < two.low[1].low
 
 
 @pytest.mark.parametrize(
@@ -135,7 +166,7 @@ def test_tune_searches_beyond_single_changes():
 def test_tune_says_plainly_when_no_candidate_meets_the_goals():
     found = totem_sim.tune("hand_size=2..5", goals="turns<=20", players=GREEDY, games=5000)
     assert not found.met
-    assert found.answer.startswith("No candidate met the goals. The nearest was hand_size=5.")
+    assert found.answer.startswith("No candidate met the goals") and found.change() == "hand_size=5"
 
 
 def test_tune_is_not_fooled_by_rules_under_which_few_games_finish():
@@ -160,8 +191,8 @@ def test_tune_moves_marks_symmetrically_and_overwrites_nothing(run, tmp_path, mo
 def test_the_ends_of_many_equal_points_are_not_called_different():
     vary = ["deck.pass=0..9", "hand_size=1..5"]
     options = {"players": GREEDY, "games": 300}
-    assert "no clear difference" in totem_sim.sweep(vary, measure="player1", **options).answer
-    assert "no clear difference" not in totem_sim.sweep(vary, measure="turns", **options).answer
+    rate, turns = totem_sim.sweep(vary, measure="player1,turns", **options).findings
+    assert turns.differs and not rate.differs and rate.could_miss
 
 
 def test_a_sweep_takes_several_measures_and_counts():
@@ -180,7 +211,7 @@ def test_a_sweep_takes_several_measures_and_counts():
     point = found.points[1]
     assert point.result.setup.labels == ["greedy", "greedy", "greedy:young=true"]
     assert point.measures["minutes"].value == pytest.approx(point.result.turns.value / 2)
-    assert found.to_dict()["measure"] == "minutes" and len(found.said()) == 2
+    assert found.to_dict()["measure"] == "minutes" and len(found.findings) == 2
 
 
 def test_tune_meets_every_goal_at_every_count_and_shows_the_side_effects():
@@ -193,14 +224,15 @@ def test_tune_meets_every_goal_at_every_count_and_shows_the_side_effects():
     assert [goal["players"] for goal in document["goals"]] == [2, 2, 3, 3]
     assert [len(row["best"]["result"]["by_order"]) for row in document["by_count"]] == [2, 3]
     assert document["best"] == document["by_count"][0]["best"]
-    shown = {"turns", "order_gap", "colour_gap", "ties", "skill", "placement_gap"}
+    shown = {"turns", "order_gap", "colour_gap", "seating_gap", "ties", "skill"}
+    shown |= {"placement_gap", "blocked"}
     assert {cell["measure"] for cell in document["scorecard"]} == shown
 
 
 def test_a_goal_is_not_met_at_a_count_that_the_rules_do_not_fit():
     options = {"players": "greedy", "settings": {"colours": "red,green"}, "games": 300}
     found = totem_sim.tune("hand_size=3,4", goals="turns<=99", for_players="3,2", **options)
-    assert not found.met and "With 3 players, the rules cannot be played" in found.answer
+    assert not found.met and "Missed with 3 players: turns<=99, as colours=" in found.answer
     assert [row["met"] for row in found.to_dict()["by_count"]] == [False, True]
 
 

@@ -6,7 +6,7 @@ from totem_sim import InputError
 from totem_sim.engine.jit import EntryPoint
 from totem_sim.game.picture import card_picture
 from totem_sim.game.rules import Rules, load_rules
-from totem_sim.runner.setup import read_variant
+from totem_sim.runner.variants import read_variant
 
 QUEEN = "straight:any+diagonal:any"
 
@@ -31,7 +31,7 @@ def test_new_cards_survive_a_file_and_a_variant(tmp_path):
     assert Rules().changed(load_rules(tmp_path / "r.toml")) == rules
     for queen in ('"straight:any + diagonal:any"', "straight:any + diagonal:any"):
         text = f"card.queen={queen} deck.queen=2 card.ell=ell:3x2:jump"
-        assert Rules().changed(read_variant(text)[1]) == rules
+        assert Rules().changed(read_variant(text).changes) == rules
 
 
 @pytest.mark.parametrize(

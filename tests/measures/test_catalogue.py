@@ -109,6 +109,8 @@ def expected():
         **{f"player{n}": 100 * wins / done for n, wins in enumerate(by_player, 1)},
         "order_gap": gap(seen["order", place] for place in range(4)),
         "colour_gap": gap(seen["colour", colour] for colour in twin.COLOURS),
+        "seating_gap": gap(seen["colour", colour] for colour in twin.COLOURS),
+        "interaction": 100 * seen["blocked"] / seen["all_turns"],
         "player_gap": gap(by_player),
         "skill": won(("greedy", "child", "child", "child"), GAMES // 4) - 25,
         "child_rate": won(("child", "greedy", "greedy", "greedy"), GAMES // 2),
@@ -161,7 +163,8 @@ def test_every_finding_of_robustness_is_what_plain_runs_give(rules):
         table = {"players": GREEDY, "rules": rules, "board": "large"}
         return totem_sim.simulate(games=games, **table | options)
 
-    found = totem_sim.robustness(players=GREEDY, rules=rules, games=600).found["board=large"]
+    tried = totem_sim.robustness(players=GREEDY, rules=rules, games=600).assumptions
+    found = next(other.estimates for other in tried if other.name == "board=large")
     chairs = played(players=["greedy"] * 3).by_colour.rate
     placed = totem_sim.placement(players=GREEDY, rules=rules, board="large", games=600)
     assert {name: estimate.value for name, estimate in found.items()} == pytest.approx(
@@ -181,13 +184,14 @@ def test_one_entry_gives_every_command_a_new_measure(run, monkeypatch, tmp_path)
     entry = manual.partition("## Adding a measure")[2].split("```")[1].removeprefix("py")
     (measure,) = eval(entry.strip(), {"Measure": Measure})
     monkeypatch.setitem(MEASURES, measure.key, measure)
+    monkeypatch.chdir(tmp_path)
     lengths = [len(totem_sim.replay(game, players=GREEDY).turns) for game in range(40)]
     share = f"{100 * np.mean(np.array(lengths) <= 45):.1f}"
     quick = ("--players", "greedy,greedy", "--games", 40)
     for words in (
         ("compare", "--variant", "young", "--measure", "quick", "--plot", tmp_path / "c.svg"),
         ("sweep", "--vary", "hand_size=3", "--measure", "quick"),
-        ("tune", "--vary", "hand_size=3", "--goal", "quick>=1", "--out", tmp_path / "r.toml"),
+        ("tune", "--vary", "hand_size=3", "--goal", "quick>=1", "--details"),
     ):
         status, out, _ = run(*words, *quick)
         assert status == 0 and "Share of quick games, %" in out

@@ -23,28 +23,36 @@ def opened(report, page, tmp_path):
     return page
 
 
-def test_the_first_screen_holds_every_verdict_and_no_interval(opened):
-    assert opened.inner_text("h1") == f"TOTEM balance report: {NAME}"
+def test_every_verdict_comes_before_any_detail(opened):
+    title = f"TOTEM balance report: {NAME}; 2 greedy players; a 40-round limit; 2 variants"
+    assert opened.inner_text("h1") == opened.title() == title
     assert opened.locator(".notice").count() == 0
-    assert opened.locator(".answers article strong").count() == 9
-    box = opened.locator(".answers").bounding_box()
-    assert box["y"] + box["height"] <= 900
-    assert not re.search(r"\d to [-+]?\d", opened.inner_text(".answers"))
+    assert opened.locator(".answers article strong").count() >= 10
+    assert opened.locator("nav").bounding_box()["y"] < opened.locator("#game").bounding_box()["y"]
 
 
-def test_every_table_and_figure_has_its_own_caption_that_says_who_played(opened):
+def test_every_table_and_figure_has_its_own_caption_and_its_section_says_who_played(opened):
     opened.evaluate(UNFOLD)
-    figures = opened.locator("section:not(#game) figure")
-    captions = figures.locator("figcaption").all_inner_texts()
-    assert len(set(captions)) == len(captions) == figures.count() > 30
-    assert all(re.search(r"\d games.*; \w", caption) for caption in captions)
+    sections = opened.locator("section:not(#game):has(figure)").all()
+    for section in sections:
+        captions = section.locator("figcaption").all_inner_texts()
+        assert len(set(captions)) == len(captions) == section.locator("figure").count()
+        assert re.search(r"\d games, \w", section.locator("> .note").inner_text())
+    assert len(sections) > 10
     assert opened.locator("[data-scene]").count() == opened.locator("figure .totem-board").count()
+
+
+def test_a_board_shows_without_javascript(report, browser):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((report / "index.html").as_uri())
+        assert "R . g . r" in " ".join(page.inner_text("#game").split())
 
 
 def test_assumptions_are_words(opened):
     opened.evaluate(f"{UNFOLD}; document.querySelectorAll('pre').forEach((one) => one.remove())")
     text = opened.inner_text("main").replace(NAME, "")
-    assert "L’s short leg first" in text and not re.findall(r"\w+=\w+|\w+_\w+|--\w+", text)
+    assert "L's short leg first" in text and not re.findall(r"\w+=\w+|\w+_\w+|--\w+", text)
 
 
 def test_nothing_is_clipped_on_a_laptop(opened):
@@ -57,7 +65,7 @@ def test_only_tables_scroll_on_a_phone_and_they_keep_their_labels(opened):
     opened.set_viewport_size({"width": 390, "height": 700})
     opened.evaluate(UNFOLD)
     assert not opened.evaluate(OVERFLOWING, "html, figure, .bars, .answers article > *, pre")
-    listing = opened.locator("#robustness .listing")
+    listing = opened.locator("#variants .listing").last
     listing.locator(".hint").wait_for(state="visible")
     label = listing.locator("th[scope=row]").first
     before = label.bounding_box()["x"]

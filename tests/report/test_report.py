@@ -13,27 +13,25 @@ import pytest
 import totem_sim
 from tests.helpers import snapshot
 from tests.report.conftest import NAME
+from totem_sim.findings.designs import disagreements
 from totem_sim.report.folder import replace_report
-from totem_sim.report.sections.scorecards import disagreements
 
 
 def test_runs_that_measure_one_quantity_agree_exactly(report):
     results = json.loads((report / "report.json").read_text())["results"]
     young = results["young"]["by_count"][0]
     scored = {
-        (name, entry["measure"]): entry["estimate"]["value"]
-        for name in ("repairs", "mirrored", "compare-1")
-        for entry in results[name]["scorecard"]
+        entry["measure"]: entry["estimate"]["value"]
+        for entry in results["compare-1"]["scorecard"]
         if (entry["variant"], entry["players"]) == ("baseline", 2)
     }
-    turns = {scored[name, "turns"] for name in ("repairs", "mirrored", "compare-1")}
-    assert turns == {results["seats-2"]["turns"]["value"], young["turns"]["standard"]["value"]}
-    assert len(turns) == 1
+    turns = results["seats-2"]["turns"]["value"]
+    assert scored["turns"] == turns == young["turns"]["standard"]["value"]
     first = results["seats-2"]["by_order"][0]["rate"]["value"]
     assert young["first_player"]["standard"]["value"] == pytest.approx(first)
     gap = results["placement"]["best_minus_worst"]["value"]
     assert young["placement_gap"]["standard"]["value"] == pytest.approx(gap)
-    assert scored["mirrored", "placement_gap"] == pytest.approx(100 * gap)
+    assert scored["placement_gap"] == pytest.approx(100 * gap)
 
 
 def test_a_boards_name_stays_text(report):
@@ -48,7 +46,7 @@ def test_a_boards_name_stays_text(report):
 def test_each_command_gives_its_numbers_exactly(report, run, monkeypatch):
     monkeypatch.chdir(report)
     numbers = json.loads((report / "report.json").read_text())
-    assert len(numbers["commands"]) == 17
+    assert numbers["commands"].keys() == numbers["results"].keys() > {"seats-3", "compare-2"}
     for name, command in numbers["commands"].items():
         assert command in (report / "report.md").read_text(encoding="utf-8")
         found = json.loads(run(*shlex.split(command)[1:], "--json")[1])
@@ -95,5 +93,5 @@ def test_it_is_said_when_two_levels_of_skill_disagree():
     levels = [
         totem_sim.compare(variants, players=[p] * 2, games=10_000) for p in ("greedy", "expert")
     ]
-    about_length = [said for said in disagreements(*levels) if "changes length" in said]
-    assert len(about_length) == 1 and "pass_card=forced" in about_length[0]
+    clashes = disagreements([level.card for level in levels], 2, ["turns"])
+    assert [clash.name for clash in clashes] == ["pass_card=forced"]

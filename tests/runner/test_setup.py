@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import totem_sim
 from totem_sim import InputError
 from totem_sim.analysis.common.options import read_setup
-from totem_sim.runner.setup import Setup, changes_text, read_variant
+from totem_sim.runner.setup import Setup, changes_text
+from totem_sim.runner.variants import read_variant
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def test_a_rules_file_yields_to_what_was_typed(file):
 
 def test_a_variant_file_overrides_the_baseline(file):
     baseline = read_setup({"first": "red", "players": "child:young=false,greedy"})
-    variant = baseline.changed(read_variant(str(file))[1])
+    variant = baseline.changed(read_variant(str(file)).changes)
     assert (variant.first, variant.labels[0]) == ("player2", "child:young=true")
 
 
@@ -98,7 +99,7 @@ def test_a_sweep_over_players_keeps_the_options_of_their_place():
 def test_standard_is_the_rulebooks_game(file):
     mine = read_setup({"rules": file, "board": "small", "settings": {"card.leap": "ell:3x1"}})
     for standard in (
-        mine.changed(read_variant("Standard")[1]),
+        mine.changed(read_variant("Standard").changes),
         mine.changed({"rules": "standard"}),
     ):
         assert standard.rules == Setup().rules
@@ -152,7 +153,7 @@ def test_changes_survive_their_own_text(file):
         "extra_cards": [0, 1],
         "alternate": True,
     }
-    again = read_variant(changes_text(changes))[1]
+    again = read_variant(changes_text(changes)).changes
     assert Setup().changed(again).to_dict() == Setup().changed(changes).to_dict()
     with pytest.raises(InputError, match="hand_size is given twice"):
         read_variant("hand_size=2 hand_size=4")

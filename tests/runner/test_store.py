@@ -12,7 +12,7 @@ from tests.helpers import GREEDY, ROOT, SMALL_PARTS, finish, snapshot, start, wa
 from totem_sim import InputError
 from totem_sim.players.support.roster import BUILT_IN, Strategy
 from totem_sim.runner import store
-from totem_sim.runner.manifest import MANIFEST, read_manifest
+from totem_sim.runner.manifest import MANIFEST, Manifest
 
 OPTIONS = {"players": "greedy,child,greedy", "seed": 7, "settings": {"max_rounds": 28}}
 WORDS = ("--players", "greedy,greedy", "--seed", 7)
@@ -108,7 +108,7 @@ def test_a_run_survives_a_signal_and_keeps_other_processes_out(tmp_path, kind):
         "simulate", *WORDS, "--games", "1e9", "--out", folder, "--json", program=SMALL_PARTS
     )
     try:
-        wait_until(lambda: (folder / MANIFEST).exists() and read_manifest(folder).stored, process)
+        wait_until(lambda: (folder / MANIFEST).exists() and Manifest.read(folder).stored, process)
         with pytest.raises(InputError, match="in use by another"):
             totem_sim.simulate(out=folder, resume=True)
     finally:
@@ -216,7 +216,7 @@ def test_a_player_whose_data_has_changed_is_refused(tmp_path):
 def test_a_run_that_names_its_player_by_an_absolute_path_opens_without_it(tmp_path):
     shutil.copytree(ROOT / "tests" / "fixtures" / "own-players-1", tmp_path, dirs_exist_ok=True)
     folder, players = tmp_path / "file", [f"{tmp_path / 'mine.py'}:play", "greedy"]
-    manifest = read_manifest(folder)
+    manifest = Manifest.read(folder)
     manifest.config.players = players
     manifest.write(folder)
     assert totem_sim.load(folder).to_dict()["config"]["players"] == ["mine.py:play", "greedy"]

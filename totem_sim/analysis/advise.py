@@ -1,16 +1,18 @@
 """The best move in a position: every legal action is played out, on the same redealt cards."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.numbered import numbered_game
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.one_game import numbered_game
 from totem_sim.analysis.common.options import GameOptions, check_names, edited_setup, open_pool
-from totem_sim.analysis.common.result import columns, finished, kept
-from totem_sim.analysis.common.rolled import BudgetOptions, RolledOut, read_budget
+from totem_sim.analysis.common.playouts import BudgetOptions, position_notes, read_budget
+from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath
+from totem_sim.findings.evidence import Caveat, Finding
+from totem_sim.findings.strategy import BestMove, Choice
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.measures.rollouts import Move, Trial, rates_of, try_out, usual_games
 from totem_sim.players.own.view import Action
@@ -18,7 +20,7 @@ from totem_sim.runner.game import Game, legal_actions, seated
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.combining import below_highest
-from totem_sim.stats.estimate import ALPHA, Estimate, exactly, reason_of, sign
+from totem_sim.stats.estimate import ALPHA, exactly
 from totem_sim.stats.rates import wilson
 
 MOST_GAMES = 10**8
@@ -26,32 +28,18 @@ MOST_GAMES = 10**8
 _SCOUTING, _EVEN = 0.15, 0.45
 _GAMES_AN_ACTION = 5000  # the least by default: enough to rank any two that are 2 points apart
 _FEWEST_AN_ACTION = 70  # so that each is measured by some 30
-_NAMED = 3  # close rivals of the best
-_SLIGHT, _SETTLED = 0.005, 0.03  # a loss, and a chance, that hardly count
-
-
-@dataclass(frozen=True)
-class Choice:
-    """One legal action. `to` is None for a pass or a discard."""
-
-    card: str
-    to: str | None
-    win: Estimate
-    loss: Estimate  # against the truly best action, which may not be the one listed first
-    games: int
-
-    def __str__(self) -> str:
-        return str(Move(self.card, self.to))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Advice(RolledOut):
+class Advice(Result):
     """The legal actions of a position, best first."""
 
     position: Position  # as the player to move sees it
     actions: list[Choice]
     games: int
     unfinished: int
+
+    unfinished_caveat = Caveat.WON_BY_NOBODY  # or a move that stalls would look good
 
     @property
     def hand(self) -> list[str]:
@@ -65,9 +53,7 @@ class Advice(RolledOut):
     @property
     def contenders(self) -> list[Choice]:
         """The actions that may be the best."""
-        if reason_of(self.actions[0].win):
-            return self.actions[:1]
-        return [choice for choice in self.actions if sign(choice.loss) <= 0]
+        return BestMove(self.to_move, tuple(self.actions)).contenders
 
     @property
     def too_close(self) -> bool:
@@ -79,34 +65,8 @@ class Advice(RolledOut):
     def left_out(self) -> tuple[int, int]:
         return self.unfinished, self.games
 
-    def sentences(self) -> list[str]:
-        best, *others = self.actions
-        mover, chance = self.to_move.capitalize(), wording.percent(best.win)
-        if reason_of(best.win):
-            return [f"{mover} wins at once, with {best}."]
-        if not others:
-            return [f"{mover} has no choice: {best}. It then wins {chance} of games."]
-        if not self.too_close:
-            loss = others[0].loss
-            verdict = "is all but as good: it gives" if (loss.high or 0) < _SLIGHT else "gives"
-            return [
-                f"{mover}'s best move is {best}: it then wins {chance} of games.",
-                f"The next best, {others[0]}, {verdict} away {wording.points(loss)}.",
-            ]
-        rivals = [str(choice) for choice in self.contenders[1:]]
-        if len(rivals) > _NAMED + 1:
-            rivals[_NAMED:] = [f"{len(rivals) - _NAMED} more"]
-        lead = f"{mover}'s best move is too close to call"
-        if (best.win.high or 0) < _SETTLED:
-            lead += ", in a game that is all but lost"
-        elif (best.win.low or 0) > 1 - _SETTLED:
-            lead += ", in a game that is all but won"
-        risk = math.ceil(1000 * (best.loss.high or 0)) / 10
-        return [
-            f"{lead}.",
-            f"Try {best}: it wins {chance} of games, and gives away at most {risk} points.",
-            f"But {wording.listed(rivals)} may be as good.",
-        ]
+    def conclude(self) -> Sequence[Finding]:
+        return [BestMove(self.to_move, tuple(self.actions))]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -117,7 +77,7 @@ class Advice(RolledOut):
             for choice in self.actions
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "games": self.games,
             "unfinished": self.unfinished,
@@ -144,7 +104,7 @@ def advise(
         if turn is None:
             raise InputError("advise needs a position file, or a turn, as in --game 0 --turn 12")
         played = numbered_game(0 if game is None else game, stored, options)
-        setup, found = played.setup, played.before(turn)
+        setup, now = played.setup, played.before(turn)
     elif (game, turn, stored) != (None, None, None):
         raise InputError("give a position, or a turn of a game with --game and --turn, not both")
     elif isinstance(position, Game):
@@ -152,13 +112,13 @@ def advise(
             raise InputError(f"a Game has its own {name}, so none can be given with it")
         if position.over:
             raise InputError("the game is over, so there is no move to advise")
-        setup, found, notes = position.setup, position.position, position.warnings
+        setup, now, notes = position.setup, position.position, position.warnings
     else:
         file = PositionFile.open(position)
         table = Setup().edited({"players": len(file.colours)})
-        setup, found, notes = seated(edited_setup(options, table), file)
+        setup, now, notes = seated(edited_setup(options, table), file)
     with open_pool(options) as pool:
-        return finished(run_advice(pool, setup, found, budget, notes), pool)
+        return timed(run_advice(pool, setup, now, budget, notes), pool)
 
 
 def run_advice(
@@ -183,10 +143,10 @@ def run_advice(
             actions=_ranked(setup, seen, trials),
             games=sum(trial.games for trial in played),
             unfinished=sum(trial.unfinished for trial in played),
-            warnings=warnings,
+            notes=position_notes(warnings),
         )
 
-    with kept(pool, lambda: result() if all(t.games for t in trials.values()) else None):
+    with on_interrupt(pool, lambda: result() if all(t.games for t in trials.values()) else None):
         with pool.stage("finding the contenders", _SCOUTING):
             try_out(pool, setup, seen, scouts, dict.fromkeys(actions, range(scouting)))
         contenders = _contenders(scouts)

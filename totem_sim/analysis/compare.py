@@ -1,38 +1,50 @@
 """Which variant is better? Each is played on the same game numbers as the baseline."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.counts import (
-    Counts,
-    Tables,
-    changed,
-    check_line_up_stays,
-    first_setup,
-    read_effort,
-    read_tables,
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.baseline import Baseline, PlayerCounts, check_number_of
+from totem_sim.analysis.common.options import Effort, Options, play_scorecard, win_rates
+from totem_sim.analysis.common.result import Result, columns, on_interrupt
+from totem_sim.analysis.common.simulation import Simulation, run_of
+from totem_sim.analysis.studies.plan import Plan
+from totem_sim.files import StrPath, user_path
+from totem_sim.findings import designs
+from totem_sim.findings.evidence import Caveat, Finding, Note, obstacle
+from totem_sim.findings.goals import (
+    GAMES_FINISH,
+    Confirmation,
+    Goal,
+    Ranking,
+    fair_seats,
+    judge_goals,
+    rank_designs,
+    read_goals,
 )
-from totem_sim.analysis.common.options import Effort, Options, fill, open_pool
-from totem_sim.analysis.common.result import Result, columns, finished, kept
-from totem_sim.analysis.common.scorecard import BASELINE, Column, fairest, line
-from totem_sim.analysis.common.summary import Simulation
-from totem_sim.errors import InputError, quoted
+from totem_sim.findings.play import Length
+from totem_sim.findings.seats import SEAT_KINDS, usual_verdicts
 from totem_sim.game import values
-from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.catalogue import HEADLINES, MEASURES, read_measures
+from totem_sim.measures.catalogue import PLAYER_RATES, default_measures, read_measures
+from totem_sim.measures.counting import Counts
 from totem_sim.measures.measure import HUNDREDS, Measure
-from totem_sim.measures.sheet import Design, Sheet
+from totem_sim.measures.scorecard import Column, Design, Scorecard, first_setup
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import Changes, Setup, Variant, read_variant
-from totem_sim.stats.estimate import Estimate, reason_of, scaled, sign
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.variants import Variant
+from totem_sim.stats.estimate import Estimate, reason_of, scaled
+from totem_sim.wording.designs import place_words
+from totem_sim.wording.numbers import listed
 
-MAX_VARIANTS = 100
-_PLAYERS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]
-_ALWAYS = ["turns", "first_player", "unfinished"]  # with the players' rates, `Compared` holds these
+MOST_TOLD = 10  # among more variants than this, only the leaders are described, on fresh games
+LEADERS = 5
+MOST_NOTES = 8
+_DIFFERENCES = ("turns", "first_player", "unfinished")  # with the players' rates, in `Compared`
 
-Designs = Mapping[int, Sequence[Design]]  # by count: the baseline, and then each variant
+Designs = Mapping[int, Sequence[tuple[str, Design]]]
 
 
 @dataclass(frozen=True)
@@ -47,25 +59,21 @@ class Compared:
     by_player: list[Estimate]  # unknown for a player whom the baseline lacks
     narrowing: dict[str, float | None]
 
-    def figures(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "result": self.result.nested(),
-            "difference": {key: getattr(self, key) for key in (*_ALWAYS, "by_player")},
-            "narrowing": self.narrowing,
-        }
-
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Comparison(Result):
-    """Variants against a baseline. `baseline` and `variants` describe the first count."""
+    """A scorecard of variants beside a baseline. Its attributes are all views of that."""
 
-    baseline: Simulation
-    variants: list[Compared]
-    cards: dict[int, list[Column]]  # by count: the baseline's column, and then each variant's
-    keys: list[str]  # the scorecard's measures
-    seconds_per_turn: float
-    margin: float
+    card: Scorecard
+    keys: Sequence[str]  # the measures that are shown
+    goals: Sequence[Goal]
+    has_own_goals: bool = False
+    given: Sequence[Variant] = ()
+    margin: float = defaults.MARGIN
+    seconds_per_turn: float = defaults.SECONDS_PER_TURN
+    # By their place among the designs, the leaders' columns on the next seed.
+    fresh: Scorecard | None = None
+    confirmed: Mapping[int, Sequence[Column]] = field(default_factory=dict)
 
     @property
     def games(self) -> int:
@@ -73,236 +81,339 @@ class Comparison(Result):
 
     @property
     def measures(self) -> list[Measure]:
-        return read_measures(self.keys, self.seconds_per_turn)
+        return [self.card.measures[key] for key in self.keys]
 
     @property
-    def designs(self) -> list[tuple[Column, ...]]:
-        """The baseline and each variant, with a column for each count."""
-        return list(zip(*self.cards.values(), strict=True))
+    def is_study(self) -> bool:
+        return len(self.card.by_design) > 1 + MOST_TOLD
 
-    @property
+    @cached_property
+    def baseline(self) -> Simulation:
+        """At the first count that it fits, as is each of `variants`."""
+        return next(filter(None, map(run_of, self._as_given().by_design[0])))
+
+    @cached_property
+    def variants(self) -> list[Compared]:
+        card, compared = self._as_given(), []
+        for design in card.by_design[1:]:
+            for column, run in [(c, run) for c in design if (run := run_of(c))][:1]:
+                turns, first, unfinished, *by_player = (
+                    as_fraction(column.change(key, self._tests(card)), card.measures[key])
+                    for key in (*_DIFFERENCES, *PLAYER_RATES[: column.players])
+                )
+                narrowing = {key: column.narrowing(key) for key in _DIFFERENCES[:2]}
+                compared.append(
+                    Compared(column.name, run, turns, first, unfinished, by_player, narrowing)
+                )
+        return compared
+
+    @cached_property
     def scorecard(self) -> list[dict[str, Any]]:
-        return [
-            {"variant": column.variant, "players": column.players, "measure": key}
-            | {"estimate": column.values[key], "difference": column.differences[key]}
-            | {"reason": reason_of(column.values[key]) or None}
-            for card in self.cards.values()
-            for column in card
-            for key in self.keys
-        ]
+        return self._entries(self.card, self.card.columns)
 
     @property
     def verdicts(self) -> list[dict[str, Any]]:
+        unplayable = dict.fromkeys(SEAT_KINDS, "unplayable")
         return [
-            {"variant": column.variant, "players": column.players, **column.verdict}
-            for card in self.cards.values()
-            for column in card
-            if column.run and column.players > 1
+            {"variant": column.name, "players": column.players}
+            | (unplayable if column.unplayable else usual_verdicts(column, self.margin))
+            for column in self.card.columns
+            if column.players > 1
         ]
 
-    def runs(self) -> list[Simulation]:
-        return [column.run for card in self.cards.values() for column in card if column.run]
+    @cached_property
+    def ranked(self) -> Ranking:
+        sizes = [variant.size for variant in self.given] or [1] * (len(self.card.by_design) - 1)
+        return rank_designs(self.card, self.goals, [0, *sizes])
+
+    @property
+    def ranking(self) -> list[dict[str, Any]]:
+        entries = []
+        for place in self.ranked.places:
+            is_met = place.outcome.status == "met" and not place.obstacle
+            entry = {"variant": place.name, "rank": place.rank, "met": is_met}
+            entry["reason"] = place_words(place) if place.obstacle else None
+            if self.fresh and place.index in self.confirmed:
+                entry["confirmed"] = self._entries(self.fresh, self.confirmed[place.index])
+            entries.append(entry)
+        return entries
+
+    @property
+    def fairest(self) -> str | None:
+        return finding.name if (finding := designs.fairest(self.card)) else None
+
+    def renamed(self, names: Mapping[str, str]) -> "Comparison":
+        """For a reader who knows some variants by other names."""
+        return replace(self, card=self.card.renamed(names))
 
     def left_out(self) -> tuple[int, int]:
-        """The baseline's, unless another design has enough games to speak of where it has not."""
-        most = max([self.baseline, *self.runs()], key=lambda run: run.tally.finished)
-        return (most if self.baseline.doubt else self.baseline).left_out()
+        """Of the design of which most games finished. Each of the others speaks for itself."""
+        runs = [self.baseline, *filter(None, map(run_of, self.card.columns))]
+        return max(runs, key=lambda run: run.tally.finished).left_out()
+
+    def caveats(self) -> list[Finding]:
+        told = self.card.by_design
+        if self.is_study:
+            told = [told[index] for index in dict.fromkeys([0, *self.confirmed])]
+        return first_few([*self.notes, *designs.caveats(self.card, itertools.chain(*told))])
 
     def setups(self) -> list[Setup]:
-        return [self.setup, *(run.setup for run in self.runs())]
+        return [self.setup, *(column.setup for column in self.card.columns if column.setup)]
 
     def played_by(self) -> str:
-        if len(self.cards) < 2:
+        if len(self.card.by_count) < 2:
             return super().played_by()
-        return f"{wording.listed(list(map(str, self.cards)))} {self.setup.labels[-1]} players"
+        return f"{listed(map(str, self.card.by_count))} {self.setup.labels[-1]} players"
 
-    def sentences(self) -> list[str]:
-        designs = self.designs
-        lines = [line(design, designs[0], self.measures) for design in designs]
-        alone = (
-            f"A game lasts {wording.figure(self.baseline.turns, ' turns')}."
-            if not any(lines)
-            else ""
-        )
-        return [said for said in (*lines, fairest(designs), alone) if said]
+    def conclude(self) -> Sequence[Finding]:
+        baseline, *variants = self.card.by_design
+        opening = designs.design_finding(self.card, baseline, self.keys, self.margin)
+        are_equal = all(c.setup.equal_players and c.players > 1 for c in baseline if c.setup)
+        verdicts: list[Finding] = []
+        if self.has_own_goals or (variants and are_equal):
+            verdicts.append(self.ranked)
+        if self.is_study:
+            details = self._leaders()
+        else:
+            details = [
+                designs.design_finding(self.card, d, self.keys, self.margin) for d in variants
+            ]
+            verdicts += filter(None, [designs.fairest(self.card)])
+        if not opening.parts:  # one player alone has no seats to judge
+            return [*verdicts, Length(baseline[0].players, self.baseline.turns, False), *details]
+        # That games do not finish, or who wins them, must be known before any ranking.
+        if not are_equal or any(obstacle(column) for column in baseline if column.setup):
+            return [opening, *verdicts, *details]
+        return [*verdicts, opening, *details]
 
     def rows(self) -> list[dict[str, Any]]:
-        return [
-            {"variant": new.variant, "measure": key}
-            | columns("baseline", as_fraction(old.values[key], MEASURES[key].unit))
-            | columns("result", as_fraction(new.values[key], MEASURES[key].unit))
-            | columns("difference", as_fraction(new.differences[key], MEASURES[key].unit))
-            | {"players": new.players}
-            for old, *others in self.cards.values()
-            for new in others or [old]
-            for key in new.values
-            if key not in _PLAYERS[min(old.players, new.players) :] or key in self.keys
-        ]
+        rows = []
+        cells = [(column, measure) for column in self.card.columns for measure in self.measures]
+        for (column, measure), entry in zip(cells, self.scorecard, strict=True):
+            rows.append(
+                {"variant": column.name, "players": column.players, "measure": measure.key}
+                | {"unit": measure.unit}
+                | columns("value", entry["estimate"], "")
+                | columns("change", entry["difference"])
+                | {"clear": entry["clear"], "reason": entry["reason"], "games": column.games}
+                | {"seed": self.setup.seed, "played_on": (column.setup or self.setup).board.label}
+            )
+        return rows
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
+        notes = {variant.name: variant.note for variant in self.given}
+        variants = [
+            {
+                "name": variant.name,
+                "note": notes.get(variant.name) or None,
+                "result": variant.result.nested(),
+                "difference": {k: getattr(variant, k) for k in (*_DIFFERENCES, "by_player")},
+                "narrowing": variant.narrowing,
+            }
+            for variant in self.variants
+        ]
         return {
             "baseline": self.baseline.nested(),
-            "variants": [variant.figures() for variant in self.variants],
+            "variants": variants,
             "scorecard": self.scorecard,
             "verdicts": self.verdicts,
+            "goals": list(map(str, self.goals)),
+            "ranking": self.ranking,
+            "fairest": self.fairest,
             "seconds_per_turn": self.seconds_per_turn,
             "margin": self.margin,
         }
 
+    def _as_given(self) -> Scorecard:
+        return self.card
+
+    def _tests(self, card: Scorecard) -> int:
+        """A difference's interval holds for all the variants and counts of its measure at once."""
+        return max(sum(bool(column.baseline) for column in card.columns), 1)
+
+    def _entries(self, card: Scorecard, of: Iterable[Column]) -> list[dict[str, Any]]:
+        entries, tests = [], self._tests(card)
+        for column in of:
+            for key in self.keys:
+                estimate = column.value(key)
+                entries.append(
+                    {"variant": column.name, "players": column.players, "measure": key}
+                    | {"estimate": estimate, "difference": column.change(key, tests)}
+                    | {"clear": bool(designs.direction(card, column, key))}
+                    | {"reason": reason_of(estimate) or None}
+                )
+        return entries
+
+    def _leaders(self) -> list[Finding]:
+        """How the leaders did on fresh games, and what the best variant among them changes."""
+        if not self.fresh:
+            return []
+        outcomes = tuple(
+            (design[0].name, judge_goals(self.fresh, design, self.goals, LEADERS).status)
+            for design in self.confirmed.values()
+        )
+        best = next(design for index, design in self.confirmed.items() if index)
+        games = max(column.games for column in best)
+        told = designs.design_finding(self.fresh, best, self.keys, self.margin)
+        return [Confirmation(games, outcomes), told]
+
 
 def compare(
-    variants: Variant | Sequence[Variant] = (),
+    variants: Any = (),
     *,
     measure: str | Sequence[str] = (),
-    for_players: Counts = None,
-    seconds_per_turn: float = defaults.SECONDS_PER_TURN,
-    margin: float = defaults.MARGIN,
+    goals: str | Sequence[str] = (),
+    for_players: PlayerCounts = None,
+    seconds_per_turn: float | None = None,
+    margin: float | None = None,
+    out: StrPath | None = None,
+    resume: bool = False,
+    stored: StrPath | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Score variants beside the baseline that the options describe, on paired games.
+    """Score and rank variants beside the baseline that the options describe, on paired games.
 
-    A variant is a rules name, a rules file, "key=value key=value", or a dict of such keys. With
-    none, the baseline is scored alone. `measure` takes one name or several.
+    A variant is a rules name, a rules file, "key=value key=value" or a dict of such keys; many may
+    come as a DataFrame or a .csv file. With none, the baseline is scored alone. `out` stores the
+    study, and `resume` adds to it. `stored` is a run, study or report whose design is the baseline.
     """
-    tables, effort = read_tables(options, for_players), read_effort(options, "compare", for_players)
-    margin, named = values.number("margin", margin, 0.001, 50), read_variants(variants)
-    check_line_up_stays([key for _, changes in named for key in changes], for_players)
-    designs, names = designs_of(tables, named), [name for name, _ in named]
-    with open_pool(options) as pool:
-        result = run_comparison(pool, designs, names, effort, measure, seconds_per_turn, margin)
-        return finished(result, pool)
+    from totem_sim.analysis.studies import folder
+
+    def plan_of(start: Plan | None) -> Plan:
+        baseline = Baseline.read(options, for_players, start.baseline if start else None)
+        start = start or Plan("compare", baseline, (), Effort(0))
+        first_setup(baseline.designs({}).values())
+        given = baseline.read_variants(variants)
+        by_name = {variant.name: variant for variant in given}
+        merged = [by_name.pop(variant.name, variant) for variant in start.variants]
+        merged += [variant for variant in given if variant.name in by_name]
+        check_number_of(merged)
+        baseline.check_line_up_stays(key for variant in merged for key in variant.changes)
+        plan = continued(start, "compare", baseline, options, measure, seconds_per_turn)
+        texts = (goals,) if isinstance(goals, str) else tuple(goals)
+        limit = start.margin if margin is None else values.number("margin", margin, 0.001, 50)
+        plan = replace(plan, variants=tuple(merged), goals=texts or start.goals, margin=limit)
+        goals_of(plan)  # refuse a faulty one before anything is stored
+        return plan
+
+    has_none = isinstance(variants, list | tuple) and not variants
+    if has_none and stored and folder.is_just_read(stored, options, out):
+        return folder.load_study(user_path(stored), {"compare": run_comparison}, plan_of)
+    start = None if stored is None else folder.stored_start(stored)
+    return folder.run_study(plan_of, run_comparison, options, out, resume, start)
 
 
-def read_variants(variants: Variant | Sequence[Variant]) -> list[tuple[str, Changes]]:
-    given: Sequence[Any] = variants if isinstance(variants, list | tuple) else [variants]
-    if len(given) > MAX_VARIANTS:
-        raise InputError(f"compare takes at most {MAX_VARIANTS} variants, not {len(given)}")
-    return list(map(read_variant, given))
-
-
-def designs_of(tables: Tables, named: Sequence[tuple[str, Changes]]) -> Designs:
-    """The baseline and each variant at each count. Each must fit at least one."""
-    designs = {count: [changed(table, {})] for count, table in tables.items()}
-    first_setup(listed[0] for listed in designs.values())
-    for name, changes in named:
-        for count, table in tables.items():
-            designs[count].append(changed(table, changes))
-        try:
-            first_setup(listed[-1] for listed in designs.values())
-        except InputError as error:
-            raise InputError(f"variant {quoted(name)}: {error}") from None
-    return designs
-
-
-def run_comparison(
-    pool: Pool,
-    designs: Designs,
-    names: Sequence[str],
-    effort: Effort,
-    measure: str | Sequence[str] = (),
-    seconds: float = defaults.SECONDS_PER_TURN,
-    margin: float = defaults.MARGIN,
-) -> Comparison:
-    keys = [known.key for known in read_measures(measure or headlines(designs), seconds)]
-    sheets = {
-        count: sheet_of(listed, read_measures(keys, seconds)) for count, listed in designs.items()
-    }
-    with kept(pool, lambda: compared(sheets, names, keys, seconds, margin)):
-        warnings = fill(pool, sheets, effort)
-    result = compared(sheets, names, keys, seconds, margin)
-    assert result
-    return replace(result, warnings=warnings + result.warnings)
-
-
-def headlines(designs: Designs) -> list[str]:
-    """The default measures: with unequal players, their win rates too."""
-    setups = [d for listed in designs.values() for d in listed if isinstance(d, Setup)]
-    unequal = max((len(setup.players) for setup in setups if not setup.equal_players), default=0)
-    return [*HEADLINES, *_PLAYERS[:unequal]]
-
-
-def sheet_of(designs: Sequence[Design], measures: Sequence[Measure]) -> Sheet:
-    most = max((len(d.players) for d in designs if isinstance(d, Setup)), default=0)
-    always = {key: MEASURES[key] for key in (*_ALWAYS, *_PLAYERS[:most])}
-    return Sheet(designs, list((always | {m.key: m for m in measures}).values()))
-
-
-def compared(
-    sheets: Mapping[int, Sheet],
-    names: Sequence[str],
-    keys: list[str],
-    seconds: float,
-    margin: float = defaults.MARGIN,
-) -> Comparison | None:
-    """What some sheets hold so far, if their baseline has been played."""
-    tests = max(len(names), 1) * len(sheets)
-    cards = {n: card_of(n, sheet, names, tests, margin) for n, sheet in sheets.items()}
-    baseline = next((card[0].run for card in cards.values() if card[0].run), None)
-    if not baseline:
-        return None
-    variants = []
-    for side, name in enumerate(names, 1):
-        for count, card in cards.items():
-            if run := card[side].run:
-                found = {
-                    key: as_fraction(
-                        card[side].differences.get(key, Estimate()), MEASURES[key].unit
-                    )
-                    for key in (*_ALWAYS, *_PLAYERS)
-                }
-                narrowing = {k: sheets[count].narrowing(side, MEASURES[k]) for k in _ALWAYS[:2]}
-                a, b, c = (found[key] for key in _ALWAYS)
-                rates = [found[key] for key in _PLAYERS[: len(run.setup.players)]]
-                variants.append(Compared(name, run, a, b, c, rates, narrowing))
-                break
-    return Comparison(
-        setup=baseline.setup,
+def continued(
+    start: Plan,
+    command: Any,
+    baseline: Baseline,
+    options: Mapping[str, Any],
+    measure: str | Sequence[str],
+    seconds_per_turn: float | None,
+) -> Plan:
+    """A plan with what was given now. Whatever was left out stays as it is in `start`."""
+    effort, pace = baseline.effort(options, command), start.seconds_per_turn
+    if start.effort.games and options.get("games") is None and options.get("precision") is None:
+        effort = start.effort
+    if seconds_per_turn is not None:
+        pace = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
+    keys = tuple(known.key for known in read_measures(measure or start.measures, pace))
+    return replace(
+        start,
+        command=command,
         baseline=baseline,
-        variants=variants,
-        cards=cards,
-        keys=keys,
-        seconds_per_turn=float(seconds),
-        margin=margin,
-        warnings=_caveats(cards),
+        effort=effort,
+        measures=keys,
+        seconds_per_turn=pace,
     )
 
 
-def card_of(
-    count: int, sheet: Sheet, names: Sequence[str], tests: int, margin: float
-) -> list[Column]:
-    card = []
-    for side, (name, design) in enumerate(zip([BASELINE, *names], sheet.designs, strict=True)):
-        tally, found = sheet.tally(side), sheet.values(side)
-        differences = {m.key: sheet.difference(side, m, tests) for m in sheet.measures}
-        if isinstance(design, str):
-            card.append(Column(name, count, None, design, found, differences, margin))
-        else:
-            run = Simulation(setup=design, tally=tally) if tally else None
-            card.append(Column(name, len(design.players), run, "", found, differences, margin))
-    return card
+def goals_of(plan: Plan) -> list[Goal]:
+    has_line_ups = any("players" in variant.changes for variant in plan.variants)
+    counts = () if has_line_ups else plan.baseline.counts
+    return read_goals(plan.goals, fair_seats(plan.margin), counts)
 
 
-def as_fraction(estimate: Estimate, unit: str) -> Estimate:
-    """Undo the catalogue's hundreds, for the outputs whose rates are fractions."""
-    found = scaled(estimate, 0.01) if unit in HUNDREDS else estimate
-    return Estimate(found.value, found.low, found.high)
+def run_comparison(pool: Pool | None, plan: Plan, counts: Counts) -> Comparison:
+    """Play what `counts` lack. Without a pool, the result is of what they hold."""
+    named, goals = plan.baseline.beside(plan.variants), goals_of(plan)
+    aimed = [goal.measure for goal in goals]
+    keys = list(plan.measures or default_measures(setups_in(named)))
+    if plan.goals:
+        keys += [
+            goal.measure for goal in goals if goal.measure not in keys and goal != GAMES_FINISH
+        ]
+    measures = read_measures([*keys, *aimed], plan.seconds_per_turn)
+    card = scorecard_of(named, measures, counts)
+
+    def result() -> Comparison:
+        first = first_setup(c.setup or c.unplayable for c in card.by_design[0])
+        return Comparison(
+            setup=first,
+            card=card,
+            keys=list(dict.fromkeys(keys)),
+            goals=goals,
+            has_own_goals=bool(plan.goals),
+            given=plan.variants,
+            margin=plan.margin,
+            seconds_per_turn=float(plan.seconds_per_turn),
+        )
+
+    is_study = len(plan.variants) > MOST_TOLD
+    if pool:
+        share = 1 - is_study * LEADERS / (LEADERS + len(plan.variants) + 1)
+        with (
+            on_interrupt(pool, lambda: result() if has_games(card) else None),
+            pool.stage("", share),
+        ):
+            play_scorecard(pool, card, plan.effort)
+    if not all(map(card.is_complete, card.by_count)):
+        return replace(result(), partial=True)
+    comparison = replace(result(), notes=plan.effort.shortfall(win_rates(card.columns)))
+    return _confirmed(pool, comparison, plan) if is_study else comparison
 
 
-def _caveats(cards: Mapping[int, list[Column]]) -> tuple[str, ...]:
-    found = []
-    for old, *others in cards.values():
-        at = f" and {wording.counted(old.players, 'player')}" if len(cards) > 1 else ""
-        if at and old.run:
-            found += [wording.led_by(f"With the baseline{at}", note) for note in old.run.warnings]
-        for new in others:
-            if sign(change := new.differences["unfinished"]):
-                found.append(
-                    f"With {new.variant}{at}, the share of unfinished games changes by "
-                    f"{wording.points(change, signed=True)}. The other figures cover each side's "
-                    "finished games, which are then not alike."
-                )
-            if new.players != old.players:
-                found.append(
-                    f"With {new.variant}, the number of players and so a fair share differ."
-                )
-    return tuple(found)
+def scorecard_of(named: Designs, measures: Iterable[Measure], counts: Counts) -> Scorecard:
+    """With the measures that every comparison has, as they cost no more games."""
+    most = max((len(setup.players) for setup in setups_in(named)), default=0)
+    always = read_measures([*_DIFFERENCES, *PLAYER_RATES[:most]], defaults.SECONDS_PER_TURN)
+    return Scorecard(named, [*always, *measures], counts)
+
+
+def setups_in(named: Designs) -> list[Setup]:
+    return [design for pairs in named.values() for _, design in pairs if isinstance(design, Setup)]
+
+
+def has_games(card: Scorecard) -> bool:
+    return any(columns[0].games for columns in card.by_count.values())
+
+
+def as_fraction(estimate: Estimate, measure: Measure) -> Estimate:
+    """Undo the catalogue's hundreds, for the JSON keys whose rates are fractions."""
+    unscaled = scaled(estimate, 0.01) if measure.unit in HUNDREDS else estimate
+    return Estimate(unscaled.value, unscaled.low, unscaled.high)
+
+
+def first_few(notes: list[Finding]) -> list[Finding]:
+    rest = len(notes) - MOST_NOTES
+    return [*notes[:MOST_NOTES], Note(Caveat.MORE_NOTES, (rest,))] if rest > 1 else notes
+
+
+def _confirmed(pool: Pool | None, comparison: Comparison, plan: Plan) -> Comparison:
+    """The best of many flatters itself, so the leaders play again under the next seed."""
+    card = comparison.card
+    leaders = [place.index for place in comparison.ranked.places[:LEADERS]]
+    others = [index for index in leaders if index]
+    named = plan.baseline.on_next_seed.beside(plan.variants[index - 1] for index in others)
+    fresh = Scorecard(named, card.measures.values(), card.counts)
+    if pool:
+        with on_interrupt(pool, lambda: comparison), pool.stage("confirming the leaders", 1):
+            for count, at_count in card.by_count.items():
+                games = max(column.games for column in at_count)
+                with pool.stage("", count / sum(card.by_count)):
+                    fresh.play(pool, count, games)
+                    fresh.play_placement(pool, count, games)
+    if not all(map(fresh.is_complete, fresh.by_count)):
+        return replace(comparison, partial=True)
+    by_index = dict(zip([0, *others], fresh.by_design, strict=True))
+    return replace(comparison, fresh=fresh, confirmed={index: by_index[index] for index in leaders})

@@ -8,14 +8,17 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.engine.hands import copies_in
+from totem_sim.findings.evidence import Finding, unfinished_of
+from totem_sim.findings.play import Course
 from totem_sim.game.squares import square_name
 from totem_sim.measures import catalogue
+from totem_sim.measures.counting import columns_of, ratios_of
 from totem_sim.measures.games import Games, reviewed
-from totem_sim.measures.sheet import columns_of, ratio_of
+from totem_sim.measures.scorecard import ratio_of
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -65,7 +68,10 @@ class Flow(Result):
     def measures(self) -> dict[str, Estimate]:
         """Rates are fractions."""
         applicable = [measure for measure in MEASURES if not measure.known(self.setup)]
-        return {measure.key: ratio_of(measure, self.stories.moments) for measure in applicable}
+        return {
+            m.key: ratio_of(m, self.stories.moments, ratios_of(m, [self.setup], m.key)[0][0])
+            for m in applicable
+        }
 
     def left_out(self) -> tuple[int, int]:
         return self.games - self.stories.tally.finished, self.games
@@ -111,25 +117,11 @@ class Flow(Result):
             games["unfinished"] = stories.unfinished[0]
         return games
 
-    def sentences(self) -> list[str]:
-        found, said = self.measures, []
-        if found.get("comeback", Estimate()).value is not None:
-            said.append(
-                f"The lead changes {wording.figure(found['lead_changes'], ' times')} a game, and "
-                f"a player who is behind at half-way wins {wording.percent(found['comeback'])} of "
-                "the games that are not level then."
-            )
-        said.append(
-            f"A turn offers a real choice {wording.percent(found['real_choice'])} of the "
-            f"time, and {wording.percent(found['no_move'])} of turns pass without a move."
-        )
-        played = [card for card in self.cards() if card["turns_held"].value is not None]
-        clog = max(played, key=lambda card: card["turns_held"].value)
-        held = wording.figure(clog["turns_held"], " turns")
-        return [
-            *said,
-            f"The card that sticks in the hand most is {clog['card']}: {held} for each play.",
-        ]
+    def conclude(self) -> Sequence[Finding]:
+        count = len(self.setup.players)
+        held = [(card["card"], card["turns_held"]) for card in self.cards()]
+        course = Course(count, self.measures, max(held, key=lambda pair: pair[1].value or 0))
+        return [*filter(None, [unfinished_of(count, self.games, self.left_out()[0])]), course]
 
     def rows(self) -> list[dict[str, Any]]:
         named = list(self.measures.items())
@@ -138,7 +130,7 @@ class Flow(Result):
         named += [(f"visits.{square_name(s)}", visits) for s, visits in self.squares().items()]
         return [{"measure": name, **columns("value", estimate, "")} for name, estimate in named]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "games": self.games,
             "unfinished": self.left_out()[0],
@@ -153,7 +145,7 @@ def flow(**options: Unpack[Options]) -> Flow:
     """Measure what happens within games, by a second pass over their turns."""
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["flow"])
     with open_pool(options) as pool:
-        return finished(run_flow(pool, setup, effort), pool)
+        return timed(run_flow(pool, setup, effort), pool)
 
 
 def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
@@ -174,12 +166,14 @@ def _stories(played: Games) -> Stories:
         played.stories,
         played.visits,
     )
-    done = played.finished
+    done, counts = played.finished, _card_counts(outcomes, stories, played.setup)
+    for measure in MEASURES:
+        counts |= columns_of(measure, [played], measure.key)
     lengths, firsts = np.unique(outcomes["turns"][done], return_index=True)
     deepest = int(stories["deficit"].argmax())
     return Stories(
         played.tally(),
-        Moments.of(columns_of(played, MEASURES) | _card_counts(outcomes, stories, played.setup)),
+        Moments.of(counts),
         visits.sum(axis=0),
         (visits * visits).sum(axis=0),
         dict(

@@ -1,32 +1,30 @@
 """Which help gives a weaker player a fair chance? `tune`'s search, over what families do."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.counts import first_setup, reseeded
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import Result, columns, finished, kept
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
+from totem_sim.analysis.common.simulation import Simulation
 from totem_sim.analysis.simulate import run_simulation
-from totem_sim.analysis.tune.candidates import CONFIRMING, Judge, changes_nothing
-from totem_sim.analysis.tune.goals import GAMES_FINISH, Goal
+from totem_sim.analysis.tune.candidates import CONFIRMING, Search, changes_nothing
 from totem_sim.analysis.tune.tuning import rules_file
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import Caveat, Finding, Note, finishes, unfinished_of
+from totem_sim.findings.goals import GAMES_FINISH, Goal
+from totem_sim.findings.search import HelpFinding, help_verdict, is_near
 from totem_sim.game import values
 from totem_sim.game.rules import MAX_HAND, MIN_PIECES
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text
-from totem_sim.stats.estimate import Estimate, scaled, sign
+from totem_sim.stats.estimate import Estimate, scaled
+from totem_sim.wording.names import help_words
 
 _MORE_CARDS = 3  # the most that are added to a hand
-_WORDS = {
-    "player1.young": "the young rule",
-    "first": "the first turn",
-    "player1.hand_size": "a hand of {} cards",
-    "player1.pieces": "a totem of {} pieces",
-}
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Help:
 
     @property
     def name(self) -> str:
-        return wording.listed([_WORDS[k].format(v) for k, v in self.settings.items()]) or "no help"
+        return help_words(self.settings.items())
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -54,8 +52,7 @@ class Handicapping(Result):
     @property
     def met(self) -> bool:
         """Whether the best's confirmed rate is near the target, and its games finish."""
-        finishes = (self.confirmed.unfinished_rate.value or 0) <= GAMES_FINISH.high
-        return finishes and abs(self.miss(self.best)) <= self.within
+        return finishes(self.confirmed.tally) and is_near(self.best.rate, self.target, self.within)
 
     def miss(self, option: Help) -> float:
         return 100 * (option.rate.value or 0) - self.target
@@ -69,36 +66,18 @@ class Handicapping(Result):
 
     def rules_toml(self) -> str:
         """The best help, as a file that `--rules` reads."""
-        return rules_file(self.confirmed, self.said()[0], self.best.settings)
+        return rules_file(self.confirmed, self.answer, self.best.settings)
 
     def left_out(self) -> tuple[int, int]:
         return self.confirmed.left_out()
 
-    def sentences(self) -> list[str]:
-        who, best, unhelped = self.setup.labels[0], self.best, self.options[0].rate
-        target, rate = f"the target of {self.target:.3g}%", wording.percent(best.rate)
-        fresh = f"{self.confirmed.games:,} games that the search never saw"
-        if not best.settings and self.met:
-            return [f"No help is needed: {who} wins {rate}, near {target}."]
-        if (self.confirmed.unfinished_rate.value or 0) > GAMES_FINISH.high:
-            share = wording.percent(self.confirmed.unfinished_rate)
-            return [f"No help can be recommended, as {share} of games do not finish."]
-        if not best.settings and sign(best.rate, self.target / 100) > 0:
-            return [
-                f"Without help, {who} already wins {rate}, above {target}.",
-                "The first listed player is the one who is helped.",
-            ]
-        if self.met:
-            said = [f"Give {who} {best.name}: it then wins {rate}, near {target}."]
-        else:
-            said = [
-                f"No help was shown to bring {who} within {self.within:g} points of {target}.",
-                f"The nearest is {best.name}, with which it wins {rate}.",
-            ]
-        if best.settings and unhelped.value is not None:
-            said.append(f"Without help it wins {wording.percent(unhelped)}.")
-        length = wording.figure(self.confirmed.turns, " turns")
-        return [*said, f"The advice was confirmed on {fresh}, which lasted {length}."]
+    def conclude(self) -> Sequence[Finding]:
+        run, best, aim = self.confirmed, self.best, (self.target, self.within)
+        if unfinished := unfinished_of(len(self.setup.players), run.games, run.unfinished):
+            return [unfinished]
+        verdict = help_verdict(bool(best.settings), best.rate, *aim)
+        advice = tuple(self.setup.labels), tuple(best.settings.items())
+        return [HelpFinding(verdict, *advice, best.rate, self.options[0].rate, *aim, run.games)]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -108,7 +87,7 @@ class Handicapping(Result):
             for option in self.options
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "target": self.target / 100,
             "within": self.within / 100,
@@ -135,7 +114,7 @@ def handicap(
         target = values.number("target, in percent,", str(target).removesuffix("%"), 1, 99)
     within = values.number("within", within, 0.1, 50)
     with open_pool(options) as pool:
-        return finished(run_handicap(pool, setup, effort, target, within), pool)
+        return timed(run_handicap(pool, setup, effort, target, within), pool)
 
 
 def run_handicap(
@@ -148,33 +127,32 @@ def run_handicap(
     count = len(setup.players)
     target, mixes = target or 100 / count, _mixes(setup)
     goals = [Goal("player1", target - within, target + within), GAMES_FINISH]
-    with kept(pool, lambda: None):
+    with on_interrupt(pool, lambda: None):
         with pool.stage("preparing the search", 0):
             games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
-        judge = Judge(pool, {count: setup}, goals, games, defaults.SECONDS_PER_TURN, survey=True)
-        for settings in sorted(mixes, key=judge.change_of):
-            with pool.stage(f"trying {Help(settings, Estimate()).name}", 0.9 / len(mixes)):
-                judge.judge(settings)
+        baseline = Baseline(setup)
+        search = Search(pool, baseline, goals, games, defaults.SECONDS_PER_TURN, survey=True)
+        for settings in sorted(mixes, key=search.change_of):
+            with pool.stage(f"trying {help_words(settings.items())}", 0.9 / len(mixes)):
+                search.attempt(settings)
         # Help is no cure for winning too often, nor for games that do not finish.
-        plain = judge.candidates[0]
-        if not plain.figures:
+        plain = search.candidates[0]
+        if not plain.values:
             raise InputError(plain.reason)
-        found = plain.figures[count]
-        is_beyond = (found["player1"].value or 0) > target or GAMES_FINISH.status(found) == "missed"
-        chosen = plain if is_beyond else judge.best
-        design = reseeded(judge.designs_of(chosen.settings)[count], judge.fresh_seed)
+        rate, unfinished = (plain.values[count][goal.measure] for goal in goals)
+        is_beyond = (rate.value or 0) > target or GAMES_FINISH.status(unfinished) == "missed"
+        chosen = plain if is_beyond else search.best
+        helped = baseline.on_next_seed.setup.changed(chosen.settings)
         with pool.stage("confirming the best", 1):
-            run = run_simulation(pool, first_setup([design]), Effort(CONFIRMING * games))
+            run = run_simulation(pool, helped, Effort(CONFIRMING * games))
     best = Help(chosen.settings, run.tally.rates("player")[0])
     options = [
-        best if c is chosen else Help(c.settings, scaled(c.figures[count]["player1"], 0.01))
-        for c in judge.candidates
-        if c.figures
+        best if c is chosen else Help(c.settings, scaled(c.values[count]["player1"], 0.01))
+        for c in search.candidates
+        if c.values
     ]
-    refused = [c.reason for c in judge.candidates if c.reason]
-    warnings = (
-        (f"{len(refused)} mixes cannot be played; the first, as {refused[0]}.",) if refused else ()
-    )
+    refused = [c.reason for c in search.candidates if c.reason]
+    notes = (Note(Caveat.MIXES_REFUSED, (len(refused), refused[0])),) if refused else ()
     return Handicapping(
         setup=setup,
         target=target,
@@ -182,7 +160,7 @@ def run_handicap(
         options=options,
         best=best,
         confirmed=run,
-        warnings=warnings,
+        notes=notes,
     )
 
 

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import Finding, unfinished_of
+from totem_sim.findings.play import Redraws, SkillShare
 from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign
+from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 
 # What each replay holds. Cards follow the turn order, so the first player is held throughout.
@@ -26,20 +28,7 @@ _HELD = {
 }
 # What each further replay draws again, with all else held.
 _REDRAWN = {"cards": ["deck"], "placement": ["placement"], "choices": ["choices", "lots"]}
-REDRAWS = {
-    "cards": "deal the cards again",
-    "placement": "lay the pieces out again",
-    "choices": "let the players toss again between equal moves",
-    "everything": "do all of that again",
-}
 _FEWEST = 200  # finished games; a share is the small difference of two rates
-MEANINGS = {
-    "seat": "the seat (turn order and colour)",
-    "placement": "the placement of the pieces",
-    "cards": "the order of the cards",
-    "skill": "the gap in skill",
-    "rest": "the rest (how those combine, and the players' choices)",
-}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -63,23 +52,15 @@ class Luck(Result):
     def left_out(self) -> tuple[int, int]:
         return self.unfinished, self.games
 
-    def sentences(self) -> list[str]:
-        changes = self.winner_changes
-        named = sorted(_REDRAWN, key=lambda name: -(changes[name].value or 0))
-        said = []
-        for name in (*named, "everything"):
-            how_often = f"changes in {wording.figure(scaled(changes[name], 100), ' games')} of 100"
-            if why := reason_of(changes[name]):
-                how_often = f"cannot change by that: {why}"
-            said.append(f"{REDRAWS[name].capitalize()}, and the winner {how_often}.")
-        if not self.setup.equal_players:
-            skill = self.shares["skill"]
-            said.append(
-                f"The gap between the players alone explains {wording.percent(skill)} of who wins."
-                if sign(skill) > 0
-                else "The gap between the players makes no clear difference."
-            )
-        return said
+    def conclude(self) -> Sequence[Finding]:
+        changes, skill = self.winner_changes, self.shares["skill"]
+        if unfinished := unfinished_of(len(self.setup.players), self.games, self.unfinished):
+            return [unfinished]
+        sources = [*sorted(_REDRAWN, key=lambda name: -(changes[name].value or 0)), "everything"]
+        redraws = Redraws(
+            tuple(self.setup.labels), tuple((name, changes[name]) for name in sources)
+        )
+        return [redraws] if self.setup.equal_players else [redraws, SkillShare(skill)]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -88,7 +69,7 @@ class Luck(Result):
             for name, share in self.shares.items()
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "games": self.games,
             "unfinished": self.unfinished,
@@ -111,7 +92,7 @@ def luck(**options: Unpack[Options]) -> Luck:
     if setup.seats == "fixed" and not setup.equal_players:
         raise InputError("with unequal players and seats=fixed, skill would be counted as the seat")
     with open_pool(options) as pool:
-        return finished(run_luck(pool, setup, effort), pool)
+        return timed(run_luck(pool, setup, effort), pool)
 
 
 def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:

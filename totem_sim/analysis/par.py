@@ -1,12 +1,15 @@
 """Par: the expected turns for a colour that plays alone and perfectly."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from totem_sim.analysis.common.options import RuleOptions, check_names, edited_setup
 from totem_sim.analysis.common.result import Result
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import Caveat, Finding, Note
+from totem_sim.findings.placement import ParFinding
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement, Layout, Seat
@@ -35,25 +38,15 @@ class Par(Result):
     def ranked(self) -> list[tuple[Arrangement, float | None]]:
         return sorted(self.pars.items(), key=lambda item: round(item[1] or math.inf, 4))
 
-    def sentences(self) -> list[str]:
-        if self.par is None:
-            return [f"There is no par: with some arrangements, {self.colour} may never finish."]
-        best, worst = self.ranked()[0][1], self.ranked()[-1][1]
-        spread = f"from {best:.2f} with its best arrangement to {worst:.2f} with its worst"
-        if f"{best:.2f}" == f"{worst:.2f}":
-            spread = "whatever its arrangement"
-        return [
-            f"Alone and playing perfectly, {self.colour} needs {self.par:.2f} turns on "
-            f"average, {spread}.",
-            "This is exact if every card is drawn independently; a real deck is a little kinder.",
-        ]
+    def conclude(self) -> Sequence[Finding]:
+        return [ParFinding(self.colour, self.par, self.ranked()[0][1], self.ranked()[-1][1])]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
             named(arrangement, joined=True) | {"par": par} for arrangement, par in self.ranked()
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         listed = [named(arrangement) | {"par": par} for arrangement, par in self.ranked()]
         return {"colour": self.colour, "par": self.par, "arrangements": listed}
 
@@ -78,11 +71,10 @@ def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
         raise InputError(
             f"par cannot be solved: {error}; simulate --players planner estimates it"
         ) from None
-    warnings: tuple[str, ...] = ()
-    warnings += ("Par leaves extra_cards out.",) if any(setup.rules.extra_cards) else ()
+    notes = [Note(Caveat.PAR_WITHOUT_EXTRA_CARDS)] if any(setup.rules.extra_cards) else []
     if setup.handicaps[0] != read_player(DEFAULT_PLAYER).handicap(setup.rules):
-        warnings += (f"This is the par of the first player, {setup.labels[0]}.",)
-    return Par(setup=setup, colour=colour, pars=pars, warnings=warnings)
+        notes.append(Note(Caveat.PAR_OF_PLAYER, (setup.labels[0],)))
+    return Par(setup=setup, colour=colour, pars=pars, notes=tuple(notes))
 
 
 def pars_of(layout: Layout, seat: Seat, young: bool) -> Pars:

@@ -7,12 +7,28 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import Result, columns, finished, kept
+from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.analysis.par import Pars, named, pars_of
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import (
+    FEWEST_GAMES,
+    Caveat,
+    Doubt,
+    Finding,
+    Note,
+    TooFewGames,
+    unfinished_of,
+)
+from totem_sim.findings.placement import (
+    PlacementFinding,
+    VarianceShare,
+    WorthChoosing,
+    range_doubt,
+    weight_of,
+)
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement
@@ -29,12 +45,13 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
 from totem_sim.solver.solitaire import TooLargeError
-from totem_sim.stats.estimate import Estimate, bounds, reason_of, sign
+from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import variance_share
 
-_LITTLE = 0.05  # a range that a designer need not mind
 _PAIRS = 1 / 4  # of the games: the pairs that give a sample's variance share
+
+_TO_QUOTE = 10  # times the games that give a range at all, for one that is narrow enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +120,7 @@ class Placement(Result):
         """The best and the worst under their titles, if the games can name them."""
         if self.doubt:
             return {}
-        if len(self.ranked) == 1:
+        if self.standing.arrangements.why_equal:
             return {"Any arrangement": self.ranked[0]}
         return {"Best": self.ranked[0], "Worst": self.ranked[-1]}
 
@@ -111,37 +128,29 @@ class Placement(Result):
         return self.games - sum(self.standing.counts.finished), self.games
 
     def fewest(self) -> int:
-        return self.standing.fewest
+        return FEWEST_GAMES if self.standing.arrangements.why_equal else self.standing.fewest
 
-    def sentences(self) -> list[str]:
-        known, colour = bounds(self.best_minus_worst), self.colour
-        if not known:
-            raise wording.UnmeasuredError
-        if reason := reason_of(self.best_minus_worst):
-            return [f"Placement makes no difference: the range is exactly 0, as {reason}."]
-        among = f" of {len(self.ranked)} sampled" if self.sampled else ""
-        if not sign(self.best_minus_worst):
-            most = (
-                f"{colour}'s best arrangement{among} beats its worst by at most "
-                f"{100 * known[2]:.1f} points"
-            )
-            if known[2] <= _LITTLE:
-                return [f"Placement matters little, if at all: {most}."]
-            return [
-                f"Too few games to say whether placement matters: {most}, and perhaps not at all.",
-                f"It would take about {wording.round_up(4 * self.games):,} to halve that doubt.",
-            ]
-        best, worst = (wording.percent(self.ranked[end].rate) for end in (0, -1))
-        said = [
-            f"{colour.capitalize()} wins {worst} with its worst arrangement{among} and {best} "
-            f"with its best, a range of {wording.points(self.best_minus_worst)}.",
-            f"Choosing your own would gain {wording.points(self.choosing_gain)}, and a spiteful "
-            f"neighbour would cost you {wording.points(self.spite_cost)}.",
+    @property
+    def doubt(self) -> Doubt | None:
+        doubt = super().doubt
+        if isinstance(doubt, TooFewGames) and not self.standing.arrangements.why_equal:
+            return TooFewGames(_TO_QUOTE * doubt.needed)
+        return doubt or range_doubt(self.best_minus_worst, self.games)
+
+    def conclude(self) -> Sequence[Finding]:
+        spread, count = self.best_minus_worst, len(self.setup.players)
+        if unfinished := unfinished_of(count, self.games, self.left_out()[0]):
+            return [unfinished]
+        ends = self.ranked[0].rate, self.ranked[-1].rate
+        sampled = len(self.ranked) if self.sampled else 0
+        findings: list[Finding] = [
+            PlacementFinding(weight_of(spread), self.colour, count, sampled, spread, *ends)
         ]
-        if sign(self.variance_share) > 0:
-            share = wording.percent(self.variance_share)
-            said.append(f"The arrangement explains {share} of the variance in {colour}'s winning.")
-        return said
+        if spread.low:
+            findings.append(WorthChoosing(self.choosing_gain, self.spite_cost))
+        if spread.low and self.variance_share.low:
+            findings.append(VarianceShare(self.colour, self.variance_share))
+        return findings
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -151,7 +160,7 @@ class Placement(Result):
             for placed in entry.alike
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         ends = [named(end.placed) | {"rate": end.rate} for end in self.ends().values()]
         return {
             "colour": self.colour,
@@ -177,7 +186,7 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["placement"])
     colour = _studied_colour(setup, colour)
     with open_pool(options) as pool:
-        return finished(run_placement(pool, setup, effort, colour), pool)
+        return timed(run_placement(pool, setup, effort, colour), pool)
 
 
 def run_placement(
@@ -185,21 +194,21 @@ def run_placement(
 ) -> Placement:
     """Unless it `explains`, nothing is solved for par, which takes seconds on a new board."""
     arrangements = Arrangements(with_known_pieces(setup), _studied_colour(setup, colour))
-    notes: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()
     if arrangements.setup != setup:
         player = setup.labels[setup.fixed_seating[arrangements.seat]]
-        notes = (
-            f"The players' pieces differ, so seats are fixed: {arrangements.colour} is {player}.",
-        )
+        notes = (Note(Caveat.SEATS_FIXED, (arrangements.colour, player)),)
     contest = Contest(pool, arrangements)
     share = 1 / (1 + 2 * _PAIRS) if arrangements.sampled else 1
-    with kept(pool, lambda: _result(contest.standing) if contest.standing.counts.games else None):
+    with on_interrupt(
+        pool, lambda: _result(contest.standing) if contest.standing.counts.games else None
+    ):
         with pool.stage("", share):
             shortfall = _play(pool, contest, effort)
         result = _result(contest.standing)
         if explains:
             result = _explained(pool, result)
-    return replace(result, warnings=notes + shortfall + result.warnings)
+    return replace(result, notes=notes + shortfall + result.notes)
 
 
 def _studied_colour(setup: Setup, colour: str | None = None) -> str:
@@ -212,29 +221,25 @@ def _studied_colour(setup: Setup, colour: str | None = None) -> str:
     return colour
 
 
-def _play(pool: Pool, contest: Contest, effort: Effort) -> tuple[str, ...]:
+def _play(pool: Pool, contest: Contest, effort: Effort) -> tuple[Finding, ...]:
     """Spend the effort, and say if it fell short. A precision is every rate's and the range's."""
 
-    def figures() -> list[Estimate]:
+    def estimates() -> list[Estimate]:
         return [*contest.standing.counts.rates(), contest.standing.best_minus_worst]
 
-    for games in effort.steps(pool, figures):
-        contest.play_until(games.stop, SURVEY_SHARE if effort.is_met(figures()[:-1]) else 1)
-    return effort.shortfall(figures())
+    for games in effort.steps(pool, estimates):
+        contest.play_until(games.stop, SURVEY_SHARE if effort.is_met(estimates()[:-1]) else 1)
+    return effort.shortfall(estimates())
 
 
 def _result(standing: Standing) -> Placement:
     setup, share = standing.arrangements.setup, Estimate()
-    if len(standing.arrangements) == 1:
+    if standing.arrangements.why_equal:
         share = standing.best_minus_worst
     elif not standing.arrangements.sampled and standing.best_minus_worst.value is not None:
         share = variance_share(*standing.counts.survey.reshape(2, -1).tolist())
-    warnings = []
-    if setup.rules.placement == "mirrored":
-        warnings.append("Under placement=mirrored the rivals always have the same arrangement.")
-    return Placement(
-        setup=setup, standing=standing, variance_share=share, pars={}, warnings=tuple(warnings)
-    )
+    notes = (Note(Caveat.RIVALS_MIRRORED),) if setup.rules.placement == "mirrored" else ()
+    return Placement(setup=setup, standing=standing, variance_share=share, pars={}, notes=notes)
 
 
 def _explained(pool: Pool, result: Placement) -> Placement:

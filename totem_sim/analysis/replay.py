@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.numbered import numbered_game
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.one_game import numbered_game
 from totem_sim.analysis.common.options import GameOptions, check_names, open_pool
-from totem_sim.analysis.common.result import finished, rounded
+from totem_sim.analysis.common.playouts import BudgetOptions, position_notes, read_budget
+from totem_sim.analysis.common.result import Result, rounded, timed
 from totem_sim.analysis.common.review import Review
-from totem_sim.analysis.common.rolled import BudgetOptions, RolledOut, read_budget
 from totem_sim.files import StrPath
+from totem_sim.findings.evidence import Caveat, Doubt, Finding, TooFewGames
 from totem_sim.game.squares import square_name
 from totem_sim.measures.rollouts import Move, usual_games
 from totem_sim.measures.turns import judge_game
@@ -19,6 +19,7 @@ from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene, Transcript
+from totem_sim.wording import numbers as wording
 
 MOST_GAMES = 10**7  # for each turn of a review
 _FEWEST = 200  # for each turn, so that each of its samples has 30
@@ -26,7 +27,7 @@ _USUAL_TURNS = 60
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Replay(RolledOut):
+class Replay(Result):
     """The record of one game. `deal` and `turns` are as `setup` and `turns` in the JSON."""
 
     game: int
@@ -37,6 +38,8 @@ class Replay(RolledOut):
     complete_at: dict[str, int]  # by colour: the height of its complete totem
     review: Review | None = None
     games_a_turn: int = 0  # of the review
+
+    unfinished_caveat = Caveat.WON_BY_NOBODY
 
     @classmethod
     def of(cls, game: Game) -> "Replay":
@@ -81,12 +84,15 @@ class Replay(RolledOut):
         judged = self.review.turns if self.review else []
         return sum(turn.unfinished for turn in judged), sum(turn.games for turn in judged)
 
-    @cached_property
-    def doubt(self) -> str:
+    @property
+    def doubt(self) -> Doubt | None:
         unfinished, games = self.left_out()
         if self.review and self.games_a_turn < _FEWEST and not 0 < games == unfinished:
-            return wording.too_few(_FEWEST)
+            return TooFewGames(_FEWEST)
         return super().doubt
+
+    def conclude(self) -> list[Finding]:
+        return []
 
     @property
     def ending(self) -> str:
@@ -102,6 +108,8 @@ class Replay(RolledOut):
         return f"{self.winner.capitalize()} ({player}) wins {game} after {turns}{how}."
 
     def sentences(self) -> list[str]:
+        if self.doubt:
+            return super().sentences()
         return [self.ending, *(self.review.sentences() if self.review else [])]
 
     def rows(self) -> list[dict[str, Any]]:
@@ -110,12 +118,12 @@ class Replay(RolledOut):
             return rows
         return [row | self.review.turn_columns(n) for n, row in enumerate(rows, 1)]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         turns = self.reviewed_turns()
         found = {"game": self.game, "setup": self.deal, "turns": turns, "winner": self.winner}
         if self.review:
             unfinished, games = self.left_out()
-            found["review"] = self.review.figures() | {"games": games, "unfinished": unfinished}
+            found["review"] = self.review.json_keys() | {"games": games, "unfinished": unfinished}
         return found
 
     def to_dict(self) -> dict[str, Any]:
@@ -139,7 +147,7 @@ def replay(
     if not review:
         return Replay.of(played)
     with open_pool(options) as pool:
-        return finished(run_review(pool, played, budget), pool)
+        return timed(run_review(pool, played, budget), pool)
 
 
 def run_replay(setup: Setup, game: int) -> Replay:
@@ -163,4 +171,4 @@ def run_review(pool: Pool, game: Game, games: int | None = None) -> Replay:
         None if record.winner is None else colours.index(record.winner),
         setup.equal_players,
     )
-    return replace(record, review=review, games_a_turn=games, warnings=game.warnings)
+    return replace(record, review=review, games_a_turn=games, notes=position_notes(game.warnings))

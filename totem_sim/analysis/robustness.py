@@ -1,23 +1,39 @@
-"""Does it hold? The headline findings again, with one assumption changed at a time."""
+"""Does it hold? The headline figures again, with one assumption changed at a time."""
 
-import itertools
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.counts import changed, first_setup
-from totem_sim.analysis.common.findings import FINDINGS, HOLDS, Finding, findings_of
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import Result, columns, finished, kept
-from totem_sim.analysis.common.summary import Simulation
-from totem_sim.analysis.family import LEADS, Family, Member, best_chair, family_boards
-from totem_sim.errors import InputError
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import Effort, Options, open_pool, play_scorecard, read_setup
+from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
+from totem_sim.analysis.compare import first_few
+from totem_sim.analysis.simulate import run_simulation
+from totem_sim.findings.evidence import About, Finding, obstacle, unmeasured
+from totem_sim.findings.robustness import (
+    BEST_CHAIR,
+    BOARD_KINDS,
+    MARGINS,
+    Assumption,
+    Case,
+    Holding,
+    OnOtherBoards,
+    best_chair,
+    measured,
+)
 from totem_sim.game import values
-from totem_sim.game.board import BUNDLED
+from totem_sim.game.board import BUNDLED, COLOURS
+from totem_sim.game.generated import generated_name
+from totem_sim.measures.catalogue import MEASURES
+from totem_sim.measures.measure import Measure, Source
+from totem_sim.measures.scorecard import Column, Design, Scorecard, first_setup, fitted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup, changes_text
-from totem_sim.stats.estimate import Estimate, bounds
+from totem_sim.runner.tally import Tally
+from totem_sim.stats.estimate import Estimate, normal_quantile
+from totem_sim.wording.robustness import assumption_words
 
 AS_GIVEN = "as given"
 SKILLS = ("child", "greedy", "planner", "expert", "master")
@@ -32,121 +48,109 @@ READINGS = {
     "direction": ("any", "towards"),
     "rules": ("up-to",),
 }
-_MANY_UNFINISHED = 0.01
-_MOST_NOTES = 8
+_CHAIRS = COLOURS[:3]
+
+
+def _lead(seat: int, tally: Tally, alpha: float) -> Estimate:
+    """A chair's win rate minus that of the best other chair."""
+    games = max(tally.finished, 1)
+    rates = [wins / games for wins in tally.wins("colour")]
+    own, reach = rates.pop(seat), normal_quantile(alpha / len(_CHAIRS))
+    leads = [(own - r, reach * math.sqrt((own + r - (own - r) ** 2) / games)) for r in rates]
+    return Estimate(*(min(lead + end * arm for lead, arm in leads) for end in (0, -1, 1)))
+
+
+_BOTH_RULES = Source("both rules", lambda s: [s.changed({"alternate": on}) for on in (True, False)])
+# By the name of each headline figure, its measure between two copies of the first player.
+_OF_TWO = {
+    "first_player": replace(MEASURES["first_player"], above_fair=True),
+    "placement": MEASURES["placement_gap"],
+    "young": replace(
+        MEASURES["turns"], key="young", estimate=None, source=_BOTH_RULES, is_contrast=True
+    ),
+    "turns": MEASURES["turns"],
+    "skill": MEASURES["skill"],
+}
+_OF_THREE = {"chair": MEASURES["colour_gap"]} | {
+    colour: Measure(colour, "lead", "points", 1, "", estimate=partial(_lead, seat))
+    for seat, colour in enumerate(_CHAIRS)
+}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Robustness(Result):
-    """Each finding under each assumption. The first assumption is the set-up as given."""
+    """Each headline figure under each assumption. The first assumption is the set-up as given."""
 
-    games: int
-    found: dict[str, dict[str, Estimate]]
-    unfinished: int  # as given
-    family: Family | None = None
+    given: Column  # of two players
+    assumptions: Sequence[Assumption]
+    chair: str = ""  # where boards are tried: the colour that leads as given, with three
+
+    @property
+    def games(self) -> int:
+        return self.given.games
+
+    @cached_property
+    def holdings(self) -> list[Holding]:
+        given, *others = self.assumptions
+        names = [name for name in MARGINS if name != BEST_CHAIR or self.chair]
+        return [Holding(name, given.estimates[name], tuple(others), self.chair) for name in names]
 
     def left_out(self) -> tuple[int, int]:
-        return self.unfinished, self.games
+        return self.games - (self.given.tally.finished if self.given.tally else 0), self.games
 
     def setups(self) -> list[Setup]:
         return [self.setup, *(Setup().changed({"board": name}) for name in BUNDLED)]
 
-    def status(self, assumption: str, name: str) -> str:
-        """Whether a finding "holds" under an assumption, "changes", or is "unclear"."""
-        return FINDINGS[name].status(self.found[AS_GIVEN][name], self.found[assumption][name])
+    def board_text(self) -> str:
+        return f"board {self.setup.board.name}, and others"
 
-    def size_status(self, assumption: str, name: str) -> str:
-        return FINDINGS[name].size_status(self.found[AS_GIVEN][name], self.found[assumption][name])
-
-    def sentences(self) -> list[str]:
-        if self.family and self.family.members:
-            return [*self.family.sentences(), HOLDS]
-        given = self.found[AS_GIVEN]
-        said = [
-            " ".join([finding.claim(given[name]), *self._support(name)])
-            for name, finding in FINDINGS.items()
-            if bounds(given[name])
-        ]
-        return [*said, HOLDS]
-
-    def _support(self, name: str) -> list[str]:
-        statuses = {a: self.status(a, name) for a in self.found if a != AS_GIVEN}
-        holds, changes, unclear = (
-            [a for a in statuses if statuses[a] == status]
-            for status in ("holds", "changes", "unclear")
-        )
-        tried, is_level = len(holds + changes + unclear), FINDINGS[name].margin is None
-        parts = []
-        if holds:
-            share = f"all {tried}" if len(holds) == tried else f"{len(holds)} of {tried}"
-            respect = "size" if is_level else "direction"
-            parts.append(f"holds in {respect} under {share} other assumptions")
-        if changes:
-            parts.append(f"changes with {wording.listed(changes)}")
-        if unclear:
-            parts.append(f"takes more games to tell under {len(unclear)} of {tried}")
-        said = [f"That {'; it '.join(parts)}."] if parts else []
-        if holds and not is_level:
-            said.append(self._size(name, holds))
-        return said
-
-    def _size(self, name: str, assumptions: list[str]) -> str:
-        """What becomes of an effect's size, under the assumptions that keep its direction."""
-        others = sorted(
-            (self.found[a][name].value or 0, a)
-            for a in assumptions
-            if self.size_status(a, name) == "changes"
-        )
-        if not others:
-            return "Where its direction holds, its size does not clearly change."
-        given = self.found[AS_GIVEN][name].value or 0
-        farthest = [a for value, a in others[:1] if value < given]
-        farthest += [a for value, a in others[-1:] if value > given]
-        ends = [f"{wording.figure(self.found[a][name])} with {a}" for a in farthest]
-        return f"Its size changes under {len(others)} of those, as far as {wording.listed(ends)}."
-
-    def cells(self) -> Iterator[tuple[str, str, Estimate, str, str]]:
-        for assumption, found in self.found.items():
-            for name in FINDINGS:
-                statuses = self.status(assumption, name), self.size_status(assumption, name)
-                yield assumption, name, found[name], *statuses
+    def conclude(self) -> Sequence[Finding]:
+        if not (holdings := measured(self.holdings)):
+            return [obstacle(self.given) or unmeasured(self.games)]
+        return [OnOtherBoards(tuple(holdings)), *holdings] if self.chair else holdings
 
     def rows(self) -> list[dict[str, Any]]:
-        rows = [_row(*cell) for cell in self.cells()]
-        if family := self.family:
-            for member, name in itertools.product(family.members, family.findings):
-                found, statuses = (
-                    family.estimate(member.found, name),
-                    family.statuses(member.found, name),
-                )
-                row = _row(f"board={member.board}", name, found, *statuses)
-                rows.append(row | {"played_on": f"{member.board} (reconstruction)"})
+        rows = []
+        for name, case in self._cases(self.assumptions):
+            row: dict[str, Any] = {"assumption": case.assumption.name, "finding": name}
+            row |= columns("value", case.estimate, "") | {
+                "status": case.direction,
+                "size": case.size,
+            }
+            board = case.assumption.changes.get("board")
+            rows.append(row | ({"played_on": f"{board} (reconstruction)"} if board else {}))
         return rows
 
-    def figures(self) -> dict[str, Any]:
-        keys = ("assumption", "finding", "estimate", "status", "size")
-        figures = {
-            "games": self.games,
-            "findings": [dict(zip(keys, cell, strict=True)) for cell in self.cells()],
-        }
-        if not (family := self.family):
-            return figures
-        boards = [
-            {
-                "board": member.board,
-                "kind": member.kind,
-                "seed": member.seed,
-                "best_chair": best_chair(member.found),
-                "findings": {name: family.estimate(member.found, name) for name in family.findings},
-            }
-            for member in family.members
+    def json_keys(self) -> dict[str, Any]:
+        findings = [
+            {"assumption": case.assumption.name, "finding": name, "estimate": case.estimate}
+            | {"status": case.direction, "size": case.size}
+            for name, case in self._cases([a for a in self.assumptions if not a.kind])
         ]
-        return figures | {"family": family.to_list(), "boards": boards}
+        keys = {"games": self.games, "findings": findings}
+        if not self.chair:
+            return keys
+        family = [
+            {"finding": holding.name, "kind": spread.kind, "boards": spread.directions.total()}
+            | {"holds_on": spread.directions["holds"], "changes_on": spread.directions["changes"]}
+            | {"size_holds_on": spread.sizes["holds"], "size_changes_on": spread.sizes["changes"]}
+            | vars(spread.scatter)
+            for holding in self.holdings
+            for spread in holding.spreads
+        ]
+        boards = [
+            {"board": board.changes["board"], "kind": board.kind, "seed": board.seed}
+            | {"best_chair": board.best_chair, "findings": board.estimates}
+            for board in self.assumptions
+            if board.kind
+        ]
+        return keys | {"family": family, "boards": boards}
 
-
-def _row(assumption: str, name: str, found: Estimate, status: str, size: str) -> dict[str, Any]:
-    named = {"assumption": assumption, "finding": name}
-    return named | columns("value", found, "") | {"status": status, "size": size}
+    def _cases(self, assumptions: Sequence[Assumption]) -> Iterator[tuple[str, Case]]:
+        for assumption in assumptions:
+            for holding in self.holdings:
+                if assumption.kind or holding.name != BEST_CHAIR:
+                    yield holding.name, holding.case(assumption)
 
 
 def robustness(*, boards: int | None = None, **options: Unpack[Options]) -> Robustness:
@@ -158,74 +162,93 @@ def robustness(*, boards: int | None = None, **options: Unpack[Options]) -> Robu
     count = 0 if boards is None else values.integer("boards", boards, 1, defaults.MAX_BOARDS)
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["robustness"])
     with open_pool(options) as pool:
-        return finished(run_robustness(pool, setup, effort, count), pool)
+        return timed(run_robustness(pool, setup, effort, count), pool)
 
 
 def run_robustness(pool: Pool, setup: Setup, effort: Effort, boards: int = 0) -> Robustness:
     start = setup.table_of(2)
-    others = {name: changed(start, changes) for name, changes in _assumptions(bool(boards))}
-    tables = {
-        name: table
-        for name, table in others.items()
-        if isinstance(table, str) or not table.plays_like(start)
-    }
-    share, findings = 1 / (1 + len(tables) + boards), FINDINGS | LEADS if boards else FINDINGS
-    with kept(pool, lambda: None), pool.stage(AS_GIVEN, share):
-        run, given = _measured(pool, start, effort, findings)
-    found, effort = {AS_GIVEN: given}, Effort(run.games)  # a precision has now become games
-    members: list[Member] = []
-    notes: list[str] = []
+    trials = [(Assumption(AS_GIVEN, {}, {}), start), *_trials(start, boards)]
 
-    def under(name: str, table: Setup | str) -> dict[str, Estimate] | None:
-        try:
-            with pool.stage(name, share):
-                there, figures = _measured(pool, first_setup([table]), effort, findings)
-        except InputError as error:
-            notes.append(f"{name} is left out: {error}.")
-            return None
-        if there.unfinished > _MANY_UNFINISHED * there.games:
-            unfinished = wording.percent(there.unfinished_rate)
-            notes.append(f"Under {name}, {unfinished} of games did not finish.")
-        if name.startswith("colours="):  # two colours say nothing of three players
-            figures["chair"] = Estimate()
-        return figures
+    def with_three(assumption: Assumption, design: Design) -> Design:
+        if "colours" in assumption.changes:
+            return "two colours say nothing of three players"
+        return fitted(design, lambda table: replace(table, first=setup.first).table_of(3))
+
+    two = Scorecard({2: [(a.name, design) for a, design in trials]}, _OF_TWO.values(), paired=False)
+    named = [(a.name, with_three(a, design)) for a, design in trials]
+    three = Scorecard({3: named}, _OF_THREE.values(), paired=False)
 
     def result() -> Robustness:
-        bundled = {name: figures for name, figures in found.items() if name != AS_GIVEN}
-        more = [f"There are {len(notes) - _MOST_NOTES:,} more such notes."]
+        given, *others = two.columns
+        first_setup([given.setup or given.unplayable])
+        estimates = [
+            _estimates(of_two, _OF_TWO) | _estimates(of_three, _OF_THREE)
+            for of_two, of_three in zip(two.columns, three.columns, strict=True)
+        ]
+        chair = max(_CHAIRS, key=lambda colour: estimates[0][colour].value or 0) if boards else ""
+        assumptions = [
+            _with_estimates(assumption, of_trial, chair)
+            for (assumption, _), of_trial, column in zip(
+                trials, estimates, two.columns, strict=True
+            )
+            if column.games
+        ]
+        notes: list[Finding] = [
+            About(why, design=assumption_words(assumption))
+            for (assumption, _), column in zip(trials[1:], others, strict=True)
+            if (column.unplayable or column.games) and (why := obstacle(column))
+        ]
         return Robustness(
             setup=start,
-            games=run.games,
-            unfinished=run.unfinished,
-            found=found,
-            family=Family(given, bundled, members) if boards else None,
-            warnings=tuple(notes[:_MOST_NOTES] + more if boards and notes[_MOST_NOTES:] else notes),
+            given=given,
+            assumptions=assumptions,
+            chair=chair,
+            notes=(*first_few(notes),),
         )
 
-    with kept(pool, result):
-        for name, table in tables.items():
-            if figures := under(name, table):
-                found[name] = figures
-        for number, (board, kind) in enumerate(family_boards(boards).items(), 1):
-            # With seeds of their own, the boards share no luck, so their noise can be taken out.
-            seed = (start.seed + number) % (MAX_SEED + 1)
-            table = changed(replace(start, seed=seed), {"board": board})
-            if figures := under(f"board={board}", table):
-                members.append(Member(board, kind, seed, figures))
+    with on_interrupt(pool, lambda: result() if two.columns[0].games else None):
+        with pool.stage("", 0):
+            games = run_simulation(pool, start, effort).games if effort.precision else effort.games
+        with pool.stage("2 players", 0.7):
+            play_scorecard(pool, two, Effort(games))
+        with pool.stage("3 players", 0.3):
+            play_scorecard(pool, three, Effort(games))
     return result()
 
 
-def _measured(
-    pool: Pool, setup: Setup, effort: Effort, findings: Mapping[str, Finding]
-) -> tuple[Simulation, dict[str, Estimate]]:
-    run, found = findings_of(pool, setup, effort, findings)
-    return run, dict.fromkeys(found, Estimate()) if run.doubt else found
+def _trials(start: Setup, boards: int) -> Iterator[tuple[Assumption, Design]]:
+    """Each assumption that makes another game, with its table of two."""
+    keys = {"board": BUNDLED, **({} if boards else READINGS)}
+    readings: list[Changes] = [{key: choice} for key, choices in keys.items() for choice in choices]
+    others = {changes_text(changes): changes for changes in readings}
+    others |= {f"{skill} players": {"players": [skill] * 2} for skill in SKILLS if not boards}
+    for name, changes in others.items():
+        design = fitted(start, partial(Setup.changed, changes=changes))
+        if isinstance(design, str) or not design.plays_like(start):
+            yield Assumption(name, changes, {}), design
+    lopsided = boards // 4
+    seeds = [*((n, False) for n in range(boards - lopsided)), *((n, True) for n in range(lopsided))]
+    for number, (index, is_lopsided) in enumerate(seeds, 1):
+        # With seeds of their own, the boards share no luck, so their noise can be taken out.
+        seed, changes = (
+            (start.seed + number) % (MAX_SEED + 1),
+            {"board": generated_name(index + 1, is_lopsided)},
+        )
+        assumption = Assumption(changes_text(changes), changes, {}, BOARD_KINDS[is_lopsided], seed)
+        yield assumption, fitted(replace(start, seed=seed), partial(Setup.changed, changes=changes))
 
 
-def _assumptions(only_boards: bool) -> Iterator[tuple[str, Changes]]:
-    for key, choices in {"board": BUNDLED, **({} if only_boards else READINGS)}.items():
-        for choice in choices:
-            yield changes_text({key: choice}), {key: choice}
-    if not only_boards:
-        for skill in SKILLS:
-            yield f"{skill} players", {"players": [skill] * 2}
+def _estimates(column: Column, measures: Mapping[str, Measure]) -> dict[str, Estimate]:
+    if obstacle(column):
+        return dict.fromkeys(measures, Estimate())
+    return {name: column.value(measure.key) for name, measure in measures.items()}
+
+
+def _with_estimates(
+    assumption: Assumption, estimates: dict[str, Estimate], chair: str
+) -> Assumption:
+    leads = {colour: estimates[colour] for colour in _CHAIRS}
+    headlines = {name: estimates[name] for name in MARGINS if name != BEST_CHAIR}
+    if chair:
+        headlines[BEST_CHAIR] = leads[chair]
+    return replace(assumption, estimates=headlines, best_chair=best_chair(leads))

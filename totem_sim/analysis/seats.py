@@ -1,139 +1,123 @@
-"""Does a seat have an advantage?"""
+"""Does a seat have an advantage, wherever the players sit?"""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.common.result import columns, finished, kept
-from totem_sim.analysis.common.scorecard import skill_hides_seats
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import (
+    Effort,
+    Options,
+    open_pool,
+    play_scorecard,
+    read_setup,
+    win_rates,
+)
+from totem_sim.analysis.common.result import columns, on_interrupt, timed
+from totem_sim.analysis.common.simulation import Simulation
 from totem_sim.errors import InputError
+from totem_sim.findings import seats as judge
+from totem_sim.findings.evidence import Caveat, Finding, Note, finishes
+from totem_sim.findings.seats import SEAT_KINDS, SeatFinding, Verdict
 from totem_sim.game import values
+from totem_sim.game.board import COLOURS
+from totem_sim.measures.catalogue import MEASURES
+from totem_sim.measures.counting import Counts
+from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.tally import GROUPINGS, Tally, tally_chunk
-from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate, sign
-from totem_sim.stats.rates import Verdict, difference, gap, verdicts, wilson
+from totem_sim.runner.tally import GROUPINGS
+from totem_sim.stats.estimate import Estimate
+from totem_sim.stats.rates import gap, wilson
 from totem_sim.stats.stopping import verdict_looks
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Seats(Simulation):
-    """A simulation, with verdicts on its seats."""
+    """A simulation of the usual seating, with verdicts on the seats of every seating."""
 
+    column: Column
     margin: float
     looks: int = 1
 
     @property
     def verdict(self) -> dict[str, Verdict]:
-        return _verdicts(self.setup, self.tally, self.margin, self.looks)
+        return judge.verdicts(self.tally, self._kinds, self.margin, self.looks)
 
-    def starts(self) -> list[tuple[str, int, list[Estimate], Estimate]]:
-        """For each colour that started: its finished games, each colour's rate, and their gap."""
-        by_start = self.tally.seats.sum(axis=0).tolist()
-        return [
-            (colour, sum(wins), [wilson(count, sum(wins)) for count in wins], gap(wins))
-            for colour, wins in zip(self.setup.layout.colours, by_start, strict=True)
-            if sum(wins)
-        ]
+    @property
+    def seat_findings(self) -> list[SeatFinding]:
+        return judge.seat_findings(self.column, self.margin, self.looks, self._kinds)
 
-    def best_start(self) -> tuple[str | None, Estimate]:
-        """The colour whose start makes the game clearly fairer than another's does, and its gap.
+    @property
+    def seatings(self) -> list[dict[str, Any]]:
+        """Every seating, the usual one first. Those that are one game share their figures."""
+        entries = []
+        judged = judge.seating_verdicts(self.column, self.margin, self.looks, self._kinds)
+        for seating, tally, verdict in judged:
+            for image in seating.images:
+                wins = dict(zip(image, tally.wins("colour"), strict=True))
+                colours = sorted(image, key=COLOURS.index)
+                by_colour = [
+                    {"colour": c, "wins": wins[c], "rate": wilson(wins[c], tally.finished)}
+                    for c in colours
+                ]
+                entries.append({"colours": colours, "verdict": verdict, "by_colour": by_colour})
+        return entries
 
-        It is chosen on the even games and measured on the odd ones.
-        """
-        choosing, measuring = self.tally.seats.tolist()
-        started = [seat for seat, wins in enumerate(choosing) if sum(wins)]
-        if len(started) < 2:
-            return None, Estimate()
-        ranked = sorted(started, key=lambda seat: gap(choosing[seat]).value or 0)
-        best, worst = gap(measuring[ranked[0]]), gap(measuring[ranked[-1]])
-        if sign(difference(worst, best)) <= 0:
-            return None, Estimate()
-        return self.setup.layout.colours[ranked[0]], best
-
-    def sentences(self) -> list[str]:
-        if not self.games:
-            return super().sentences()
-        said = [self.judgement(by) for by in self.verdict]
-        colour, between = self.best_start()[0], f"Between {wording.line_up(self.setup)}"
-        if colour:
-            left = next(gap for first, _, _, gap in self.starts() if first == colour)
-            said.append(
-                f"{between}, {colour} should start: no colour is then further than "
-                f"{wording.points(left)} from a fair share. Other players may need another starter."
-            )
-        elif self.setup.first == "random":
-            said.append(f"{between}, it makes no clear difference which colour starts.")
-        return said
-
-    def judgement(self, by: str) -> str:
-        """One grouping's verdict in words."""
-        entries, equal = self.entries(by), 1 / len(self.setup.players)
-        subject = {
-            "order": "Turn order is",
-            "colour": "The colours are",
-            "player": "The line-up is",
-        }
-        margin = f"{self.margin:g} point{'' if self.margin == 1 else 's'}"
-        verdict = {
-            "fair": f"{subject[by]} fair to within {margin}",
-            "unfair": f"{subject[by]} unfair by more than {margin}",
-            "undecided": f"{subject[by]} undecided at a margin of {margin}",
-        }[self.verdict[by]]
-        if sign(self.gap(by)) <= 0:
-            return (
-                f"{verdict}: there is no clear difference, the largest being "
-                f"{wording.points(self.gap(by))}."
-            )
-        ranked = sorted(entries, key=lambda entry: -entry[1])
-        best, worst = (
-            f"the {wording.ORDINALS[name - 1]} player" if by == "order" else name
-            for name, _, _ in (ranked[0], ranked[-1])
+    def starts(self) -> list[tuple[str, list[int], Estimate]]:
+        """For each colour that started: each colour's wins, and their gap."""
+        by_start = zip(
+            self.setup.layout.colours, self.tally.seats.sum(axis=0).tolist(), strict=True
         )
-        return (
-            f"{verdict}: {best} wins {wording.percent(ranked[0][2])} and {worst} "
-            f"{wording.percent(ranked[-1][2])}, where a fair share is {100 * equal:.3g}%."
-        )
+        return [(colour, wins, gap(wins)) for colour, wins in by_start if sum(wins)]
 
-    def both(self) -> list[dict[str, Any]]:
-        """Each colour's rate at each place in the turn order."""
+    def by_colour_and_order(self) -> list[dict[str, Any]]:
         colours = self.setup.layout.colours
         return [
-            {
-                "colour": colour,
-                "order": (seat - colours.index(first)) % len(colours) + 1,
-                "first": first,
-                "games": games,
-                "wins": int(self.tally.seats[:, colours.index(first), seat].sum()),
-                "rate": rates[seat],
-            }
-            for first, games, rates, _ in self.starts()
+            {"colour": colour, "order": (seat - colours.index(first)) % len(colours) + 1}
+            | {"first": first, "games": sum(wins), "wins": wins[seat]}
+            | {"rate": wilson(wins[seat], sum(wins))}
+            for first, wins, _ in self.starts()
             for seat, colour in enumerate(colours)
         ]
 
+    def conclude(self) -> Sequence[Finding]:
+        if not finishes(self.tally):
+            return super().conclude()
+        order, *by_seating = self.seat_findings
+        findings: list[Finding] = [*judge.who_wins(self.setup, self.tally), order]
+        findings += by_seating if len(by_seating) < 3 else judge.summaries(by_seating)
+        if self.setup.first == "random":
+            findings.append(judge.best_starter(self.setup, self.tally))
+        return findings
+
     def rows(self) -> list[dict[str, Any]]:
+        cells = [
+            ("colour and order", f"{cell['colour']} {cell['order']}", cell)
+            for cell in self.by_colour_and_order()
+        ]
+        for seating in self.seatings[1:]:
+            among = " ".join(seating["colours"])
+            cells += [("seating", f"{c['colour']} of {among}", c) for c in seating["by_colour"]]
         return super().rows() + [
-            {
-                "by": "colour and order",
-                "name": f"{cell['colour']} {cell['order']}",
-                "wins": cell["wins"],
-            }
-            | columns("rate", cell["rate"], "")
-            for cell in self.both()
+            {"by": by, "name": name, "wins": cell["wins"]} | columns("rate", cell["rate"], "")
+            for by, name, cell in cells
         ]
 
-    def figures(self) -> dict[str, Any]:
-        colour, left = self.best_start()
-        return super().figures() | {
+    def json_keys(self) -> dict[str, Any]:
+        starter = judge.best_starter(self.setup, self.tally)
+        return super().json_keys() | {
             "verdict": self.verdict,
+            "seatings": self.seatings,
             "margin": self.margin,
             "looks": self.looks,
-            "by_colour_and_order": self.both(),
-            "should_start": {"colour": colour, "gap": left},
+            "by_colour_and_order": self.by_colour_and_order(),
+            "should_start": {"colour": starter.colour, "gap": starter.gap},
         }
+
+    @property
+    def _kinds(self) -> Sequence[str]:
+        return SEAT_KINDS if self.setup.equal_players else GROUPINGS
 
 
 def seats(
@@ -144,60 +128,57 @@ def seats(
     `until_decided` stops as soon as there are verdicts; `games` is then the cap.
     """
     setup, margin = read_setup(options), values.number("margin", margin, 0.001, 50)
-    effort = Effort.read(
-        options, defaults.DECISION_CAP if until_decided else defaults.GAMES["seats"]
-    )
+    usual = defaults.DECISION_CAP if until_decided else defaults.GAMES["seats"]
+    effort = Effort.read(options, usual)
     if until_decided and effort.precision is not None:
         raise InputError("give until-decided or precision, not both")
-    check_seats(setup)
-    with open_pool(options) as pool:
-        if until_decided:
-            return finished(_until_decided(pool, setup, margin, effort.games), pool)
-        return finished(run_seats(pool, setup, effort, margin), pool)
-
-
-def check_seats(setup: Setup) -> None:
     if len(setup.players) == 1:
         raise InputError("seats needs at least two players: one alone wins every finished game")
-    if skill_hides_seats(setup):
+    if judge.skill_hides_seats(setup):
         fixed = "seats=fixed" if setup.seats == "fixed" else f"first={setup.first}"
         raise InputError(
             f"with unequal players and {fixed}, a difference in skill would be read as a seat "
             "effect; leave that option out, or use simulate"
         )
+    with open_pool(options) as pool:
+        return timed(run_seats(pool, setup, effort, {}, margin, until_decided), pool)
 
 
-def run_seats(pool: Pool, setup: Setup, effort: Effort, margin: float = defaults.MARGIN) -> Seats:
-    def result(tally: Tally) -> Seats:
-        return Seats(setup=setup, tally=tally, margin=margin, warnings=_caveats(setup))
+def run_seats(
+    pool: Pool,
+    setup: Setup,
+    effort: Effort,
+    counts: Counts,
+    margin: float = defaults.MARGIN,
+    until_decided: bool = False,
+) -> Seats:
+    count, looks = len(setup.players), verdict_looks(effort.games) if until_decided else []
+    card = Scorecard({count: [(BASELINE, setup)]}, [MEASURES["seating_gap"]], counts)
+    (column,) = card.columns
+    has_one_starter = setup.first in COLOURS or (setup.first != "random" and setup.seats == "fixed")
 
-    return sample(pool, Task([Side(setup)], tally_chunk), effort, Tally.all_rates, result)
+    def result(*notes: Finding) -> Seats:
+        first_setup([column.setup or column.unplayable])
+        assert column.tally
+        notes += (Note(Caveat.ONE_STARTER),) * has_one_starter
+        return Seats(
+            setup=setup,
+            tally=column.tally,
+            notes=notes,
+            column=column,
+            margin=margin,
+            looks=len(looks) or 1,
+        )
 
-
-def _until_decided(pool: Pool, setup: Setup, margin: float, cap: int) -> Seats:
-    task, looks = Task([Side(setup)], tally_chunk), verdict_looks(cap)
-    tally = Tally.empty(len(setup.players))
-
-    def result(*notes: str) -> Seats:
-        warnings = _caveats(setup) + notes
-        return Seats(setup=setup, tally=tally, margin=margin, looks=len(looks), warnings=warnings)
-
-    pool.meter.expect(cap)
-    with kept(pool, result):
-        for look in looks:
-            tally = pool.total(task, range(tally.games, look), tally)
-            if not tally.finished or "undecided" not in result().verdict.values():
-                return result()
-    return result(f"Still undecided at the cap of {cap:,} games; --games raises it.")
-
-
-def _verdicts(setup: Setup, tally: Tally, margin: float, looks: int) -> dict[str, Verdict]:
-    judged = GROUPINGS[:2] if setup.equal_players else GROUPINGS
-    found = verdicts([tally.wins(by) for by in judged], margin / 100, looks)
-    return dict(zip(judged, found, strict=True))
-
-
-def _caveats(setup: Setup) -> tuple[str, ...]:
-    if setup.first in setup.layout.colours or (setup.first != "random" and setup.seats == "fixed"):
-        return ("One colour always starts, so turn order and colour cannot be told apart.",)
-    return ()
+    with on_interrupt(pool, lambda: result() if column.games else None):
+        if not until_decided:
+            play_scorecard(pool, card, effort)
+            return result(*effort.shortfall(win_rates([column])))
+        for before, look in zip([0, *looks], looks, strict=False):
+            with pool.stage("", (look - before) / effort.games):
+                card.play(pool, count, look)
+            so_far = result()
+            verdicts = (v for entry in so_far.seatings for v in entry["verdict"].values())
+            if not finishes(so_far.tally) or "undecided" not in verdicts:
+                return so_far
+    return replace(so_far, notes=(*so_far.notes, Note(Caveat.STILL_UNDECIDED, (effort.games,))))

@@ -4,8 +4,8 @@ from typing import Unpack
 
 from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
-from totem_sim.analysis.common.result import finished
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.result import timed
+from totem_sim.analysis.common.simulation import Simulation
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, user_path
 from totem_sim.runner.pool import Pool
@@ -30,7 +30,7 @@ def simulate(
         raise InputError("--resume needs --out, the folder of the run to continue")
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["simulate"])
     with open_pool(options) as pool:
-        return finished(run_simulation(pool, setup, effort), pool)
+        return timed(run_simulation(pool, setup, effort), pool)
 
 
 def run_simulation(pool: Pool, setup: Setup, effort: Effort) -> Simulation:

@@ -1,87 +1,107 @@
-"""Every combination of some settings, on the same game numbers."""
+"""Every combination of some settings: a scorecard whose variants are generated."""
 
 import itertools
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.counts import (
-    Counts,
-    changed,
-    check_line_up_stays,
-    first_setup,
-    read_effort,
-    read_tables,
-)
-from totem_sim.analysis.common.options import Effort, Options, fill, open_pool
-from totem_sim.analysis.common.result import Result, columns, finished, kept
-from totem_sim.analysis.common.summary import Simulation
-from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
+from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
+from totem_sim.analysis.common.options import Effort, Options, play_scorecard, win_rates
+from totem_sim.analysis.common.result import Result, columns, on_interrupt, rounded
+from totem_sim.analysis.common.simulation import Simulation, run_of
+from totem_sim.analysis.common.vary import MARKS, Vary, count_points, read_axes
+from totem_sim.analysis.compare import continued, first_few
+from totem_sim.analysis.studies.plan import Plan
 from totem_sim.errors import InputError
+from totem_sim.files import StrPath, user_path
+from totem_sim.findings.designs import swept_range
+from totem_sim.findings.evidence import About, Finding, Unfinished, obstacle
 from totem_sim.game.values import as_text
-from totem_sim.measures.catalogue import MEASURES, read_measures
-from totem_sim.measures.measure import Measure
-from totem_sim.measures.sheet import Design, Sheet
+from totem_sim.measures.catalogue import read_measures
+from totem_sim.measures.counting import Counts
+from totem_sim.measures.scorecard import Column, Design, Scorecard
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.runner.tally import GROUPINGS
-from totem_sim.stats.estimate import Estimate, reason_of, sign
-from totem_sim.stats.rates import difference
+from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_value, shown_value
+from totem_sim.stats.estimate import Estimate
 
-MAX_POINTS = 1000
 # Every point has these, which cost no more games.
 FREE = ("turns", "p95", "unfinished", "first_player", "player1", *(f"{by}_gap" for by in GROUPINGS))
-_MOST_WARNINGS = 5  # each point's result has its own
+
+Settings = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Point:
     """One combination of settings, its result, and its named measures."""
 
-    settings: dict[str, Any]
+    settings: Settings
     result: Simulation
     measures: dict[str, Estimate]
 
-    def figures(self) -> dict[str, Any]:
-        return {
-            "settings": self.settings,
-            "result": self.result.nested(),
-            "measures": self.measures,
-        }
+    @classmethod
+    def of(cls, settings: Settings, column: Column) -> "Point | None":
+        return cls(settings, run, column.values()) if (run := run_of(column)) else None
+
+    def json_keys(self) -> dict[str, Any]:
+        return vars(self) | {"result": self.result.nested()}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Sweep(Result):
     """A result for each combination, and the reason for each that was skipped."""
 
-    axes: Axes
-    keys: list[str]  # the measures asked for
-    points: list[Point]
-    skipped: list[tuple[dict[str, Any], str]]
+    card: Scorecard
+    axes: Mapping[str, list[Any]]
+    keys: Sequence[str]  # the measures asked for
+    combinations: Sequence[tuple[Settings, Column]]
 
     @property
     def measure(self) -> str:
         return self.keys[0]
 
+    @cached_property
+    def points(self) -> list[Point]:
+        return list(filter(None, itertools.starmap(Point.of, self.combinations)))
+
+    @property
+    def skipped(self) -> list[tuple[Settings, str]]:
+        return [(settings, c.unplayable) for settings, c in self.combinations if c.unplayable]
+
     def left_out(self) -> tuple[int, int]:
         """Of the point at which most games finished. Each point warns of its own."""
-        runs = [point.result for point in self.points]
-        return max(runs, key=lambda run: run.tally.finished).left_out()
+        return max((p.result for p in self.points), key=lambda run: run.tally.finished).left_out()
+
+    def caveats(self) -> list[Finding]:
+        notes = list(self.notes)
+        for point in self.points:
+            doubts = filter(None, [point.result.doubt, *point.result.caveats()])
+            notes += [About(doubt, design=changes_text(point.settings)) for doubt in doubts]
+        return first_few(notes)
 
     def setups(self) -> list[Setup]:
         return [point.result.setup for point in self.points]
 
     def played_by(self) -> str:
-        return "the line-ups shown" if "players" in self.axes else super().played_by()
+        varies = any(key.startswith("player") for key in self.axes)
+        return "the line-ups shown" if varies else super().played_by()
 
     def rules_text(self) -> str:
         held = {k: v for k, v in self.setup.differences().items() if k not in self.axes}
         return f"{changes_text(held) or 'standard rules'}, apart from what varies"
 
-    def sentences(self) -> list[str]:
-        return [self._range(MEASURES[key]) for key in self.keys]
+    def conclude(self) -> Sequence[Finding]:
+        """A rate is only ever compared within one number of players."""
+        stalling: list[Finding] = [
+            About(blocked, design=column.name)
+            for column in self.card.columns
+            if isinstance(blocked := obstacle(column), Unfinished)
+        ]
+        counts = [n for n, points in self.card.by_count.items() if any(c.games for c in points)]
+        ranges = [swept_range(self.card, count, key) for key in self.keys for count in counts]
+        return [*first_few(stalling), *(r for r in ranges if not isinstance(r, Unfinished))]
 
     def rows(self) -> list[dict[str, Any]]:
         played = [
@@ -91,97 +111,96 @@ class Sweep(Result):
         ]
         return played + [tidy_row(settings, {"skipped": why}, {}) for settings, why in self.skipped]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "measure": self.measure,
-            "points": [point.figures() for point in self.points],
+            "points": [point.json_keys() for point in self.points],
             "skipped": [{"settings": settings, "reason": why} for settings, why in self.skipped],
         }
 
-    def _range(self, measure: Measure) -> str:
-        found = [(p.measures[measure.key], p.settings) for p in self.points if not p.result.doubt]
-        ranked = sorted((f for f in found if f[0].value is not None), key=lambda f: f[0].value or 0)
-        subject, reasons = f"The {measure.title}", {reason_of(estimate) for estimate, _ in found}
-        if not ranked and all(reasons):
-            return f"{subject} is not applicable: {min(reasons)}."
-        if not ranked:
-            return f"{subject}: {wording.too_few(10 * self.left_out()[1]).lower()}"
-        (low, _), (high, _) = ends = ranked[0], ranked[-1]
-        a, b = (f"{wording.figure(e, measure.suffix)} with {changes_text(at)}" for e, at in ends)
-        if all(reasons) and low.value == high.value:
-            return f"{subject} is {wording.figure(low, measure.suffix)}, as {reason_of(low)}."
-        if len(ranked) == 1:
-            return f"{subject} is {a}."
-        # The two ends were picked from many points, so their difference must allow for every pair.
-        if not sign(difference(low, high, tests=math.comb(len(ranked), 2))):
-            return f"{subject} shows no clear difference: chance can explain {a} and {b}."
-        return f"{subject} runs from {a} to {b}."
-
 
 def sweep(
-    vary: Vary,
+    vary: Vary = (),
     *,
-    measure: str | Sequence[str] = "turns",
-    for_players: Counts = None,
-    seconds_per_turn: float = defaults.SECONDS_PER_TURN,
+    measure: str | Sequence[str] = (),
+    for_players: PlayerCounts = None,
+    seconds_per_turn: float | None = None,
+    out: StrPath | None = None,
+    resume: bool = False,
+    stored: StrPath | None = None,
     **options: Unpack[Options],
 ) -> Sweep:
     """Play every combination of the values in `vary`; `games` is for each.
 
     `vary` is {"hand_size": [2, 3, 4]}, or texts as `--vary` takes them. `measure` takes one name
-    or several.
+    or several. `out`, `resume` and `stored` are as in `compare`.
     """
-    tables, effort = read_tables(options, for_players), read_effort(options, "sweep", for_players)
-    keys = [known.key for known in read_measures(measure or "turns", seconds_per_turn)]
-    measures, axes = read_measures([*FREE, *keys], seconds_per_turn), read_axes(tables, vary)
-    check_line_up_stays(axes, for_players)
-    if MARKS in axes:
-        raise InputError("only tune can vary marks; sweep can vary board")
-    shown = axes if for_players is None else {"players": list(tables)} | axes
-    if (size := count_points(shown)) > MAX_POINTS:
-        raise InputError(f"that is {size:,} combinations; the limit is {MAX_POINTS:,}")
-    points: list[Point] = []
-    skipped: list[tuple[dict[str, Any], str]] = []
+    from totem_sim.analysis.studies import folder
 
-    def result() -> Sweep:
-        warnings = tuple(
-            f"With {changes_text(point.settings)}: {warning}"
-            for point in points
-            for warning in filter(None, (point.result.doubt, *point.result.warnings))
-        )[:_MOST_WARNINGS]
-        setup = first_setup(tables.values())
-        return Sweep(
-            setup=setup, axes=shown, keys=keys, points=points, skipped=skipped, warnings=warnings
-        )
+    def plan_of(start: Plan | None) -> Plan:
+        baseline = Baseline.read(options, for_players, start.baseline if start else None)
+        start = start or Plan("sweep", baseline, (), Effort(0))
+        plan = continued(start, "sweep", baseline, options, measure, seconds_per_turn)
+        axes = read_axes(baseline.largest, vary) if len(vary) or not start.axes else {}
+        baseline.check_line_up_stays(axes or start.axes)
+        if MARKS in axes:
+            raise InputError("only tune can vary marks; sweep can vary board")
+        if (size := count_points(axes or start.axes) * len(baseline.counts)) > MAX_VARIANTS:
+            raise InputError(f"that is {size:,} combinations; the limit is {MAX_VARIANTS:,}")
+        if not axes:
+            return plan
+        shown = {key: [rounded(shown_value(key, v)) for v in given] for key, given in axes.items()}
+        read = {key: [read_value(key, value) for value in given] for key, given in axes.items()}
+        names = map(changes_text, _combinations(shown))
+        return replace(plan, axes=shown, variants=tuple(map(Variant, names, _combinations(read))))
 
-    with open_pool(options) as pool, kept(pool, lambda: result() if points else None):
-        for count, *combination in itertools.product(tables, *axes.values()):
-            changes = dict(zip(axes, combination, strict=True))
-            settings = changes if for_players is None else {"players": count} | changes
-            try:
-                with pool.stage(changes_text(settings), count / sum(tables) * len(tables) / size):
-                    points.append(
-                        _point(pool, settings, changed(tables[count], changes), measures, effort)
-                    )
-            except InputError as error:
-                skipped.append((settings, str(error)))
-        if not points:
-            settings, why = skipped[0]
-            raise InputError(f"no combination can be played; {changes_text(settings)}: {why}")
-        return finished(result(), pool)
+    if not len(vary) and stored and folder.is_just_read(stored, options, out):
+        return folder.load_study(user_path(stored), {"sweep": run_sweep}, plan_of)
+    start = None if stored is None else folder.stored_start(stored)
+    return folder.run_study(plan_of, run_sweep, options, out, resume, start)
 
 
-def _point(
-    pool: Pool, settings: dict[str, Any], design: Design, measures: list[Measure], effort: Effort
-) -> Point:
-    setup, sheet = first_setup([design]), Sheet([design], measures)
-    warnings, tally = fill(pool, {1: sheet}, effort), sheet.tally(0)
-    assert tally
-    return Point(settings, Simulation(setup=setup, tally=tally, warnings=warnings), sheet.values(0))
+def run_sweep(pool: Pool | None, plan: Plan, counts: Counts) -> Sweep:
+    """Play what `counts` lack. Without a pool, the result is of what they hold."""
+    baseline, keys = plan.baseline, plan.measures or ("turns",)
+    points = [(v.name, baseline.designs(v.changes)) for v in plan.variants]
+    by_count: dict[int, list[tuple[str, Design]]] = {}
+    places: list[tuple[Settings, int, str]] = []
+    for count in baseline.counts:
+        for settings, (name, designs) in zip(_combinations(plan.axes), points, strict=True):
+            design = designs[count]
+            players = count if isinstance(design, str) else len(design.players)
+            by_count.setdefault(players, []).append((name, design))
+            places.append(
+                (({"players": count} if baseline.for_players else {}) | settings, players, name)
+            )
+    for named in by_count.values():  # the first that can be played is paired with the others
+        named.sort(key=lambda pair: isinstance(pair[1], str))
+    card = Scorecard(by_count, read_measures([*FREE, *keys], plan.seconds_per_turn), counts)
+    by_name: dict[tuple[int, str], list[Column]] = {}
+    for count, listed in card.by_count.items():
+        for column in listed:
+            by_name.setdefault((count, column.name), []).append(column)
+    result = Sweep(
+        setup=baseline.smallest,
+        card=card,
+        axes=({"players": list(baseline.counts)} if baseline.for_players else {}) | dict(plan.axes),
+        keys=keys,
+        combinations=[(settings, by_name[count, name].pop(0)) for settings, count, name in places],
+    )
+    if pool:
+        with on_interrupt(pool, lambda: result if any(c.games for c in card.columns) else None):
+            play_scorecard(pool, card, plan.effort)
+    if not result.points:
+        settings, why = result.skipped[0]
+        raise InputError(f"no combination can be played; {changes_text(settings)}: {why}")
+    is_partial = not all(map(card.is_complete, card.by_count))
+    notes = () if is_partial else plan.effort.shortfall(win_rates(card.columns))
+    return replace(result, notes=notes, partial=is_partial)
 
 
 def tidy_row(
-    settings: dict[str, Any], more: dict[str, Any], measures: dict[str, Estimate]
+    settings: Settings, more: dict[str, Any], measures: Mapping[str, Estimate]
 ) -> dict[str, Any]:
     """One row of a table: settings, some more cells, and three columns for each measure."""
     row = {k: v if isinstance(v, int | float) else as_text(v) for k, v in settings.items()} | more
@@ -189,3 +208,7 @@ def tidy_row(
         # player1 is both a key that can vary and a measure.
         row |= columns(name if name not in row else f"{name}_wins", estimate)
     return row
+
+
+def _combinations(axes: Mapping[str, list[Any]]) -> Iterator[Settings]:
+    return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))

@@ -8,16 +8,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool, sample
-from totem_sim.analysis.common.result import Result, columns, finished
+from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import Caveat, Finding, Note
+from totem_sim.findings.play import Duel, Ladder, duel
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
 from totem_sim.runner.task import Side, Task
-from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign
+from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
 
@@ -64,10 +66,12 @@ class Tournament(Result):
         ]
 
     def rate(self, a: int, b: int) -> Estimate:
-        found = next(rate for x, y, _, rate in self.pairs() if {x, y} == {a, b})
-        if found.value is not None and self.setup.players[a].plays_like(self.setup.players[b]):
+        rate_of_pair = next(rate for x, y, _, rate in self.pairs() if {x, y} == {a, b})
+        if rate_of_pair.value is not None and self.setup.players[a].plays_like(
+            self.setup.players[b]
+        ):
             return exactly(0.5, "they are the same player, on the same deals from both sides")
-        return found if a < b else scaled(found, -1, 1)
+        return rate_of_pair if a < b else scaled(rate_of_pair, -1, 1)
 
     @cached_property
     def ladder(self) -> list[tuple[int, Estimate, str | None]]:
@@ -86,21 +90,16 @@ class Tournament(Result):
         ]
         return sorted(ladder, key=lambda entry: -round(entry[1].value or 0, 6))
 
-    def sentences(self) -> list[str]:
-        order, labels, said = [place for place, _, _ in self.ladder], self.setup.labels, []
-        for a, b in itertools.pairwise(order):
-            rate = self.rate(a, b)
-            done = next(done for x, y, done, _ in self.pairs() if {x, y} == {a, b})
-            if done < self.fewest():
-                few = "too few games" if done else "no game"
-                said.append(f"{few} between {labels[a]} and {labels[b]} finished")
-            elif reason_of(rate):
-                said.append(f"{labels[a]} is the same player as {labels[b]}")
-            elif sign(rate, 0.5):
-                said.append(f"{labels[a]} beats {labels[b]} in {wording.percent(rate)} of games")
-            else:
-                said.append(f"there is no clear difference between {labels[a]} and {labels[b]}")
-        return [f"From the top of the ladder: {'; '.join(said)}."]
+    def duel(self, a: int, b: int) -> Duel:
+        """Between two places in the line-up."""
+        a, b = (a, b) if (self.rate(b, a).value or 0) <= 0.5 else (b, a)
+        games = next(games for x, y, games, _ in self.pairs() if {x, y} == {a, b})
+        labels = self.setup.labels
+        return duel(labels[a], labels[b], self.rate(a, b), games, len(self.scores.moments))
+
+    def conclude(self) -> Sequence[Finding]:
+        steps = itertools.pairwise(place for place, _, _ in self.ladder)
+        return [Ladder(tuple(itertools.starmap(self.duel, steps)))]
 
     def rows(self) -> list[dict[str, Any]]:
         labels = self.setup.labels
@@ -109,7 +108,7 @@ class Tournament(Result):
             for a, b, games, rate in self.pairs()
         ]
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         labels = self.setup.labels
         return {
             "pairs": [
@@ -139,7 +138,7 @@ def tournament(**options: Unpack[Options]) -> Tournament:
     if setup.first.startswith("player"):
         raise InputError(f"first={setup.first} has no meaning in a tournament, where sides swap")
     with open_pool(options) as pool:
-        return finished(run_tournament(pool, setup, effort), pool)
+        return timed(run_tournament(pool, setup, effort), pool)
 
 
 def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
@@ -152,13 +151,9 @@ def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
     result = sample(
         pool, Task(sides, _count), deals, Scores.rates, lambda s: Tournament(setup=setup, scores=s)
     )
-    warnings = result.warnings
     if any(bound for _, _, bound in result.ladder):
-        warnings += (
-            "A player who never lost or never won has only a bound for a rating, which shifts "
-            "the others too: read the differences between them.",
-        )
-    return replace(result, warnings=warnings)
+        return replace(result, notes=(*result.notes, Note(Caveat.RATING_IS_A_BOUND)))
+    return result
 
 
 def _count(matches: Sequence[Match], games: range) -> Scores:

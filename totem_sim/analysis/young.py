@@ -1,174 +1,94 @@
 """What does the young players' variant change? It is a comparison with measures of its own."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults, wording
-from totem_sim.analysis.common.options import Effort, Options, fill, open_pool, read_setup
-from totem_sim.analysis.common.result import columns, finished, kept
-from totem_sim.analysis.common.scorecard import Column
-from totem_sim.analysis.compare import Comparison, as_fraction, card_of, compared, sheet_of
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import (
+    Effort,
+    Options,
+    open_pool,
+    play_scorecard,
+    read_setup,
+    win_rates,
+)
+from totem_sim.analysis.common.result import on_interrupt, timed
+from totem_sim.analysis.compare import Comparison, as_fraction, has_games, scorecard_of
+from totem_sim.findings.designs import caveats, direction
+from totem_sim.findings.evidence import About, Finding, Unplayable, obstacle
+from totem_sim.findings.goals import GAMES_FINISH, fair_seats
+from totem_sim.findings.play import YoungEffect, YoungLength
+from totem_sim.findings.seats import who_wins
 from totem_sim.measures.catalogue import MEASURES, among, read_measures
+from totem_sim.measures.counting import Counts
 from totem_sim.measures.measure import Measure, Source
-from totem_sim.measures.sheet import Design, Sheet, fitted
+from totem_sim.measures.scorecard import BASELINE, Column, Design, Scorecard, first_setup, fitted
 from totem_sim.players.registry import Player, read_player, weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import quantile
-from totem_sim.stats.estimate import Estimate, reason_of, sign
 
-COUNTS = (2, 3, 4)
-_NAMES = ["young"]
-_WITH_DIFFERENCE = ("turns", "minutes", "first_player", "weaker_wins", "child_wins")  # in by_count
-
-
-def _measures(seconds: float, weaker: str | Player) -> list[Measure]:
-    turns, p95, minutes, no_move, *seats = read_measures(
-        "turns,p95,minutes,no_move,first_player,colour_gap,placement_gap", seconds
-    )
-    child = MEASURES["child_rate"]
-    return [
-        turns,
-        replace(
-            p95, key="median", title="median length", estimate=lambda t: quantile(t.lengths, 50)
-        ),
-        p95,
-        minutes,
-        no_move.cheaper(1 / 10),
-        *seats,
-        replace(
-            child,
-            key="weaker_wins",
-            title=f"win rate of one weaker player ({weaker})",
-            source=Source("seating a weaker player", partial(among, weaker), 1 / 2),
-        ),
-        replace(
-            child,
-            key="child_wins",
-            title="win rate of a child who alone plays young",
-            source=Source("seating a child", _child_alone, 1 / 2),
-        ),
-    ]
-
-
-def _child_alone(setup: Setup) -> Setup:
-    """The young rule, where it is in force, is left to one child."""
-    child = "child" if setup.rules.alternate else "child:young=true"
-    return among(child, setup.changed({"alternate": True}))
-
-
-@dataclass(frozen=True)
-class Change:
-    """One measure under both rules. Rates and gaps are fractions."""
-
-    standard: Estimate
-    young: Estimate
-    difference: Estimate
+YOUNG = "young"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Young(Comparison):
     """The young variant: `variants` is for the given line-up, and the scorecard for 2, 3 and 4."""
 
+    given_card: Scorecard
     weaker: str
 
-    @property
-    def measures(self) -> list[Measure]:
-        return _measures(self.seconds_per_turn, self.weaker)
-
-    @property
-    def by_count(self) -> dict[int, dict[str, Change]]:
-        def change(key: str, unit: str, old: Column, new: Column) -> Change:
-            paired = new.differences[key] if key in _WITH_DIFFERENCE else Estimate()
-            return Change(
-                *(as_fraction(e, unit) for e in (old.values[key], new.values[key], paired))
-            )
-
-        return {
-            count: {m.key: change(m.key, m.unit, old, new) for m in self.measures}
-            for count, (old, new) in self.cards.items()
-        }
-
     def left_out(self) -> tuple[int, int]:
-        runs = (self.baseline, self.variants[0].result)
-        return (runs[1] if runs[0].doubt and runs[1].tally.finished else runs[0]).left_out()
+        runs = [self.baseline, self.variants[0].result]
+        return max(runs, key=lambda run: run.tally.finished).left_out()
 
-    def sentences(self) -> list[str]:
-        variant, count = self.variants[0], len(self.setup.players)
-        for rules, run in (("standard rules", self.baseline), ("young rule", variant.result)):
-            if run.doubt:
-                return [wording.led_by(f"Under the {rules}", run.doubt)]
-        length = wording.change(variant.turns, " turns", "longer", "shorter")
-        said = [f"Under the young rule, a game is {length or 'not clearly longer or shorter'}."]
-        if not self.setup.equal_players:
-            rates = zip(
-                *(run.entries("player") for run in (variant.result, self.baseline)), strict=True
-            )
-            said += [
-                f"Player {n} ({new[0]}) wins {wording.percent(new[2])} instead of "
-                f"{wording.percent(old[2])}."
-                for n, (new, old) in enumerate(rates, 1)
-            ]
-        if count not in self.cards:
-            return said
-        pace, fair = f"At {self.seconds_per_turn:g} seconds a turn", f"{100 / count:.3g}%"
-        return [
-            *said,
-            *self._instead("minutes", f"{pace} it takes" if self.setup.equal_players else ""),
-            *self.placement_sentence(),
-            *self._instead("weaker_wins", f"Against {self.setup.labels[0]}, {self.weaker} wins"),
-            *self._instead(
-                "child_wins",
-                f"Where {fair} is even, a child who alone plays by the young rule wins",
-            ),
-            "For stronger help, see `totem-sim handicap`.",
+    def caveats(self) -> list[Finding]:
+        unplayable = [
+            About(Unplayable(c.unplayable), c.players)
+            for c in self.card.by_design[0]
+            if c.unplayable
         ]
+        return [*self.notes, *caveats(self.given_card, self.given_card.columns), *unplayable]
 
-    def placement_sentence(self) -> list[str]:
-        """None, or one."""
-        gaps = [c.values["placement_gap"] for c in self.cards.get(len(self.setup.players), [])]
-        if not gaps or any(gap.value is None for gap in gaps):
-            return []
-        before, after = (
-            wording.figure(gap, " points")
-            + (
-                f", as {reason_of(gap)}"
-                if reason_of(gap)
-                else ""
-                if sign(gap) > 0
-                else ", not clear"
-            )
-            for gap in gaps
-        )
-        return [
-            f"Under the standard rules, the best arrangement of the pieces beats the worst by "
-            f"{before}. With the variant, it does so by {after}."
+    def conclude(self) -> Sequence[Finding]:
+        standard, young = self.given_card.columns
+        for column in (standard, young):
+            if blocked := obstacle(column):
+                return [About(blocked, design=column.name)]
+        findings: list[Finding] = []
+        for column in (standard, young):
+            assert column.setup and column.tally
+            findings += [About(f, design=column.name) for f in who_wins(column.setup, column.tally)]
+        way = direction(self.given_card, young, "turns")
+        findings.append(YoungLength(young.players, young.change("turns"), way))
+        keys = ["minutes"] * self.setup.equal_players + [
+            "placement_gap",
+            "weaker_wins",
+            "child_wins",
         ]
+        return [*findings, *filter(None, (self.effect(key, young.players) for key in keys))]
 
-    def rows(self) -> list[dict[str, Any]]:
-        return [
-            {"players": count, "measure": name}
-            | columns("standard", change.standard)
-            | columns("young", change.young)
-            | columns("difference", change.difference)
-            for count, changes in self.by_count.items()
-            for name, change in changes.items()
-        ]
+    def effect(self, key: str, count: int) -> YoungEffect | None:
+        """One measure under both rules, between copies of the first player."""
+        for standard, young in [self.card.by_count[count]] if count in defaults.COUNTS else ():
+            ends = standard.value(key), young.value(key)
+            if standard.setup and not obstacle(young) and all(e.value is not None for e in ends):
+                players = standard.played_by(key) or standard.setup.labels
+                return YoungEffect(key, tuple(players), *ends)
+        return None
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         by_count = [
-            {"players": count} | {name: vars(change) for name, change in changes.items()}
-            for count, changes in self.by_count.items()
+            {"players": count} | {m.key: _both_rules(m, *columns) for m in self.measures}
+            for count, columns in self.card.by_count.items()
+            if columns[0].games
         ]
-        return super().figures() | {"weaker": self.weaker, "by_count": by_count}
+        return super().json_keys() | {"weaker": self.weaker, "by_count": by_count}
 
-    def _instead(self, key: str, lead: str) -> list[str]:
-        old, new = (column.values[key] for column in self.cards[len(self.setup.players)])
-        if not lead or old.value is None or new.value is None:
-            return []
-        unit = " minutes" if key == "minutes" else "%"
-        return [f"{lead} {wording.figure(new, unit)} instead of {wording.figure(old, unit)}."]
+    def _as_given(self) -> Scorecard:
+        return self.given_card
 
 
 def young(
@@ -185,45 +105,83 @@ def young(
     setup, effort = read_setup(options), Effort.read(options, defaults.GAMES["young"])
     entry = read_player(weaker).entry if weaker else None
     with open_pool(options) as pool:
-        return finished(run_young(pool, setup, effort, seconds_per_turn, entry), pool)
+        return timed(run_young(pool, setup, effort, {}, seconds_per_turn, entry), pool)
 
 
 def run_young(
     pool: Pool,
     setup: Setup,
     effort: Effort,
+    counts: Counts,
     seconds: float = defaults.SECONDS_PER_TURN,
     weaker: str | Player | None = None,
 ) -> Young:
     weaker, setup = weaker or weaker_than(setup.players[0]), setup.changed({"alternate": True})
-    measures, own = _measures(seconds, weaker), len(setup.players)
-    tables: dict[int, Design] = {n: fitted(setup, partial(Setup.table_of, count=n)) for n in COUNTS}
-    sheets = {n: _sheet(table, measures) for n, table in tables.items() if isinstance(table, Setup)}
-    left_out = [f"{n} players are left out: {why}." for n, why in tables.items() if n not in sheets]
-    is_table = isinstance(table := tables.get(own), Setup) and table.plays_like(setup)
-    main = sheets[own] if is_table else _sheet(setup, [])
-
-    def result(*warnings: str) -> Young | None:
-        found = compared({own: main}, _NAMES, [m.key for m in measures], seconds)
-        if not found:
-            return None
-        cards = {n: card_of(n, s, _NAMES, 1, found.margin) for n, s in sheets.items() if s.games}
-        shared = {field.name: getattr(found, field.name) for field in fields(found)}
-        shared |= {"cards": cards, "warnings": (*warnings, *found.warnings, *left_out)}
-        return Young(**shared, weaker=str(weaker))
-
-    others = {n: sheet for n, sheet in sheets.items() if sheet is not main}
-    with kept(pool, result):
-        with pool.stage(
-            wording.counted(own, "player"), (own if is_table else 1) / (own + sum(others))
-        ):
-            warnings = fill(pool, {own: main}, effort)
+    measures = _measures(seconds, weaker)
+    tables = {
+        n: _under_both_rules(fitted(setup, partial(Setup.table_of, count=n)))
+        for n in defaults.COUNTS
+    }
+    card = scorecard_of(tables, [*measures, MEASURES["order_gap"]], counts)
+    given = scorecard_of({len(setup.players): _under_both_rules(setup)}, [], counts)
+    result = Young(
+        setup=setup,
+        card=card,
+        given_card=given,
+        keys=[measure.key for measure in measures],
+        goals=[*fair_seats(defaults.MARGIN, "colour_gap"), GAMES_FINISH],
+        seconds_per_turn=float(seconds),
+        weaker=str(weaker),
+    )
+    with on_interrupt(pool, lambda: result if has_games(given) else None):
+        if effort.precision:  # it becomes a number of games
+            with pool.stage("", 0.1):
+                play_scorecard(pool, given, effort)
+        games = Effort(given.columns[0].games if effort.precision else effort.games)
         with pool.stage("", 1):
-            fill(pool, others, Effort(main.games))  # a precision has now become a number of games
-    found = result(*warnings)
-    assert found
-    return found
+            play_scorecard(pool, card, games)
+        play_scorecard(pool, given, games)  # between equal players, nothing is left to play
+    for column in given.columns:
+        first_setup([column.setup or column.unplayable])
+    return replace(result, notes=effort.shortfall(win_rates(given.columns)))
 
 
-def _sheet(setup: Setup, measures: list[Measure]) -> Sheet:
-    return sheet_of([setup, setup.changed({"alternate": False})], measures)
+def _under_both_rules(design: Design) -> list[tuple[str, Design]]:
+    return [(BASELINE, design), (YOUNG, fitted(design, lambda s: s.changed({"alternate": False})))]
+
+
+def _both_rules(measure: Measure, standard: Column, young: Column) -> dict[str, Any]:
+    estimates = standard.value(measure.key), young.value(measure.key), young.change(measure.key)
+    fractions = (as_fraction(estimate, measure) for estimate in estimates)
+    return dict(zip(("standard", "young", "difference"), fractions, strict=True))
+
+
+def _measures(seconds: float, weaker: str | Player) -> list[Measure]:
+    turns, p95, minutes, no_move, *seats = read_measures(
+        "turns,p95,minutes,no_move,first_player,colour_gap,placement_gap", seconds
+    )
+    median = replace(
+        p95,
+        key="median",
+        title="median length",
+        estimate=lambda tally, alpha: quantile(tally.lengths, 50, alpha),
+    )
+    weaker_wins = replace(
+        MEASURES["child_rate"],
+        key="weaker_wins",
+        title=f"win rate of one weaker player ({weaker})",
+        source=Source("a weaker player", partial(among, weaker), 1 / 2),
+    )
+    child_wins = replace(
+        MEASURES["child_rate"],
+        key="child_wins",
+        title="win rate of a child who alone plays young",
+        source=Source("a young child", _child_alone, 1 / 2),
+    )
+    return [turns, median, p95, minutes, no_move.cheaper(1 / 10), *seats, weaker_wins, child_wins]
+
+
+def _child_alone(setup: Setup) -> list[Setup]:
+    """The young rule, where it is in force, is left to one child."""
+    child = "child" if setup.rules.alternate else "child:young=true"
+    return among(child, setup.changed({"alternate": True}))

@@ -27,7 +27,7 @@ _PURPOSES = {
     "Improve the game": ("compare", "sweep", "tune", "handicap"),
     "Relate it to the real game": ("robustness", "calibrate"),
     "Learn to play it well": ("advise", "replay", "habits", "par", "tournament"),
-    "Batch runs": ("simulate",),
+    "Batch runs": ("simulate", "check"),
 }
 
 

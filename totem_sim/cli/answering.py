@@ -67,6 +67,7 @@ def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bo
     from totem_sim.present.export import plot_kind
 
     as_json, csv, plot = (options.pop(key, None) for key in ("as_json", "csv", "plot"))
+    details = options.pop("details", False)
     check_writable(csv, plot, STDOUT if as_json else None)
     if plot:
         plot_kind(plot)
@@ -74,9 +75,11 @@ def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bo
         with working() as progress:
             result = analysis(**given(options | {"progress": progress if plays else None}))
     except Interrupted as interrupted:
-        _deliver(interrupted.result, as_json, None, None)  # earlier, whole files are worth more
+        _deliver(
+            interrupted.result, as_json, details, None, None
+        )  # earlier, whole files are worth more
         raise
-    _deliver(result, as_json, csv, plot)
+    _deliver(result, as_json, details, csv, plot)
     return result
 
 
@@ -84,7 +87,9 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2, allow_nan=False))
 
 
-def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | None) -> None:
+def _deliver(
+    result: "Result", as_json: bool, details: bool, csv: Path | None, plot: Path | None
+) -> None:
     from totem_sim.present import export
 
     # Files come first, so that a reader who stops early, such as `head`, cannot cost them.
@@ -100,4 +105,4 @@ def _deliver(result: "Result", as_json: bool, csv: Path | None, plot: Path | Non
         else:
             from totem_sim.present.terminal import console, printing
 
-            printing.print_result(console.output(), result)
+            printing.print_result(console.output(), result, details)

@@ -1,4 +1,4 @@
-"""Commands for changing the game and presenting it: compare, sweep, tune, handicap and report."""
+"""Commands for changing the game and presenting it: compare, tune and the like."""
 
 from pathlib import Path
 from typing import Any
@@ -36,17 +36,33 @@ def measure(default: str) -> options.Decorator:
     return click.option("--measure", metavar="NAME", multiple=True, help=said)
 
 
+def with_tables(chosen: dict[str, Any]) -> dict[str, Any]:
+    """The options, with the tables of --variants among the other variants."""
+    from totem_sim.runner.variant_table import TableFile
+
+    tables = map(TableFile, chosen.pop("variant_tables"))
+    return chosen | {"variants": (*tables, *chosen["variants"])}
+
+
 @click.command()
 @options.variant
+@options.variant_table
 @measure("length, the seats' gaps, ties and skill")
+@options.goals("order_gap and seating_gap within --margin")
 @for_players
 @seconds_per_turn
 @margin
 @options.playing("compare")
+@options.stored_study
+@options.details
 def compare(**chosen: Any) -> None:
-    """Which variant is better? A scorecard, on paired games."""
-    if not (chosen["variants"] or chosen["measure"] or chosen["for_players"]):
-        raise InputError("compare needs a --variant, such as --variant young")
+    """Which variant is better? A scorecard and a ranking, on paired games."""
+    chosen = with_tables(chosen)
+    asked = ("variants", "measure", "goals", "for_players", "resume", "stored")
+    if not any(chosen[key] for key in asked):
+        raise InputError(
+            "compare needs a --variant, such as --variant young, or --variants FILE.csv"
+        )
     answer(totem_sim.compare, chosen)
 
 
@@ -56,21 +72,39 @@ def compare(**chosen: Any) -> None:
 @for_players
 @seconds_per_turn
 @options.playing("sweep")
+@options.stored_study
+@options.details
 def sweep(**chosen: Any) -> None:
     """Play every combination of some settings, --games each."""
     answer(totem_sim.sweep, chosen)
 
 
 @click.command()
-@options.vary
+@options.goals("order_gap<=1, seating_gap<=1")
 @click.option(
-    "--goal",
-    "goals",
-    metavar="GOAL",
-    multiple=True,
-    help="Such as 'order_gap<=1' or minutes=10..15, on any of `show measures`; repeatable.  "
-    "[default: order_gap and colour_gap within 0.5]",
+    "--for-players",
+    metavar="2,3,4",
+    help="Check each of these counts.  [default: 2,3,4, or the line-up if its players differ]",
 )
+@seconds_per_turn
+@options.players()
+@options.table
+@click.option(
+    "--games", metavar="N", help=f"The most at each count.  [default: {defaults.DECISION_CAP:,}]"
+)
+@options.together(options.workers, options.as_json, options.csv)
+def check(**chosen: Any) -> None:
+    """Does the design meet its goals? A gate for a project's CI.
+
+    The exit status is 0 if it does, 3 if it misses one, and 4 if these games cannot decide.
+    """
+    status = answer(totem_sim.check, chosen).status
+    raise click.exceptions.Exit({"met": 0, "missed": 3, "undecided": 4}[status])
+
+
+@click.command()
+@options.vary
+@options.goals("order_gap and colour_gap within 0.5")
 @click.option(
     "--trials", metavar="N", help=f"The most candidates to try.  [default: {defaults.TRIALS}]"
 )
@@ -89,6 +123,7 @@ def sweep(**chosen: Any) -> None:
 @for_players
 @seconds_per_turn
 @options.playing("tune", has_figure=False)
+@options.details
 def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     """Find the smallest change of rules that meets your goals.
 
@@ -100,7 +135,7 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     check_writable(out_board, holds="board")
 
     def tuned(**passed: Any) -> "totem_sim.Tuning":
-        result = totem_sim.tune(**passed)
+        result = totem_sim.tune(passed.pop("vary", ()), **passed)
         files = {}
         if out or list(result.best.settings) != ["marks"]:
             files["rules"] = out or unused_path(Path("tuned-rules.toml")), result.rules_toml()
@@ -148,6 +183,7 @@ def handicap(out: Path | None, **chosen: Any) -> None:
     help="Under a minute on two cores, under five, or as long as it needs.",
 )
 @options.variant
+@options.variant_table
 @options.players()
 @options.table
 @options.amount("by --effort")
@@ -158,14 +194,14 @@ def report(out: Path, as_json: bool, **chosen: Any) -> None:
     from totem_sim.present.terminal.console import output, say
 
     with working() as progress:
-        answers = totem_sim.write_report(out, **given(chosen | {"progress": progress}))
+        answers = totem_sim.write_report(out, **given(with_tables(chosen) | {"progress": progress}))
     if as_json:
         click.echo((out / "report.json").read_text(encoding="utf-8"), nl=False)
         return
     console = output()
-    for question, said in answers.items():
+    for question, text in answers.items():
         say(console, question, "bold")
-        say(console, said)
+        say(console, text)
         console.print()
     say(console, f"The report is {out / 'index.html'}.")
 
@@ -181,4 +217,4 @@ def measures() -> None:
 
 
 show.add_command(measures)
-COMMANDS = (compare, sweep, tune, handicap, report)
+COMMANDS = (compare, sweep, check, tune, handicap, report)

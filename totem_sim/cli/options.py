@@ -78,13 +78,48 @@ variant = click.option(
     multiple=True,
     help="A rules name, a rules file or 'key=value key=value', on top of the baseline; repeatable.",
 )
+variant_table = click.option(
+    "--variants",
+    "variant_tables",
+    type=FILE,
+    metavar="FILE.csv",
+    multiple=True,
+    help="A spreadsheet of variants, one a row, with the columns name, note and keys of --set.",
+)
+details = click.option("--details", is_flag=True, help="Print every table.")
+stored_study = together(
+    click.option("--out", type=FILE, metavar="DIR", help="Store the study in this folder."),
+    click.option(
+        "--resume",
+        is_flag=True,
+        default=None,
+        help="Continue or add to the study in --out. Options left out are the stored ones.",
+    ),
+    click.option(
+        "--from",
+        "stored",
+        type=FILE,
+        metavar="DIR",
+        help="Show a stored study; or take the baseline from a stored run, study or report.",
+    ),
+)
 vary = click.option(
     "--vary",
     metavar="KEY=VALUES",
     multiple=True,
-    required=True,
     help="A,B,C or LOW..HIGH[:STEP], with / between values that are lists; repeatable.",
 )
+
+
+def goals(default: str) -> Decorator:
+    return click.option(
+        "--goal",
+        "goals",
+        metavar="GOAL",
+        multiple=True,
+        help="Such as order_gap<=1 (in quotes), minutes=10..15 or minutes@2=6..9, on any of "
+        f"`show measures`; repeatable.  [default: {default}]",
+    )
 
 
 def amount(default: str) -> Decorator:

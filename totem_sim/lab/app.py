@@ -14,7 +14,6 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import Base64Bytes
 from starlette.types import ASGIApp, Scope
 
-from totem_sim.analysis.common.counts import first_setup
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
 from totem_sim.lab import balance, forms, play, saving
@@ -23,6 +22,7 @@ from totem_sim.lab.guard import guarded
 from totem_sim.lab.project import Project
 from totem_sim.lab.runs import Run, Runs, Streamed, Work
 from totem_sim.lab.uploads import named_board, uploaded
+from totem_sim.measures.scorecard import first_setup
 from totem_sim.present import web
 
 _DRAWING = threading.Lock()  # matplotlib's settings are global

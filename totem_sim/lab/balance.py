@@ -5,23 +5,35 @@ from typing import Literal
 
 from pydantic import Field
 
-from totem_sim.analysis.common import defaults, scorecard, wording
-from totem_sim.analysis.common.counts import first_setup
-from totem_sim.analysis.common.options import Effort
-from totem_sim.analysis.common.scorecard import Column
-from totem_sim.analysis.compare import Comparison, headlines, run_comparison
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import Effort, play_scorecard
+from totem_sim.analysis.compare import scorecard_of, setups_in
 from totem_sim.analysis.flow import run_flow
 from totem_sim.analysis.par import named
 from totem_sim.analysis.placement import run_placement
+from totem_sim.findings import designs
+from totem_sim.findings.evidence import obstacle
+from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import square_name
 from totem_sim.lab import downloads
 from totem_sim.lab.design import COUNTS, Design, Json, Message, Text
 from totem_sim.lab.runs import Run
-from totem_sim.measures.catalogue import HEADLINES, MEASURES
-from totem_sim.measures.measure import Measure
-from totem_sim.present.tables.cells import NOTHING, cell
-from totem_sim.stats.estimate import Estimate, reason_of, scaled, sign
+from totem_sim.measures.catalogue import (
+    HEADLINES,
+    MEASURES,
+    PLAYER_RATES,
+    default_measures,
+    read_measures,
+)
+from totem_sim.measures.counting import Counts
+from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
+from totem_sim.present.tables.cells import cell
+from totem_sim.present.tables.designs import figure_of
+from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.wording import sentence
+from totem_sim.wording.numbers import figure, percent
+from totem_sim.wording.seats import table_words
 
 LOOKS = (100, 600, 3_000, 20_000, defaults.GAMES_A_COUNT)  # games at each player count
 _FIRST_WORTH_SHOWING = 3_000  # where games are quick
@@ -43,16 +55,23 @@ class Surveying(Message):
 
 
 def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
-    sides = [side.tables() for side in (asked.baseline, asked.design) if side]
-    for tables in sides:
-        first_setup(tables.values())
-    designs = {count: [tables[count] for tables in sides] for count in COUNTS}
-    rates = [key for key in headlines(designs) if key not in HEADLINES]  # of unequal players
-    names = ["this design"] if asked.baseline else []
+    sides = {BASELINE: asked.baseline, "this design": asked.design}
+    tables = {name: side.tables() for name, side in sides.items() if side}
+    for by_count in tables.values():
+        first_setup(by_count.values())
+    pairs = {n: [(name, by_count[n]) for name, by_count in tables.items()] for n in COUNTS}
+    extra = [key for key in default_measures(setups_in(pairs)) if key not in HEADLINES]
+    # With unequal players, who wins comes first.
+    keys = sorted(dict.fromkeys(asked.measures + extra), key=lambda key: key not in PLAYER_RATES)
+    measures = read_measures(keys, defaults.SECONDS_PER_TURN)
+    counts: Counts = {}
 
     def look(games: int) -> Json:
-        result = run_comparison(run, designs, names, Effort(games), asked.measures + rates)
-        return _scorecard(result, games)
+        card = scorecard_of(pairs, [*measures, MEASURES["seating_gap"]], counts)
+        play_scorecard(run, card, Effort(games))
+        for design in card.by_design:
+            first_setup(column.setup or column.unplayable for column in design)
+        return _scorecard(card, [measure.key for measure in measures], games)
 
     return _sharpening(run, look)
 
@@ -63,14 +82,14 @@ def maps(asked: Surveying, run: Run) -> Iterator[Json]:
     def arrangements(games: int) -> Json:
         result = run_placement(run, setup, Effort(2 * games), asked.colour, explains=False)
         ends = [{"title": title, **named(end.placed)} for title, end in result.ends().items()]
-        said = [result.said()[0], *result.warnings]
+        said = [result.sentences()[0], *result.warnings]
         return {"games": 2 * games, "said": said, "colour": result.colour, "ends": ends}
 
     def squares(games: int) -> Json:
         result = run_flow(run, setup, Effort(games))
         visits = {square_name(square): found for square, found in result.squares().items()}
         ranked = sorted(visits, key=lambda name: -(visits[name].value or 0))[:_BUSIEST]
-        listed = "; ".join(f"{name}, {wording.figure(visits[name])}" for name in ranked)
+        listed = "; ".join(f"{name}, {figure(visits[name])}" for name in ranked)
         said = [f"Moves that end on each square, in a game. Busiest: {listed}.", *result.warnings]
         return {"games": games, "said": said, "visits": {k: v.value for k, v in visits.items()}}
 
@@ -78,7 +97,7 @@ def maps(asked: Surveying, run: Run) -> Iterator[Json]:
 
 
 def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
-    """Each look starts afresh, so that one command repeats it. Slow games stop early."""
+    """One command repeats any look. Slow games stop early."""
     is_quick = False
     for games in LOOKS:
         if is_quick and games < _FIRST_WORTH_SHOWING:
@@ -94,61 +113,57 @@ def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
             return
 
 
-def _scorecard(result: Comparison, games: int) -> Json:
-    *pinned, columns = result.designs
-    measures = result.measures
-    setups = [column.run.setup for column in columns if column.run]
-    before = pinned[0] if pinned else [None] * len(columns)
+def _scorecard(card: Scorecard, keys: Sequence[str], games: int) -> Json:
+    *pinned, columns = card.by_design
+    changes = [designs.changes_of(card, columns, keys)] if pinned else []
     return {
         "games": games,
-        "verdict": scorecard.line(columns, columns, measures).removeprefix("Baseline: "),
-        "effects": scorecard.effects(pinned[0], columns, measures) if pinned else [],
-        "warnings": _warnings(columns)
-        + _warnings(pinned[0] if pinned else [], "In the baseline with"),
-        "columns": [_column(new, old) for new, old in zip(columns, before, strict=True)],
-        "rows": [_row(measure, columns, before) for measure in measures],
-        "commands": downloads.commands(setups, result.keys, games),
+        "verdict": " ".join(map(sentence, designs.standing(columns, defaults.MARGIN))),
+        "effects": list(map(sentence, changes)),
+        "warnings": list(map(sentence, designs.caveats(card, card.columns))),
+        "columns": list(map(_column, columns)),
+        "rows": [_row(card, key, columns) for key in keys],
+        "commands": downloads.commands([c.setup for c in columns if c.setup], keys, games),
     }
 
 
-def _warnings(columns: Sequence[Column], lead: str = "With") -> list[str]:
-    return [
-        wording.led_by(f"{lead} {column.players} players", warning)
-        for column in columns
-        if column.run
-        for warning in column.run.warnings
-    ]
+def _verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
+    """By kind of seat, and for unequal players by "player": what `compare` would say."""
+    parts = designs.standing([column], defaults.MARGIN) if column else []
+    return {
+        "player" if isinstance(part, WhoWins) else part.by: part
+        for part in parts
+        if isinstance(part, SeatSummary | WhoWins)
+    }
 
 
-def _column(column: Column, before: Column | None) -> Json:
-    found: Json = {"players": column.players, "unfit": column.unfit, "seats": None}
-    if column.run and column.is_judged:
-        found["seats"] = {
-            by: {
-                "verdict": column.verdict[by],
-                "was": before.verdict[by] if before and before.is_judged else None,
-                "rates": [
-                    {"name": name, "text": wording.percent(rate), **scaled(rate, 100).to_dict()}
-                    for name, _, rate in column.run.entries(by)
-                ],
-            }
-            for by in scorecard.SEATS
+def _column(column: Column) -> Json:
+    seats, before = {}, _verdicts(column.baseline)
+    for by, finding in _verdicts(column).items():
+        shown = finding if isinstance(finding, WhoWins) else finding.telling
+        seats[by] = {
+            "verdict": finding.verdict,
+            "was": before[by].verdict if by in before else None,
+            "table": "" if isinstance(shown, WhoWins) else table_words(shown),
+            "rates": [
+                {"name": seat.seat, "text": percent(seat.rate), **scaled(seat.rate, 100).to_dict()}
+                for seat in shown.rates
+            ],
         }
-    return found
+    return {"players": column.players, "unfit": column.unplayable, "seats": seats or None}
 
 
-def _row(measure: Measure, columns: Sequence[Column], before: Sequence[Column | None]) -> Json:
+def _row(card: Scorecard, key: str, columns: Sequence[Column]) -> Json:
     cells: list[Json] = []
-    for new, old in zip(columns, before, strict=True):
-        value, change = new.values[measure.key], new.differences[measure.key]
-        if new.run and new.run.doubt and measure.key != "unfinished":
-            value, change = Estimate(), Estimate()
-        cells.append({"text": cell(value), "reason": reason_of(value), "change": None})
-        if old and old.run and not old.run.doubt and cell(change) != NOTHING:
-            is_like = not measure.above_fair or old.skill_test == new.skill_test
-            cells[-1]["change"] = {
-                "text": cell(change, signed=True),
-                "way": sign(change),
-                "better": sign(change) * measure.better if is_like else 0,
+    for column in columns:
+        reason, change = reason_of(column.value(key)), None
+        is_comparable = column.baseline and not obstacle(column) and not obstacle(column.baseline)
+        if is_comparable and column.change(key).value is not None:
+            change = {
+                "text": cell(column.change(key), signed=True),
+                "way": designs.direction(card, column, key),
+                "better": designs.merit(card, column, key) or 0,
             }
-    return {"key": measure.key, "title": measure.title, "unit": measure.unit, "cells": cells}
+        cells.append({"text": figure_of(column, key), "reason": reason, "change": change})
+    measure = card.measures[key]
+    return {"key": key, "title": measure.title, "unit": measure.unit, "cells": cells}

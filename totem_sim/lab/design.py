@@ -28,8 +28,8 @@ from totem_sim.game.board import (
 )
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.rules import Rules
-from totem_sim.measures.sheet import Design as Table
-from totem_sim.measures.sheet import fitted
+from totem_sim.measures.scorecard import Design as Table
+from totem_sim.measures.scorecard import fitted
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER
 from totem_sim.runner.setup import Setup

@@ -18,9 +18,9 @@ from totem_sim.measures.catalogue import MEASURES
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
 from totem_sim.present.web.data import cards_data
-from totem_sim.present.words import changes_words, goal_words, rules_words
 from totem_sim.runner.setup import SEATS, Setup
 from totem_sim.shell import command_line
+from totem_sim.wording.names import changes_words, game_words, rules_words
 
 
 def about(project: Project, port: int) -> Json:
@@ -71,7 +71,7 @@ def reading(design: Design) -> Json:
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
         "unfit": {count: table for count, table in tables.items() if isinstance(table, str)},
         "colours": {n: t.layout.colours for n, t in tables.items() if isinstance(t, Setup)},
-        "goal": f"{goal_words(setup)} {rules_words(setup)}",
+        "goal": f"{game_words(setup)} {rules_words(setup)}",
         "handicaps": [handicap_words(player) for player in setup.players],
         "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
     }

@@ -6,7 +6,6 @@ What the page is sent is listed here field by field, and no hand is among it but
 from collections.abc import Iterator
 
 from totem_sim.analysis.advise import run_advice
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
 from totem_sim.game.layout import is_head_due
@@ -17,9 +16,10 @@ from totem_sim.lab.state import Dealt
 from totem_sim.measures.rollouts import Move
 from totem_sim.present.web.data import cards_data, move_data
 from totem_sim.present.web.viewer import viewer_data
-from totem_sim.present.words import card_title, goal_words, reworded, rules_words
 from totem_sim.runner.game import Game
 from totem_sim.runner.transcript import Scene
+from totem_sim.wording import numbers as wording
+from totem_sim.wording.names import card_title, game_words, reworded, rules_words
 
 MAX_ACTIONS = 1000
 _HINTS = 4
@@ -74,7 +74,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         }
     yield {
         "cards": cards_data(setup.rules),
-        "goal": f"{goal_words(setup)} {rules_words(setup)}",
+        "goal": f"{game_words(setup)} {rules_words(setup)}",
         "seats": seats,
         "scenes": scenes,
         "turns": list(_turns(record, scenes)),

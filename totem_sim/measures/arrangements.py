@@ -15,6 +15,7 @@ from totem_sim.engine import streams
 from totem_sim.game.layout import PLACED, Arrangement, Handicap
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
+from totem_sim.runner.seatings import seats_are_alike
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Side, Task
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
@@ -32,6 +33,7 @@ _ONE_GAME = (
     "under the young rule heads and feet are alike, and the pieces always lie on the same squares, "
     "so every arrangement is the same game"
 )
+_ALL_ALIKE = "every colour has the same arrangement, and each seat is the next one turned round"
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,14 @@ class Arrangements:
             essence = frozenset(heads + feet) if self.young else (heads, feet)
             alike.setdefault(essence, []).append((heads, feet))
         return list(alike.values())
+
+    @cached_property
+    def why_equal(self) -> str:
+        """Why every arrangement must win as often as the next, if so."""
+        if len(self) == 1:
+            return _ONE_GAME
+        is_mirrored = self.setup.rules.placement == "mirrored"
+        return _ALL_ALIKE if is_mirrored and seats_are_alike(self.setup) else ""
 
     def __len__(self) -> int:
         return len(self.listed) or SAMPLED
@@ -178,8 +188,8 @@ class Standing:
         return [(heads, feet)]
 
     def _figure(self, of: Callable[[Rates], Estimate]) -> Estimate:
-        if len(self.arrangements) == 1:
-            return exactly(0, _ONE_GAME)
+        if reason := self.arrangements.why_equal:
+            return exactly(0, reason)
         rates = self.counts.together()
         return of(rates) if rates and sum(self.counts.finished) >= self.fewest else Estimate()
 
@@ -237,7 +247,7 @@ def placement_gap(pool: Pool, setup: Setup, games: int) -> Estimate:
         return not_applicable(reason)
     contest = Contest(pool, Arrangements(setup, colour))
     # No games are spent where they could not change the answer.
-    if len(contest.standing.arrangements) > 1 and games >= contest.standing.fewest:
+    if not contest.standing.arrangements.why_equal and games >= contest.standing.fewest:
         contest.play_until(games)
     return contest.standing.best_minus_worst
 

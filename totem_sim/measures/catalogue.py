@@ -1,36 +1,32 @@
 """Every measure. An entry here is all that compare, sweep, tune and the report need."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.measure import Measure, Source
+from totem_sim.measures.measure import ARRANGEMENTS, Measure, Source
+from totem_sim.players.registry import weaker_than
+from totem_sim.runner.seatings import seatings
+from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
 
-if TYPE_CHECKING:
-    from totem_sim.runner.setup import Setup
 
-
-def among(newcomer: object, setup: Setup) -> Setup:
+def among(newcomer: object, setup: Setup) -> list[Setup]:
     """One other player, listed first, among copies of the first."""
-    return setup.table_of(len(setup.players)).changed({"player1": newcomer})
+    return [setup.table_of(len(setup.players)).changed({"player1": newcomer})]
 
 
-def _among_weaker(setup: Setup) -> Setup:
-    from totem_sim.players.registry import weaker_than  # this loads numba
-
+def _among_weaker(setup: Setup) -> list[Setup]:
     first, rivals = setup.players[0], len(setup.players) - 1
     line_up = [first, *[weaker_than(first)] * rivals]
     table = setup.table_of(1 + rivals).changed({"players": line_up})
     if table.equal_players:
         raise InputError(f"no player is clearly weaker than {first.label}")
-    return table
+    return [table]
 
 
 def _needs_rivals(setup: Setup) -> Estimate | None:
@@ -70,7 +66,7 @@ def _gap(by: str, name: str) -> Measure:
 _TURNS = Measure(
     "turns", "mean length", "turns", 2, "The mean length of the finished games.",
     lambda games: games.turns * games.finished,
-    estimate=lambda tally: mean_and_sd(tally.lengths)[0],
+    estimate=lambda tally, alpha: mean_and_sd(tally.lengths, alpha)[0],
 )  # fmt: skip
 
 MEASURES = {measure.key: measure for measure in [
@@ -81,7 +77,7 @@ MEASURES = {measure.key: measure for measure in [
     ),
     Measure(
         "p95", "95th percentile of length", "turns", 2, "95% of finished games end within this.",
-        estimate=lambda tally: quantile(tally.lengths, 95),
+        estimate=lambda tally, alpha: quantile(tally.lengths, 95, alpha),
     ),
     Measure(
         "unfinished", "share of unfinished games", "fraction", 0.01,
@@ -95,11 +91,16 @@ MEASURES = {measure.key: measure for measure in [
     *(_player(n + 1) for n in range(MAX_PLAYERS)),
     _gap("order", "turn order"),
     _gap("colour", "colour"),
+    replace(
+        _gap("colour", "colour"), key="seating_gap", title="gap by colour in the worst seating",
+        meaning="The largest colour_gap, over every choice of colours that a table may make.",
+        source=Source("seatings", lambda setup: [seating.setup for seating in seatings(setup)]),
+    ),
     _gap("player", "player"),
     Measure(
         "placement_gap", "weight of placement", "points", 2,
         "The first colour's win rate with its best arrangement, minus that with its worst.",
-        source=Source("playing the arrangements", by_arrangement=True), better=-1,
+        source=ARRANGEMENTS, better=-1,
     ),
     Measure(
         "ties", "share of games decided by lots", "%", 2,
@@ -110,14 +111,14 @@ MEASURES = {measure.key: measure for measure in [
         "skill", "reward for skill", "points", 2,
         "What one of the first player wins above a fair share, among clearly weaker ones.",
         lambda games: games.won("player", 0),
-        source=Source("playing weaker rivals", _among_weaker, 1 / 4),
+        source=Source("weaker rivals", _among_weaker, 1 / 4),
         better=1, above_fair=True, known=_needs_rivals,
     ),
     Measure(
         "child_rate", "win rate of a child", "%", 2,
         "Finished games won by one child among copies of the first player.",
         lambda games: games.won("player", 0),
-        source=Source("seating a child", lambda setup: among("child", setup), 1 / 2),
+        source=Source("a child", partial(among, "child"), 1 / 2),
         is_win_rate=True, known=_needs_rivals,
     ),
     Measure(
@@ -152,12 +153,28 @@ MEASURES = {measure.key: measure for measure in [
         lambda games: games.stories["blocked"], lambda games: games.turns, reviewed=True,
     ),
     Measure(
+        "interaction", "share of turns that touch a rival", "%", 0.5,
+        "Turns that are blocked, or whose card's effect hits a rival.",
+        lambda games: games.stories["interactions"], lambda games: games.turns,
+        reviewed=True, better=1,
+    ),
+    Measure(
         "no_move", "share of turns without a move", "%", 2, "Turns that are a pass or a discard.",
         lambda games: games.stories["still"], lambda games: games.turns, reviewed=True, better=-1,
     ),
 ]}  # fmt: skip
 
-HEADLINES = ("turns", "order_gap", "colour_gap", "ties", "skill")  # a scorecard's default
+PLAYER_RATES = tuple(f"player{n + 1}" for n in range(MAX_PLAYERS))
+HEADLINES = ("turns", "order_gap", "colour_gap", "seating_gap", "ties", "skill")
+COSTS = ("placement_gap", "blocked")  # what advice is always checked for, beside those
+
+
+def default_measures(setups: Iterable[Setup]) -> list[str]:
+    """What a scorecard shows unless told otherwise: more, with effects or unequal players."""
+    designs = list(setups)
+    unequal = max((len(setup.players) for setup in designs if not setup.equal_players), default=0)
+    has_effects = any(setup.rules.effects for setup in designs)
+    return [*HEADLINES, *["interaction"] * has_effects, *PLAYER_RATES[:unequal]]
 
 
 def read_measures(names: str | Iterable[str], seconds_per_turn: object) -> list[Measure]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from totem_sim.stats.estimate import Estimate
@@ -18,21 +19,34 @@ if TYPE_CHECKING:
 HUNDREDS = ("%", "points")  # these units are fractions times 100
 
 
-@dataclass(frozen=True)
-class Source:
-    """Some games. Each source is played once, for all the measures that name it."""
+class _HoldsLambdas:
+    """So that results can be pickled, which lambdas cannot."""
 
-    name: str  # for people, while it is played
-    table: Callable[[Setup], Setup] = lambda setup: setup
+    def __getstate__(self) -> bytes:
+        import cloudpickle
+
+        return bytes(cloudpickle.dumps(vars(self)))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
+
+
+@dataclass(frozen=True)
+class Source(_HoldsLambdas):
+    """The games that a measure rests on. Measures that need the same games share them."""
+
+    name: str
+    # The set-ups to play for a design: its own, or others made from it.
+    tables: Callable[[Setup], list[Setup]] = field(default=lambda setup: [setup], compare=False)
     share: float = 1  # of the games asked for
-    by_arrangement: bool = False  # these games give the range of placement, and nothing else
 
 
-OWN = Source("")
+OWN = Source("own")
+ARRANGEMENTS = Source("arrangements")  # these games give the range of placement, and nothing else
 
 
 @dataclass(frozen=True)
-class Measure:
+class Measure(_HoldsLambdas):
     """A figure about a design: the sum of `count` over the sum of `over`, unless it says otherwise.
 
     Such a ratio, like a gap, has paired differences.
@@ -46,7 +60,9 @@ class Measure:
     count: Column | None = None
     over: Column | None = None  # by default, the finished games
     gap: str = ""  # in place of `count`: the largest distance from a fair share, in this grouping
-    estimate: Callable[[Tally], Estimate] | None = None  # where the ratio's own is not the best
+    # From a tally and the interval's alpha, where the ratio's own estimate is not the best.
+    estimate: Callable[[Tally, float], Estimate] | None = None
+    is_contrast: bool = False  # the ratio at its source's second table, minus that at the first
     source: Source = OWN
     reviewed: bool = False  # its columns read `Games.stories`, which takes a second pass
     better: int = 0  # 1 if more is better, and -1 if less is
@@ -62,6 +78,11 @@ class Measure:
     @property
     def scale(self) -> float:
         return 100 if self.unit in HUNDREDS else self.factor
+
+    @property
+    def depends_on_count(self) -> bool:
+        """Whether it is read against a fair share, and so not across numbers of players."""
+        return self.is_win_rate or self.above_fair
 
     @property
     def is_rate(self) -> bool:

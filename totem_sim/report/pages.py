@@ -1,12 +1,16 @@
 """The HTML and Markdown pages. Their templates escape every value that they are given."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import jinja2
 
 from totem_sim.analysis.replay import Replay
+from totem_sim.game.board import MARKS, PLAIN, STARTS
+from totem_sim.game.squares import SIDE, square_name
+from totem_sim.present.terminal.drawing import marks_of
 from totem_sim.present.web import FOLDER
 from totem_sim.present.web.viewer import viewer_data
 
@@ -26,6 +30,22 @@ def _shared(name: str) -> str:
     return re.sub(r"^import .*\n", "", text, flags=re.MULTILINE)
 
 
+def _board_text(scene: Mapping[str, Any]) -> str:
+    """A picture for a browser without JavaScript."""
+    marks, grid = marks_of(scene), scene["grid"]
+    return "\n".join(
+        " ".join(
+            marks.get(square_name(row * SIDE + column), (cell,))[0].rjust(2)
+            for column, cell in enumerate(cells)
+        )
+        for row, cells in enumerate(grid if scene.get("marks", True) else map(_without_marks, grid))
+    )
+
+
+def _without_marks(row: str) -> str:
+    return re.sub(f"[{STARTS}{MARKS}]", PLAIN, row)
+
+
 @cache
 def _environment(is_markdown: bool) -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -38,6 +58,7 @@ def _environment(is_markdown: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.globals["shared"] = _shared
+    environment.filters["as_text"] = _board_text
     environment.filters["code"] = _MarkdownCode
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

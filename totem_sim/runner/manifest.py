@@ -1,21 +1,20 @@
-"""A stored run's manifest: what was asked for, and which parts hold it. Reading it runs no code."""
+"""A stored folder's manifest, and a run's: what was asked for. Reading one runs no code."""
 
 import hashlib
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 import pydantic
 
 from totem_sim.errors import InputError
-from totem_sim.files import MANIFEST, write_file
+from totem_sim.files import MANIFEST, check_new_folder, names_in, write_file
 from totem_sim.game import values
-from totem_sim.game.board import board_from_keys
+from totem_sim.game.board import Board, board_from_keys
 from totem_sim.players.registry import stored_player
 from totem_sim.runner.setup import MAX_SEED, Setup
-
-FORMAT = 1
-_KIND = "totem-sim run"
 
 
 class _Model(pydantic.BaseModel):
@@ -49,7 +48,7 @@ class Config(_Model):
     def setup(self) -> Setup:
         players = map(stored_player, self.players, self.player_versions)
         setup = Setup(
-            board=board_from_keys(values.flattened(self.board)),
+            board=read_board(self.board),
             line_up=tuple(players),
             seed=self.seed,
             rules_version=self.rules_version,
@@ -58,9 +57,56 @@ class Config(_Model):
         return setup.with_rules(self.settings)
 
 
-class Manifest(_Model):
-    kind: str = _KIND
-    format: int = FORMAT
+class Signed(_Model):
+    """A manifest with a checksum. A subclass gives its `kind` and its newest `format`."""
+
+    kind: str
+    format: int
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path, (kind, newest) = (
+            folder / MANIFEST,
+            (cls.model_fields[k].default for k in ("kind", "format")),
+        )
+        refusal = f"{folder} is not a stored {kind.split()[-1]}"
+        if not path.is_file():
+            reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+            raise InputError(f"{refusal}: {reason}")
+        try:
+            content = json.loads(path.read_bytes())
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is damaged: {error}") from None
+        if (held := kind_of(folder)) != kind:
+            whose = (
+                f"it holds a {held}"
+                if held.startswith("totem-sim ")
+                else f"its {MANIFEST} is another program's"
+            )
+            raise InputError(f"{refusal}: {whose}")
+        if isinstance(content.get("format"), int) and content["format"] > newest:
+            raise InputError(
+                f"{folder} has the newer format {content['format']}, and this totem-sim reads "
+                f"format {newest}: upgrade totem-sim"
+            )
+        if content.pop("sha256", None) != _hash(content):
+            raise InputError(f"{path} is damaged, or has been edited: its checksum does not match")
+        try:
+            return cls.model_validate(content)
+        except pydantic.ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"]))
+            raise InputError(f"{path} is damaged: {place}: {fault['msg']}") from None
+
+    def write(self, folder: Path) -> None:
+        content = self.model_dump()
+        signed = content | {"sha256": _hash(content)}
+        write_file(folder / MANIFEST, json.dumps(signed, indent=1).encode())
+
+
+class Manifest(Signed):
+    kind: str = "totem-sim run"
+    format: int = 1
     written_by: str
     config: Config
     games: pydantic.PositiveInt  # asked for; with `precision`, the cap
@@ -78,37 +124,26 @@ class Manifest(_Model):
             raise ValueError("its parts do not follow one another")
         return self
 
-    def write(self, folder: Path) -> None:
-        content = self.model_dump()
-        write_file(
-            folder / MANIFEST, json.dumps(content | {"sha256": _hash(content)}, indent=1).encode()
-        )
+
+def kind_of(folder: Path) -> str:
+    """What a folder's manifest says that it holds, if it says so."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        return str(json.loads((folder / MANIFEST).read_bytes())["kind"])[:40]
+    return ""
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    if not path.is_file():
-        reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise InputError(f"{folder} is not a stored run: {reason}")
-    try:
-        content = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is damaged: {error}") from None
-    if not isinstance(content, dict) or content.get("kind") != _KIND:
-        raise InputError(f"{folder} is not a stored run: its {MANIFEST} is another program's")
-    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
-        raise InputError(
-            f"{folder} has the newer format {content['format']}, and this totem-sim reads "
-            f"format {FORMAT}: upgrade totem-sim"
-        )
-    if content.pop("sha256", None) != _hash(content):
-        raise InputError(f"{path} is damaged, or has been edited: its checksum does not match")
-    try:
-        return Manifest.model_validate(content)
-    except pydantic.ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
-        raise InputError(f"{path} is damaged: {place}: {fault['msg']}") from None
+def holds_stored(folder: Path, purpose: str) -> bool:
+    """Whether a folder has a manifest, or nothing yet. Anything else is refused."""
+    if (folder / MANIFEST).exists():
+        return True
+    check_new_folder(folder, purpose)
+    for name in names_in(folder):
+        raise InputError(f"{folder} holds something else ({name}); choose an empty folder")
+    return False
+
+
+def read_board(keys: Mapping[str, Any]) -> Board:
+    return board_from_keys(values.flattened(keys))
 
 
 def _hash(content: dict[str, Any]) -> str:

@@ -5,7 +5,9 @@ order given, the options `--board`, `--players`, `--seats` and `--first`, `--set
 variant or a value of `--vary`. `with_options` applies all but the last, and `edited` each step.
 """
 
+import hashlib
 import itertools
+import json
 import re
 import shlex
 from collections.abc import Iterable, Mapping
@@ -30,10 +32,19 @@ _FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
 TABLE_KEYS = ("board", "rules", "players", "seats", "first")
 _PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
 _ONE_WORD = re.compile(r"""[^\s'"]+""")
-_LOOSE_SPACES = re.compile(r"""("[^"]*"|'[^']*')|\s*([=,+:])\s*""")  # those in quotes stay
 
 Changes = Mapping[str, object]
-Variant = StrPath | Changes
+
+
+@dataclass(frozen=True)
+class RulesFile:
+    """A rules file that has been read. It serves wherever its path does."""
+
+    name: str
+    keys: Changes
+
+    def __str__(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -134,6 +145,14 @@ class Setup:
             map(Player.plays_like, self.players, other.players)
         )
 
+    def fingerprint(self, salt: str = "") -> str:
+        """A hash of all that decides the games. Stored studies use it, so it must never change."""
+        rules = replace(self.rules, colours=()).differences()
+        players = [(p.name.rpartition(":")[2], sorted(p.given), p.version) for p in self.players]
+        table = self.layout.colours, self.fixed_seating, self.seats, self.first, players
+        essence = self.board.grid, self.board.first_heads, rules, table, self.seed, salt
+        return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:20]
+
     def changed(self, changes: Changes) -> "Setup":
         """Apply keys as `--set` takes them, and check the result."""
         setup = self.edited(changes)
@@ -182,7 +201,7 @@ class Setup:
             return replace(self, rules=self.rules.changed({key: value}))
         if key == "rules" and isinstance(value, list | tuple):
             return reduce(lambda setup, source: setup._with(key, source), value, self)
-        if key in ("board", "rules") and not isinstance(value, str | Path | Board):
+        if key in ("board", "rules") and not isinstance(value, str | Path | Board | RulesFile):
             raise InputError(f"{key} must be a name or a file, not {quoted(value)}")
         if key == "board":
             return replace(self, board=value if isinstance(value, Board) else load_board(value))
@@ -224,14 +243,15 @@ class Setup:
         options = tuple(pair for pair in self.place_options if pair[0] not in outranked)
         return replace(self, line_up=line_up, place_options=options)
 
-    def _with_file(self, source: StrPath) -> "Setup":
+    def _with_file(self, source: StrPath | RulesFile) -> "Setup":
         if isinstance(source, str) and values.plain(source) == STANDARD:
             return replace(self, rules=Rules())
-        keys = load_rules(source)
+        if not isinstance(source, RulesFile):
+            source = RulesFile(stored_name(source), load_rules(source))
         try:
-            return self.edited(keys)
+            return self.edited(source.keys)
         except InputError as error:
-            raise InputError(f"{stored_name(source)}: {error}") from None
+            raise InputError(f"{source}: {error}") from None
 
     def differences(self) -> dict[str, Any]:
         """The settings, `seats` and `first`, where they are not at their defaults."""
@@ -251,7 +271,7 @@ class Setup:
         keys = {key: every[key] for key in varied if key in every} | self.differences()
         for number, player in enumerate(self.players, 1):
             keys |= {f"player{number}.{option}": value for option, value in player.given}
-        return _toml_lines(keys) or "# The standard rules.\n"
+        return toml_lines(keys) or "# The standard rules.\n"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -268,31 +288,9 @@ class Setup:
 
 def rules_file(rules: Rules, table: Changes) -> str:
     """The text of a rules file, with any keys about the table at its top."""
-    lines = _toml_lines(table)
+    lines = toml_lines(table)
     heading = "# The table: who starts, who sits where, and each listed player's options.\n"
     return f"{heading}{lines}\n{rules.to_toml()}" if table else rules.to_toml()
-
-
-def read_variant(variant: Variant) -> tuple[str, Changes]:
-    """The name and the changes of a rules name, a rules file, 'key=value key=value' or a dict."""
-    if isinstance(variant, Mapping):
-        return changes_text(variant), variant
-    if isinstance(variant, str) and "=" in variant and not Path(variant[:255]).is_file():
-        words = shlex.shlex(_LOOSE_SPACES.sub(r"\1\2", variant), posix=True)
-        words.whitespace_split, words.commenters, words.escape = True, "", ""
-        try:
-            pairs = list(map(values.assignment, words))
-        except ValueError as error:
-            raise InputError(f"variant {quoted(variant)}: {error}") from None
-        changes: dict[str, object] = dict(pairs)
-        if len(files := [value for key, value in pairs if key == "rules"]) > 1:
-            changes["rules"] = files
-        for key, value in pairs:
-            if key != "rules" and value != changes[key]:
-                raise InputError(f"variant {quoted(variant)}: {key} is given twice")
-        return variant, changes
-    load_rules(variant)  # refuse a faulty file under its own name
-    return str(variant), {"rules": variant}
 
 
 def changes_text(changes: Changes) -> str:
@@ -300,12 +298,12 @@ def changes_text(changes: Changes) -> str:
     words = []
     for key, value in values.flattened(changes).items():
         for part in value if key == "rules" and isinstance(value, list | tuple) else [value]:
-            text = values.as_text(part)
+            text = part.name if isinstance(part, Board) else values.as_text(part)
             words.append(f"{key}={text if _ONE_WORD.fullmatch(text) else shlex.quote(text)}")
     return " ".join(words)
 
 
-def _toml_lines(keys: Changes) -> str:
+def toml_lines(keys: Changes) -> str:
     # Dotted keys, and no tables: a line that somebody adds at the end then means what it says.
     return "".join(f"{toml_line(key, value)}\n" for key, value in keys.items())
 

@@ -15,9 +15,7 @@ from totem_sim.errors import ClusterError, InputError
 from totem_sim.files import (
     DRAFT_SUFFIX,
     MANIFEST,
-    check_new_folder,
     claimed_outputs,
-    names_in,
     refuse_in_stored_run,
     undisturbed,
     write_file,
@@ -25,7 +23,7 @@ from totem_sim.files import (
 from totem_sim.files import locked as locked
 from totem_sim.game import values
 from totem_sim.runner import rows
-from totem_sim.runner.manifest import Manifest, Part, read_manifest
+from totem_sim.runner.manifest import Manifest, Part
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
@@ -50,7 +48,7 @@ class StoredRun:
 
     @classmethod
     def open(cls, folder: Path) -> "StoredRun":
-        return cls(folder, read_manifest(folder))
+        return cls(folder, Manifest.read(folder))
 
     def content(self, part: Part) -> bytes | None:
         """A part's file, or None if it is missing or damaged. Parquet itself would not notice."""
@@ -197,16 +195,6 @@ class RunWriter:
         part = Part(start=start, stop=stop, sha256=hashlib.sha256(data).hexdigest())
         write_file(self._run.folder / part.name, data)
         return part
-
-
-def holds_run(folder: Path) -> bool:
-    """Whether a folder holds a run or nothing yet. Anything else is refused."""
-    if (folder / MANIFEST).exists():
-        return True
-    check_new_folder(folder, "a stored run")
-    for name in names_in(folder):
-        raise InputError(f"{folder} holds something else ({name}); choose an empty folder")
-    return False
 
 
 def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:

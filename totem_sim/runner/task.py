@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from totem_sim.engine.resume import take_up
 from totem_sim.engine.review import second_pass
 from totem_sim.engine.streams import Draws
+from totem_sim.errors import InputError
 from totem_sim.players.own.memory import warn_of_memory
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
@@ -36,12 +38,31 @@ class Task(Generic[Counts]):
     rolls_out: bool = False  # or plays on from positions
 
 
+class RefusedError(InputError):
+    """A built-in player cannot play some of a task's sides, which `reasons` lists by index."""
+
+    def __init__(self, reasons: dict[int, str]) -> None:
+        super().__init__(reasons)
+        self.reasons = reasons
+
+    def __str__(self) -> str:
+        return next(iter(self.reasons.values()))
+
+
 def prepare(
-    task: Task[Any], started: list[Match] | None = None, stop: threading.Event | None = None
+    task: Task[Any],
+    started: list[Match] | None = None,
+    stop: threading.Event | None = None,
+    each: Callable[..., Any] = map,
 ) -> list[Match]:
-    """`started` gets each match before it plays anything, so that it can be stopped."""
+    """`started` gets each match before it plays anything, so that it can be stopped.
+
+    `each` is a `map`, which may use several threads.
+    """
     started = [] if started is None else started
-    matches = [Match(side.setup, side.draws, stop=stop) for side in task.sides]
+    matches = list(each(partial(_match_or_refusal, stop), task.sides))
+    if refusals := {side: why for side, why in enumerate(matches) if isinstance(why, str)}:
+        raise RefusedError(refusals)
     for match in matches:
         started.append(match)
         warn_of_memory(match.setup.players, match.play)
@@ -50,6 +71,15 @@ def prepare(
     if task.reviews:
         second_pass.load()
     return matches
+
+
+def _match_or_refusal(stop: threading.Event | None, side: Side) -> Match | str:
+    try:
+        return Match(side.setup, side.draws, stop=stop)
+    except InputError as error:
+        if any(player.is_own for player in side.setup.players):
+            raise  # a fault in the user's file, and no property of the design
+        return str(error)
 
 
 def play_chunk(task: Task[Counts], matches: Sequence[Match], games: range) -> tuple[Counts, float]:

@@ -21,7 +21,7 @@ class Threads:
     def start(self, task: Task[Any]) -> None:
         self._task, self._matches, self._stop = task, [], threading.Event()
         try:
-            interruptibly(partial(prepare, task, self._matches, self._stop))
+            interruptibly(partial(prepare, task, self._matches, self._stop, self._pool.map))
         except KeyboardInterrupt:
             self.abandon()
             raise

@@ -1,5 +1,6 @@
 """A figure with its interval."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -53,6 +54,12 @@ def scaled(estimate: Estimate, factor: float, shift: float = 0) -> Estimate:
     return Explained(value, low, high, reason) if reason else Estimate(value, low, high)
 
 
+def largest(estimates: Iterable[Estimate]) -> Estimate:
+    """The largest of several figures, from intervals that hold for all of them at once."""
+    ends = list(map(bounds, estimates))
+    return Estimate(*map(max, zip(*filter(None, ends), strict=True))) if all(ends) else Estimate()
+
+
 def half_width(estimate: Estimate) -> float:
     """The longer arm of the interval; infinite if there is none."""
     known = bounds(estimate)
@@ -69,9 +76,9 @@ def normal_quantile(alpha: float) -> float:
     return NormalDist().inv_cdf(1 - alpha / 2)
 
 
-def widened(estimate: Estimate, tests: int) -> Estimate:
+def widened(estimate: Estimate, tests: float) -> Estimate:
     """The estimate with an interval that holds for so many like it at once."""
-    if tests == 1 or not (known := bounds(estimate)):
+    if tests == 1 or reason_of(estimate) or not (known := bounds(estimate)):
         return estimate
     factor = normal_quantile(ALPHA / tests) / normal_quantile(ALPHA)
     return Estimate(*(known[0] + (end - known[0]) * factor for end in known))

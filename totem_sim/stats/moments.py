@@ -3,7 +3,6 @@
 Whatever is counted within one unit may be correlated. Intervals come from the delta method.
 """
 
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, t_quantile, widened
+from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile, t_quantile
 from totem_sim.stats.rates import wilson
 
 UNITS = "units"  # the count that is 1 in every unit
 Ratio = tuple[str, str]  # the names of a numerator and a denominator
+Groups = Sequence[Sequence[Ratio]]  # the shares within each group add up to 1
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ class Moments:
 
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(self.names, self.products + other.products)
+
+    @property
+    def games(self) -> int:
+        return self.total(UNITS)
 
     def total(self, name: str, times: str = UNITS) -> int:
         return int(self.products[self.names.index(name), self.names.index(times)])
@@ -65,14 +69,14 @@ class Moments:
         arm = t_quantile(ALPHA, n - 1) * math.sqrt(self.variance(terms) * n / (n - 1) + doubt**2)
         return Estimate(value, value - arm, value + arm)
 
-    def rate(self, ratio: Ratio) -> Estimate:
+    def rate(self, ratio: Ratio, alpha: float = ALPHA) -> Estimate:
         """A ratio between 0 and 1: Wilson's interval for as many trials as the units are worth."""
         if not self.total(ratio[1]):
             return Estimate()
         rate, variance = self.value(ratio), self.variance({ratio: 1})
         at_least = min(self.total(UNITS), self.total(ratio[1]))
         worth = rate * (1 - rate) / variance if variance else at_least
-        return wilson(rate * worth, worth)
+        return wilson(rate * worth, worth, alpha)
 
     def paired_difference(self, a: Ratio, b: Ratio, alpha: float, spread: float | None) -> Estimate:
         """a minus b. `spread` is the standard deviation of a mean's observations; None for rates.
@@ -97,26 +101,44 @@ class Moments:
         arm = t_quantile(alpha, n - 1) * error * (n + 2) / n
         return Estimate(value, value - arm, value + arm)
 
-    def gap_difference(self, a: Sequence[Ratio], b: Sequence[Ratio], tests: int = 1) -> Estimate:
-        """The largest distance of a's shares from an equal one, minus that of b's.
+    def gap_difference(self, a: Groups, b: Groups, tests: float = 1) -> Estimate:
+        """The largest distance of a share from an equal one in a's groups, minus that in b's.
 
         Each is the largest of some signed distances. Which one is not known, so each end of the
         interval is the safest over all their pairs, allowing for that choice.
         """
-        signed = [
-            list(itertools.product(shares, (1, -1) if len(shares) > 2 else (1,)))
-            for shares in (a, b)
-        ]
-        choices = tests * max(map(len, signed))
-        grid = [
-            bounds(widened(self.estimate({x: s, y: -t}, t / len(b) - s / len(a)), choices))
-            for (x, s), (y, t) in itertools.product(*signed)
-        ]
-        if not all(grid):
+        ours, theirs = _signed_distances(a), _signed_distances(b)
+        ratios, signs, equal_shares = zip(*ours, *theirs, strict=True)
+        n = min(self.total(UNITS), *(self.total(bottom) for _, bottom in ratios))
+        if n < 2:
             return Estimate()
-        value, low, high = np.array(grid).T.reshape(3, len(signed[0]), -1)
-        ends = value.min(axis=1).max(), low.max(axis=0).min(), high.min(axis=1).max()
-        return Estimate(*map(float, ends))
+        shares, covariance = self._covariance(ratios)
+        distances = np.array(signs) * (shares - equal_shares)
+        covariance *= np.outer(signs, signs)
+        split, own = len(ours), covariance.diagonal()
+        differences = distances[:split, None] - distances[split:]
+        variances = own[:split, None] + own[split:] - 2 * covariance[:split, split:]
+        # As in `estimate`, one more unit keeps a sample without spread from looking exact.
+        errors = np.sqrt(np.maximum(variances, 0) * n / (n - 1) + 1 / n**2)
+        choices = tests * max(split, len(theirs))
+        widening = normal_quantile(ALPHA / choices) / normal_quantile(ALPHA)
+        arms = t_quantile(ALPHA, n - 1) * widening * errors
+        return Estimate(
+            float(differences.min(axis=1).max()),
+            float((differences - arms).max(axis=0).min()),
+            float((differences + arms).min(axis=1).max()),
+        )
+
+    def _covariance(self, ratios: Sequence[Ratio]) -> tuple[Any, Any]:
+        """Some ratios' values, and the covariance of their errors."""
+        tops, bottoms = np.array([list(map(self.names.index, ratio)) for ratio in ratios]).T
+        products = self.products.astype(np.float64)
+        totals = products[0, bottoms]
+        values = products[0, tops] / totals
+        mixed = products[np.ix_(tops, bottoms)] * values
+        residuals = products[np.ix_(tops, tops)] - mixed - mixed.T
+        residuals += products[np.ix_(bottoms, bottoms)] * np.outer(values, values)
+        return values, residuals / np.outer(totals, totals)
 
     def spread(self, ratio: Ratio) -> float:
         """The standard deviation of a count that is 0 wherever its denominator is."""
@@ -142,3 +164,13 @@ class Moments:
         slope = (-2 * rate - value * (1 - 2 * rate)) / variance / 2
         terms = {(both, pairs): 1 / variance, (either, pairs): slope}
         return self.estimate(terms, value - sum(w * self.value(r) for r, w in terms.items()))
+
+
+def _signed_distances(groups: Groups) -> list[tuple[Ratio, int, float]]:
+    """Each share, a side of an equal share, and that share. One of two is the other's mirror."""
+    return [
+        (share, side, 1 / len(shares))
+        for shares in groups
+        for share in shares
+        for side in ((1, -1) if len(shares) > 2 else (1,))
+    ]

@@ -2,11 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
 
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, widened
-
-Verdict = Literal["fair", "unfair", "undecided"]
 
 
 def wilson(wins: float, trials: float, alpha: float = ALPHA) -> Estimate:
@@ -18,7 +15,7 @@ def wilson(wins: float, trials: float, alpha: float = ALPHA) -> Estimate:
     return Estimate(rate, centre - arm if wins else 0.0, centre + arm if wins < trials else 1.0)
 
 
-def difference(a: Estimate, b: Estimate, *, tests: int = 1) -> Estimate:
+def difference(a: Estimate, b: Estimate, *, tests: float = 1) -> Estimate:
     """a minus b, from separate games (Newcombe's method), for `tests` like it at once."""
     first, second = bounds(a), bounds(b)
     if not first or not second:
@@ -46,22 +43,6 @@ def gap(wins: Sequence[int], alpha: float = ALPHA) -> Estimate:
         max(max(low - equal, equal - high, 0.0) for _, low, high in known),
         max(max(high - equal, equal - low) for _, low, high in known),
     )
-
-
-def verdicts(groups: Sequence[Sequence[int]], margin: float, looks: int = 1) -> list[Verdict]:
-    """Whether each group's shares are all within `margin` of equal.
-
-    The chance that any verdict is wrong, at any of the looks, is at most ALPHA.
-    """
-    rates = sum(free_rates(len(wins)) for wins in groups)
-    found: list[Verdict] = []
-    for wins in groups:
-        known = bounds(gap(wins, ALPHA * free_rates(len(wins)) / (looks * rates)))
-        if known and known[2] <= margin:
-            found.append("fair")
-        else:
-            found.append("unfair" if known and known[1] > margin else "undecided")
-    return found
 
 
 def variance_share(wins: Sequence[int], trials: Sequence[int]) -> Estimate:

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any, Literal
 
 from totem_sim.analysis.calibrate.log import Check, Log, Tables
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.result import Result, columns
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.simulation import Simulation
+from totem_sim.findings.evidence import Doubt, Finding, unmeasured
 from totem_sim.stats.counts import mean_and_sd
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, scaled, sign
 from totem_sim.stats.rates import wilson
+from totem_sim.wording import numbers as wording
 
 _POWER = 0.8  # the chance of confirming a true edge that "it would take" means
 _RULES_UNSEEN = (
@@ -67,7 +68,17 @@ class Calibration(Result):
         runs = (run for tables in self.levels.values() for run in tables.values())
         return min(runs, key=lambda run: run.tally.finished).left_out()
 
+    @property
+    def doubt(self) -> Doubt | None:
+        is_unfitted = self.log.lengths and not self.outside and self.mistakes.value is None
+        return super().doubt or (unmeasured(self.commonest.games) if is_unfitted else None)
+
+    def conclude(self) -> list[Finding]:
+        return []
+
     def sentences(self) -> list[str]:
+        if self.doubt:
+            return super().sentences()
         if self.outside:
             return [*self._outside(), *self._pace(), _RULES_UNSEEN]
         if not self.log.lengths:
@@ -207,7 +218,7 @@ class Calibration(Result):
             rows.append(row | fitted | {"fits": self.fits})
         return rows
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         pace = self.seconds_per_turn
         return {
             "logged_games": len(self.log.games),

@@ -6,9 +6,10 @@ from typing import Literal, Unpack
 
 from totem_sim.analysis.calibrate.calibration import Calibration
 from totem_sim.analysis.calibrate.log import Log, Tables
-from totem_sim.analysis.common import defaults, wording
+from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool
-from totem_sim.analysis.common.result import finished, kept
+from totem_sim.analysis.common.playouts import position_notes
+from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath
@@ -17,6 +18,7 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.matching import Groups, excess, matching_level
+from totem_sim.wording import numbers as wording
 
 _LEVELS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)
 _GUESSES = (0, 0.25, 0.5)  # shown where a log has no turns
@@ -36,9 +38,9 @@ def calibrate(log: StrPath, **options: Unpack[Options]) -> Calibration:
     logged = Log(Path(log).name, load_playtests(log))
     for count in logged.counts:
         _table(setup, count, 0)
-    with open_pool(options) as pool, kept(pool, lambda: None):
+    with open_pool(options) as pool, on_interrupt(pool, lambda: None):
         result = _calibration(pool, setup, logged, games)
-        return finished(replace(result, warnings=_warnings(setup, logged) + result.warnings), pool)
+        return timed(replace(result, notes=position_notes(_warnings(setup, logged))), pool)
 
 
 def _calibration(pool: Pool, setup: Setup, log: Log, games: int) -> Calibration:

@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from totem_sim.analysis.common import wording
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.simulation import Simulation
 from totem_sim.game.playtests import Playtest
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, sign, t_quantile
 from totem_sim.stats.extremes import Integers
 from totem_sim.stats.matching import Logs, chance_of_disagreement, spread_ratio
+from totem_sim.wording import numbers as wording
 
 _ALPHA_A_CHECK = ALPHA / 3
 

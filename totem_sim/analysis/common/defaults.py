@@ -22,11 +22,13 @@ GAMES = {
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 20_000, "default": 120_000, "thorough": 1_000_000}
 
+COUNTS = (2, 3, 4)
 MAX_BOARDS = 1000
 PRECISION_CAP = 10**8
 DECISION_CAP = 1_280_000
 
 MARGIN = 1.0
+TUNE_MARGIN = 0.5
 SECONDS_PER_TURN = 10.0
 ENTRANTS = "child,greedy,planner,expert"
 TRIALS = 60

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypedDict
 
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.defaults import PRECISION_CAP
-from totem_sim.analysis.common.result import AnyResult, kept
+from totem_sim.analysis.common.result import AnyResult, on_interrupt
 from totem_sim.errors import InputError, unknown
 from totem_sim.files import StrPath
+from totem_sim.findings.evidence import Caveat, Finding, Note
 from totem_sim.game import values
-from totem_sim.measures.measure import OWN
-from totem_sim.measures.sheet import Sheet
+from totem_sim.measures.scorecard import Column, Scorecard
 from totem_sim.players.registry import LineUp
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.progress import Progress
@@ -20,6 +20,7 @@ from totem_sim.runner.setup import MAX_GAMES, Setup
 from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.stopping import width_looks
+from totem_sim.wording.numbers import counted
 
 HOPELESS = 10_000  # so many games with nothing to estimate end a search for precision
 
@@ -109,20 +110,17 @@ class Effort:
             yield range(done, look)
             if self.precision is None:
                 return
-            done, found = look, list(rates())
-            if self.is_met(found) or (done >= HOPELESS and any(r.value is None for r in found)):
+            done, so_far = look, list(rates())
+            if self.is_met(so_far) or (done >= HOPELESS and any(r.value is None for r in so_far)):
                 return
-            needed = done * (100 * max(map(half_width, found)) / self.precision) ** 2
+            needed = done * (100 * max(map(half_width, so_far)) / self.precision) ** 2
             pool.meter.expect(int(min(needed, self.games)))
 
-    def shortfall(self, rates: Iterable[Estimate]) -> tuple[str, ...]:
-        """A warning if a run has ended without the precision that was asked for."""
+    def shortfall(self, rates: Iterable[Estimate]) -> tuple[Finding, ...]:
+        """A note, if a run has ended without the precision that was asked for."""
         if self.is_met(rates):
             return ()
-        return (
-            f"The precision of {self.precision:g} points was not reached. A run stops at "
-            f"{self.games:,} games, or at {HOPELESS:,} if none of them finishes.",
-        )
+        return (Note(Caveat.PRECISION_MISSED, (self.precision, self.games, HOPELESS)),)
 
 
 def sample(
@@ -134,22 +132,28 @@ def sample(
 ) -> AnyResult:
     """Play games 0, 1, 2... of a task until the effort is spent, and make their result."""
     total: Any = None
-    with kept(pool, lambda: None if total is None else result(total)):
+    with on_interrupt(pool, lambda: None if total is None else result(total)):
         for games in effort.steps(pool, lambda: rates(total)):  # noqa: B023
             with closing(pool.chunks(task, games)) as chunks:
                 for _, counts in chunks:
                     total = counts if total is None else total + counts
-    found = result(total)
-    return replace(found, warnings=effort.shortfall(rates(total)) + found.warnings)
+    whole = result(total)
+    return replace(whole, notes=effort.shortfall(rates(total)) + whole.notes)
 
 
-def fill(pool: Pool, sheets: Mapping[int, Sheet], effort: Effort) -> tuple[str, ...]:
-    """Play each player count's sheet until the effort is spent, and return any warning."""
-    for count, sheet in sheets.items():
-        name = wording.counted(count, "player") if len(sheets) > 1 else ""
-        with pool.stage(name, count / sum(sheets)):
-            with pool.stage("", sheet.share(OWN)):
-                for games in effort.steps(pool, sheet.rates):
-                    sheet.play_own(pool, games.stop)
-            sheet.play_others(pool)
-    return effort.shortfall(rate for sheet in sheets.values() for rate in sheet.rates())
+def play_scorecard(pool: Pool, card: Scorecard, effort: Effort) -> None:
+    """Play what each player count is missing, until the effort is spent."""
+    for count, columns in card.by_count.items():
+        name = counted(count, "player") if len(card.by_count) > 1 else ""
+        done = max(column.games for column in columns)
+        with pool.stage(name, count / sum(card.by_count)):
+            with pool.stage("", 0.6 if "placement_gap" in card.measures else 1):
+                for games in effort.steps(pool, partial(win_rates, columns), done):
+                    card.play(pool, count, done := games.stop)
+            with pool.stage("", 1):
+                card.play_placement(pool, count, done)
+
+
+def win_rates(columns: Iterable[Column]) -> list[Estimate]:
+    """Those that a precision is about."""
+    return [rate for column in columns if column.tally for rate in column.tally.all_rates()]

@@ -1,26 +1,31 @@
-"""What every result has: an answer in words, a table, and JSON."""
+"""What every result has: findings, an answer in words, a table, and JSON."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from totem_sim.analysis.common import wording
 from totem_sim.errors import Interrupted
+from totem_sim.findings.evidence import (
+    FEWEST_GAMES,
+    Caveat,
+    Doubt,
+    Finding,
+    doubt_of,
+    unfinished_note,
+)
 from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
-from totem_sim.stats.rates import wilson
+from totem_sim.wording import sentence
+from totem_sim.wording.names import line_up
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_WORRYING_UNFINISHED = 0.001
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -28,49 +33,56 @@ class Result(ABC):
     """The result of an analysis."""
 
     setup: Setup
-    warnings: tuple[str, ...] = ()
+    notes: tuple[Finding, ...] = ()  # caveats, which `warnings` puts into words
     partial: bool = False
     seconds: float = 0.0
     jobs: int = 0
 
-    def __post_init__(self) -> None:
-        unfinished, games = self.left_out()
-        if _WORRYING_UNFINISHED * games < unfinished < games:
-            share = wording.percent(wilson(unfinished, games))
-            note = f"These figures cover finished games only, and {share} did not finish."
-            object.__setattr__(self, "warnings", tuple(dict.fromkeys([*self.warnings, note])))
+    unfinished_caveat: ClassVar[Caveat] = Caveat.FINISHED_ONLY
+
+    @abstractmethod
+    def conclude(self) -> Sequence[Finding]:
+        """The findings, in the order in which they are told. There is no `doubt` here."""
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, Any]]: ...
+
+    @abstractmethod
+    def json_keys(self) -> dict[str, Any]:
+        """This analysis's own."""
 
     def left_out(self) -> tuple[int, int]:
         """How many games did not finish, and of how many."""
         return 0, 0
 
-    @property
-    def answer(self) -> str:
-        """The finding, in plain sentences."""
-        return " ".join(self.said())
-
-    def said(self) -> list[str]:
-        """What is shown in place of `sentences`: no finding may rest on too few games."""
-        return [self.doubt] if self.doubt else self.sentences()
-
-    @cached_property
-    def doubt(self) -> str:
-        """Why this result can state no finding, if so."""
-        unfinished, games = self.left_out()
-        if games and unfinished == games:
-            rounds = wording.counted(self.setup.rules.max_rounds, "round")
-            return f"No game finished. {games:,} stopped at the limit of {rounds}."
-        if games and games - unfinished < self.fewest():
-            return wording.too_few(math.ceil(self.fewest() * games / (games - unfinished)))
-        try:
-            self.sentences()
-        except wording.UnmeasuredError:
-            return wording.too_few(10 * max(games, self.fewest()))
-        return ""
-
     def fewest(self) -> int:
         """The finished games that a finding takes, of those that `left_out` counts."""
-        return wording.FEWEST_GAMES
+        return FEWEST_GAMES
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Why this result can state no finding, if so."""
+        unfinished, games = self.left_out()
+        return doubt_of(games, unfinished, self.setup.rules.max_rounds, self.fewest())
+
+    @cached_property
+    def findings(self) -> Sequence[Finding]:
+        return [doubt] if (doubt := self.doubt) else self.conclude()
+
+    def caveats(self) -> list[Finding]:
+        unfinished, games = self.left_out()
+        return [*self.notes, *unfinished_note(games, unfinished, self.unfinished_caveat)]
+
+    def sentences(self) -> list[str]:
+        return list(map(sentence, self.findings))
+
+    @property
+    def answer(self) -> str:
+        return " ".join(self.sentences())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(sentence, self.caveats())))
 
     @property
     def table(self) -> "DataFrame":
@@ -84,7 +96,7 @@ class Result(ABC):
     def nested(self) -> dict[str, Any]:
         """The JSON without `run`: the part that is the same every time."""
         notes = {"answer": self.answer, "warnings": list(self.warnings), "partial": self.partial}
-        return rounded(self.figures() | notes | {"config": self.config()})  # type: ignore[no-any-return]
+        return rounded(self.json_keys() | notes | {"config": self.config()})  # type: ignore[no-any-return]
 
     def config(self) -> dict[str, Any]:
         return self.setup.to_dict()
@@ -94,7 +106,11 @@ class Result(ABC):
         return self.setup.rules_text()
 
     def played_by(self) -> str:
-        return wording.line_up(self.setup)
+        return line_up(self.setup.labels)
+
+    def board_text(self) -> str:
+        names = list(dict.fromkeys(setup.board.name for setup in self.setups()))
+        return f"{len(names)} boards" if names[1:] else f"board {names[0]}"
 
     def setups(self) -> list[Setup]:
         """Every set-up that was played, for the notice about reconstructed boards."""
@@ -111,28 +127,17 @@ class Result(ABC):
         partial = "Partial: the run was cut short." if self.partial else ""
         return "\n".join(filter(None, (partial, self.answer, *self.warnings, self.notice)))
 
-    @abstractmethod
-    def sentences(self) -> list[str]:
-        """The findings. They may assume enough games: `said` stands in front of them."""
-
-    @abstractmethod
-    def rows(self) -> list[dict[str, Any]]: ...
-
-    @abstractmethod
-    def figures(self) -> dict[str, Any]:
-        """This analysis's own JSON keys."""
-
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
-def finished(result: AnyResult, pool: Pool) -> AnyResult:
-    """Stamp a result with its run."""
+def timed(result: AnyResult, pool: Pool) -> AnyResult:
+    """The result, with the time that its pool spent playing."""
     return replace(result, seconds=pool.seconds, jobs=pool.jobs)
 
 
 @contextmanager
-def kept(pool: Pool, so_far: Callable[[], Result | None]) -> Iterator[None]:
+def on_interrupt(pool: Pool, so_far: Callable[[], Result | None]) -> Iterator[None]:
     """Let Ctrl-C carry what has been measured, if anything. The outermost use has the last word."""
     try:
         yield
@@ -140,7 +145,7 @@ def kept(pool: Pool, so_far: Callable[[], Result | None]) -> Iterator[None]:
         result = so_far()
         if result is None:
             raise KeyboardInterrupt from None
-        raise Interrupted(replace(finished(result, pool), partial=True)) from None
+        raise Interrupted(replace(timed(result, pool), partial=True)) from None
 
 
 def frame(rows: Iterable[Mapping[str, Any]]) -> "DataFrame":

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.common.result import columns
 from totem_sim.measures.rollouts import Move
 from totem_sim.measures.turns import Judged, Opening
 from totem_sim.stats.combining import summed
 from totem_sim.stats.estimate import Estimate, exactly, scaled, sign, widened
 from totem_sim.stats.rates import difference
+from totem_sim.wording import numbers as wording
 
 PARTS = {
     "deal": ("luck", "the seat, the pieces' places and the first hands"),
@@ -132,7 +132,7 @@ class Review:
         row |= columns("loss", turn.loss) | columns("luck", turn.luck[turn.mover])
         return row | {"better_card": card, "better_to": to}
 
-    def figures(self) -> dict[str, Any]:
+    def json_keys(self) -> dict[str, Any]:
         return {
             "opening": dict(zip(self.colours, self.opening.chances, strict=True)),
             "turning_point": self.turning_point,

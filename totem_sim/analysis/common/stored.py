@@ -7,27 +7,26 @@ from typing import Any
 
 from totem_sim.analysis.common.defaults import GAMES
 from totem_sim.analysis.common.options import Effort, edited_setup, open_pool, read_setup
-from totem_sim.analysis.common.result import finished, kept
-from totem_sim.analysis.common.summary import Simulation
+from totem_sim.analysis.common.result import on_interrupt, timed
+from totem_sim.analysis.common.simulation import Simulation
 from totem_sim.errors import InputError, TotemError
-from totem_sim.files import StrPath, user_path
-from totem_sim.runner.manifest import Config, Manifest
+from totem_sim.runner.manifest import Config, Manifest, holds_stored
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.store import RunWriter, StoredRun, holds_run, locked
+from totem_sim.runner.store import RunWriter, StoredRun, locked
 from totem_sim.version import VERSION
 
 
-def load(folder: StrPath) -> Simulation:
+def load_run(folder: Path) -> Simulation:
     """Summarise a stored run without playing. Memory does not grow with the run."""
-    run = StoredRun.open(user_path(folder))
+    run = StoredRun.open(folder)
     tally, manifest = run.tally(), run.manifest
-    warnings = Effort(manifest.games, manifest.precision).shortfall(tally.all_rates())
+    notes = Effort(manifest.games, manifest.precision).shortfall(tally.all_rates())
     return Simulation(
         setup=run.setup,
         tally=tally,
         partial=not manifest.complete,
-        warnings=warnings if manifest.complete else (),
+        notes=notes if manifest.complete else (),
     )
 
 
@@ -58,7 +57,7 @@ def simulate_into(folder: Path, resume: bool, options: Mapping[str, Any]) -> Sim
             if locked_setup != setup:
                 raise InputError(f"{folder} was changed by another process just now")
             try:
-                return finished(_play(run, setup, effort, writer, pool), pool)
+                return timed(_play(run, setup, effort, writer, pool), pool)
             except OSError as error:
                 raise TotemError(
                     f"{error.filename or folder}: {error.strerror}. The games stored so far are "
@@ -69,7 +68,7 @@ def simulate_into(folder: Path, resume: bool, options: Mapping[str, Any]) -> Sim
 def _plan(
     folder: Path, resume: bool, options: Mapping[str, Any]
 ) -> tuple[StoredRun, Setup, Effort]:
-    if not holds_run(folder):
+    if not holds_stored(folder, "a stored run"):
         setup, effort = read_setup(options), Effort.read(options, GAMES["simulate"])
         config = Config(**setup.to_dict())
         manifest = Manifest(written_by=VERSION, config=config, games=1, precision=None)
@@ -93,9 +92,9 @@ def _play(
 ) -> Simulation:
     run.manifest.games, run.manifest.precision = effort.games, effort.precision
     writer.attach(run)
-    with kept(pool, lambda: Simulation(setup=setup, tally=writer.tally)):
+    with on_interrupt(pool, lambda: Simulation(setup=setup, tally=writer.tally)):
         for games in effort.steps(pool, lambda: writer.tally.all_rates(), writer.tally.games):
             writer.extend(games)
     writer.save(complete=True)
     tally = writer.tally
-    return Simulation(setup=setup, tally=tally, warnings=effort.shortfall(tally.all_rates()))
+    return Simulation(setup=setup, tally=tally, notes=effort.shortfall(tally.all_rates()))

@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
-from totem_sim.analysis.common.counts import Tables, first_setup
 from totem_sim.errors import InputError, quoted
+from totem_sim.files import user_path
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.rules import setting_for
 from totem_sim.players.registry import read_line_up
+from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.runner.setup import Setup
 
 MAX_VALUES = 1000  # for one key
@@ -19,14 +21,14 @@ MARKS = "marks"
 _DECIMAL_STEPS = 10
 _NUMBER = r"\s*(\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_BOARDS = re.compile(r"\s*random:(\d{1,12})\.\.(\d{1,12})(:lopsided)?\s*", re.IGNORECASE)
 
 Vary = str | Sequence[str] | Mapping[str, object]
 Axes = dict[str, list[Any]]
 
 
-def read_axes(tables: Tables, vary: Vary) -> Axes:
+def read_axes(setup: Setup, vary: Vary) -> Axes:
     """Each key's values, as the JSON shows them. `marks` is passed on with none."""
-    setup = first_setup(tables[count] for count in sorted(tables, reverse=True))
     pairs: Iterable[tuple[str, object]]
     if isinstance(vary, Mapping):
         pairs = values.flattened(vary).items()
@@ -46,7 +48,7 @@ def read_axes(tables: Tables, vary: Vary) -> Axes:
     }
 
 
-def count_points(axes: Axes) -> int:
+def count_points(axes: Mapping[str, list[Any]]) -> int:
     return math.prod(map(len, axes.values()))
 
 
@@ -65,21 +67,48 @@ def present_value(setup: Setup, key: str) -> Any:
     ) or getattr(setup, key, None)
 
 
-def _listed(key: str, given: object) -> list[Any]:
+def _listed(key: str, given: Any) -> list[Any]:
     if not isinstance(given, str):
-        if not isinstance(given, Sequence):
+        if not isinstance(given, Collection):
             raise InputError(f"vary {key} needs a list of values, not {quoted(given)}")
-        count, listed = len(given), list(given[:MAX_VALUES])
-    elif found := _RANGE.fullmatch(given):
-        count, listed = _range(key, *found.groups())
+        # numpy's numbers become Python's, which JSON can hold.
+        listed = [getattr(v, "tolist", lambda v=v: v)() for v in islice(given, MAX_VALUES)]
+        count = len(given)
+    elif ends := _RANGE.fullmatch(given):
+        count, listed = _range(key, *ends.groups())
     else:
-        is_list = (setting := setting_for(key)) and setting.is_list
-        is_line_up = key == "players" and not re.fullmatch(r"[\d, ]+", given)
-        listed = [text.strip() for text in given.split("/" if is_list or is_line_up else ",")]
-        count = len(listed)
+        count, listed = 0, []
+        for text in _split(key, given):
+            size, seeds = 1, [text]
+            if key == "board" and (ends := _BOARDS.fullmatch(text)):
+                size, seeds = _range(key, ends[1], ends[2], None)
+                seeds = [f"random:{seed}{ends[3] or ''}" for seed in seeds]
+            count += size
+            listed += seeds if count <= MAX_VALUES else []
     if not 1 <= count <= MAX_VALUES:
         raise InputError(f"vary {key} has {count:,} values; it takes 1 to {MAX_VALUES:,}")
     return listed
+
+
+def _split(key: str, text: str) -> list[str]:
+    """Values that are lists have / between them, and others commas. Any may be in quotes."""
+    if key in ("board", "rules") and user_path(text[:255]).is_file():
+        return [text]
+    is_line_up = key == "players" and not re.fullmatch(r"[\d, ]+", text)
+    mark = "/" if is_line_up or ((setting := setting_for(key)) and setting.is_list) else ","
+    value = rf"""\s*(?:"([^"]*)"|'([^']*)')\s*{mark}|([^{mark}]*){mark}"""
+    listed: list[str] = []
+    is_in_path = False
+    for double, single, bare in re.findall(value, text + mark):
+        listed.append((f"{listed.pop()}/" if is_in_path else "") + (double or single or bare))
+        is_in_path = is_line_up and bool(bare or not listed[-1]) and not _ends_in_player(listed[-1])
+    return [text.strip() for text in listed]
+
+
+def _ends_in_player(line_up: str) -> bool:
+    """If not, the / that follows is part of the path to a player's file."""
+    last = line_up.rpartition(",")[2].strip()
+    return ".py:" in last or last.isdigit() or values.plain(last.partition(":")[0]) in BUILT_IN
 
 
 def _range(key: str, start: str, end: str, by: str | None) -> tuple[int, list[str]]:
@@ -122,5 +151,5 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
     raise errors[0]
 
 
-def _distinct(found: Iterable[Any]) -> list[Any]:
-    return list({repr(value): value for value in found}.values())
+def _distinct(listed: Iterable[Any]) -> list[Any]:
+    return list({repr(value): value for value in listed}.values())

@@ -13,11 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.analysis.common import wording
 from totem_sim.analysis.par import pars_of
 from totem_sim.engine.state import CENTRE
 from totem_sim.errors import InputError
-from totem_sim.game.board import COLOURS, MARKS, PLAIN, STARTS, Board, board_from_keys
+from totem_sim.game.board import MARKS, PLAIN, STARTS, Board, board_from_keys
 from totem_sim.game.layout import Seat, lay_out
 from totem_sim.game.squares import SIDE, Square, Symmetry, symmetries
 from totem_sim.game.values import flattened
@@ -118,14 +117,6 @@ class MarkMover:
 def marks_moved(before: Board, after: Board) -> int:
     """The most marks of any one colour that lie elsewhere."""
     return max(len(set(before.marks(c)) - set(after.marks(c))) for c in range(len(MARKS)))
-
-
-def moved_colours(setup: Setup) -> str:
-    """Whose marks move: the first colour's, and those that a symmetry carries them onto."""
-    board, start = setup.board, setup.layout.seats[0].start
-    images = {turn(start) for turn in _colour_symmetries(board)}
-    names = [name for colour, name in enumerate(COLOURS) if board.start(colour) in images]
-    return "each colour" if len(names) == len(COLOURS) else f"{wording.listed(names)} only"
 
 
 def _colour_symmetries(board: Board) -> list[Symmetry]:

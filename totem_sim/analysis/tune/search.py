@@ -6,25 +6,19 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.counts import (
-    Counts,
-    changed,
-    check_line_up_stays,
-    first_setup,
-    read_effort,
-    read_tables,
-)
+from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
 from totem_sim.analysis.common.options import Options, open_pool
-from totem_sim.analysis.common.result import finished, kept
+from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.analysis.simulate import run_simulation
-from totem_sim.analysis.tune.candidates import Candidate, Judge
-from totem_sim.analysis.tune.goals import Goal, read_goals
+from totem_sim.analysis.tune.candidates import Candidate, Search
 from totem_sim.analysis.tune.marks import MarkMover
 from totem_sim.analysis.tune.tuning import Tuning, confirmed
 from totem_sim.errors import InputError, missing_extra
+from totem_sim.findings.goals import Goal, fair_seats, read_goals
 from totem_sim.game import values
 from totem_sim.measures.arrangements import placement_gap
+from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 
@@ -37,7 +31,7 @@ def tune(
     *,
     goals: str | Sequence[str] = (),
     trials: int = defaults.TRIALS,
-    for_players: Counts = None,
+    for_players: PlayerCounts = None,
     seconds_per_turn: float = defaults.SECONDS_PER_TURN,
     **options: Unpack[Options],
 ) -> Tuning:
@@ -49,35 +43,37 @@ def tune(
         import optuna
     except ImportError:
         raise missing_extra("tune", "tune", "optuna") from None
-    tables, effort = read_tables(options, for_players), read_effort(options, "tune", for_players)
-    setup = first_setup(changed(table, {}) for table in tables.values())
-    axes, aims = read_axes(tables, vary), read_goals(goals)
+    baseline = Baseline.read(options, for_players)
+    setup, effort = first_setup(baseline.designs({}).values()), baseline.effort(options, "tune")
+    axes = read_axes(baseline.largest, vary)
+    counts = () if "players" in axes else baseline.counts
+    aims = read_goals(goals, fair_seats(defaults.TUNE_MARGIN, "colour_gap"), counts)
     trials = values.integer("trials", trials, 1, MAX_TRIALS)
     seconds = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
-    check_line_up_stays(axes, for_players)
+    baseline.check_line_up_stays(axes)
     if MARKS in axes and "board" in axes:
         raise InputError("vary marks or board, not both")
-    with open_pool(options) as pool, kept(pool, lambda: None):
+    with open_pool(options) as pool, on_interrupt(pool, lambda: None):
         with pool.stage("preparing the search", 0):
             games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
             if MARKS in axes:
                 aims += [] if goals else _halved_placement_gap(pool, setup, games)
                 evenly = any(goal.measure == "placement_gap" for goal in aims)
                 axes[MARKS] = [setup.board, *MarkMover(setup).boards(evenly)]
-        judge = Judge(pool, tables, aims, games, seconds)
+        search = Search(pool, baseline, aims, games, seconds)
         with pool.stage("", _SEARCHING):
-            _search(optuna, judge, axes, trials)
-        return finished(confirmed(judge), pool)
+            _try_candidates(optuna, search, axes, trials)
+        return timed(confirmed(search), pool)
 
 
-def _search(optuna: Any, judge: Judge, axes: Axes, trials: int) -> None:
+def _try_candidates(optuna: Any, search: Search, axes: Axes, trials: int) -> None:
     """Try the smallest changes first, and let Optuna choose where they are too many to list."""
     verbosity, most = optuna.logging.get_verbosity(), min(trials, count_points(axes))
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     # These two options changed their defaults in Optuna 5. Before it, they are experimental.
     with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
         sampler = optuna.samplers.TPESampler(
-            seed=judge.start.seed % 2**32, multivariate=True, constant_liar=True
+            seed=search.start.seed % 2**32, multivariate=True, constant_liar=True
         )
     study = optuna.create_study(sampler=sampler, study_name="tune")
     optuna.logging.set_verbosity(verbosity)
@@ -85,15 +81,15 @@ def _search(optuna: Any, judge: Judge, axes: Axes, trials: int) -> None:
     def settings(choice: Sequence[int]) -> dict[str, Any]:
         return {key: axes[key][index] for key, index in zip(axes, choice, strict=True)}
 
-    for choice in _smallest_changes(judge, axes, trials):
+    for choice in _smallest_changes(search, axes, trials):
         study.enqueue_trial(dict(zip(axes, choice, strict=True)))
     tried: dict[tuple[int, ...], Candidate] = {}
     for _ in range(3 * trials):  # Optuna may suggest a candidate again, which costs no games
         trial = study.ask()
         choice = tuple(_suggested(trial, key, listed) for key, listed in axes.items())
         if choice not in tried:
-            with judge.pool.stage(f"candidate {len(tried) + 1} of {most}", 1 / most):
-                tried[choice] = judge.judge(settings(choice))
+            with search.pool.stage(f"candidate {len(tried) + 1} of {most}", 1 / most):
+                tried[choice] = search.attempt(settings(choice))
         candidate = tried[choice]
         study.tell(
             trial,
@@ -103,8 +99,8 @@ def _search(optuna: Any, judge: Judge, axes: Axes, trials: int) -> None:
             break
 
 
-def _smallest_changes(judge: Judge, axes: Axes, trials: int) -> list[tuple[int, ...]]:
-    sizes = [[judge.change_of({key: value}) for value in listed] for key, listed in axes.items()]
+def _smallest_changes(search: Search, axes: Axes, trials: int) -> list[tuple[int, ...]]:
+    sizes = [[search.change_of({key: value}) for value in listed] for key, listed in axes.items()]
     if count_points(axes) <= trials:
         choices = list(itertools.product(*(range(len(listed)) for listed in axes.values())))
     else:

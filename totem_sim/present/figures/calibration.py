@@ -5,16 +5,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.calibrate.calibration import Calibration
-from totem_sim.analysis.common import wording
 from totem_sim.present.figures import plotting
-from totem_sim.present.figures.plotting import SERIES, footer, new_figure
+from totem_sim.present.figures.plotting import SERIES, draw, footer, new_figure
 from totem_sim.stats.extremes import Floats
+from totem_sim.wording.numbers import counted
 
 _BINS = 28
 _LOG_PAINT = "#bbbbbb"
 
 
-def draw(result: Calibration) -> SubFigure:
+@draw.register
+def _calibration(result: Calibration) -> SubFigure:
     log = result.log
     counts = list(log.lengths) or [count for count in sorted(log.counts) if log.minutes(count)]
     title = "Your games beside simulated ones"
@@ -24,7 +25,7 @@ def draw(result: Calibration) -> SubFigure:
         title = "Minutes alone fit careful, slow players as well as careless, quick ones"
     elif not result.fits and not result.doubt:
         title = "Your games do not look like simulated ones"
-    source = footer(result, f"{result.setup.players[0].name} players").partition(". ")[2]
+    source = footer(result, "")
     notes = f"From {log.name}. A few games make ragged bars even when they fit. {source}"
     figure = new_figure(title, 1.7 + 2.1 * len(counts), notes)
     panels = figure.subplots(len(counts), squeeze=False)[:, 0]
@@ -62,4 +63,4 @@ def _panel(axes: Axes, result: Calibration, count: int) -> None:
         shares = 100 * np.diff(np.interp(edges, at, below))
         axes.plot(edges[1:] - step / 2, shares, color=colour, marker=marker, ms=4, label=name)
     axes.set(xlabel="Turns" if log.lengths else "Minutes", ylabel="Games, %")
-    axes.set_title(f"{wording.counted(count, 'player')}, {wording.counted(len(logged), 'game')}")
+    axes.set_title(f"{counted(count, 'player')}, {counted(len(logged), 'game')}")

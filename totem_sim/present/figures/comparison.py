@@ -1,97 +1,115 @@
-"""A scorecard's figure: each design's seats against a fair share, and then the other measures."""
+"""A scorecard's figure: one page, with the designs in the order of their rank."""
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from totem_sim.analysis.common import wording
-from totem_sim.analysis.common.scorecard import SEATS, Column
 from totem_sim.analysis.compare import Comparison
+from totem_sim.findings.evidence import Unfinished, obstacle
+from totem_sim.findings.goals import GAMES_FINISH, UNKNOWN_MISS, Place
+from totem_sim.measures.measure import Measure
 from totem_sim.present.figures import plotting
-from totem_sim.present.figures.plotting import PAINTS, SERIES, footer, new_figure
-from totem_sim.stats.estimate import Estimate, scaled
+from totem_sim.present.figures.plotting import GREY, INK, SERIES, draw, footer, new_figure
+from totem_sim.wording.numbers import counted
 
-_ACROSS = 3
-_GREYS = ("#000000", "#555555", "#808080", "#a0a0a0")  # by place in the turn order
+_FEW, _MOST_NAMED = 8, 20  # designs
+_MET = "#d9efe3"
 
 
-def draw(result: Comparison) -> SubFigure:
-    cards = [card for card in result.cards.values() if any(c.is_judged for c in card)]
-    measures = [m for m in result.measures if not (cards and m.gap in SEATS)]
-    names = [design[0].variant for design in result.designs]
-    seat_rows, rows = (2 if len(cards) > 1 else len(cards)), -(-len(measures) // _ACROSS)
-    notes = (
-        f"Dashes mark a fair share, and the grey band is within {result.margin:g} point of it. "
-        if cards
-        else ""
+@draw.register
+def _comparison(result: Comparison) -> SubFigure:
+    places = result.ranked.places
+    named = [place for n, place in enumerate(places) if n < _MOST_NAMED or not place.index]
+    aimed = [goal.measure for goal in result.goals if goal != GAMES_FINISH]
+    keys = list(dict.fromkeys([*(k for k in aimed if k in result.keys), *result.keys]))
+    across = 3 if len(named) <= _FEW and len(keys) <= 6 else 5
+    keys = keys[: across * max(_MOST_NAMED // (len(named) + 2), 1)]  # what fits one page
+    rows, has_rest = -(-len(keys) // across), len(named) < len(places)
+    heights = [rows * (1.1 + 0.36 * len(named)), *[2.0] * has_rest]
+    title = (
+        f"The first {_MOST_NAMED} of {len(places):,} designs"
+        if has_rest
+        else "The designs, best first"
     )
-    title = "What each variant does" if len(names) > 1 else "The design's scorecard"
-    row_height = 1.15 + min(0.42 * len(names), 12)
-    figure = new_figure(title, 1.3 + row_height * (seat_rows + rows), notes + footer(result))
-    heights = [height for height in (seat_rows, rows) if height]
-    parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).ravel()
-    if cards:
-        panels = iter(parts[0].subplots(seat_rows, max(len(cards), 2), sharey=True).flat)
-        runs = [c.run for card in cards for c in card if c.run and c.is_judged]
-        widest = max(100 * (run.gap(by).high or 0) for run in runs for by in SEATS)
-        reach = 1.15 * max(widest, result.margin)  # one scale, so that panels can be compared
-        for by in SEATS:
-            for card in cards:
-                _seats(next(panels), card, by, names, reach)
-        plotting.legend(parts[0])
-    if measures:
-        grid = parts[-1].subplots(rows, min(len(measures), _ACROSS), sharey=True, squeeze=False)
-        for axes, measure in zip(grid.flat, measures, strict=False):
-            series = {
-                wording.counted(count, "player"): [_shown(column, measure.key) for column in card]
-                for count, card in result.cards.items()
-            }
-            plotting.dot_rows(axes, names, series, measure.unit)
-            _between_rows(axes, len(names))
-            axes.set_title(textwrap.fill(measure.label.rpartition(",")[0], 24))
-            if not any(estimate.high for row in series.values() for estimate in row):
-                axes.set_xlim(-0.1, 1)
-            for (colour, _), card in zip(SERIES, result.cards.values(), strict=False):
-                for count in {column.players for column in card if measure.is_win_rate}:
-                    axes.axvline(100 / count, color=colour, linewidth=1, linestyle="--")
-        for axes in grid.flat[len(measures) :]:
-            axes.set_visible(False)
-        if len(result.cards) > 1:
-            plotting.legend(parts[-1])
+    notes = "Designs that cannot be told apart share a rank. Green meets the goal. "
+    figure = new_figure(
+        title if places[1:] else "The design's scorecard",
+        1.5 + sum(heights),
+        notes + footer(result),
+    )
+    top, *rest = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat
+    grid = top.subplots(rows, min(len(keys), across), sharey=True, squeeze=False)
+    for axes, key in zip(grid.flat, keys, strict=False):
+        _panel(axes, result, named, result.card.measures[key], 66 // across)
+    for axes in grid.flat[len(keys) :]:
+        axes.set_visible(False)
+    plotting.legend(top)
+    if has_rest:
+        _all_designs(rest[0].subplots(), places)
     return figure
 
 
-def _shown(column: Column, key: str) -> Estimate:
-    return column.values[key] if column.run and not column.run.doubt else Estimate()
-
-
-def _seats(axes: Axes, card: Sequence[Column], by: str, names: Sequence[str], reach: float) -> None:
-    for row, column in enumerate(card):
-        entries = column.run.entries(by) if column.run and column.is_judged else []
-        for place, (name, _, rate) in enumerate(entries):
-            if by == "colour":
-                style: dict[str, Any] = {"color": PAINTS[name], "label": name}
-            else:
-                style = {"color": _GREYS[place], "label": f"{wording.ORDINALS[place]} to play"}
-            series = list(PAINTS).index(name) if by == "colour" else place
-            y = row + 0.18 * (place - (len(entries) - 1) / 2)
-            plotting.dot(axes, scaled(rate, 100), y, series, **style)
-    shares = {100 / column.players for column in card}
-    for share in shares:
-        plotting.reference(axes, share, card[0].margin)
-    plotting.rows_of(axes, names, "Games won, %")
-    _between_rows(axes, len(names))
-    axes.set_xlim(min(shares) - reach, max(shares) + reach)
-    axes.set_title(f"{wording.counted(card[0].players, 'player')}, by {SEATS[by]}")
-
-
-def _between_rows(axes: Axes, rows: int) -> None:
-    """A row holds several dots, so its lines go between the rows."""
+def _panel(
+    axes: Axes, result: Comparison, named: Sequence[Place], measure: Measure, width: int
+) -> None:
+    designs, counts = result.card.by_design, list(result.card.by_count)
+    for row, place in enumerate(named):
+        for series, column in enumerate(designs[place.index]):
+            if not obstacle(column) or (column.games and measure.key == "unfinished"):
+                y, label = (
+                    row + 0.24 * (series - (len(counts) - 1) / 2),
+                    counted(counts[series], "player"),
+                )
+                plotting.dot(axes, column.value(measure.key), y, series, label=label, markersize=4)
+        axes.axhline(row + 0.5, color=plotting.PALE, linewidth=0.8)
+    plotting.rows_of(axes, list(map(_label, named)), measure.unit)
     axes.grid(False, axis="y")
-    for row in range(1, rows):
-        axes.axhline(row - 0.5, color="#cccccc", linewidth=0.6)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.tick_params(labelsize=8.5)
+    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    for (colour, _), count in zip(SERIES, counts if measure.is_win_rate else (), strict=False):
+        axes.axvline(100 / count, color=colour, linewidth=1, linestyle="--")
+    low, high = axes.get_xlim()
+    low, high = (0, max(high, measure.noticeable)) if measure.better < 0 else (low, high)
+    for goal in result.goals:
+        if goal.measure == measure.key and goal.players is None:
+            axes.axvspan(max(goal.low, low), max(min(goal.high, high), low), color=_MET, zorder=0)
+    axes.set_xlim(low - 0.03 * (high - low), high)
+    axes.set_title(textwrap.fill(measure.label.rpartition(",")[0], width + 2), size=9.5)
+
+
+def _label(place: Place) -> str:
+    name = place.name if len(place.name) <= 52 else f"{place.name[:49]}..."
+    why = ""
+    if place.obstacle:
+        why = " (unfinished)" if isinstance(place.obstacle[1], Unfinished) else " (unplayable)"
+    return f"{place.rank}. {name}{why}"
+
+
+def _all_designs(axes: Axes, places: Sequence[Place]) -> None:
+    judged = [
+        (n, p) for n, p in enumerate(places, 1) if not p.obstacle and p.outcome.miss < UNKNOWN_MISS
+    ]
+    axes.plot([n for n, _ in judged], [p.outcome.miss for _, p in judged], ".", color=GREY, ms=3)
+    for order, place in judged:
+        if not place.index:
+            axes.plot(order, place.outcome.miss, "s", color=INK)
+            axes.annotate(
+                "baseline",
+                (order, place.outcome.miss),
+                (-6, 6),
+                textcoords="offset points",
+                ha="right",
+            )
+    last = len(places) - len(judged)
+    axes.set(
+        xlim=(0, len(places) + 1),
+        ylim=0,
+        xlabel="Place in the ranking",
+        ylabel="Total miss, in\nnoticeable steps",
+    )
+    axes.set_title(
+        "How far each design is from the goals" + f" ({last:,} cannot be judged)" * bool(last)
+    )

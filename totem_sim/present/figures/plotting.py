@@ -4,8 +4,9 @@ import io
 import textwrap
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import singledispatch
 from typing import Any
 
 import matplotlib.style
@@ -14,7 +15,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from totem_sim.analysis.common.result import Result
-from totem_sim.errors import printable
+from totem_sim.errors import InputError, printable
 from totem_sim.stats.estimate import Estimate
 
 WIDTH = 9  # inches
@@ -46,7 +47,6 @@ _STYLE = {
     "svg.fonttype": "none",  # text stays text, at a third of the size
     "savefig.dpi": 150,
 }
-_VALUE: dict[str, Any] = {"ha": "center", "size": 9, "bbox": {"color": "white", "pad": 0.5}}
 _UNDATED: dict[str, Any] = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 _drawing = threading.RLock()  # matplotlib has one style for the whole process
 
@@ -97,20 +97,6 @@ def rows_of(axes: Axes, labels: Sequence[str], unit: str) -> None:
     axes.margins(x=0.12)
 
 
-def dot_rows(
-    axes: Axes, labels: Sequence[str], series: Mapping[str, Sequence[Estimate]], unit: str
-) -> None:
-    """One row for each label, with a dot for each series. A lone series gets its values written."""
-    for index, (name, estimates) in enumerate(series.items()):
-        shift = 0.3 * (index - (len(series) - 1) / 2)
-        for row, estimate in enumerate(estimates):
-            dot(axes, estimate, row + shift, index, label=name)
-            if len(series) == 1 and estimate.value is not None:
-                text, place = f"{estimate.value:z.1f}", (estimate.value, row)
-                axes.annotate(text, place, (0, 7), textcoords="offset points", **_VALUE)
-    rows_of(axes, labels, unit)
-
-
 def reference(axes: Axes, at: float, margin: float = 0) -> None:
     axes.axvline(at, color=GREY, linewidth=1, linestyle="--", zorder=1)
     if margin:
@@ -127,12 +113,14 @@ def legend(figure: SubFigure) -> None:
         figure.legend(entries.values(), entries, ncols=4, loc="outside upper left")
 
 
-def footer(result: Result, played_by: str = "") -> str:
-    """Where a figure's numbers come from."""
-    setup = result.setup
-    rules = result.rules_text()
-    said = (
-        f"Bars are 95% intervals. Played by {played_by or result.played_by()}; board "
-        f"{setup.board.name}"
-    )
-    return f"{'PARTIAL. ' * result.partial}{said}; {rules}. {result.notice}"
+def footer(result: Result, intervals: str = "Thin lines") -> str:
+    """Where a figure's numbers come from. `intervals` says how it shows those, if it does."""
+    key = f"{intervals} are 95% intervals. " if intervals else ""
+    source = f"Played by {result.played_by()}; {result.board_text()}; {result.rules_text()}."
+    return f"{'PARTIAL. ' * result.partial}{key}{source} {result.notice}"
+
+
+@singledispatch
+def draw(result: Result) -> SubFigure:
+    """The figure of a result that needs more than a page of charts and pictures."""
+    raise InputError(f"a {type(result).__name__} has no figure")

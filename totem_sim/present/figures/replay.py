@@ -8,16 +8,17 @@ from totem_sim.analysis.common.review import Review
 from totem_sim.analysis.replay import Replay
 from totem_sim.errors import InputError
 from totem_sim.present.figures import plotting
-from totem_sim.present.figures.plotting import GREY, INK, PAINTS, PALE, footer, new_figure
+from totem_sim.present.figures.plotting import GREY, INK, PAINTS, PALE, draw, footer, new_figure
 from totem_sim.stats.estimate import Estimate, scaled
 
 _LINES = ("-", "--", "-.", ":")
 
 
-def draw(result: Replay) -> SubFigure:
+@draw.register
+def _replay(result: Replay) -> SubFigure:
     if not (review := result.review):
         raise InputError("a Replay has a figure only with its review")
-    notes = footer(result).replace("Bars", "Bands and bars")
+    notes = footer(result, "Bands and thin lines")
     figure = new_figure(result.ending, 7, notes)
     curves, luck, losses = figure.subplots(3, sharex=True, height_ratios=[3, 1.3, 1.3])
     for seat, colour in enumerate(review.colours):

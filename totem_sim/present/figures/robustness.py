@@ -1,53 +1,68 @@
-"""The figure of a `Robustness`."""
+"""The figure of a `Robustness`: a panel for each headline figure, and a dot for each assumption."""
 
 import textwrap
 from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis.common.findings import FINDINGS
-from totem_sim.analysis.robustness import AS_GIVEN, Robustness
+from totem_sim.analysis.robustness import Robustness
+from totem_sim.findings.robustness import BOARD_KINDS, Holding, measured
 from totem_sim.present.figures import plotting
-from totem_sim.present.figures.family import family_chart
-from totem_sim.present.figures.plotting import GREY, INK, SERIES, dot, footer, new_figure
+from totem_sim.present.figures.plotting import GREY, INK, SERIES, dot, draw, footer, new_figure
+from totem_sim.stats.estimate import Estimate
+from totem_sim.wording import robustness
+from totem_sim.wording.numbers import capital
+
+_ACROSS = 3
+_LOOKS: dict[str, dict[str, Any]] = {
+    "holds": {"label": "Holds", "color": SERIES[0][0], "marker": "o"},
+    "resized": {"label": "Holds in direction, not in size", "color": SERIES[2][0], "marker": "^"},
+    "changes": {"label": "Changes", "color": SERIES[1][0], "marker": "X", "markersize": 7},
+    "unclear": {"label": "Too close to call", "color": GREY, "marker": "D", "mfc": "white"},
+}
 
 
-def draw(result: Robustness) -> SubFigure:
-    if result.family:
-        return family_chart(result, result.family)
-    looks: dict[str, dict[str, Any]] = {
-        AS_GIVEN: {"color": INK, "marker": "s"},
-        "holds": {"color": SERIES[0][0], "marker": "o"},
-        "resized": {"color": SERIES[2][0], "marker": "^", "markersize": 7},
-        "changes": {"color": SERIES[1][0], "marker": "X", "markersize": 9},
-        "unclear": {"color": GREY, "marker": "D", "markerfacecolor": "white"},
-    }
-    names = {
-        AS_GIVEN: "As given",
-        "holds": "Holds",
-        "resized": "Holds in direction, not in size",
-        "changes": "Changes",
-        "unclear": "Too close to call",
-    }
+@draw.register
+def _robustness(result: Robustness) -> SubFigure:
+    holdings, others = measured(result.holdings), result.assumptions[1:]
+    # The generated boards of a kind share a row.
+    rows = {"": "As given"} | {a.name: robustness.assumption_words(a) for a in others if not a.kind}
+    rows |= {k: f"{k} boards" for k in BOARD_KINDS if any(a.kind == k for a in others)}
     notes = (
-        "Each row changes one assumption. An effect holds in direction if it stays on its side of "
-        "the grey band, and in size if it stays within a third of itself. Length holds if it stays "
-        f"within the band. {footer(result)}"
+        "An effect holds in direction if it stays on its side of the grey band, and in size "
+        f"between the dotted lines. Length holds within its band. {footer(result)}"
     )
-    figure = new_figure(
-        "Which findings depend on an assumption?", 2.6 + 0.42 * len(result.found), notes
+    down = max(-(-len(holdings) // _ACROSS), 1)
+    title = "Which findings hold " + (
+        "on other boards?" if result.chair else "under other assumptions?"
     )
-    panels = figure.subplots(2, 3, sharey=True).flat
-    for axes, (name, finding) in zip(panels, FINDINGS.items(), strict=True):
-        for row, assumption in enumerate(result.found):
-            status = result.status(assumption, name) if row else AS_GIVEN
-            if status == "holds" and result.size_status(assumption, name) == "changes":
-                status = "resized"
-            if status in looks:
-                dot(axes, result.found[assumption][name], row, label=names[status], **looks[status])
-        plotting.rows_of(axes, list(result.found), finding.unit.capitalize())
-        plotting.reference(axes, *finding.band(result.found[AS_GIVEN][name]))
-        axes.set_title(textwrap.fill(finding.title.capitalize(), 24))
-        axes.tick_params(axis="y", labelsize=9)
+    figure = new_figure(title, 1.8 + down * (1.1 + 0.28 * len(rows)), notes)
+    panels = figure.subplots(down, _ACROSS, sharey=True, squeeze=False).flat
+    for axes, holding in zip(panels, holdings, strict=False):
+        _panel(axes, holding, rows)
+    for axes in figure.axes[len(holdings) :]:
+        axes.set_visible(False)
     plotting.legend(figure)
     return figure
+
+
+def _panel(axes: Axes, holding: Holding, rows: dict[str, str]) -> None:
+    dot(axes, holding.given, 0, color=INK, marker="s")
+    for index, case in enumerate(holding.cases):
+        kind, is_resized = case.assumption.kind, (case.direction, case.size) == ("holds", "changes")
+        look = _LOOKS["resized" if is_resized else case.direction]
+        row = list(rows).index(kind or case.assumption.name)
+        if kind:  # spread out, so that like boards do not hide each other
+            shift = 0.6 * (index * 0.618 % 1 - 0.5)
+            dot(axes, Estimate(case.estimate.value), row + shift, **look | {"markersize": 4})
+        else:
+            dot(axes, case.estimate, row, **look)
+    plotting.rows_of(axes, list(map(capital, rows.values())), capital(robustness.unit(holding)))
+    plotting.reference(axes, *holding.band)
+    middle, reach = holding.size_band
+    for edge in (middle - reach, middle + reach) if holding.margin is not None else ():
+        axes.axvline(edge, color=GREY, linewidth=1, linestyle=":", zorder=1)
+    axes.set_title(textwrap.fill(capital(robustness.title(holding)), 24), size=9.5)
+    axes.tick_params(labelsize=8.5)
+    axes.xaxis.label.set_fontsize(8.5)

@@ -10,10 +10,11 @@ from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.common.vary import count_points
 from totem_sim.analysis.sweep import Sweep
+from totem_sim.findings.evidence import obstacle
 from totem_sim.game.values import as_text
 from totem_sim.measures.catalogue import MEASURES
 from totem_sim.present.figures import plotting
-from totem_sim.present.figures.plotting import INK, SERIES, footer, new_figure
+from totem_sim.present.figures.plotting import INK, SERIES, draw, footer, new_figure
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate, bounds, half_width
 
@@ -22,15 +23,17 @@ _MOST_TICKS = 16
 _MOST_WRITTEN = 12  # columns of a heat map whose cells can hold their figures
 
 
-def draw(result: Sweep) -> SubFigure:
+@draw.register
+def _sweep(result: Sweep) -> SubFigure:
     """The key with the most values runs across; each combination of the others is a line or row."""
-    across = max(reversed(result.axes), key=lambda key: len(result.axes[key]))
-    listed, rows = result.axes[across], count_points(result.axes) // len(result.axes[across])
-    is_map, notes = rows > _MOST_LINES, footer(result)
-    if is_map:
-        notes = notes.replace("Bars are 95% intervals. ", "")
-    if result.skipped:
-        notes = f"Gaps are combinations that were skipped. {notes}"
+    values = {key: _in_order(listed) for key, listed in result.axes.items()}
+    # Rates for unlike numbers of players are never joined by a line.
+    across = max(reversed(values), key=lambda key: (key != "players", len(values[key])))
+    listed, rows = values[across], count_points(values) // len(values[across])
+    is_map = rows > _MOST_LINES
+    notes = footer(result, "" if is_map else "Thin lines")
+    if any(obstacle(column) for column in result.card.columns):
+        notes = f"Gaps are combinations that were skipped, or whose games do not finish. {notes}"
     height = min(1.4 + 0.4 * rows, 24) if is_map else 4 if len(result.keys) == 1 else 2.6
     figure = new_figure(
         f"A sweep of {' and '.join(result.axes)}", 1 + height * len(result.keys), notes
@@ -39,7 +42,7 @@ def draw(result: Sweep) -> SubFigure:
     places = listed if is_scale else list(range(len(listed)))
     panels = figure.subplots(len(result.keys), squeeze=False, sharex=True)[:, 0]
     for axes, key in zip(panels, result.keys, strict=True):
-        series = _series(result, across, key)
+        series = _series(result, values, across, key)
         axes.set_title(MEASURES[key].label)
         if is_map:
             arms = [half_width(e) for row in series.values() for e in row if bounds(e)]
@@ -54,15 +57,24 @@ def draw(result: Sweep) -> SubFigure:
     return figure
 
 
-def _series(result: Sweep, across: str, key: str) -> dict[str, list[Estimate]]:
-    others = {name: listed for name, listed in result.axes.items() if name != across}
-    points = [point for point in result.points if not point.result.doubt]
-    found = {repr(sorted(point.settings.items())): point.measures[key] for point in points}
+def _in_order(listed: list[Any]) -> list[Any]:
+    return sorted(listed) if all(type(value) in (int, float) for value in listed) else listed
+
+
+def _series(
+    result: Sweep, values: dict[str, list[Any]], across: str, key: str
+) -> dict[str, list[Estimate]]:
+    others = {name: listed for name, listed in values.items() if name != across}
+    estimates = {
+        repr(sorted(settings.items())): column.value(key)
+        for settings, column in result.combinations
+        if not obstacle(column) or key == "unfinished"
+    }
     series = {}
     for combination in itertools.product(*others.values()):
         held = dict(zip(others, combination, strict=True))
-        places = (repr(sorted((held | {across: value}).items())) for value in result.axes[across])
-        series[changes_text(held)] = [found.get(place, Estimate()) for place in places]
+        places = (repr(sorted((held | {across: value}).items())) for value in values[across])
+        series[changes_text(held)] = [estimates.get(place, Estimate()) for place in places]
     return series
 
 

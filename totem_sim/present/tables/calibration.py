@@ -1,11 +1,12 @@
 """The tables of a `Calibration`."""
 
 from totem_sim.analysis.calibrate.calibration import Calibration
-from totem_sim.present.tables.cells import cell
+from totem_sim.present.tables.cells import cell, tables_of
 from totem_sim.present.terminal.console import Table
 
 
-def tables(result: Calibration) -> list[Table]:
+@tables_of.register
+def _calibration(result: Calibration) -> list[Table]:
     rows = [
         [
             str(entry["players"]),

@@ -2,12 +2,13 @@
 
 from totem_sim.analysis.common.review import PARTS, Review
 from totem_sim.analysis.replay import Replay
-from totem_sim.present.tables.cells import NOTHING, cell
+from totem_sim.present.tables.cells import cell, tables_of
 from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, scaled
 
 
-def tables(result: Replay) -> list[Table]:
+@tables_of.register
+def _replay(result: Replay) -> list[Table]:
     if not (review := result.review):
         return []
     losses = [[colour, cell(scaled(loss, 100))] for colour, loss in review.losses.items()]
@@ -25,7 +26,7 @@ def _turns(result: Replay, review: Review) -> Table:
             [
                 f"{number}{' *' if number == review.turning_point else ''}",
                 f"{told['colour']}: {review.played[number - 1]}",
-                told["drew"] or NOTHING,
+                told["drew"] or "",
                 str(better or ""),
                 *map(_whole, turn.chances),
                 "" if reason_of(luck) else f"{100 * (luck.value or 0):+z.0f}",

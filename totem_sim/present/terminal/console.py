@@ -15,8 +15,7 @@ from totem_sim.errors import printable
 from totem_sim.files import STDOUT, claimed_outputs
 
 _GAP = 2  # between columns
-_PROSE_WIDTH = 100
-_PIPE_WIDTH = 400  # a table in a file or a pipe is never folded
+WIDTH = 100  # at most, on any terminal and in a pipe
 
 
 @dataclass(frozen=True)
@@ -26,18 +25,21 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     labels: int = 1  # how many columns, from the left, hold words and not figures
+    hint: str = ""  # about the command line, so only the terminal shows it
+    is_detail: bool = False  # the terminal shows it only with --details
 
 
 def output() -> Console:
     """Where the answer goes: standard output, unless a file such as `--csv -` has taken that."""
     stream = sys.stderr if STDOUT in claimed_outputs() else sys.stdout
-    return Console(file=stream, width=None if stream.isatty() else _PIPE_WIDTH, highlight=False)
+    console = Console(file=stream, highlight=False)
+    console.width = min(console.width, WIDTH) if stream.isatty() else WIDTH
+    return console
 
 
 def say(console: Console, words: str, style: str = "") -> None:
-    width = min(console.width, _PROSE_WIDTH)
     for line in textwrap.wrap(
-        printable(words), width, break_on_hyphens=False, break_long_words=False
+        printable(words), console.width, break_on_hyphens=False, break_long_words=False
     ):
         console.print(Text(line, style), soft_wrap=True)
 
@@ -47,7 +49,7 @@ def print_table(console: Console, table: Table) -> None:
     say(console, table.title, "bold")
     headers, *rows = ([printable(cell) for cell in row] for row in (table.headers, *table.rows))
     _print_grid(console, headers, rows, table.labels)
-    say(console, table.note, "dim")
+    say(console, f"{table.note} {table.hint}".strip(), "dim")
 
 
 def _print_grid(

@@ -1,6 +1,7 @@
 """Boards drawn in the terminal. Letters carry the meaning, and colour only helps."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from rich.text import Text
 
@@ -26,6 +27,13 @@ def piece(colour: str, kind: str) -> tuple[str, str]:
 
 def totem(colour: str, height: int) -> tuple[str, str]:
     return f"{colour[0].upper()}{height}", f"bold reverse {colour}"
+
+
+def marks_of(scene: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
+    """Of a scene as `drawBoard` in web/board.js takes it."""
+    marks = {square: (f"{99 * heat:.0f}", "") for square, heat in scene.get("heat", {}).items()}
+    marks |= {square: piece(*held) for square, held in scene.get("loose", {}).items()}
+    return marks | {t["square"]: totem(t["colour"], t["height"]) for t in scene.get("totems", ())}
 
 
 def drawn(board: Board, marks: Marks) -> Text:

@@ -2,33 +2,67 @@
 
 from collections.abc import Callable
 
-from rich.console import Console
+from rich.columns import Columns
+from rich.console import Console, Group
+from rich.text import Text
 
-from totem_sim.analysis.common import wording
+from totem_sim.analysis.advise import Advice
 from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.par import Par
+from totem_sim.analysis.placement import Placement
 from totem_sim.analysis.replay import Replay
-from totem_sim.present.finding import presenter
+from totem_sim.present import charts
 from totem_sim.present.tables import tables
 from totem_sim.present.terminal import drawing
 from totem_sim.present.terminal.console import print_table, say
+from totem_sim.wording.numbers import counted
+
+_NUMBERED = 9  # actions on the board
 
 
-def print_result(console: Console, result: Result) -> None:
+def print_result(console: Console, result: Result, details: bool = False) -> None:
     if result.partial:
         say(console, "PARTIAL: the run was cut short, and this is what it had measured.", "bold")
-    for sentence in result.said():
+    for sentence in result.sentences():
         say(console, sentence, "bold")
     for warning in result.warnings:
         say(console, f"Note: {warning}", "yellow")
-    if (boards := presenter("terminal", result)) and not result.doubt:
-        boards.draw(console, result)
+    if not result.doubt:
+        _print_boards(console, result)
     for table in tables(result):
-        print_table(console, table)
+        if details or not table.is_detail:
+            print_table(console, table)
     console.print()
     say(console, _provenance(result), "dim")
     if result.notice:
         say(console, result.notice)
+
+
+def _print_boards(console: Console, result: Result) -> None:
+    pictures, key = [], drawing.PIECES_KEY
+    if isinstance(result, Placement | Flow):
+        pictures = [e for e in charts.exhibits(result) if isinstance(e, charts.Picture)]
+    marks: dict[str, tuple[str, str]] = {}
+    if isinstance(result, Flow):
+        key = "A number says how often moves end on a square; the busiest has 99."
+    if isinstance(result, Advice):
+        title = f"{result.to_move.capitalize()} holds {' '.join(result.hand)}"
+        pictures = [charts.Picture(title, "", charts.position_scene(result))]
+        ranked = reversed(list(enumerate(result.actions[:_NUMBERED], 1)))
+        marks = {choice.to: (str(rank), "bold") for rank, choice in ranked if choice.to}
+        key += " A number is where that action below ends."
+    boards = [
+        Group(
+            Text(p.title, "bold"),
+            drawing.drawn(result.setup.board, marks | drawing.marks_of(p.scene)),
+        )
+        for p in pictures
+    ]
+    if boards:
+        console.print()
+        console.print(Columns(boards, padding=(0, 6)))
+        say(console, key, "dim")
 
 
 def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) -> None:
@@ -60,8 +94,8 @@ def _provenance(result: Result) -> str:
     if isinstance(result, Par):
         return f"Board {setup.board.name}; {rules}."
     played = f" Played in {result.seconds:.1f}s." if result.jobs else ""
-    games = f"{wording.counted(result.games, 'game')}; " if hasattr(result, "games") else ""
+    games = f"{counted(result.games, 'game')}; " if hasattr(result, "games") else ""
     return (
-        f"{games}{result.played_by()}; board {setup.board.name}; {rules}; seed {setup.seed}. "
+        f"{games}{result.played_by()}; {result.board_text()}; {rules}; seed {setup.seed}. "
         f"Brackets are 95% intervals.{played}"
     )

@@ -7,8 +7,8 @@ from typing import Any
 from totem_sim.analysis.common.result import rounded
 from totem_sim.analysis.replay import Replay
 from totem_sim.present.web.data import cards_data, move_data
-from totem_sim.present.words import card_title, goal_words, reworded, rules_words
 from totem_sim.runner.transcript import Scene
+from totem_sim.wording.names import card_title, game_words, reworded, rules_words
 
 
 def viewer_data(
@@ -21,7 +21,7 @@ def viewer_data(
     return {
         "grid": setup.board.grid,
         "cards": cards_data(setup.rules),
-        "goal": goal_words(setup),
+        "goal": game_words(setup),
         "rules": rules_words(setup),
         "games": [
             _game(replay, most) | {"title": title, "command": (commands or {}).get(title, "")}
@@ -55,6 +55,6 @@ def _game(replay: Replay, most: int | None) -> dict[str, Any]:
         "length": len(replay.turns),
         "winner": replay.winner,
         "ending": replay.ending,
-        "opening": review and rounded(review.figures()["opening"]),
+        "opening": review and rounded(review.json_keys()["opening"]),
         "summary": reworded(replay.answer.removeprefix(replay.ending).strip(), titles),
     }

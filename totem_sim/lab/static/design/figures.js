@@ -4,7 +4,7 @@ import { capital, h } from "../dom.js";
 import { about } from "../store.js";
 
 const VERDICTS = { fair: "✓ Fair", unfair: "✕ Unfair", undecided: "? Unclear" };
-const GROUPINGS = { order: "Turn order", colour: "Colour" };
+const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
 const ORDINALS = ["1st", "2nd", "3rd", "4th"];
 const LEAST_SPAN = 5; // points either side of a fair share, so that a small gap looks small
 
@@ -33,7 +33,7 @@ function rateBar({ name, text, value, low, high }, players, by, span) {
 }
 
 function seatCell({ seats, players }, by, span) {
-  if (!seats) return h("td", {}, "–");
+  if (!seats?.[by]) return h("td", {}, "–");
   const { verdict, was, rates } = seats[by];
   return h(
     "td.seats",
@@ -110,7 +110,7 @@ export function figures({ verdict, effects, warnings, columns, rows }) {
       h(
         "tbody",
         {},
-        Object.entries(GROUPINGS).map(([by, title]) =>
+        Object.entries(GROUPINGS).filter(([by]) => columns.some(({ seats }) => seats?.[by])).map(([by, title]) =>
           h(
             "tr",
             {},

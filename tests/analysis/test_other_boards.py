@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+import totem_sim
+from totem_sim import InputError
+
+GREEDY = ["greedy"] * 2
+
+
+@pytest.fixture(scope="module")
+def found():
+    return totem_sim.robustness(players=GREEDY, games=8000, boards=8)
+
+
+def test_each_finding_has_a_spread_for_each_kind(found):
+    family = {(entry["finding"], entry["kind"]): entry for entry in found.to_dict()["family"]}
+    assert len(family) == 14 and ("best_chair", "lopsided") in family
+    for (_, kind), entry in family.items():
+        assert 0 <= entry["holds_on"] <= entry["boards"] == {"symmetric": 6, "lopsided": 2}[kind]
+        assert entry["lowest"] <= entry["median"] <= entry["highest"]
+    assert family["placement", "symmetric"]["holds_on"] == 6
+    assert family["turns", "symmetric"]["holds_on"] < 6
+    assert "On all 11 boards tried" in found.answer and "TOTEM" not in found.answer
+
+
+def test_a_board_gives_the_same_figures_when_it_is_played_alone(found):
+    board = found.to_dict()["boards"][-1]
+    assert (board["board"], board["kind"]) == ("random:2:lopsided", "lopsided")
+    same = {"board": board["board"], "seed": board["seed"], "games": 8000}
+    two, three = (totem_sim.simulate(players=["greedy"] * n, **same) for n in (2, 3))
+    figures = {name: estimate["value"] for name, estimate in board["findings"].items()}
+    assert figures["turns"] == pytest.approx(two.turns.value)
+    assert figures["first_player"] == pytest.approx(100 * two.by_order.rate[0] - 50)
+    rates = three.by_colour.set_index("colour").rate
+    lead = rates[found.chair] - rates.drop(found.chair).max()
+    assert figures["best_chair"] == pytest.approx(100 * lead)
+    assert board["best_chair"] == rates.idxmax()
+
+
+def test_the_files(found, tmp_path):
+    totem_sim.save_plot(found, tmp_path / "family.svg")
+    totem_sim.save_csv(found, tmp_path / "family.csv")
+    assert "Lopsided boards" in (tmp_path / "family.svg").read_text()
+    last = (tmp_path / "family.csv").read_text().splitlines()[-1]
+    assert last.startswith("board=random:2:lopsided,best_chair,")
+    assert last.endswith(",random:2:lopsided (reconstruction)")
+
+
+def test_boards_that_the_rules_do_not_fit_are_named(run):
+    words = ("--players", "greedy", "--set", "placement=mirrored", "--games", 40, "--json")
+    told = json.loads(run("robustness", "--boards", 4, *words)[1])
+    assert [board["kind"] for board in told["boards"]] == ["symmetric"] * 3
+    assert told["warnings"][0].startswith('With the board "random:1:lopsided", it cannot be')
+
+
+@pytest.mark.parametrize("boards", [0, 1001, "many"])
+def test_too_many_boards_are_refused(boards):
+    with pytest.raises(InputError, match="boards must be a whole number from 1 to 1,000"):
+        totem_sim.robustness(boards=boards)

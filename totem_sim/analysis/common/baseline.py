@@ -1,0 +1,158 @@
+"""The design that variants start from, at each player count that `--for-players` names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from totem_sim.analysis.common import defaults
+from totem_sim.analysis.common.options import Effort, edited_setup
+from totem_sim.errors import InputError, quoted
+from totem_sim.game import values
+from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.measures.scorecard import BASELINE, Design, first_setup, fitted
+from totem_sim.players.registry import read_line_up
+from totem_sim.runner.setup import MAX_SEED, Changes, Setup
+from totem_sim.runner.variant_table import TableFile, read_table
+from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
+
+PlayerCounts = int | str | Sequence[int] | None
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """Its parts are not yet checked against each other, as a variant may mend a clash."""
+
+    setup: Setup
+    for_players: tuple[int, ...] = ()  # if any, a table takes the first so many of its line-up
+    fewest: int = 1  # players: a smaller table would leave out one who was named
+
+    @classmethod
+    def read(
+        cls, options: Mapping[str, Any], for_players: PlayerCounts, start: "Baseline | None" = None
+    ) -> "Baseline":
+        """What the options describe, on top of a stored baseline if there is one."""
+        start = start or cls(Setup())
+        if for_players is None and not start.for_players:
+            return cls(edited_setup(options, start.setup))
+        counts = start.for_players if for_players is None else _read_counts(for_players)
+        settings = options.get("settings") or {}
+        settings = values.flattened(settings) if isinstance(settings, Mapping) else settings
+        named = [int(key[-1]) for key in settings if key in _PLAYER_KEYS]
+        players = options.get("players")
+        if isinstance(settings, dict):
+            players = settings.pop("players", players)
+        if players or not start.for_players:
+            first, *others = read_line_up(players) if players else start.setup.players
+            if not all(player.plays_like(first) for player in others):
+                raise InputError(
+                    "--for-players copies the first player, so the others of --players would be "
+                    "dropped; name one, and any that differ as in --set player2=child"
+                )
+            line_up = [first] * MAX_PLAYERS
+            for place in range(start.fewest) if start.fewest > 1 else ():  # stored, by name
+                line_up[place] = start.setup.line_up[place] if place else first
+            players = line_up
+        setup = edited_setup({**options, "players": players, "settings": settings}, start.setup)
+        baseline = cls(setup, counts, max([start.fewest, *named]))
+        baseline.largest  # noqa: B018 (some count must fit)
+        return baseline
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return self.for_players or (len(self.setup.line_up),)
+
+    @property
+    def largest(self) -> Setup:
+        """The table with the most players, before its parts are checked."""
+        return first_setup(self._table(count) for count in sorted(self.counts, reverse=True))
+
+    @property
+    def smallest(self) -> Setup:
+        return first_setup(map(self._table, sorted(self.counts)))
+
+    @property
+    def on_next_seed(self) -> "Baseline":
+        """Different seeds share no games."""
+        seed = (self.setup.seed + 1) % (MAX_SEED + 1)
+        return replace(self, setup=replace(self.setup, seed=seed))
+
+    def designs(self, changes: Changes) -> dict[int, Design]:
+        """By count, the design that these changes make, or why it cannot be played."""
+        return {n: fitted(self._table(n), lambda s: s.changed(changes)) for n in self.counts}
+
+    def beside(self, variants: Iterable[Variant]) -> dict[int, list[tuple[str, Design]]]:
+        """For a `Scorecard`: the baseline, and then each variant."""
+        named = [
+            (BASELINE, self.designs({})),
+            *((v.name, self.designs(v.changes)) for v in variants),
+        ]
+        return {n: [(name, designs[n]) for name, designs in named] for n in self.counts}
+
+    def effort(self, options: Mapping[str, Any], command: str) -> Effort:
+        usual = defaults.GAMES[command]
+        return Effort.read(
+            options, min(usual, defaults.GAMES_A_COUNT) if self.for_players else usual
+        )
+
+    def check_line_up_stays(self, keys: Iterable[str]) -> None:
+        if self.for_players and "players" in keys:
+            raise InputError(
+                "--for-players sets the line-ups, so players cannot be changed as well"
+            )
+
+    def check_fits(self, variant: Variant) -> None:
+        """A variant must fit at least one count."""
+        if variant.name.casefold() == BASELINE:
+            raise InputError(f"{BASELINE} is the name of the design that variants start from")
+        self.check_line_up_stays(variant.changes)
+        first_setup(self.designs(variant.changes).values())
+
+    def read_variants(self, given: Any) -> list[Variant]:
+        """One variant or a list. Each may also be a table of them: a DataFrame, or a .csv file."""
+        listed = given if isinstance(given, list | tuple) else [given]
+        variants: list[Variant] = []
+        for entry in listed[: MAX_VARIANTS + 1]:
+            if isinstance(entry, str | Path) and str(entry).lower().endswith(".csv"):
+                entry = TableFile(entry)
+            if isinstance(entry, TableFile) or hasattr(entry, "itertuples"):
+                variants += read_table(entry, self.largest, self.check_fits)
+                continue
+            variants.append(read_variant(entry))
+            try:
+                self.check_fits(variants[-1])
+            except InputError as error:
+                raise InputError(f"variant {quoted(variants[-1].name)}: {error}") from None
+        by_name = {variant.name: variant for variant in variants}
+        for variant in variants:
+            if variant.is_named and variant.changes != by_name[variant.name].changes:
+                raise InputError(
+                    f"two variants are named {quoted(variant.name)}; add name=... to one"
+                )
+        check_number_of(variants)
+        return variants
+
+    def _table(self, count: int) -> Design:
+        if not self.for_players:
+            return self.setup
+        if count < self.fewest:
+            return f"player{self.fewest}: the line-up has player1 to player{count}"
+        table = replace(self.setup, line_up=self.setup.line_up[:count])
+        try:
+            table.players  # noqa: B018 (an option may be for a place that this count lacks)
+        except InputError as error:
+            return str(error)
+        return table
+
+
+_PLAYER_KEYS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]
+
+
+def check_number_of(variants: Sequence[Variant]) -> None:
+    if len(variants) > MAX_VARIANTS:
+        raise InputError(f"a study takes at most {MAX_VARIANTS:,} variants")
+
+
+def _read_counts(given: PlayerCounts) -> tuple[int, ...]:
+    listed = values.items("for-players", given) or [given]
+    return tuple(dict.fromkeys(values.integer("for-players", n, 1, MAX_PLAYERS) for n in listed))

@@ -1,0 +1,364 @@
+"""The scorecard: designs × player counts × measures, all on the same game numbers."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from totem_sim.errors import InputError
+from totem_sim.measures.arrangements import placement_gap
+from totem_sim.measures.counting import (
+    BASELINE_SIDE,
+    Counts,
+    Need,
+    PlacementRange,
+    Table,
+    count_missing,
+    ratios_of,
+)
+from totem_sim.measures.measure import ARRANGEMENTS, OWN, Measure, Source
+from totem_sim.runner.pool import Pool
+from totem_sim.runner.seatings import Seating, seatings
+from totem_sim.runner.setup import Setup
+from totem_sim.runner.tally import Tally
+from totem_sim.runner.task import RefusedError
+from totem_sim.stats.estimate import (
+    ALPHA,
+    Estimate,
+    exactly,
+    largest,
+    not_applicable,
+    reason_of,
+    scaled,
+    widened,
+)
+from totem_sim.stats.moments import Moments, Ratio
+from totem_sim.stats.rates import difference, gap
+
+BASELINE = "baseline"
+_BATCH = 24  # designs that are held ready at once; the baseline plays again beside each batch
+
+Design = Setup | str  # or the reason why it cannot be played
+
+
+def fitted(design: Design, change: Callable[[Setup], Setup]) -> Design:
+    try:
+        return design if isinstance(design, str) else change(design)
+    except InputError as error:
+        return str(error)
+
+
+def first_setup(designs: Iterable[Design]) -> Setup:
+    """The first that can be played. If none can, the last one's reason is the error."""
+    for design in designs:
+        if isinstance(design, Setup):
+            return design
+    raise InputError(design)
+
+
+class Scorecard:
+    """For each player count, a column for each design. The first is the baseline, if `paired`."""
+
+    def __init__(
+        self,
+        designs: Mapping[int, Sequence[tuple[str, Design]]],
+        measures: Iterable[Measure],
+        counts: Counts | None = None,
+        paired: bool = True,
+    ) -> None:
+        """`counts` may hold games that were played before, but no more than will be asked for."""
+        self.measures = {measure.key: measure for measure in measures}
+        self.counts: Counts = {} if counts is None else counts
+        self.by_count: dict[int, list[Column]] = {}
+        for count, named in designs.items():
+            columns = self.by_count[count] = []
+            for name, design in named:
+                baseline = columns[0] if columns and paired else None
+                columns.append(Column(self, name, count, design, baseline))
+
+    @property
+    def columns(self) -> list["Column"]:
+        return [column for columns in self.by_count.values() for column in columns]
+
+    @property
+    def by_design(self) -> list[tuple["Column", ...]]:
+        """Each design's columns, one for each count."""
+        return list(zip(*self.by_count.values(), strict=True))
+
+    @property
+    def comparisons(self) -> int:
+        """How many figures are set beside the baseline's, each of which may differ by chance."""
+        return max(sum(bool(c.baseline) for c in self.columns) * len(self.measures), 1)
+
+    def renamed(self, names: Mapping[str, str]) -> "Scorecard":
+        """The same figures, with some designs under other names."""
+        card = copy.copy(self)
+        card.by_count = {n: list(map(copy.copy, columns)) for n, columns in self.by_count.items()}
+        for column in card.columns:
+            column.name = names.get(column.name, column.name)
+        return card
+
+    def play(self, pool: Pool, count: int, games: int) -> None:
+        """Play what is missing of so many games at one count, but for placement's."""
+        columns = self.by_count[count]
+        for start in range(0, len(columns), _BATCH):
+            batch = columns[start : start + _BATCH]
+            with pool.stage("", len(batch) / len(columns)):
+                try:
+                    count_missing(pool, _needs(batch), self.counts, games)
+                except RefusedError:
+                    for column in self.columns:
+                        vars(column).pop("_need_of", None)  # it names tables that are now refused
+                    count_missing(pool, _needs(batch), self.counts, games)
+
+    def play_placement(self, pool: Pool, count: int, games: int) -> None:
+        """Its games are chosen as it goes, so a larger number of them starts afresh."""
+        columns = self.by_count[count]
+        for column in columns:
+            need = column.placement_need
+            so_far: Any = need and self.counts.get(need.key)
+            if need and column.setup and (not so_far or so_far.games != need.games_of(games)):
+                with pool.stage("playing the arrangements", 1 / len(columns)):
+                    estimate = placement_gap(pool, column.setup, need.games_of(games))
+                self.counts.update({need.key: PlacementRange(need.games_of(games), estimate)})
+
+    def is_complete(self, count: int) -> bool:
+        """Whether every design at one count has been counted in full, for equally many games."""
+        columns = self.by_count[count]
+        games = max(column.games for column in columns)
+        needs = [*_needs(columns), *filter(None, (column.placement_need for column in columns))]
+        return all(getattr(self.counts.get(n.key), "games", 0) == n.games_of(games) for n in needs)
+
+
+class Column:
+    """One design at one player count. Its figures are in the catalogue's units.
+
+    Where a figure takes `tests`, its interval holds for so many like it at once.
+    """
+
+    def __init__(
+        self, card: Scorecard, name: str, count: int, design: Design, baseline: "Column | None"
+    ) -> None:
+        self.name, self._filed_as, self.baseline = name, name, baseline
+        self.players = count if isinstance(design, str) else len(design.players)
+        self._measures, self._counts, self._design = card.measures, card.counts, design
+        self._tables: dict[Source, list[Table] | str] = {}
+        self._changes: dict[tuple[str, float, int], Estimate] = {}
+
+    @property
+    def unplayable(self) -> str:
+        """The reason, if the settings do not fit this count or a player refuses them."""
+        tables = self._tables_of(OWN)
+        return tables if isinstance(tables, str) else ""
+
+    @property
+    def setup(self) -> Setup | None:
+        return None if isinstance(self._design, str) or self.unplayable else self._design
+
+    @property
+    def tally(self) -> Tally | None:
+        """Of the design's own games, once some have been played."""
+        return next(iter(self.tallies(OWN)), None)
+
+    @property
+    def games(self) -> int:
+        return self.tally.games if self.tally else 0
+
+    def tallies(self, source: Source) -> list[Tally]:
+        """One for each of a source's tables, or none."""
+        tables = self._tables_of(source)
+        keys = [] if isinstance(tables, str) else [Need([t], source.share).key for t in tables]
+        tallies: list[Any] = [self._counts.get(key) for key in keys]
+        return tallies if all(tallies) else []
+
+    def played_by(self, key: str) -> list[str]:
+        """The line-up that a measure is taken from, where that is not the design's own."""
+        tables = self._tables_of(self._measures[key].source)
+        if isinstance(tables, str) or not self.setup or tables[0].setup.labels == self.setup.labels:
+            return []
+        return tables[0].setup.labels
+
+    def seatings(self) -> list[tuple[Seating, Tally]]:
+        """Each different seating with its games; the usual one alone, if no measure needs more."""
+        if not self.setup or not self.tally:
+            return []
+        measure = self._measures.get("seating_gap")
+        if measure and (tallies := self.tallies(measure.source)):
+            return list(zip(seatings(self.setup), tallies, strict=True))
+        return [(Seating(self.setup, [self.setup.layout.colours]), self.tally)]
+
+    def values(self) -> dict[str, Estimate]:
+        return {key: self.value(key) for key in self._measures}
+
+    def value(self, key: str, tests: float = 1) -> Estimate:
+        measure, tally = self._measures[key], self.tally
+        if self.setup and (known := measure.known(self.setup)):
+            return known if known.value is None or (tally and tally.finished) else Estimate()
+        tables = self.unplayable or self._tables_of(measure.source)
+        if isinstance(tables, str):
+            return not_applicable(tables)
+        return scaled(self._unscaled(measure, tests), measure.scale, -self._fair_share(measure))
+
+    def change(self, key: str, tests: float = 1) -> Estimate:
+        """This design's figure minus the baseline's."""
+        question = key, tests, self.games
+        if question not in self._changes:
+            self._changes[question] = self._change(self._measures[key], tests)
+        return self._changes[question]
+
+    def is_baseline_for(self, key: str) -> bool:
+        """Whether a measure rests on the very games that the baseline's does."""
+        source = self._measures[key].source
+        own, theirs = self._tables_of(source), (self.baseline or self)._tables_of(source)
+        if isinstance(own, str) or isinstance(theirs, str):
+            return own == theirs
+        return len(own) == len(theirs) and all(
+            a.setup.plays_like(b.setup) for a, b in zip(own, theirs, strict=True)
+        )
+
+    def narrowing(self, key: str) -> float | None:
+        """How many times wider a change's interval would be without pairing."""
+        measure = self._measures[key]
+        moments = self._moments(measure)
+        if not moments or not self._need_of[key].baseline:
+            return None
+        return moments.narrowing(self._ratios(measure)[0][0], self._baseline_ratios(measure)[0][0])
+
+    @property
+    def needs(self) -> list[Need]:
+        """All that must be counted, but for placement."""
+        sources = {OWN, *(self._measures[key].source for key in self._wanted)} - {ARRANGEMENTS}
+        needs = list(self._need_of.values())
+        for source in sorted(sources, key=lambda source: source.name):
+            if isinstance(tables := self._tables_of(source), list):
+                needs += [Need([table], source.share) for table in tables]
+        return needs
+
+    @property
+    def placement_need(self) -> Need | None:
+        measure, tables = self._measures.get("placement_gap"), self._tables_of(OWN)
+        if measure is None or isinstance(tables, str):
+            return None
+        return Need(tables, measure.source.share, measure)
+
+    @cached_property
+    def _wanted(self) -> list[str]:
+        """The measures that take games: the others are exact here, or make no sense."""
+        if isinstance(self._design, str):
+            return []
+        measures = self._measures.values()
+        return [m.key for m in measures if m.key != "placement_gap" and not m.known(self._design)]
+
+    @cached_property
+    def _need_of(self) -> dict[str, Need]:
+        """By measure, the columns that its estimate or its pairing takes."""
+        needs = {}
+        for measure in map(self._measures.__getitem__, self._wanted):
+            tables = self._tables_of(measure.source)
+            if isinstance(tables, str) or not (measure.count or measure.gap):
+                continue
+            rival = self._rival_tables(measure)
+            if rival or measure.is_contrast or not (measure.gap or measure.estimate):
+                needs[measure.key] = Need(tables, measure.source.share, measure, rival)
+        return needs
+
+    def _rival_tables(self, measure: Measure) -> list[Table]:
+        """The baseline's, if this design is paired with them."""
+        baseline = self.baseline
+        if not baseline or measure.key not in baseline._wanted or self.is_baseline_for(measure.key):
+            return []
+        tables = baseline._tables_of(measure.source)
+        return [] if isinstance(tables, str) else tables
+
+    def _tables_of(self, source: Source) -> list[Table] | str:
+        """A source's tables for this design, or why they cannot be played."""
+        if isinstance(self._design, str):
+            return self._design
+        if source not in self._tables:
+            try:
+                self._tables[source] = list(map(self._table, source.tables(self._design)))
+            except InputError as error:
+                self._tables[source] = str(error)
+        tables = self._tables[source]
+        refusals = (self._counts.get(table.key) for table in tables if isinstance(table, Table))
+        return next((reason for reason in refusals if isinstance(reason, str)), tables)
+
+    def _table(self, setup: Setup) -> Table:
+        # Two own players can differ in ways that their versions miss, so they share no counts.
+        has_own = any(player.is_own for player in setup.players)
+        return Table(setup.fingerprint(self._filed_as if has_own else ""), setup)
+
+    def _moments(self, measure: Measure) -> Moments | None:
+        need = self._need_of.get(measure.key)
+        moments = self._counts.get(need.key) if need else None
+        return moments if isinstance(moments, Moments) else None
+
+    def _ratios(self, measure: Measure) -> list[list[Ratio]]:
+        return ratios_of(measure, [table.setup for table in self._need_of[measure.key].tables])
+
+    def _baseline_ratios(self, measure: Measure) -> list[list[Ratio]]:
+        setups = [table.setup for table in self._need_of[measure.key].baseline]
+        return ratios_of(measure, setups, BASELINE_SIDE)
+
+    def _unscaled(self, measure: Measure, tests: float) -> Estimate:
+        alpha = ALPHA / tests
+        if measure.key == "placement_gap":
+            need = self.placement_need
+            measured = self._counts.get(need.key) if need else None
+            return (
+                widened(measured.estimate, tests)
+                if isinstance(measured, PlacementRange)
+                else Estimate()
+            )
+        if measure.gap or measure.estimate:
+            if not (tallies := self.tallies(measure.source)):
+                return Estimate()
+            if measure.estimate:
+                return measure.estimate(tallies[0], alpha)
+            return largest(gap(tally.wins(measure.gap), alpha / len(tallies)) for tally in tallies)
+        if not (moments := self._moments(measure)):
+            return Estimate()
+        ratios = [table[0] for table in self._ratios(measure)]
+        if measure.is_contrast:
+            return _paired(moments, measure, ratios[1], ratios[0], tests)
+        return ratio_of(measure, moments, ratios[0], tests)
+
+    def _change(self, measure: Measure, tests: float) -> Estimate:
+        baseline = self.baseline or self
+        old, new = baseline.value(measure.key, tests), self.value(measure.key, tests)
+        if old.value is None or new.value is None:
+            return Estimate()
+        if self.is_baseline_for(measure.key):
+            return exactly(0.0, "it is the baseline itself")
+        if reason_of(old) and reason_of(new):
+            return exactly(new.value - old.value, reason_of(new))
+        moments = self._moments(measure)
+        if not moments or not self._need_of[measure.key].baseline:
+            return difference(new, old)
+        own, theirs = self._ratios(measure), self._baseline_ratios(measure)
+        if measure.gap:
+            change = moments.gap_difference(own, theirs, tests)
+        else:
+            change = _paired(moments, measure, own[0][0], theirs[0][0], tests)
+        shift = baseline._fair_share(measure) - self._fair_share(measure)
+        return scaled(change, measure.scale, shift)
+
+    def _fair_share(self, measure: Measure) -> float:
+        """What is taken off a measure that counts from a fair share."""
+        return 100 / self.players if measure.above_fair else 0
+
+
+def _needs(columns: Iterable[Column]) -> list[Need]:
+    return [need for column in columns for need in column.needs]
+
+
+def ratio_of(measure: Measure, moments: Moments, ratio: Ratio, tests: float = 1) -> Estimate:
+    """A measure's ratio, as a fraction if it is a rate."""
+    if measure.is_rate:
+        return moments.rate(ratio, ALPHA / tests)
+    return widened(moments.estimate({ratio: 1}), tests)
+
+
+def _paired(moments: Moments, measure: Measure, a: Ratio, b: Ratio, tests: float) -> Estimate:
+    spread = None if measure.is_rate else max(moments.spread(a), moments.spread(b))
+    return moments.paired_difference(a, b, ALPHA / tests, spread)

@@ -1,0 +1,188 @@
+"""Settings, players and the game itself, in words for a reader who has never seen this tool."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from totem_sim.game.board import Board
+from totem_sim.game.cards import CARDS
+from totem_sim.game.repairs import all_jumping
+from totem_sim.game.rules import Rules, setting_for
+from totem_sim.game.values import as_text, flattened, plain
+from totem_sim.players.registry import Player
+from totem_sim.players.support.roster import BUILT_IN
+from totem_sim.runner.setup import Changes, Setup
+from totem_sim.wording.numbers import counted, listed
+
+_CARD_TITLES = (
+    *("straight 1", "straight 2", "straight any", "L"),
+    *("diagonal 1", "diagonal 2", "diagonal any", "pass"),
+)
+# By key and value, or else by key, with {} for the value. Each can follow "with".
+_SETTINGS = {
+    "alternate=true": "feet and heads collected in turn",
+    "alternate=false": "the young rule for everybody",
+    "rules=standard": "the rulebook's rules",
+    "rules=young": "the young rule for everybody",
+    "rules=up_to": "a 2 card read as up to 2",
+    "placement=marked": "pieces laid on their colour's marks",
+    "placement=anywhere": "pieces laid anywhere",
+    "placement=mirrored": "the same arrangement for every colour",
+    "ell_path=either": "an L by either route",
+    "ell_path=long_first": "an L's long leg first",
+    "ell_path=short_first": "an L's short leg first",
+    "ell_path=jump": "an L that jumps",
+    "discard=stuck": "discards only when stuck",
+    "discard=free": "discards at will",
+    "pass_card=at_will": "pass cards played at will",
+    "pass_card=forced": "pass cards that must be played",
+    "finish=exact": "an exact move onto the centre",
+    "finish=overshoot": "no exact move needed onto the centre",
+    "first_pickup=any": "any head collected first",
+    "first_pickup=nearest": "the nearest head collected first",
+    "direction=any": "moves in any direction",
+    "direction=towards": "moves only towards a piece",
+    "equal_turns=true": "the last round played out",
+    "equal_turns=false": "the first arrival winning at once",
+    "turn_order=rotating": "the start passing to the left after each round",
+    "turn_order=fixed": "the same player starting every round",
+    "spite=true": "pieces laid out as badly as a neighbour can",
+    "spite=false": "pieces laid out at random",
+    "seats=fixed": "players who keep their colours",
+    "seats=shuffled": "colours drawn by lot",
+    "first=random": "the starter drawn by lot",
+    "colours=": "the usual colours",
+    "extra_cards=0,1,2,3": "one card more for each later player",
+    "extra_cards=": "no extra cards",
+    "young=true": "the young rule",
+    "young=false": "no young rule",
+    "first": "{} starting",
+    "colours": "{} in play",
+    "extra_cards": "{} extra cards dealt, in turn order",
+    "hand_size": "a hand of {}",
+    "pieces": "a totem of {} pieces",
+    "max_rounds": "a {}-round limit",
+    "mistakes": "a share of {} of turns played at random",
+    "board": 'the board "{}"',
+    "rules": 'the rules of "{}"',
+    "players": "{} playing",
+}
+# The help that one player can be given, as what it gets.
+_HELPS = {
+    "young": "the young rule",
+    "first": "the first turn",
+    "hand_size": "a hand of {} cards",
+    "pieces": "a totem of {} pieces",
+}
+
+
+def card_title(name: str) -> str:
+    return dict(zip(CARDS, _CARD_TITLES, strict=True)).get(name, name.replace("_", " "))
+
+
+def quoted_card(name: str) -> str:
+    return f'"{card_title(name)}"'
+
+
+def player_words(player: Player) -> str:
+    """Who a player is, in a sentence or two."""
+    summary = "A program of your own." if player.is_own else BUILT_IN[player.name].summary
+    options = f" Here with {changes_words(dict(player.given))}." if player.given else ""
+    return f"{player.name} ({summary[:1].lower()}{summary[1:-1]}).{options}"
+
+
+def line_up(labels: Sequence[str]) -> str:
+    return counted(len(labels), f"{labels[0]} player") if len(set(labels)) == 1 else listed(labels)
+
+
+def one_among(labels: Sequence[str]) -> str:
+    """The first of a line-up, against the others."""
+    return f"{labels[0]} against {listed(dict.fromkeys(labels[1:]))}"
+
+
+def help_words(settings: Iterable[tuple[str, object]]) -> str:
+    helps = (_HELPS[key.rpartition(".")[2]].format(value) for key, value in settings)
+    return listed(helps) or "no help"
+
+
+def changes_words(changes: Changes, rules: Rules | None = None) -> str:
+    """Changes to some rules, by default the standard ones, as a phrase that can follow "with"."""
+    flat, said = flattened(changes), []
+    if (jumping := all_jumping(rules or Rules())) and all(
+        flat.get(key) == card for key, card in jumping.items()
+    ):
+        flat = {key: value for key, value in flat.items() if key not in jumping}
+        said.append("totems that jump over anything")
+    return listed([*(_setting_words(*pair) for pair in flat.items()), *said])
+
+
+def rules_words(setup: Setup) -> str:
+    helps = {
+        f"player{number}.{option}": value
+        for number, player in enumerate(setup.players, 1)
+        for option, value in player.given
+        if option in _HELPS
+    }
+    changes = changes_words(setup.differences() | helps)
+    return f"The rules are the rulebook's{f', but with {changes}' if changes else ''}."
+
+
+def game_words(setup: Setup) -> str:
+    """How the game is played and won, in a paragraph."""
+    rules, heights = setup.rules, {handicap.pieces for handicap in setup.handicaps}
+    pieces = f"all {min(heights)} of its pieces" if len(heights) == 1 else "all of its pieces"
+    order = "feet and heads in turn" if rules.alternate else "in any order"
+    ending = (
+        "The round in which one arrives is played out, and lots decide a tie."
+        if rules.equal_turns
+        else "The first to do so wins."
+    )
+    return (
+        "On your turn, play a card, move your totem as it shows, and draw another. Land on the "
+        f"pieces of your colour to collect them, {order}. Whatever stands in the way blocks a "
+        f"move that is not a jump. A totem with {pieces} may land on the centre. {ending}"
+    )
+
+
+def reworded(text: str, words: Mapping[str, str]) -> str:
+    """A sentence of an analysis, with these names of its own put into words."""
+    if not words:
+        return text
+    names = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w=])(?:{names})(?![\w=])", lambda found: words[found[0]], text)
+
+
+def _setting_words(key: str, value: Any) -> str:
+    if isinstance(value, Board):
+        value = value.name
+    if setting := setting_for(key):
+        value = setting.read(key, value)  # its standard spelling
+    text, (field, _, member) = as_text(value), key.partition(".")
+    if known := _SETTINGS.get(f"{key}={plain(text)}"):
+        return known
+    if key in _SETTINGS:
+        shown = re.sub(r"player(\d)", r"player \1", text) if key == "first" else text
+        return _SETTINGS[key].format(listed(shown.split(",")))
+    if field == "deck":
+        return f"{text} of the card {quoted_card(member)}"
+    if field == "card":
+        kind = "the" if member in CARDS else "a new"
+        return f"{kind} card {quoted_card(member)} going {_moves_words(text)}"
+    if field == "effect":
+        return f"the effect {text} on the card {quoted_card(member)}"
+    if field in ("heads", "feet"):
+        return f"{member}'s {field} " + (f"on {listed(text.split(','))}" if text else "at random")
+    if found := re.fullmatch(r"player(\d+)", field):
+        player = f"player {found[1]}"
+        return f"{_setting_words(member, value)} for {player}" if member else f"{text} as {player}"
+    return f"{key.replace('_', ' ')} {text}"
+
+
+def _moves_words(definition: str) -> str:
+    said = []
+    for move in definition.split("+"):
+        shape, size, *jumps = move.split(":")
+        way = {"straight": "straight", "diagonal": "diagonally", "ell": "in an L"}[shape]
+        size = size.replace("any", "any distance").replace("-", " to ").replace("x", " by ")
+        said.append(f"{size} {way}{' in a jump' if jumps else ''}")
+    return " or ".join(said)

@@ -1,0 +1,137 @@
+"""Whether the headline figures hold under other assumptions, and on other boards."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from totem_sim.findings.robustness import (
+    BEST_CHAIR,
+    Assumption,
+    Holding,
+    OnOtherBoards,
+    Spread,
+    Status,
+)
+from totem_sim.stats.estimate import reason_of
+from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.names import changes_words, line_up
+from totem_sim.wording.numbers import capital, counted, figure, listed
+
+WHAT_HOLDS = (
+    "An effect holds in direction if it stays clearly on the same side of what is too small to "
+    "matter (1 point for seats, 5 for placement and skill, 1 turn for the young rule), and in size "
+    "if it stays within a third of itself. Length has only a size, which holds within a fifth."
+)
+
+
+class _Subject(NamedTuple):
+    title: str
+    unit: str
+    detail: str = ""  # of the unit, for a heading
+
+
+_SUBJECTS = {
+    "first_player": _Subject("the starter's edge with 2 players", "points", " above 50%"),
+    "chair": _Subject("the gap between 3 players' colours", "points", " from a fair share"),
+    "placement": _Subject("the weight of placement with 2 players", "points", ", best minus worst"),
+    "young": _Subject("the young rule's effect on a game of 2", "turns"),
+    "turns": _Subject("the length of a game of 2", "turns"),
+    "skill": _Subject("the reward for skill against one weaker player", "points", " above 50%"),
+    BEST_CHAIR: _Subject("{}'s lead among red, green and blue", "points", " over the best other"),
+}
+_VERDICTS = {
+    "whole": "On all {} tried, these hold in direction and in size",
+    "direction": "On all {} tried, these hold in direction, and may hold in size",
+    "resized": "On all {} tried, these hold in direction, but not in size",
+    "fails": "These hold on only some of the {} tried",
+    "unclear": "These clearly fail on none of the {} tried, but some take more games to tell",
+}
+
+
+def title(holding: Holding) -> str:
+    return _SUBJECTS[holding.name].title.format(holding.chair)
+
+
+def unit(holding: Holding) -> str:
+    return _SUBJECTS[holding.name].unit + _SUBJECTS[holding.name].detail
+
+
+def claim_title(holding: Holding) -> str:
+    return f"the absence of {title(holding)}" if holding.is_absent else title(holding)
+
+
+def assumption_words(assumption: Assumption) -> str:
+    players = assumption.changes.get("players")
+    return line_up(players) if isinstance(players, list) else changes_words(assumption.changes)
+
+
+def _as_given(holding: Holding) -> str:
+    subject, value = (
+        capital(title(holding)),
+        figure(holding.given, f" {_SUBJECTS[holding.name].unit}"),
+    )
+    return {
+        "exact": f"{subject} is {value}, as {reason_of(holding.given)}.",
+        "effect": f"{subject} is {value}.",
+        "none": f"{subject}: there is none to speak of, at {value}.",
+        "unclear": f"{subject} is not clear, at {value}.",
+        "borderline": f"{subject} is {value}, which may or may not matter.",
+    }[holding.claim]
+
+
+def elsewhere(holding: Holding) -> str:
+    """What becomes of a figure under the other assumptions."""
+    others = "other boards" if holding.spreads else "other assumptions"
+    sizes = Counter(case.size for case in holding.cases)
+    text = f"That holds in size for {_how_many(sizes, f' of {sizes.total()} {others}')}"
+    if holding.margin is not None:
+        directions = Counter(case.direction for case in holding.cases)
+        of_all = _how_many(directions, f" of {sizes.total()} {others}")
+        text = f"That holds in direction for {of_all}, and in size for {_how_many(sizes)}"
+    told = [f"{text}."]
+    if holding.spreads:
+        told.append(f"It is {listed(_range(spread, holding) for spread in holding.spreads)}.")
+    else:
+        resized = [case for case in holding.where("holds") if case.size == "changes"]
+        for subject, cases in (("It", holding.where("changes")), ("Its size", resized)):
+            named = "; with ".join(assumption_words(case.assumption) for case in cases)
+            told += [f"{subject} changes with {named}."] if cases else []
+    if holding.name == BEST_CHAIR:
+        best = Counter(case.assumption.best_chair for case in holding.cases)
+        shares = (
+            f"{colour or 'none clearly'} on {boards}" for colour, boards in best.most_common()
+        )
+        told.append(f"The best of the three is {listed(shares)}.")
+    return " ".join(told)
+
+
+def _how_many(statuses: Counter[Status], of_all: str = "") -> str:
+    unclear = f" ({statuses['unclear']} too close to call)" if statuses["unclear"] else ""
+    return f"{statuses['holds']}{of_all}{unclear}"
+
+
+def _range(spread: Spread, holding: Holding) -> str:
+    scatter, boards = spread.scatter, counted(spread.directions.total(), f"{spread.kind} board")
+    ends = dict.fromkeys(f"{end:z.1f}" for end in (scatter.lowest, scatter.highest))
+    return f"{' to '.join(ends)} {_SUBJECTS[holding.name].unit} on {boards}"
+
+
+@sentence.register
+def _holding(finding: Holding) -> str:
+    return f"{_as_given(finding)} {elsewhere(finding)}" if finding.cases else _as_given(finding)
+
+
+@sentence.register
+def _on_other_boards(finding: OnOtherBoards) -> str:
+    told = []
+    for verdict, words in _VERDICTS.items():
+        if titles := [claim_title(h) for h in finding.holdings if h.verdict == verdict]:
+            told.append(f"{words.format(counted(finding.boards, 'board'))}: {'; '.join(titles)}.")
+    return " ".join(told)
+
+
+@headline.register
+def _boards_headline(finding: OnOtherBoards) -> str:
+    verdicts = {holding.verdict for holding in finding.holdings}
+    if "fails" in verdicts:
+        return "Only in part"
+    return "Perhaps" if "unclear" in verdicts else f"On all {finding.boards} tried"

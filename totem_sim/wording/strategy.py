@@ -1,0 +1,129 @@
+"""How to play: the best move, habits and cards."""
+
+import math
+from typing import NamedTuple
+
+from totem_sim.findings.strategy import DOMINANT, BestMove, CardsFinding, HabitsFinding
+from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.names import quoted_card
+from totem_sim.wording.numbers import capital, figure, listed, percent, points, with_players
+
+
+class HabitWords(NamedTuple):
+    name: str
+    tip: str
+    instead: str  # what the player without it does
+
+
+HABITS = {
+    "route": HabitWords(
+        "planning the route",
+        "Plan the order of your pickups, not just the next one",
+        "going for the nearest piece first",
+    ),
+    "keep_cards": HabitWords(
+        "minding the cards kept",
+        "Think about the cards that you keep",
+        "taking every kept card for an average one",
+    ),
+    "dump_passes": HabitWords(
+        "getting rid of passes", "Get rid of pass cards", "taking a pass for an average card"
+    ),
+    "save_slides": HabitWords(
+        "saving slides",
+        "Save the long slides until they count",
+        "taking a slide for an average card",
+    ),
+    "steer": HabitWords(
+        "steering",
+        "Steer round the pieces in your way, your rivals' and your own",
+        "planning as if the board were bare",
+    ),
+    "effects": HabitWords(
+        "using effects", "Play a card's effect when it counts", "paying no heed to effects"
+    ),
+    "block": HabitWords(
+        "blocking", "Block the leader when it costs you less", "never blocking on purpose"
+    ),
+    "count_cards": HabitWords(
+        "counting cards", "Count the cards played", "forgetting the discards"
+    ),
+}
+
+
+@sentence.register
+def _best_move(finding: BestMove) -> str:
+    best, *others = finding.choices
+    mover, chance = capital(finding.colour), percent(best.win)
+    if finding.verdict == "wins":
+        return f"{mover} wins at once, with {best}."
+    if finding.verdict == "forced":
+        return f"{mover} has no choice: {best}. It then wins {chance} of games."
+    if finding.verdict != "close":
+        gives = "is all but as good: it gives" if finding.verdict == "barely" else "gives"
+        return (
+            f"{mover}'s best move is {best}: it then wins {chance} of games. The next best, "
+            f"{others[0]}, {gives} away {points(others[0].loss)}."
+        )
+    settled = f", in a game that is all but {finding.settled}" if finding.settled else ""
+    risk = math.ceil(1000 * (best.loss.high or 0)) / 10
+    return (
+        f"{mover}'s best move is too close to call{settled}. Try {best}: it wins {chance} of "
+        f"games, and gives away at most {risk} points. But "
+        f"{listed(map(str, finding.contenders[1:]), most=3)} may be as good."
+    )
+
+
+@sentence.register
+def _habits(finding: HabitsFinding) -> str:
+    table = capital(with_players([finding.players]))
+    told = [f"{table}, no habit is shown to pay."]
+    if tips := [habit for habit in finding.habits if habit.verdict == "pays"]:
+        told = [f"{table}, these tips pay, by so many more wins in 100 games."]
+    for habit in tips:
+        words = HABITS[habit.habit]
+        told.append(f"{words.tip}: {figure(habit.worth)}, against {words.instead}.")
+    for habit in finding.habits:
+        name = capital(HABITS[habit.habit].name)
+        if habit.verdict == "harms":
+            told.append(f"{name} does harm: it costs {figure(scaled(habit.worth, -1))}.")
+        elif reason := reason_of(habit.worth):
+            told.append(f"{name} cannot matter: {reason}.")
+        elif not habit.verdict:
+            worth = figure(habit.worth, signed=True)
+            told.append(f"{name} is too close to call among so many habits, at {worth}.")
+    return " ".join(told)
+
+
+@headline.register
+def _habits_headline(finding: HabitsFinding) -> str:
+    paying = [HABITS[habit.habit].name for habit in finding.habits if habit.verdict == "pays"]
+    return f"By {listed(paying, most=3)}" if paying else "No habit is shown to pay"
+
+
+@sentence.register
+def _cards(finding: CardsFinding) -> str:
+    cards = finding.cards
+    told = ["No kind of card is shown to be better or worse to hold than an average one."]
+    if finding.differ:
+        best, worst = (
+            f"{figure(card.worth, signed=True)} for {quoted_card(card.card)}"
+            for card in (cards[0], cards[-1])
+        )
+        told = [f"In wins of 100, a card held for an average one is worth {best} down to {worst}."]
+    for verdict, meaning in (
+        ("dominant", f"over {DOMINANT:g} times as good as the others that move"),
+        ("useless", "hardly better than a pass"),
+    ):
+        sure = [quoted_card(card.card) for card in cards if card.verdict == verdict]
+        unsure = [
+            quoted_card(c.card) for c in cards if c.verdict in (f"maybe {verdict}", "undecided")
+        ]
+        if sure:
+            told.append(f"{capital(verdict)}, or {meaning}: {listed(sure)}.")
+        if unsure:
+            told.append(f"These games cannot tell whether {listed(unsure, 'or')} is {verdict}.")
+        if not sure and not unsure and any(card.verdict for card in cards):
+            told.append(f"No card that moves is {verdict}.")
+    return " ".join(told)
