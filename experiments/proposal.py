@@ -4,13 +4,14 @@ import itertools
 import json
 from pathlib import Path
 
-import totem_sim
 from totem_sim.analysis.common.wording import listed
 from totem_sim.analysis.family import KINDS, family_boards
+from totem_sim.present.words import all_jumping
+
+import totem_sim
 from totem_sim.game.board import RECONSTRUCTIONS
 from totem_sim.game.rules import Rules
 from totem_sim.present.tables.cells import cell
-from totem_sim.present.words import all_jumping
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
 COUNTS, PLAYERS, BOARDS = "2,3,4", ("master", "planner", "child"), 8
