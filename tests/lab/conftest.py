@@ -8,6 +8,7 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.lab.using import wait_for
 from totem_sim.analysis.common import defaults
 from totem_sim.lab import balance
 from totem_sim.lab.project import Project
@@ -78,10 +79,15 @@ class Api(httpx.Client):
         return [line["result"] for line in lines if "result" in line][-1]
 
 
-@pytest.fixture
-def api(address):
-    with Api(base_url=address, timeout=300, trust_env=False) as client:
+@pytest.fixture(scope="package")
+def client(shared_lab):
+    with Api(base_url=shared_lab[1], timeout=300, trust_env=False) as client:
         yield client
+
+
+@pytest.fixture
+def api(client, folder):
+    return client
 
 
 @pytest.fixture
@@ -126,7 +132,7 @@ def visit(browser, window, address):
             )
             page.on("request", lambda r: r.url.startswith((at, "blob:")) or faults.append(r.url))
             page.goto(at)
-            page.wait_for_selector("#legend, #lacks")
+            wait_for(page, "#legend, #lacks")
             return page
 
         yield visit

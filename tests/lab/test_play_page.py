@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import totem_sim
-from tests.lab.using import deal, enter, play_on, press, project_of
+from tests.lab.using import deal, enter, play_on, press, project_of, wait_for
 
 pytestmark = pytest.mark.usefixtures("unscored")
 
@@ -31,7 +31,7 @@ def test_a_game_with_its_news_a_hint_an_undo_and_a_review(visit, folder):
     page.reload()
     announced = set()
     while not game.over:
-        page.wait_for_selector('#game[data-state="turn"]')
+        wait_for(page, '#game[data-state="turn"]')
         told = page.inner_text("#seat")
         assert ("None of your cards can move" in told) == game.stuck
         assert ("Last round" in told) == game.last_round
@@ -77,7 +77,7 @@ def test_people_at_one_screen(visit, folder):
     show.dispatch_event("click", {"detail": 2})
     expect(page.locator("#hand")).to_have_count(0)
     show.click()
-    page.wait_for_selector("#hand")
+    wait_for(page, "#hand")
     azerty = {"key": "é", "code": "Digit2"}
     page.dispatch_event("#seat", "keydown", azerty)
     expect(page.locator("#hand button").nth(1)).to_have_attribute("aria-pressed", "true")

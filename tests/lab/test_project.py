@@ -18,7 +18,7 @@ from totem_sim.game.board import load_board
 from totem_sim.lab.browser_storage import Stored, bring_in
 from totem_sim.lab.design import Design, Sketch
 from totem_sim.lab.project import Project
-from totem_sim.lab.state import MAX_STEPS, Extras, State
+from totem_sim.lab.state import Extras, State
 from totem_sim.runner.setup import Setup
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -126,6 +126,7 @@ def test_a_file_edited_outside_is_taken_up_and_its_comments_are_kept(project):
     notes = project.update(lambda state: state.undo(view["past"][-1]))["notes"]
     assert design_of(project) == design_with(SMALL)
     assert "rules.kept.toml" in notes[0] and contents(project)["rules.kept.toml"] == typed
+    rules.write_text(rules.read_text() + "pieces = 5\n")  # its comment is the lab's own
     assert not change(project, LACKING)["notes"]
 
 
@@ -197,15 +198,16 @@ def test_two_labs_lose_none_of_each_others_changes(project):
     assert len(project.view()["past"]) == 10
 
 
-def test_changes_with_one_id_are_one_step_and_the_oldest_are_forgotten():
+def test_changes_with_one_id_are_one_step_and_the_oldest_are_forgotten(monkeypatch):
+    monkeypatch.setattr("totem_sim.lab.state.MAX_STEPS", 3)
     state = State()
     for design in (LACKING, SEARCHING):
         state.change("tab.1", state.design, design)
     state.undo("tab.1")
     assert (state.design, state.past) == (STANDARD, [])
-    for rounds in range(MAX_STEPS + 1):
+    for rounds in range(4):
         state.change(f"tab.{rounds}", state.design, design_with(max_rounds=rounds + 1))
-    assert [state.past[0].id, len(state.past)] == ["tab.1", MAX_STEPS]
+    assert [state.past[0].id, len(state.past)] == ["tab.1", 3]
 
 
 def test_another_board_or_other_rules_first_save_the_design(project, tmp_path):

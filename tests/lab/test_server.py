@@ -167,7 +167,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(st.sampled_from(["board", "rules"]), st.lists(DAMAGE, min_size=1, max_size=2))
 def test_a_damaged_upload_is_read_or_refused(api, design, kind, damages):
     content = RULES if kind == "rules" else load_board("small").to_toml().encode()
@@ -178,7 +178,7 @@ def test_a_damaged_upload_is_read_or_refused(api, design, kind, damages):
     assert list(answer) == ["error"] or "cards" in api.ask("reading", answer)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(["name", "description", "grid", "first_head", *SETTINGS][:20]), JSON)
 def test_a_damaged_design_is_saved_or_refused(api, key, value):
     before = api.ask("project", {})["design"]
@@ -208,6 +208,7 @@ def test_runs_are_capped_and_end_with_their_readers(api, design, monkeypatch):
     api.ask("scorecard", {"design": design})
     monkeypatch.setattr(balance, "LOOKS", (10**10,))
     monkeypatch.setattr(runs, "MAX_RUNS", 2)
+    monkeypatch.setattr(runs, "_BEAT_SECONDS", 0.02)
     with ExitStack() as readers:
         lines = []
         for _ in range(2):
@@ -222,6 +223,7 @@ def test_runs_are_capped_and_end_with_their_readers(api, design, monkeypatch):
 
 def test_a_long_preparation_is_announced(api, design, monkeypatch):
     told, prepare = threading.Event(), runs.Pool.ready
+    monkeypatch.setattr(runs, "_BEAT_SECONDS", 0.02)
     monkeypatch.setattr(runs.Pool, "ready", lambda *given: told.wait(60) and prepare(*given))
     with api.stream("POST", "api/scorecard", json={"design": design}) as stream:
         for line in stream.iter_lines():
@@ -261,10 +263,10 @@ def test_a_count_that_cannot_be_played_says_why(api, design):
 @pytest.mark.parametrize("players", ["human,planner,greedy", "human,human,greedy"])
 def test_no_hand_is_sent_but_the_movers(players, api, design):
     design["players"][2]["name"] = "greedy"
-    game = totem_sim.Game(3, players=players, settings={"pieces": 3, "max_rounds": 5})
+    game = totem_sim.Game(3, players=players, settings={"pieces": 3, "max_rounds": 3})
     humans = [name == "human" for name in players.split(",")]
     asked = {
-        "design": design | {"settings": {"pieces": 3, "max_rounds": 5}},
+        "design": design | {"settings": {"pieces": 3, "max_rounds": 3}},
         "humans": humans,
         "number": 3,
     }

@@ -31,9 +31,14 @@ def enter(page, field, text):
     page.keyboard.press("Enter")
 
 
+def wait_for(page, selector):
+    """Playwright's own waits look ever less often, which adds up to many seconds."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, polling=15)
+
+
 def project_of(page):
     """What the page's project holds on the disk, once all has been saved."""
-    page.wait_for_selector('#where[data-state="saved"]')
+    wait_for(page, '#where[data-state="saved"]')
     return json.loads(Path(page.get_attribute("#where", "title"), "lab.json").read_text())
 
 
@@ -48,7 +53,7 @@ def look_again(page):
 
 def measured(page):
     """The scorecard's figures by measure, once they are final."""
-    expect(page.locator("#scorecard")).to_have_attribute("data-state", "done")
+    wait_for(page, '#scorecard[data-state="done"]')
     return page.evaluate(
         """Object.fromEntries([...document.querySelectorAll("[data-measure]")].map((row) =>
             [row.dataset.measure, [...row.querySelectorAll(".figure")].map(f => f.textContent)]))"""
@@ -57,7 +62,7 @@ def measured(page):
 
 def play_on(page, game):
     """Make the reference game's first legal move on the page too."""
-    expect(page.locator("#game")).to_have_attribute("data-state", "turn")
+    wait_for(page, '#game[data-state="turn"]')
     hand = page.locator("#hand button").evaluate_all("cards => cards.map(c => c.dataset.card)")
     seat = game.position.seats[game.position.to_move]
     assert hand == [game.setup.rules.cards[card] for card in seat.hand]
@@ -75,5 +80,5 @@ def play_on(page, game):
 def deal(page, number=7):
     page.evaluate(f"Math.random = () => {(number + 0.5) / 1_000_000}")
     press(page, "Deal")
-    page.wait_for_selector("#game")
+    wait_for(page, "#game:not([hidden])")
     return project_of(page)["game"]["number"]

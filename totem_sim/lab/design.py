@@ -36,6 +36,7 @@ from totem_sim.runner.setup import Setup
 
 COUNTS = (2, 3, 4)
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB"
+LINE_UP_COMMENT = "# For --players"
 _PLAYER_KEY = re.compile(rf"player([1-{MAX_PLAYERS}])(?:\.(.+))?")
 
 
@@ -190,7 +191,7 @@ class Design(Message):
         """The text of its board file and of its rules file."""
         setup, names = self.unboarded(), [entrant.name for entrant in self.players]
         # A rules file names no player, so that it can name no code.
-        line_up = f"# For --players {values.as_text(names)}\n"
+        line_up = f"{LINE_UP_COMMENT} {values.as_text(names)}\n"
         is_usual = set(names) == {DEFAULT_PLAYER} and not any(p.given for p in setup.players)
         return {
             "board": self.board.to_toml(),

@@ -22,7 +22,7 @@ from totem_sim.wording import numbers as wording
 from totem_sim.wording.names import card_title, game_words, reworded, rules_words
 
 MAX_ACTIONS = 1000
-_HINTS = 4
+_HINTS = 3
 
 
 class Playing(Dealt):

@@ -19,7 +19,6 @@ from pydantic import ValidationError
 
 from totem_sim.errors import InputError, TotemError
 from totem_sim.files import (
-    DRAFT_SUFFIX,
     StrPath,
     check_new_folder,
     locked,
@@ -28,7 +27,7 @@ from totem_sim.files import (
     write_files,
 )
 from totem_sim.game.board import Board
-from totem_sim.lab.design import Design, Json, Sketch
+from totem_sim.lab.design import LINE_UP_COMMENT, Design, Json, Sketch
 from totem_sim.lab.journal import Journal
 from totem_sim.lab.state import FORMAT, State
 
@@ -81,8 +80,6 @@ class Project:
             check_new_folder(self.folder, "a project")
         self.folder.mkdir(parents=True, exist_ok=True)
         with self._held():
-            for draft in self.folder.glob(f".*{DRAFT_SUFFIX}"):  # of a save that was killed
-                draft.unlink()
             reading = self._read()
         if board or rules:
             if reading.faults:
@@ -206,9 +203,13 @@ class Project:
 
     def _has_comments(self, name: str, reading: _Reading) -> bool:
         """Whether a line with a # in it is not one that the lab would write."""
-        ours = {"".join(line.split()) for line in reading.holds[name].splitlines()}
-        lines = read_text(self.folder / name).splitlines()
-        return any("#" in line and "".join(line.split()) not in ours for line in lines)
+        written = reading.holds[name] + _design_texts(Design())[name]
+        ours = {"".join(line.split()) for line in written.splitlines()}
+        for line in read_text(self.folder / name).splitlines():
+            is_ours = "".join(line.split()) in ours or line.startswith(LINE_UP_COMMENT)
+            if "#" in line and not is_ours:
+                return True
+        return False
 
     def _spare(self, name: str, ending: str, move: Callable[[Path, Path], object]) -> str:
         path = self.folder / name

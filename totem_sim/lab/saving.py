@@ -44,7 +44,9 @@ def routes(project: Project) -> APIRouter:
     def check_project(x_project: Annotated[str | None, Header()] = None) -> None:
         """A page may outlive its lab, and must not save into the next one's project."""
         if x_project not in (None, project.id):
-            raise TotemError("the lab at this address now has another project open")
+            raise TotemError(
+                "the lab at this address now has another project open; reload to see it"
+            )
 
     router = APIRouter(prefix="/api", dependencies=[Depends(check_project)])
 

@@ -38,11 +38,16 @@ function unreadable() {
   ];
 }
 
+function turnTo(section) {
+  tell();
+  save({ section });
+}
+
 function showFrame() {
   show(
     byId("sections"),
     Object.entries(SECTIONS).map(([section, [title]]) =>
-      button(title, () => save({ section }), { "aria-pressed": section === saved.section }),
+      button(title, () => turnTo(section), { "aria-pressed": section === saved.section }),
     ),
   );
   const state = !isSaving() && !isJudging() ? "saved" : project.failure ? "failing" : "saving";

@@ -83,9 +83,10 @@ async function keepInStep() {
 
 async function exchange(request) {
   if (!request) return ask("project", { seen: project.revision });
+  request.body ??= { step: stepTo(request.route) ?? "" }; // once, so that sending it again undoes no more
   const { route, body, resolve, reject } = request;
   try {
-    const view = await ask(route, body ?? { step: stepTo(route) ?? "" });
+    const view = await ask(route, body);
     outbox.shift();
     adopt(view);
     resolve?.(view);

@@ -16,7 +16,7 @@ const NO_HANDICAP = -1;
 
 // A game is dealt once on `trial`, so that one which cannot be played replaces nothing.
 const trial = new Latest("table");
-export const lineUp = { isOpen: false, game: null };
+export const lineUp = { isOpen: false, game: null, replaces: null };
 
 export function openLineUp(isOpen) {
   Object.assign(lineUp, { isOpen, game: null });
@@ -70,7 +70,7 @@ async function deal() {
   const humans = sitters().slice(0, count()).map(({ name }) => name === HUMAN);
   const number = Math.floor(Math.random() * 1_000_000);
   const game = { design: chosenDesign(), humans, number, actions: [], dealt_from: saved.design, is_reviewed: false };
-  if (await mayReplaceGame()) lineUp.game = game;
+  if (await mayReplaceGame()) Object.assign(lineUp, { game, replaces: saved.game });
   redraw();
 }
 
@@ -121,7 +121,8 @@ function sitterField({ name, like }, place) {
 
 export function lineUpForm(isShown) {
   chosen.want(isShown ? chosenDesign() : null);
-  if (trial.want(isShown && lineUp.game ? question(lineUp.game) : null).result) {
+  if (!isShown || lineUp.replaces !== saved.game) lineUp.game = null; // another tab may have dealt
+  if (trial.want(lineUp.game ? question(lineUp.game) : null).result) {
     begin(lineUp.game);
     openLineUp(false);
   }
