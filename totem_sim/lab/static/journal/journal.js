@@ -19,7 +19,6 @@ function update(changes) {
 }
 
 function newVersion(versions) {
-  const { versionName = "", versionNote = "", design } = saved;
   const names = versions.map(({ name }) => name);
   let number = versions.length + 1;
   while (names.includes(`Version ${number}`)) number += 1;
@@ -27,6 +26,7 @@ function newVersion(versions) {
   const isUnfinished = lastReading()?.problems.length > 0;
   async function submit(event) {
     event.preventDefault();
+    const { versionName = "", versionNote = "", design } = saved;
     update({ error: "", isSending: true });
     try {
       await send("add-version", { name: versionName.trim() || usualName, note: versionNote, design });
@@ -36,15 +36,15 @@ function newVersion(versions) {
     }
     update({ isSending: false });
   }
-  const input = (key, label, value, placeholder) =>
-    h("label.stack", {}, label, textInput({ id: key, value, placeholder }, (text) => save({ [key]: text })));
+  const input = (key, label, placeholder) =>
+    h("label.stack", {}, label, textInput({ id: key, value: saved[key] ?? "", placeholder }, (text) => save({ [key]: text })));
   return h(
     "form.panel",
     { id: "new-version", onsubmit: submit, tabindex: -1 },
     h("h2", {}, "Save the design as a version"),
-    input("versionName", "Name", versionName, usualName),
-    input("versionNote", "Note", versionNote, "What you tried, and why"),
-    h("button.primary", { disabled: form.isSending || isUnfinished || !journal.result }, "Save this version"),
+    input("versionName", "Name", usualName),
+    input("versionNote", "Note", "What you tried, and why"),
+    h("button.primary", { disabled: form.isSending || isUnfinished }, "Save this version"),
     fault(isUnfinished ? "The board is not complete. Finish it under Design." : form.error, "version-fault"),
   );
 }
