@@ -182,6 +182,9 @@ def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path, unscored):
     expect(page.locator("#hand_size")).to_have_value("4")
     expect(page.locator(".fault")).to_have_count(0)
     assert project_of(page)["design"]["players"][1]["options"] == {"young": "true"}
+    press(page, "Deck")
+    enter(page, "card.ell", "straight:12")
+    expect(page.locator("#kind-ell .warning")).to_contain_text("can never move")
 
 
 def test_the_baseline_the_maps_and_stale_figures(visit):

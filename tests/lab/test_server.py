@@ -252,6 +252,14 @@ def test_a_new_setting_appears_unasked(api, design, monkeypatch):
     assert [field[key] for key in ("kind", "value", "low", "high")] == ["whole", "2", 0, 9]
 
 
+def test_a_design_that_cannot_work_says_why(api, design):
+    preview = api.ask("card", {"design": design, "name": "long", "moves": "straight:12"})
+    assert "can never move" in preview["warnings"][0]
+    assert api.ask("reading", design)["flaws"] == []
+    design["board"]["grid"] = ["Rrrrrrrr", "Gggggggg", "Bbbbbbbb", "Yyyyyyyy", "x" * 8, "#" * 8]
+    assert "No totem can reach the centre" in api.ask("reading", design)["flaws"][0]["text"]
+
+
 def test_a_count_that_cannot_be_played_says_why(api, design):
     card = api.ask("scorecard", {"design": design | {"first": "green"}})
     assert "colours in play are red, blue" in card["columns"][0]["unfit"]

@@ -76,6 +76,14 @@ def test_new_cards_unequal_heights_and_discards(watch, page):
     assert seen >= {"plays", "discards", 1}
 
 
+def test_a_totem_that_is_hit_moves_too(watch, page):
+    settings = {"effect.ell": "bump", "effect.straight_any": "swap", "pieces": 3}
+    replay = watch(totem_sim.replay(8, players=["greedy"] * 4, settings=settings, board="small"))
+    number = next(n for n, turn in enumerate(replay.turns, 1) if turn["effect"])
+    page.fill(".viewer input", str(number))
+    assert data_of(page, ".totem", "at") == list(list(replay.scenes())[number].totems.values())
+
+
 def test_a_review_has_a_curve_that_follows_the_slider_and_the_better_move(watch, page):
     replay = watch(
         totem_sim.replay(players="child,planner", review=True, games=3000, settings={"pieces": 4})

@@ -9,6 +9,7 @@ import click
 
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION
+from totem_sim.game.flaws import ImmobileCard, flaws
 from totem_sim.game.rules import NAMED_RULES, Rules
 from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab import downloads
@@ -58,6 +59,7 @@ def reading(design: Design) -> Json:
     setup, problems = design.unboarded(), design.board.problems()
     board = None if problems else design.board.board()
     tables = design.tables() if board else {}
+    layouts = {count: table.layout for count, table in tables.items() if isinstance(table, Setup)}
     heads = zip(COLOURS, map(square_name, board.first_heads), strict=True) if board else ()
     return {
         "settings": _settings(setup.rules),
@@ -70,7 +72,11 @@ def reading(design: Design) -> Json:
         "first_heads": dict(heads),
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
         "unfit": {count: table for count, table in tables.items() if isinstance(table, str)},
-        "colours": {n: t.layout.colours for n, t in tables.items() if isinstance(t, Setup)},
+        "colours": {count: layout.colours for count, layout in layouts.items()},
+        "flaws": [
+            {"text": str(flaw), "card": flaw.card if isinstance(flaw, ImmobileCard) else None}
+            for flaw in (flaws(layouts[max(layouts)]) if layouts else ())
+        ],
         "goal": f"{game_words(setup)} {rules_words(setup)}",
         "handicaps": [handicap_words(player) for player in setup.players],
         "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
@@ -82,7 +88,12 @@ def handicap_words(player: Player) -> str:
 
 
 def new_card(design: Design, name: str, moves: str) -> Json:
-    return cards_data(design.unboarded().rules.changed({f"card.{name}": moves}))[name]
+    """Its picture, and whether it could ever be played."""
+    changed = reading(
+        design.model_copy(update={"settings": design.settings | {f"card.{name}": moves}})
+    )
+    warnings = [flaw["text"] for flaw in changed["flaws"] if flaw["card"] == name]
+    return {"card": changed["cards"][name], "warnings": warnings}
 
 
 def _settings(rules: Rules) -> list[Json]:

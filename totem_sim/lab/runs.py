@@ -55,7 +55,7 @@ Work = Callable[[Run], Iterable[object]]  # it yields ever better results
 class Runs:
     def __init__(self) -> None:
         self.wanted, self._ended = 0, itertools.count(1)
-        # Compiling and solving cannot be cut short, so a cancelled run keeps its place a while.
+        # Compiling cannot be cut short, so a cancelled run keeps its place a while.
         self._places = threading.Semaphore(MAX_RUNS)
 
     async def stream(self, work: Work) -> AsyncGenerator[str, None]:

@@ -16,11 +16,12 @@ function tableAfter(game, turns) {
     for (const square of heads) loose[square] = [colour, "head"];
     for (const square of feet) loose[square] = [colour, "foot"];
   }
-  for (const { colour, card, to, drew } of game.turns.slice(0, turns)) {
+  for (const { colour, card, to, drew, effect } of game.turns.slice(0, turns)) {
     const seat = seats[colour];
     seat.hand.splice(seat.hand.indexOf(card), 1);
     if (drew) seat.hand.push(drew);
     if (to) seat.square = to;
+    if (effect?.to) seats[effect.colour].square = effect.to;
     if (to in loose) seat.height += 1;
     delete loose[to];
   }

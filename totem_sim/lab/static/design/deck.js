@@ -21,7 +21,9 @@ const type = (changes) => save({ newCard: { ...BLANK, ...saved.newCard, ...chang
 
 export const cardPicture = (card) => drawCard(h("div"), card);
 
-function cardRow([name, card], settings) {
+const warning = (text) => h("p.warning", {}, text);
+
+function cardRow([name, card], settings, flaws) {
   const [moves, copies] = ["card", "deck"].map((family) =>
     settings.find(({ key }) => key === `${family}.${name}`),
   );
@@ -48,6 +50,7 @@ function cardRow([name, card], settings) {
     ),
     faultAt(copies.key),
     moves && faultAt(moves.key),
+    flaws.filter((flaw) => flaw.card === name).map(({ text }) => warning(text)),
   );
 }
 
@@ -79,7 +82,7 @@ function newCard(settings, cards) {
     h(
       "div.deck-card",
       {},
-      h("div", { id: "preview" }, result ? cardPicture(result) : h("span.totem-card.blank", {}, "?")),
+      h("div", { id: "preview" }, result ? cardPicture(result.card) : h("span.totem-card.blank", {}, "?")),
       h(
         "div.stack",
         {},
@@ -88,6 +91,7 @@ function newCard(settings, cards) {
       ),
       fault(isTaken ? `There is already a card called ${name}.` : error),
       faultAt("new-card"),
+      result?.warnings.map(warning),
     ),
     h(
       "p.help",
@@ -107,7 +111,7 @@ function newCard(settings, cards) {
   );
 }
 
-export function deckForm({ settings, cards }) {
+export function deckForm({ settings, cards, flaws }) {
   const copies = Object.values(cards).reduce((sum, card) => sum + card.copies, 0);
   return [
     h(
@@ -116,7 +120,7 @@ export function deckForm({ settings, cards }) {
       h("strong", {}, `${counted(copies, "card")}. `),
       "A card walks to a dot, and jumps to a ring.",
     ),
-    Object.entries(cards).map((entry) => cardRow(entry, settings)),
+    Object.entries(cards).map((entry) => cardRow(entry, settings, flaws)),
     newCard(settings, cards),
   ];
 }

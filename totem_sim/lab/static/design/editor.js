@@ -188,5 +188,6 @@ export function showEditor() {
   surface.svg.dataset.tool = hand.tool;
   show(byId("tools"), tools());
   const read = lastReading();
-  show(byId("under-board"), read && [!read.problems.length && [mapChooser(), mapLegend()], lacks(read)]);
+  const flaws = read?.flaws.map(({ text }) => h("p.warning", {}, text));
+  show(byId("under-board"), read && [flaws, !read.problems.length && [mapChooser(), mapLegend()], lacks(read)]);
 }

@@ -138,6 +138,7 @@ export function lineUpForm(isShown) {
     ),
     h("div", { id: "sitters" }, sitters().slice(0, count()).map(sitterField)),
     reading.result?.notice && h("p.help", {}, reading.result.notice),
+    reading.result?.flaws.map(({ text }) => h("p.warning", {}, text)),
     fault(capital(obstacle() || trial.error), "obstacle"),
     h(
       "div.row.tight",
