@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -16,6 +17,9 @@ from totem_sim.game.values import flattened
 from totem_sim.runner.setup import Setup
 
 ROOT = Path(__file__).parent.parent
+# The first has no window to draw, which makes it much quicker.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 GREEDY = ["greedy", "greedy"]
 
 

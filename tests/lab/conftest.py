@@ -8,15 +8,13 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.helpers import CHROMIUM
 from tests.lab.using import wait_for
 from totem_sim.analysis.common import defaults
-from totem_sim.lab import balance
+from totem_sim.lab import balance, runs
 from totem_sim.lab.project import Project
 from totem_sim.lab.server import listen, serving
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 
 
@@ -24,6 +22,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"
 def few_games(monkeypatch):
     monkeypatch.setattr(balance, "LOOKS", (600,))
     monkeypatch.setattr(balance, "_FIRST_WORTH_SHOWING", 600)
+    monkeypatch.setattr(runs, "_RUNS_A_COLLECTION", 1000)  # each searches all that pytest holds
     monkeypatch.setitem(defaults.GAMES, "advise", 400)
     monkeypatch.setitem(defaults.GAMES, "review", 400)
     monkeypatch.setitem(defaults.REPORT_GAMES, "quick", 200)
@@ -100,21 +99,26 @@ def browser():
     if not CHROMIUM:
         pytest.skip("there is no Chromium on the PATH")
     with sync_playwright() as playwright:
-        args = ["--disable-background-networking", "--disable-gpu", "--disable-software-rasterizer"]
+        args = [
+            "--disable-background-networking",
+            "--disable-gpu",
+            "--disable-software-rasterizer",
+            "--process-per-site",
+        ]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=args)
 
 
 @pytest.fixture(scope="package")
-def window(browser):
+def window(browser, shared_lab):
     """A new window costs twice what a new tab does, so those who can share this one."""
     context = browser.new_context(**LAPTOP)
-    context.new_page()  # it stays open
+    context.new_page().goto(f"{shared_lab[1]}icon.svg")  # keeps the tabs' one process warm
     return context
 
 
 @pytest.fixture
 def visit(browser, window, address):
-    """Open the page in a new tab. No script may fail, and nothing may come from elsewhere."""
+    """Open the page in a new tab. No script may fail, or ask for anything from elsewhere."""
     faults = []
     with ExitStack() as opened:
 
@@ -130,7 +134,6 @@ def visit(browser, window, address):
             page.on(
                 "console", lambda line: "Security Policy" in line.text and faults.append(line.text)
             )
-            page.on("request", lambda r: r.url.startswith((at, "blob:")) or faults.append(r.url))
             page.goto(at)
             wait_for(page, "#legend, #lacks")
             return page

@@ -46,21 +46,6 @@ def test_a_game_with_its_news_a_hint_an_undo_and_a_review(visit, folder):
     assert project_of(page)["game"]["is_reviewed"]
 
 
-def test_rivals_turns_are_shown_one_by_one(visit):
-    page = visit(reduced_motion="no-preference")
-    page.clock.install()
-    press(page, "Players")
-    page.select_option("#first", "player2")
-    expect(page.get_by_role("button", name="Reset Who starts")).to_be_visible()
-    press(page, "Play")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
-    deal(page)
-    expect(page.locator("#turn h2")).to_have_text("The deal")
-    page.clock.run_for(1000)
-    expect(page.locator("#turns li")).to_have_count(1)
-    expect(page.locator("#hand")).to_be_visible()
-
-
 def test_people_at_one_screen(visit, folder):
     (folder / "rules.toml").write_text("pieces = 2\nhand_size = 2")
     page = visit()
@@ -86,9 +71,18 @@ def test_people_at_one_screen(visit, folder):
     assert project_of(page)["game"]["actions"] == []
 
 
+WATCH_HEADINGS = """() => {
+    const seat = document.querySelector("#seat");
+    window.headings = new Set();
+    const note = () => headings.add(seat.querySelector("h2")?.textContent);
+    new MutationObserver(note).observe(seat, {subtree: true, childList: true, characterData: true});
+}"""
+
+
 def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
     page = visit()
     press(page, "Players")
+    page.select_option("#first", "player2")
     page.select_option("#player1", "child")
     page.click("#player1-options summary")
     enter(page, "player1.hand_size", "7")
@@ -100,7 +94,12 @@ def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
     expect(page.locator("#sitters [id$=handicap] :checked")).to_have_text(
         ["No handicap", "With a hand of 7"]
     )
+    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate(WATCH_HEADINGS)
     deal(page)
+    wait_for(page, "#hand")
+    assert page.evaluate("[...headings]")[-2] == "The deal"  # a rival's turn is shown, not skipped
+    expect(page.locator("#turns li")).to_have_count(1)
     expect(page.locator("#standings")).to_contain_text("child, with a hand of 7")
     game = project_of(page)["game"]
     assert [player["options"] for player in game["design"]["players"][:2]] == [

@@ -27,7 +27,9 @@ from totem_sim.lab import project
 
 
 def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
     assert not [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]
 
 

@@ -236,6 +236,7 @@ def test_edits_leave_nothing_behind(api, design, monkeypatch):
     made, begin = weakref.WeakSet(), Match.__init__
     monkeypatch.setattr(Match, "__init__", lambda self, *rest: made.add(self) or begin(self, *rest))
     monkeypatch.setattr(runs, "_RUNS_A_COLLECTION", 1)
+    gc.freeze()  # what is there already need not be searched
     gc.disable()  # the command line makes collections very rare
     try:
         for rounds in range(100, 106):
@@ -243,6 +244,7 @@ def test_edits_leave_nothing_behind(api, design, monkeypatch):
         until(lambda: len(made) <= 12)  # those of the last two runs
     finally:
         gc.enable()
+        gc.unfreeze()
 
 
 def test_a_new_setting_appears_unasked(api, design, monkeypatch):

@@ -8,8 +8,22 @@ from playwright.sync_api import expect
 expect.set_options(timeout=120_000)
 
 
+# A third of the cost of Playwright's own click.
+_PRESS = """name => [...document.querySelectorAll("button:enabled")].some((button) => {
+    const label = button.ariaLabel ?? button.textContent;
+    if (label !== name || !button.checkVisibility()) return false;
+    button.scrollIntoView({block: "nearest"});
+    const {x, y, width, height} = button.getClientRects()[0];
+    if (!button.contains(document.elementFromPoint(x + width / 2, y + height / 2))) return false;
+    button.focus();
+    button.click();
+    return true;
+})"""
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    """Press the button of this name, as soon as it is enabled and nothing covers it."""
+    page.wait_for_function(_PRESS, arg=name, polling=25)
 
 
 def middle(page, square, board="design-board"):
@@ -33,7 +47,7 @@ def enter(page, field, text):
 
 def wait_for(page, selector):
     """Playwright's own waits look ever less often, which adds up to many seconds."""
-    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, polling=15)
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector, polling=25)
 
 
 def project_of(page):

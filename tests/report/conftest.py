@@ -1,16 +1,11 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 import totem_sim
-from tests.helpers import GREEDY
+from tests.helpers import CHROMIUM, GREEDY
 from totem_sim.game.board import load_board
 
 NAME = "=1+1 <script>alert(1)</script> $x^$ [b]"
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 
 
 @pytest.fixture(scope="session")
