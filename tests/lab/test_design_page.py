@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.lab.using import drag, enter, grid, look_again, measured, middle, press, project_of
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import SETTINGS
-from totem_sim.lab import app
+from totem_sim.lab import app, balance
 from totem_sim.present.tables.cells import cell
 from totem_sim.stats.estimate import Estimate
 
@@ -187,7 +187,8 @@ def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path, unscored):
     expect(page.locator("#kind-ell .warning")).to_contain_text("can never move")
 
 
-def test_the_baseline_the_maps_and_stale_figures(visit):
+def test_the_baseline_the_maps_and_stale_figures(visit, monkeypatch):
+    monkeypatch.setattr(balance, "LOOKS", (4000,))  # enough to tell placements apart
     page = visit()
     old = measured(page)
     press(page, "Pin as baseline")

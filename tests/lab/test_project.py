@@ -1,6 +1,5 @@
 """The project's folder: its files, its history and its journal."""
 
-import csv
 import errno
 import itertools
 import json
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import totem_sim
 from tests.helpers import ROOT
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
@@ -19,7 +19,6 @@ from totem_sim.lab.browser_storage import Stored, bring_in
 from totem_sim.lab.design import Design, Sketch
 from totem_sim.lab.project import Project
 from totem_sim.lab.state import Extras, State
-from totem_sim.runner.setup import Setup
 
 FIXTURES = ROOT / "tests" / "fixtures"
 STORED = json.loads(
@@ -224,23 +223,23 @@ def test_another_board_or_other_rules_first_save_the_design(project, tmp_path):
     assert fresh.open(load_board("small"), ()) == fresh.journal.versions() == []
 
 
-def test_each_row_of_the_journal_is_its_design_on_any_baseline(project, monkeypatch):
-    designs = {"=Débutants;+1": LACKING, 'a "b", c': SEARCHING, "plain": STANDARD}
+def test_compare_reads_the_journal_as_exactly_its_designs(project):
+    helped = design_with(SMALL, hand_size=4, player1="greedy", player2__pieces=6, first="player2")
+    designs = {"=Débutants;+1": LACKING, 'a "b", c': helped, "plain": STANDARD}
     for name, design in designs.items():
         project.journal.add(name, "@note", design)
     versions = project.journal.versions()
     assert [(v.name, v.note, v.design) for v in versions] == [
         (name, "@note", design) for name, design in designs.items()
     ]
-    monkeypatch.chdir(project.folder)
-    baseline = Setup().changed({"players": 4, "card.queen": "ell:3x1", "first": "red", "pieces": 5})
-    rows = list(csv.DictReader(project.journal.path.read_text("utf-8").splitlines()))
-    assert (rows[0].pop("name"), rows[0]["note"]) == ("'=Débutants;'+1", "'@note")
-    for row, design in zip(rows, designs.values(), strict=True):
-        keys = {key: cell for key, cell in row.items() if cell and key not in ("name", "note")}
-        assert baseline.changed(keys).to_dict() == design.table(4).to_dict()
-    with pytest.raises(InputError, match="already a version"):
-        project.journal.add(" PLAIN", "", LACKING)
+    assert "\n'=Débutants;'+1,'@note," in project.journal.path.read_text("utf-8")
+    other = {"card.queen": "ell:3x1", "first": "red", "pieces": 5, "player2": "greedy"}
+    study = totem_sim.compare(project.journal.path, settings=other, games=10)
+    played = [column.setup.to_dict() for (column,) in study.card.by_design[1:]]
+    assert played == [design.table(2).to_dict() for design in designs.values()]
+    for name, cause in [(" PLAIN", "already a version"), ("Baseline", "another name")]:
+        with pytest.raises(InputError, match=cause):
+            project.journal.add(name, "", LACKING)
     project.journal.remove("=Débutants;+1")
     assert project.journal.versions() == versions[1:]
 
@@ -255,9 +254,9 @@ def test_a_journal_that_a_spreadsheet_saved_goes_on(project, tmp_path):
     project.journal.add("new", "", LACKING)
     summer, own, far, new = project.journal.versions()
     assert summer.design == design_with(SMALL, hand_size=4, alternate=False)
-    assert "unknown player" in own.fault and "outside the project" in far.fault
+    assert "only built-in players" in own.fault and "has no file" in far.fault
     assert new.design == LACKING
-    assert project.journal.path.read_text("utf-8").startswith("To try\n\nname;rules;")
+    assert project.journal.path.read_text("utf-8").startswith("To try\n\nname,rules,")
     project.journal.path.write_text('name,board\n"never closed')
     with pytest.raises(InputError, match=r"versions\.csv cannot be read"):
         project.journal.add("newer", "", LACKING)

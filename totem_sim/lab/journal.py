@@ -6,17 +6,20 @@ A row is a whole design: its board's file, the standard rules, and a cell for ea
 import csv
 import io
 import itertools
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.files import MAX_FILE_BYTES, read_text, write_files
-from totem_sim.game import values
 from totem_sim.game.board import MAX_NAME
-from totem_sim.game.rules import NAMED_RULES, load_rules
+from totem_sim.game.rules import load_rules
+from totem_sim.game.spreadsheet import rows_from_header
 from totem_sim.lab.design import TOO_LARGE, Design, Message, Sketch
 from totem_sim.lab.uploads import named_board
+from totem_sim.measures.scorecard import BASELINE
 from totem_sim.present.export import as_typed, inert
+from totem_sim.runner.variant_table import cell_value, key_of, known_headings
 
 _BOARDS = "versions"
 
@@ -34,7 +37,6 @@ class _Table:
 
     columns: list[str] = field(default_factory=lambda: ["name", "note", "board", "rules"])
     rows: list[dict[str, str]] = field(default_factory=list)
-    separator: str = ","
     title: str = ""  # all that is above the header
 
 
@@ -54,11 +56,15 @@ class Journal:
             raise InputError(f"a version needs a name, of at most {MAX_NAME} characters")
         if name.casefold() in (_text(row, "name").casefold() for row in table.rows):
             raise InputError(f"there is already a version called {quoted(name)}")
+        if name.casefold() == BASELINE:
+            raise InputError(f"a study calls its own design {BASELINE}, so choose another name")
         boards = (f"{_BOARDS}/board-{number}.toml" for number in itertools.count(1))
         named = {row.get("board") for row in table.rows}
         board = next(b for b in boards if b not in named and not (self._folder / b).exists())
         texts = {"name": str(inert(name)), "note": str(inert(" ".join(note.split())))}
-        table.rows.append(texts | {"board": board, "rules": "standard"} | design.set_keys())
+        # A blank cell would be the baseline's. Naming player 3 would not suit a table of two.
+        pair = {"player1": design.players[0].name, "player2": design.players[1].name}
+        table.rows.append(texts | {"board": board, "rules": "standard"} | pair | design.set_keys())
         table.columns += [key for key in table.rows[-1] if key not in table.columns]
         contents = {self._folder / board: design.board.to_toml().encode(), self.path: _csv(table)}
         (self._folder / _BOARDS).mkdir(exist_ok=True)
@@ -84,24 +90,25 @@ class Journal:
 
     def _version(self, row: dict[str, str]) -> Version:
         version = Version(name=_name(row), note=_text(row, "note"))
-        keys = _keys(row)
-        board, rules = keys.pop("board", "standard"), keys.pop("rules", "standard")
         try:
-            is_file = board.lower().endswith(".toml")
-            sketch = Sketch.load(self._file(board)) if is_file else Sketch.of(named_board(board))
-            beneath = load_rules(rules if rules in NAMED_RULES else self._file(rules))
-            version.design = Design.from_set_keys(sketch, {**beneath, **keys})
+            keys = {key: cell_value(key, cell, self._folder) for key, cell in _keys(row).items()}
+            board, rules = keys.pop("board", "standard"), keys.pop("rules", "standard")
+            for source in (board, rules):
+                if isinstance(source, Path) and not self._holds(source):
+                    raise InputError(f"the project has no file {quoted(source.name)}")
+            if isinstance(board, Path):
+                sketch = Sketch.load(board)
+            else:
+                sketch = Sketch.of(named_board(str(board)))
+            version.design = Design.from_set_keys(sketch, {**load_rules(str(rules)), **keys})
         except InputError as error:
             version.fault = str(error)
         return version
 
-    def _file(self, name: str) -> Path:
-        path = self._folder / name
-        if not (name.isprintable() and len(name) < 200 and path.is_file()):
-            raise InputError(f"there is no file {quoted(name)}")
-        if not path.resolve().is_relative_to(self._folder):
-            raise InputError(f"{quoted(name)} is outside the project")
-        return path
+    def _holds(self, path: Path) -> bool:
+        with suppress(OSError):
+            return path.is_file() and path.resolve().is_relative_to(self._folder)
+        return False
 
     def _table(self) -> _Table:
         if not self.path.exists():
@@ -109,38 +116,31 @@ class Journal:
         text = read_text(self.path)
         try:
             return _parsed(text) if text.strip() else _Table()
-        except (InputError, csv.Error) as error:
+        except InputError as error:
             raise InputError(f"{self.path.name} cannot be read: {error}") from None
 
 
 def _parsed(text: str) -> _Table:
-    lines = io.StringIO(text).readlines()
-    for number, separator in itertools.product(range(len(lines)), ",;\t"):
-        columns = [
-            values.plain(cell)
-            for cell in next(csv.reader([lines[number]], delimiter=separator), [])
-        ]
-        if "name" in columns and len(columns) > 1:
-            break
-    else:
+    rows = list(rows_from_header(text, known_headings))
+    if not rows:
         raise InputError("no row names its columns, such as name and board")
-    table = _Table([name for name in columns if name], [], separator, "".join(lines[:number]))
+    (header_number, header), *body = rows
+    columns = list(map(key_of, header))
+    title = "".join(io.StringIO(text).readlines()[: header_number - 1])
+    table = _Table(list(filter(None, columns)), [], title)
     if len(set(table.columns)) < len(table.columns):
         raise InputError("two of its columns have one name")
-    rows = csv.reader(lines[number + 1 :], delimiter=separator, strict=True)
-    for row_number, cells in enumerate(rows, number + 2):
-        named = itertools.zip_longest(columns, cells, fillvalue="")
-        row = {column: cell.strip() for column, cell in named if cell.strip()}
-        if "" in row:
-            raise InputError(f"row {row_number} has a cell in a column without a name")
-        if row:
-            table.rows.append(row)
+    for number, cells in body:
+        pairs = itertools.zip_longest(columns, cells, fillvalue="")
+        table.rows.append({column: cell for column, cell in pairs if cell})
+        if "" in table.rows[-1]:
+            raise InputError(f"row {number} has a cell in a column without a name")
     return table
 
 
 def _csv(table: _Table) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, table.columns, delimiter=table.separator, lineterminator="\n")
+    writer = csv.DictWriter(text, table.columns, lineterminator="\n")
     writer.writeheader()
     writer.writerows(table.rows)
     content = (table.title + text.getvalue()).encode()

@@ -37,7 +37,7 @@ def read_table(source: Any, host: Setup, check: Callable[[Variant], None]) -> li
     if isinstance(source, TableFile):
         path = user_path(source.path)
         title, folder = str(path), path.parent
-        rows = rows_from_header(read_text(path, limit=MAX_TABLE_BYTES), _known_headings)
+        rows = rows_from_header(read_text(path, limit=MAX_TABLE_BYTES), known_headings)
     else:
         title, folder, rows = "the table of variants", Path(), _frame_rows(source)
     try:
@@ -54,7 +54,7 @@ def _variants(
     (header_number, header), *body = rows
     if not 1 <= len(body) <= MAX_VARIANTS:
         raise InputError(f"it must have 1 to {MAX_VARIANTS:,} variants below its header")
-    keys = [values.plain(heading).replace(" ", "_") for heading in header]
+    keys = [key_of(heading) for heading in header]
     faults = [f"row {header_number}, {fault}" for fault in _header_faults(header, keys)]
     variants: list[Variant] = []
     row_of_name: dict[str, int] = {}
@@ -91,7 +91,7 @@ def _read_cells(
     # A player's options depend on who plays.
     for key in sorted(cells.keys() - _TEXTS, key=lambda key: (key != "players", "." in key, key)):
         try:
-            value = _value(key, cells[key], folder)
+            value = cell_value(key, cells[key], folder)
             edited = host.edited({key: read_value(key, value)})
             edited.players  # noqa: B018
             typed[key], host = value, edited
@@ -100,7 +100,7 @@ def _read_cells(
     return {key: typed[key] for key in cells if key in typed}, wrong
 
 
-def _value(key: str, cell: str, folder: Path) -> object:
+def cell_value(key: str, cell: str, folder: Path) -> object:
     if key.startswith("player") and ".py" in cell.lower():
         raise InputError("a table names only built-in players; give your own with --variant")
     if key in ("board", "rules"):
@@ -118,12 +118,16 @@ def _value(key: str, cell: str, folder: Path) -> object:
     return _TRUTHS.get(cell.lower(), cell)
 
 
+def key_of(heading: str) -> str:
+    return values.plain(heading).replace(" ", "_")
+
+
 def _is_key(key: str) -> bool:
     return key in (*_TEXTS, *TABLE_KEYS) or bool(setting_for(key) or _PLAYER_KEY.fullmatch(key))
 
 
-def _known_headings(cells: Iterable[str]) -> int:
-    return sum(_is_key(values.plain(cell).replace(" ", "_")) for cell in cells)
+def known_headings(cells: Iterable[str]) -> int:
+    return sum(_is_key(key_of(cell)) for cell in cells)
 
 
 def _header_faults(header: list[str], keys: list[str]) -> Iterator[str]:
