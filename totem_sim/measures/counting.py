@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import MutableMapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from totem_sim.measures.games import Games, played
@@ -53,17 +53,21 @@ class Need:
 
     @cached_property
     def key(self) -> str:
-        """Stored studies are filed under this, so it must never change."""
-        sides = ["+".join(table.key for table in side) for side in (self.tables, self.baseline)]
-        text = f"{sides} {self.share:g} {self.measure.key if self.measure else ''}"
-        return hashlib.sha256(text.encode()).hexdigest()[:20]
+        own, theirs = ("+".join(t.key for t in side) for side in (self.tables, self.baseline))
+        return key_of(own, self.share, theirs, self.measure.key if self.measure else "")
 
     def games_of(self, games: int) -> int:
         return max(int(games * self.share), 1)
 
 
+@lru_cache(maxsize=4096)
+def key_of(tables: str, share: float, baseline: str = "", measure: str = "") -> str:
+    """Stored studies are filed under this, so it must never change."""
+    return hashlib.sha256(f"{[tables, baseline]} {share:g} {measure}".encode()).hexdigest()[:20]
+
+
 def count_missing(pool: Pool, needs: Sequence[Need], counts: Counts, games: int) -> None:
-    """Bring these counts up to their share of so many games. Each table is played once.
+    """Bring these counts up to their share of so many games. They share any baseline.
 
     If a player refuses some tables, the reasons are filed and nothing is played.
     """
@@ -130,6 +134,8 @@ def _count(
     def games_at(key: str, numbers: range) -> Games:
         return played(matches[keys.index(key)], numbers, (key, numbers) in with_stories)
 
+    # Every variant is set beside the same columns of the baseline.
+    baseline_columns: dict[tuple[str, range], dict[str, Any]] = {}
     counts: dict[str, Any] = {}
     for need, numbers in due.items():
         if not numbers:
@@ -138,7 +144,10 @@ def _count(
         if need.measure is None:
             counts[need.key] = own[0].tally()
             continue
-        baseline = [games_at(table.key, numbers) for table in need.baseline]
-        columns = columns_of(need.measure, own) | columns_of(need.measure, baseline, BASELINE_SIDE)
+        columns, question = columns_of(need.measure, own), (need.measure.key, numbers)
+        if need.baseline and question not in baseline_columns:
+            baseline = [games_at(table.key, numbers) for table in need.baseline]
+            baseline_columns[question] = columns_of(need.measure, baseline, BASELINE_SIDE)
+        columns |= baseline_columns[question] if need.baseline else {}
         counts[need.key] = Moments.of(columns)
     return counts

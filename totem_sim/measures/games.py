@@ -1,7 +1,7 @@
 """A chunk of played games as columns, with one whole number a game."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +22,7 @@ class Games:
     outcomes: Any
     stories: Any = None  # a STORY a game, if they were reviewed
     visits: Any = None  # and then the moves that ended on each square
+    _winners: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def finished(self) -> Any:
@@ -47,12 +48,14 @@ class Games:
 
     def won(self, by: str, place: int) -> Any:
         """Whether that place in the turn order, among the colours or in the line-up won."""
-        winner = self.outcomes["winner"]
-        if by == "order":
-            winner = (winner - self.outcomes["first"]) % len(self.setup.players)
-        elif by == "player":
-            winner = winning_players(self.outcomes)
-        return self.finished & (winner == place)
+        if by not in self._winners:
+            winner = self.outcomes["winner"]
+            if by == "order":
+                winner = (winner - self.outcomes["first"]) % len(self.setup.players)
+            elif by == "player":
+                winner = winning_players(self.outcomes)
+            self._winners[by] = np.where(self.finished, winner, -1)
+        return self._winners[by] == place
 
     def tally(self) -> Tally:
         return Tally.of(self.numbers, self.outcomes, len(self.setup.players))

@@ -14,6 +14,7 @@ from totem_sim.measures.counting import (
     PlacementRange,
     Table,
     count_missing,
+    key_of,
     ratios_of,
 )
 from totem_sim.measures.measure import ARRANGEMENTS, OWN, Measure, Source
@@ -143,6 +144,7 @@ class Column:
         self.players = count if isinstance(design, str) else len(design.players)
         self._measures, self._counts, self._design = card.measures, card.counts, design
         self._tables: dict[Source, list[Table] | str] = {}
+        self._is_baseline: dict[Source, bool] = {}
         self._changes: dict[tuple[str, float, int], Estimate] = {}
 
     @property
@@ -167,7 +169,7 @@ class Column:
     def tallies(self, source: Source) -> list[Tally]:
         """One for each of a source's tables, or none."""
         tables = self._tables_of(source)
-        keys = [] if isinstance(tables, str) else [Need([t], source.share).key for t in tables]
+        keys = [] if isinstance(tables, str) else [key_of(t.key, source.share) for t in tables]
         tallies: list[Any] = [self._counts.get(key) for key in keys]
         return tallies if all(tallies) else []
 
@@ -212,9 +214,10 @@ class Column:
         own, theirs = self._tables_of(source), (self.baseline or self)._tables_of(source)
         if isinstance(own, str) or isinstance(theirs, str):
             return own == theirs
-        return len(own) == len(theirs) and all(
-            a.setup.plays_like(b.setup) for a, b in zip(own, theirs, strict=True)
-        )
+        if source not in self._is_baseline:
+            pairs = map(Setup.plays_like, (t.setup for t in own), (t.setup for t in theirs))
+            self._is_baseline[source] = len(own) == len(theirs) and all(pairs)
+        return self._is_baseline[source]
 
     def narrowing(self, key: str) -> float | None:
         """How many times wider a change's interval would be without pairing."""
@@ -280,8 +283,10 @@ class Column:
             except InputError as error:
                 self._tables[source] = str(error)
         tables = self._tables[source]
-        refusals = (self._counts.get(table.key) for table in tables if isinstance(table, Table))
-        return next((reason for reason in refusals if isinstance(reason, str)), tables)
+        for table in [] if isinstance(tables, str) else tables:
+            if isinstance(refusal := self._counts.get(table.key), str):
+                return refusal
+        return tables
 
     def _table(self, setup: Setup) -> Table:
         # Two own players can differ in ways that their versions miss, so they share no counts.

@@ -19,7 +19,31 @@ MAX_JOBS = 512
 _MOST_GAMES_A_CHUNK = 1 << 16
 _CGROUP = Path("/sys/fs/cgroup")
 _IN_FLIGHT = 3  # chunks for each worker
-_OVERHEADS_A_CHUNK = 4
+_OVERHEADS_A_CHUNK = 40
+_LONGEST_SECONDS = 1  # of a chunk, as a crash loses those in flight
+_MOST_GROWTH = 32
+
+
+class _ChunkSizes:
+    """Chunks start at one game, and grow until each takes about `seconds`.
+
+    With many designs a chunk costs much before its first game, and they grow on to outweigh that.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._games, self._overhead = seconds, 1, math.inf
+        self.is_settled = False
+
+    def next(self, games_left: int, jobs: int) -> int:
+        """They shrink towards the end, so that the workers finish together."""
+        return min(self._games, max(games_left // (2 * jobs), self._games // 8, 1))
+
+    def learn(self, games: int, seconds: float) -> None:
+        self._overhead = min(self._overhead, seconds)
+        aim = max(self._seconds, min(_OVERHEADS_A_CHUNK * self._overhead, _LONGEST_SECONDS))
+        growth = min(aim / max(seconds, 1e-9), _MOST_GROWTH)
+        self._games = max(min(int(games * growth), _MOST_GAMES_A_CHUNK), 1)
+        self.is_settled |= growth < 2 or self._games == _MOST_GAMES_A_CHUNK
 
 
 class Pool:
@@ -33,7 +57,6 @@ class Pool:
         self.meter = progress if isinstance(progress, Meter) else Meter(progress)
         self.stage = self.meter.stage
         self._task: Task[Any] | None = None
-        self._chunk_games, self._quickest = 1, math.inf
         self.seconds = 0.0  # spent playing
 
     def __enter__(self) -> Self:
@@ -51,7 +74,7 @@ class Pool:
         if task is not self._task:
             self._task = None
             self._workers.start(task)
-            self._task, self._chunk_games, self._quickest = task, 1, math.inf
+            self._task, self._sizes = task, _ChunkSizes(self._workers.chunk_seconds)
 
     def chunks(
         self, task: Task[Counts], games: range
@@ -61,22 +84,15 @@ class Pool:
         rest, start = games, time.perf_counter()
         try:
             while rest or flying:
-                while rest and len(flying) < _IN_FLIGHT * self.jobs:
-                    # Chunks shrink towards the end, so that the workers finish together.
-                    size = min(
-                        self._chunk_games,
-                        max(len(rest) // (2 * self.jobs), self._chunk_games // 16, 1),
-                    )
+                depth = _IN_FLIGHT if self._sizes.is_settled else 1
+                while rest and len(flying) < depth * self.jobs:
+                    size = self._sizes.next(len(rest), self.jobs)
                     flying.append((rest[:size], self._workers.submit(rest[:size])))
                     rest = rest[size:]
                 chunk, future = flying[0]
                 counts, seconds = awaited(future)
                 flying.popleft()
-                # Many variants cost much before their first game, and chunks must outgrow that.
-                self._quickest = min(self._quickest, seconds)
-                aim = max(self._workers.chunk_seconds, _OVERHEADS_A_CHUNK * self._quickest)
-                fitting = int(len(chunk) * min(aim / max(seconds, 1e-9), 32))
-                self._chunk_games = max(min(fitting, _MOST_GAMES_A_CHUNK), 1)
+                self._sizes.learn(len(chunk), seconds)
                 self.meter(chunk.stop, games.stop)
                 yield chunk, counts
         finally:

@@ -52,9 +52,11 @@ class Moments:
             slope = Fraction(weight) / self.total(bottom)
             slopes[top] = slopes.get(top, 0) + slope
             slopes[bottom] = slopes.get(bottom, 0) - slope * self.total(top) / self.total(bottom)
-        return float(
-            sum(x * y * self.total(a, b) for a, x in slopes.items() for b, y in slopes.items())
-        )
+        # Whole numbers are as exact as fractions, and far quicker.
+        unit = math.lcm(*(slope.denominator for slope in slopes.values()))
+        whole = {name: x.numerator * unit // x.denominator for name, x in slopes.items()}
+        pairs = (x * y * self.total(a, b) for a, x in whole.items() for b, y in whole.items())
+        return sum(pairs) / unit**2
 
     def estimate(self, terms: Mapping[Ratio, float], constant: float = 0) -> Estimate:
         """A weighted sum of ratios, plus a constant."""
