@@ -5,6 +5,8 @@ import pytest
 
 from tests.helpers import holds
 from totem_sim.analysis.common.options import Effort
+from totem_sim.findings.seats import verdicts
+from totem_sim.runner.tally import Tally
 from totem_sim.stats import counts, rates
 from totem_sim.stats.estimate import ALPHA, Estimate, t_quantile
 from totem_sim.stats.moments import UNITS, Moments
@@ -127,10 +129,11 @@ def test_repeated_looks_keep_the_verdicts_error_rate(rate, wrong):
         random, looks, count = np.random.default_rng(1), verdict_looks(1_280_000), 0
         for _ in range(1000):
             wins = np.cumsum(random.binomial(np.diff([0, *looks]), rate)).tolist()
-            found = (
-                rates.verdicts([[w, n - w]], 0.01, len(looks) if corrected else 1)[0]
-                for w, n in zip(wins, looks, strict=True)
+            tests = len(looks) if corrected else 1
+            tallies = (
+                Tally(n, None, np.array([w, n - w]), None) for w, n in zip(wins, looks, strict=True)
             )
+            found = (verdicts(tally, ["player"], 1, tests)["player"] for tally in tallies)
             count += next((verdict for verdict in found if verdict != "undecided"), None) == wrong
         return count / 1000
 

@@ -28,7 +28,7 @@ from totem_sim.wording.numbers import counted
 
 ADVICE = "the advice"
 _ROTATING = {"turn_order": "rotating"}
-_FREE: tuple[Changes, ...] = ({}, _ROTATING)  # these leave every move and hand as it is
+_SCREENING = 4  # a cure with a cost first plays this many times fewer games
 
 
 @dataclass(frozen=True)
@@ -111,26 +111,28 @@ def _cheapest_cure(
     assert table
     best = unhelped = Option({}, advice.gap_as_played(today))
 
-    def options(repairs: Sequence[Changes]) -> list[Option]:
-        new = [
-            r for r in repairs if not r or not all(changes_nothing(table, *p) for p in r.items())
-        ]
-        tried.extend(repair for repair in new if repair and repair not in tried)
-        return [advice.best_use(_played(pool, table, r, games, counts), r, margin) for r in new]
+    def option(repair: Changes, games: int = games, counts: Counts = counts) -> Option:
+        tried.extend([repair] if repair and repair not in tried else [])
+        return advice.best_use(_played(pool, table, repair, games, counts), repair, margin)
+
+    def is_new(repair: Changes) -> bool:
+        return not all(changes_nothing(table, *setting) for setting in repair.items())
 
     free: list[Option] = []
-    for repair in _FREE:
+    for repair in ({}, *filter(is_new, [_ROTATING])):  # these leave every move and hand as it is
         if not advice.is_fair(best, margin):
-            free += options([repair])
+            free.append(option(repair))
             best = advice.cheapest(unhelped, free, [], margin)
     if not advice.is_near_enough(best, margin):
         jumping = all_jumping(table.rules)
-        costly: list[Changes] = [
-            {"extra_cards": [0, 1, 2, 3][: len(table.players)]},
-            {"equal_turns": True},
+        costly: list[Changes] = [{"extra_cards": [0, 1, 2, 3][: len(table.players)]}]
+        costly += [{"equal_turns": True}, *([jumping, _ROTATING | jumping] if jumping else [])]
+        finalists = [
+            option(repair)
+            for repair in filter(is_new, costly)
+            if advice.is_promising(option(repair, -(-games // _SCREENING), {}), best, margin)
         ]
-        costly += [jumping, _ROTATING | jumping] if jumping else []
-        best = advice.cheapest(unhelped, free, options(costly), margin)
+        best = advice.cheapest(unhelped, free, finalists, margin)
     if evens_placement:
         settings = {**best.settings, "placement": "mirrored"}
         mirrored = Option(

@@ -93,6 +93,10 @@ def is_near_enough(option: Option, margin: float) -> bool:
     return _size(option) <= _NEAR_ENOUGH * margin
 
 
+def is_promising(option: Option, best: Option, margin: float) -> bool:
+    return _size(option) < _size(best) - margin
+
+
 def cheapest(
     today: Option, free: Sequence[Option], costly: Sequence[Option], margin: float
 ) -> Option:

@@ -56,11 +56,11 @@ class Board:
     def cells(self) -> dict[Square, str]:
         return _cells(self.grid)
 
-    @property
+    @cached_property
     def centre(self) -> tuple[Square, ...]:
         return self.squares(CENTRE)
 
-    @property
+    @cached_property
     def floor(self) -> tuple[Square, ...]:
         """The squares on which a piece can lie."""
         return self.squares(PLAIN + STARTS + MARKS)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import tomli_w
@@ -138,7 +138,7 @@ class Rules:
 
     def differences(self) -> dict[str, Any]:
         """The settings that are not at their defaults."""
-        default = Rules().to_dict() | {f"effect.{name}": "none" for name in self.cards}
+        default = _standard_values() | {f"effect.{name}": "none" for name in self.cards}
         return {key: value for key, value in self.to_dict().items() if value != default.get(key)}
 
     def to_toml(self) -> str:
@@ -172,6 +172,11 @@ class Setting:
     allowed: str
     meaning: str  # empty for the later members of a family, such as deck.*
     is_list: bool = False
+
+
+@cache
+def _standard_values() -> dict[str, Any]:
+    return Rules().to_dict()
 
 
 def load_rules(source: StrPath) -> Mapping[str, object]:

@@ -22,7 +22,7 @@ class Games:
     outcomes: Any
     stories: Any = None  # a STORY a game, if they were reviewed
     visits: Any = None  # and then the moves that ended on each square
-    _winners: dict[str, Any] = field(default_factory=dict)
+    _winners: dict[str, Any] = field(default_factory=dict, kw_only=True)
 
     @cached_property
     def finished(self) -> Any:

@@ -108,7 +108,7 @@ class Runs:
         self.ladder = self._ladder()
         self.habits = self._run("habits", setup, -(-games // 2), habits.run_habits)
         self.flow = self._run("flow", setup, games, flow.run_flow)
-        boards, fewer = _FULL_BOARDS if games >= _FULL_FROM else _BOARDS, -(-games // 3)
+        boards, fewer = _FULL_BOARDS if games >= _FULL_FROM else _BOARDS, -(-games // 4)
         on_boards = partial(robustness.run_robustness, boards=boards)
         self.boards = self._run("boards", setup, fewer, on_boards, "--boards", str(boards))
         self.robustness = self._run("robustness", setup, fewer, robustness.run_robustness)

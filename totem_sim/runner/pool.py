@@ -19,7 +19,7 @@ MAX_JOBS = 512
 _MOST_GAMES_A_CHUNK = 1 << 16
 _CGROUP = Path("/sys/fs/cgroup")
 _IN_FLIGHT = 3  # chunks for each worker
-_OVERHEADS_A_CHUNK = 40
+_OVERHEADS_A_CHUNK = 4, 40  # at least, and if it can be
 _LONGEST_SECONDS = 1  # of a chunk, as a crash loses those in flight
 _MOST_GROWTH = 32
 
@@ -40,7 +40,8 @@ class _ChunkSizes:
 
     def learn(self, games: int, seconds: float) -> None:
         self._overhead = min(self._overhead, seconds)
-        aim = max(self._seconds, min(_OVERHEADS_A_CHUNK * self._overhead, _LONGEST_SECONDS))
+        least, best = (times * self._overhead for times in _OVERHEADS_A_CHUNK)
+        aim = max(self._seconds, least, min(best, _LONGEST_SECONDS))
         growth = min(aim / max(seconds, 1e-9), _MOST_GROWTH)
         self._games = max(min(int(games * growth), _MOST_GAMES_A_CHUNK), 1)
         self.is_settled |= growth < 2 or self._games == _MOST_GAMES_A_CHUNK

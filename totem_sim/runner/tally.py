@@ -53,10 +53,12 @@ class Tally:
         return int(self.players.sum())
 
     def wins(self, by: str) -> list[int]:
-        seats = self.seats.sum(axis=0)
+        if by == "player":
+            return list(self.players.tolist())
+        by_starter = self.seats.sum(axis=0).tolist()
         if by == "order":
-            return [int(np.roll(seats, -place, axis=1).trace()) for place in range(len(seats))]
-        return [int(wins) for wins in (seats.sum(axis=0) if by == "colour" else self.players)]
+            by_starter = [wins[first:] + wins[:first] for first, wins in enumerate(by_starter)]
+        return list(map(sum, zip(*by_starter, strict=True)))
 
     def rates(self, by: str) -> list[Estimate]:
         return [wilson(wins, self.finished) for wins in self.wins(by)]
