@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -166,3 +167,18 @@ def setups(draw, players):
         return Setup(board=board, seed=random.getrandbits(64)).changed(changes)
     except InputError:
         assume(False)
+
+
+def bg_stats(plays, title="TOTEM"):
+    """An export. In a play's `scores`, each player's id has * if it won and ! if it started."""
+    players = [{"id": n, "name": name} for n, name in enumerate(["?", "Ann", "Bob", "ann"], 1)]
+    players[0]["isAnonymous"] = True
+    entries = []
+    for play in plays:
+        scores = [
+            {"playerRefId": int(score[0]), "winner": "*" in score, "startPlayer": "!" in score}
+            for score in play["scores"].split()
+        ]
+        entries.append({"gameRefId": 7, "playerScores": scores} | play)
+    games = [{"id": 7, "name": title}, {"id": 8, "name": "Chess"}]
+    return json.dumps({"players": players, "games": games, "plays": entries})

@@ -9,9 +9,12 @@ import pytest
 import totem_sim
 from tests.helpers import ROOT
 from totem_sim.analysis.calibrate.log import Log
+from totem_sim.analysis.calibrate.replays import Replays, tables_of
 from totem_sim.engine.streams import Draws
-from totem_sim.game.playtests import Playtest
+from totem_sim.findings.playtests import checks_of
+from totem_sim.game.logs.entries import Playtest, Playtests
 from totem_sim.runner.match import Match
+from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.matching import matching_level
 
@@ -40,45 +43,51 @@ def fitted(tmp_path, rows, **options):
     return totem_sim.calibrate(written(tmp_path, rows), **QUICK | options)
 
 
-def tables_at(mistakes, games=8000):
-    players = f"child:mistakes={mistakes}"
-    return {n: totem_sim.simulate(players=[players] * n, games=games, jobs=1) for n in (2, 3)}
+def replays_at(mistakes, games=8000):
+    log = Playtests([Playtest(count, 50, None, 1) for count in (2, 3)])
+    setup = Setup().changed({"players": "child"})
+    with Pool(1) as pool:
+        return Replays.play(
+            pool, tables_of(log, False), lambda t: t.setup(setup, log, lambda _: mistakes), games
+        )
 
 
 def logs_of(size, logs, mistakes=0.25):
     rows = [games_of(mistakes, count, size // 2 * logs) for count in (2, 3)]
     for n in range(logs):
-        yield Log("", [Playtest(*row) for some in rows for row in some[n::logs]])
+        yield Log([Playtest(*row) for some in rows for row in some[n::logs]])
 
 
 @pytest.mark.parametrize("size", [6, 40])
 def test_the_intervals_hold_the_truth_about_95_times_in_100(size):
-    levels = {level: tables_at(level, 3000) for level in (0, 0.1, 0.2, 0.3, 0.4, 0.5)}
+    levels = {level: replays_at(level, 3000).logs((2, 3)) for level in (0, 0.1, 0.2, 0.3, 0.4, 0.5)}
     skill = pace = 0
     for log in logs_of(size, 200):
-        found = matching_level(log.logs, {m: log.simulated(runs) for m, runs in levels.items()})
-        skill += found.low <= 0.25 <= found.high
+        level = matching_level(log.logs, levels)
+        skill += level.low <= 0.25 <= level.high
         pace += log.seconds_per_turn.low <= 12 <= log.seconds_per_turn.high
     assert 184 <= skill <= 198 and 182 <= pace <= 198
 
 
 def test_a_log_that_fits_passes_and_one_with_double_the_spread_is_flagged():
-    tables, passed, flagged = tables_at(0.25), 0, 0
+    replays, passed, flagged = replays_at(0.25), 0, 0
+    simulated, means = replays.logs((2, 3)), {n: replays.turns(n).value for n in (2, 3)}
     for log in logs_of(30, 200):
-        passed += all(check.passed for check in log.checks(tables))
-        means = {count: run.turns.value for count, run in tables.items()}
+        starts = [(*log.first_wins(n), replays.first_rate(n)) for n in (2, 3)]
+        passed += all(check.passed for check in checks_of((2, 3), log.logs, simulated, starts))
         wide = [
             Playtest(g.players, max(round(2 * g.turns - means[g.players]), 1), None, None)
             for g in log.games
         ]
-        flagged += not next(Log("", wide).checks(tables)).passed
+        flagged += not checks_of((2, 3), Log(wide).logs, simulated, [])[0].passed
     assert passed >= 186 and flagged >= 196
 
 
 @pytest.mark.parametrize("mistakes", [0.05, 0.4, 0.85])
 def test_known_mistakes_and_pace_are_found_again(tmp_path, mistakes):
     found = fitted(tmp_path, games_of(mistakes, 2, 150) + games_of(mistakes, 3, 50))
-    assert found.mistakes.low < mistakes < found.mistakes.high < found.mistakes.low + 0.07
+    assert found.mistakes.value == pytest.approx(mistakes, abs=0.035)
+    assert found.mistakes.high < found.mistakes.low + 0.07
     assert found.seconds_per_turn.low < 12 < found.seconds_per_turn.high and found.fits
     again = totem_sim.simulate(players=found.players, games=3000).turns.value
     assert again == pytest.approx(found.table.turns[0], rel=0.06)
@@ -104,6 +113,29 @@ def test_games_outside_the_range_are_never_clamped(tmp_path, turns, side):
     assert (told["mistakes"], told["players"], told["fits"]) == (None, None, False)
     assert told["outside"] == side and "outside the range" in found.answer
     totem_sim.save_plot(found, tmp_path / "outside.svg")
+
+
+def test_two_games_counted_in_rounds_are_outside_the_range(tmp_path):
+    result = fitted(tmp_path, [[2, 20], [4, 22]])
+    assert result.outside == "faster" and "not rounds" in result.answer
+
+
+def test_few_games_at_each_level_still_reach_the_whole_range(tmp_path):
+    mistakes = fitted(tmp_path, games_of(0.8, 2, 60), games=40).mistakes
+    assert 0.7 < mistakes.low < 0.8 < mistakes.high
+
+
+def test_a_timer_left_on_does_not_bend_the_pace(tmp_path):
+    result = fitted(tmp_path, [[2, 50, 10], [2, 60, 12], [2, 55, 900]], games=200)
+    assert result.seconds_per_turn.value == 12 and "row 4: its time" in result.warnings[0]
+    assert [entry["row"] for entry in result.to_dict()["left_out"]] == [4]
+
+
+def test_fits_claims_no_more_than_was_checked(tmp_path):
+    assert fitted(tmp_path, [[2, 60]], games=200).fits is None
+    result = fitted(tmp_path, games_of(0.2, 2, 20), games=200)
+    assert result.fits and result.to_dict()["assumes_equal_players"]
+    assert "equally good was not checked" in result.answer
 
 
 def test_what_a_log_lacks_is_not_estimated(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 import totem_sim
 from tests.damage import check_reader
+from tests.helpers import bg_stats
 from tests.release.games import SECOND
 from totem_sim import InputError
 from totem_sim.files import MAX_FILE_BYTES
@@ -27,11 +28,17 @@ seats = "fixed"
 player1.young = true
 player2.mistakes = 0.1
 """
+NAMED_LOG = """Date;Joueurs;Tours (total);Durée;Vainqueur;rules_file
+3 mai;Zoé, Ann;52;11,5;zoé;young
+4 mai;Ann, Bob, Zoé;80;n/a;2;
+"""
 FILES = {
     "a board": (BOARD, lambda path: Setup().changed({"board": path}).to_dict()),
     "a rules file": (RULES, lambda path: Setup().changed({"rules": path}).to_toml()),
     "a position": ((SECOND / "position.toml").read_text(), lambda p: totem_sim.Game(position=p)),
     "a log": ((SECOND / "playtests.csv").read_text(), load_playtests),
+    "a log with names": (NAMED_LOG, load_playtests),
+    "an export": (bg_stats([{"scores": "2*! 3 1", "durationMin": 9}] * 3), load_playtests),
 }
 
 

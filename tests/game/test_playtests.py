@@ -1,7 +1,12 @@
+import json
+from dataclasses import replace
+
 import pytest
 
+from tests.helpers import bg_stats
 from totem_sim import InputError
-from totem_sim.game.playtests import MAX_ROWS, Playtest, load_playtests
+from totem_sim.game.logs.entries import GUEST, MAX_GAMES, Playtest
+from totem_sim.game.playtests import load_playtests, options_by_place, read_playtests
 
 CLEAN = "players,turns,minutes,winner\n2,48,9.5,1\n3,71,,3\n4,,20,\n"
 GAMES = [Playtest(2, 48, 9.5, 1), Playtest(3, 71, None, 3), Playtest(4, None, 20, None)]
@@ -27,7 +32,7 @@ def read(tmp_path, text):
     ],
 )
 def test_a_log_as_a_spreadsheet_saves_it_is_the_same_log(tmp_path, text):
-    assert read(tmp_path, text) == GAMES
+    assert read(tmp_path, text).games == read_playtests(text).games == GAMES
 
 
 @pytest.mark.parametrize(
@@ -44,14 +49,109 @@ def test_a_log_as_a_spreadsheet_saves_it_is_the_same_log(tmp_path, text):
         (CLEAN.replace("4,,", ",,"), "row 4: players is empty"),
         (CLEAN.replace("9.5,1", "9.5,3"), "row 2: winner, the winner's place .* 1 to 2"),
         (CLEAN.replace("9.5", "9:30"), "row 2: minutes .* such as 12.5"),
-        (CLEAN.replace("9.5", "nan"), "row 2: minutes"),
+        (CLEAN.replace("9.5", "1h05"), "row 2: minutes"),
+        ("Joueurs;Tours par joueur\n2;26", "'Tours par joueur' may be in another unit"),
+        ("players,winner,Duration (h)\n2,1,0.2", "may be in another unit"),
+        ("Joueurs;Tours;Durée;Temps\n2;50;9;9", "two columns called minutes"),
+        ("players;turns\nAnn;40", "row 2: players must be a number, or names with commas"),
+        ("players;turns\nAnn, Bob and Cy;40", "row 2: players must be"),
+        ("players;turns\nAnn, ann;40", "row 2: players names 'Ann' twice"),
+        ("players;turns\nAnn, 2;40", "row 2: a name .* is no number"),
+        ("players;turns\nA,B,C,D,E;40", "row 2: players names 5 people"),
+        ("players;winner\nAnn, Bob;Cy", "row 2: winner, unless it is one of 'Ann, Bob'"),
+        ("players,turns\nAnn, Bob,40", "row 2: it has 3 cells.* list of names"),
+        ("players,turns,rules_file\n2,40,../x.toml", "row 2: rules_file must name a file beside"),
+        ("players,turns,rules_file\n2,40,x.toml", "row 2: .* no such file is beside the log"),
+        ('{"games": [], "players": [], "plays": [{}]}', "BG Stats: plays 1 gameRefId"),
+        (bg_stats([], "Totem Junior"), "no play of 'Totem'; --title names another game"),
         (CLEAN.replace("9.5", "9,5"), "row 2: it has 5 cells.* decimal comma"),
         (CLEAN.replace("71", '"71'), "row 3: .* quote"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
-        ("players,turns\n" + "2,40\n" * (MAX_ROWS + 1), "limit of 100,000"),
+        ("players,turns\n" + "2,40\n" * (MAX_GAMES + 1), "limit of 100,000"),
     ],
     ids=lambda value: str(value)[-25:],
 )
 def test_a_faulty_log_is_refused_with_its_row_and_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"log.csv: .*{message}"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Joueurs;Tours;Durée (min);Vainqueur",
+        "JOUEUR(S);Nombre de coups;Minute(s);Gagnante",
+        'Players, in turn order;"turns\n(all players)";Time (min) per game;Winner\'s name',
+    ],
+)
+def test_headings_may_be_french_or_carry_remarks(header):
+    log = read_playtests(f"Date;{header}\n3 May;Zoé, Ann;52;11,5 min; ZOÉ\n4 May;ann ,zoé;60;;1")
+    assert log.games == [
+        Playtest(2, 52, 11.5, 1, ("Zoé", "Ann")),
+        Playtest(2, 60, None, 1, ("Ann", "Zoé")),
+    ]
+    assert list(log.columns) == ["players", "turns", "minutes", "winner"]
+    assert log.unused == {"Date": ""}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("winner's name", "Ann"), ("Durée", "0:12"), ("minutes each", "5"), ("turns (guess)", "9")],
+)
+def test_beside_exact_headings_another_column_may_still_hold_anything(heading, cell):
+    log = read_playtests(f"players,turns,{heading}\n2,48,{cell}\n,,{cell}")
+    assert log.games == [Playtest(2, 48, None, None)] and list(log.unused) == [heading]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "is_used"),
+    [
+        *((text, False) for text in ("0", "n/a", "forgot", "1440", "-3", "50.1", "1.99")),
+        *((text, True) for text in ("49.9", "2.01")),
+    ],
+)
+@pytest.mark.parametrize("turns", ["50", ""])
+def test_an_absurd_time_costs_that_figure_and_is_named(turns, minutes, is_used):
+    log = read_playtests("players,turns,minutes\n" + f"2,{turns},10\n" * 4 + f"2,{turns},{minutes}")
+    assert len(log.games) == 5 and (log.games[4].minutes is not None) == is_used
+    assert [entry.row for entry in log.left_out] == ([] if is_used else [6])
+
+
+def test_help_follows_the_person_whoever_starts(tmp_path):
+    rows = "players;turns;rules_file\nAnn, Bo;50;help.toml\nBo, Ann;50;help.toml\nBo, Cy;9;young"
+    (tmp_path / "help.toml").write_text("player2.pieces = 5")
+    with pytest.raises(InputError, match=r"row 3: .* not clear whom 'help\.toml' helps"):
+        read(tmp_path, rows)
+    (tmp_path / "help.toml").write_text('people = ["Ann", "BO"]\nplayer2.pieces = 5')
+    log = read(tmp_path, rows)
+    helps = [options_by_place(game, log.rules[game.rules_file]) for game in log.games]
+    assert helps == [[{}, {"pieces": 5}], [{"pieces": 5}, {}], [{}, {}]]
+
+
+def test_content_alone_opens_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "help.toml").write_text("pieces = 5")
+    log = read_playtests(b"players,turns,rules_file\n2,50,help.toml\n2,40,young\n2,55,")
+    assert [game.turns for game in log.games] == [40, 55] and log.left_out[0].row == 2
+
+
+def test_an_export_gives_the_plays_of_one_game():
+    plays = [
+        {"scores": "2 3*!", "durationMin": 12},
+        {"scores": "2* 3", "gameRefId": 8},
+        {"scores": "1 1 4* 2", "durationMin": 0},
+        {"scores": "2* 3*"},
+        {"scores": "2* 3", "ignored": True},
+        {"scores": "2* 3", "usesTeams": True},
+        {"scores": "2* 3 4 1 1"},
+    ]
+    log = read_playtests(bg_stats(plays))
+    unordered = Playtest(2, None, None, None, ("Ann", "Bob"), is_in_order=False)
+    assert log.games == [
+        Playtest(2, None, 12, 1, ("Bob", "Ann")),
+        replace(unordered, players=4, winner=3, people=(GUEST, GUEST, "ann (2)", "Ann")),
+        unordered,
+    ]
+    assert [entry.row for entry in log.left_out] == [3, 4, 5, 6, 7]
+    pretty = json.dumps(json.loads(bg_stats(plays)), indent=1)
+    assert len(read_playtests(pretty, title=" chess").games) == 1

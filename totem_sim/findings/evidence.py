@@ -71,6 +71,8 @@ class Caveat(Enum):
     PAR_OF_PLAYER = auto()
     RATING_IS_A_BOUND = auto()
     MIXES_REFUSED = auto()
+    FIRST_PLAYER_FITTED = auto()
+    GAMES_WITHOUT_TURNS = auto()
     MORE_NOTES = auto()
     POSITION = auto()
 

@@ -1,128 +1,168 @@
-"""A designer's log of real games: a CSV file, as a spreadsheet saves it."""
+"""A log of real games: a spreadsheet's CSV file, or an export of BG Stats."""
 
-import csv
 import io
-import itertools
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+import statistics
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 
 from totem_sim.errors import InputError, quoted
-from totem_sim.files import StrPath, read_text
-from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.game.values import plain
+from totem_sim.files import StrPath, read_text, user_path
+from totem_sim.game import values
+from totem_sim.game.logs.entries import GUEST, LeftOut, LoggedRules, Playtest, Playtests, name_key
+from totem_sim.game.logs.sheet import read_sheet
+from totem_sim.game.rules import NAMED_RULES, load_rules, people_of
 
-MAX_ROWS = 100_000
-_MAX_BYTES = 32 * 2**20
-_MAX_TURNS = 100_000
-_MAX_MINUTES = 999  # so that 1,234 can only be a decimal
-_TITLE_LINES = 1000  # the header must come within so many
-_COLUMNS = ("players", "turns", "minutes", "winner")
-
-
-@dataclass(frozen=True, slots=True)
-class Playtest:
-    """One game. What was not written down is None."""
-
-    players: int
-    turns: int | None
-    minutes: float | None
-    winner: int | None  # a place in the turn order, from 1
+TITLE = "Totem"
+MAX_BYTES = 32 * 2**20
+MAX_PEOPLE, MAX_RULES_FILES = 1000, 30
+_MAX_MINUTES = 999
+_ABSURD = 5  # times the median pace, or that part of it
 
 
-def load_playtests(source: StrPath) -> list[Playtest]:
-    path = Path(source)
-    text = read_text(path, limit=_MAX_BYTES)
+def load_playtests(source: StrPath, title: str = TITLE) -> Playtests:
+    """A log's file, with the rules files beside it that it names."""
+    path = user_path(source)
+    text = read_text(path, limit=MAX_BYTES)
+    return _read(text, str(path), title, path.parent)
+
+
+def read_playtests(content: str | bytes, name: str = "the log", title: str = TITLE) -> Playtests:
+    """A log's content. No file is opened, so games under a rules file are left out."""
+    content = content if isinstance(content, bytes) else content.encode(errors="replace")
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_BYTES // 1024:,} KiB")
     try:
-        games = list(itertools.islice(_games(text), MAX_ROWS + 1))
-        if len(games) > MAX_ROWS:
-            raise InputError(f"more than the limit of {MAX_ROWS:,} games")
-        if not any(game.turns or game.minutes for game in games):
-            raise InputError("no game has its turns or its minutes filled in")
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise InputError(f'{name}: not UTF-8 text; in Excel, save it as "CSV UTF-8"') from None
+    return _read(text, name, title, None)
+
+
+def _read(text: str, name: str, title: str, folder: Path | None) -> Playtests:
+    try:
+        if re.match(r'\s*\{\s*["}]', text):
+            from totem_sim.game.logs.bgstats import read_export  # pydantic is slow to import
+
+            log = read_export(text, str(title))
+        else:
+            log = read_sheet(text)
+        log = _without_absurd_times(_with_rules(_with_first_spellings(log), folder))
+        if not any(g.turns or g.minutes or (g.people and g.winner) for g in log.games):
+            cause = "".join(f"; row {o.row} loses {o.reason}" for o in sorted(log.left_out)[:1])
+            raise InputError(
+                f"no game has its turns, its minutes, or names and a winner filled in{cause}"
+            )
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return games
+        raise InputError(f"{name}: {error}") from None
+    return replace(log, name=Path(name).name, left_out=sorted(log.left_out))
 
 
-def _games(text: str) -> Iterator[Playtest]:
-    header, rows = _header(text)
-    places = {name: header.index(name) for name in _COLUMNS if name in header}
-    for name in places:
-        if header.count(name) > 1:
-            raise InputError(f"the header has two columns called {name}")
-    for number, cells in rows:
-        written = {name: cells[at].strip() for name, at in places.items() if at < len(cells)}
+def _with_first_spellings(log: Playtests) -> Playtests:
+    spellings: dict[str, str] = {}
+    respelt = {}
+    for name in dict.fromkeys(name for game in log.games for name in game.people):
+        respelt[name] = spellings.setdefault(name_key(name), name)
+    if len(spellings.keys() - {GUEST}) > MAX_PEOPLE:
+        raise InputError(f"more than the limit of {MAX_PEOPLE:,} people")
+    games = [replace(g, people=tuple(map(respelt.__getitem__, g.people))) for g in log.games]
+    return replace(log, games=games)
+
+
+def _with_rules(log: Playtests, folder: Path | None) -> Playtests:
+    rules: dict[str, LoggedRules | None] = {"": LoggedRules({}, ())}
+    games, left_out = [], list(log.left_out)
+    first_at_table: dict[tuple[str, frozenset[str]], Playtest] = {}
+    for game in log.games:
         try:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise InputError(
-                    f"it has {len(cells)} cells, and the header {len(header)}; a cell that holds "
-                    "the separator, as a decimal comma may, needs quotes"
-                )
-            if any(written.values()):
-                yield _game(written)
+            if game.rules_file not in rules:
+                if len(rules) > MAX_RULES_FILES:
+                    raise InputError(f"more than the limit of {MAX_RULES_FILES} rules files")
+                rules[game.rules_file] = _logged_rules(game.rules_file, folder)
+            if logged := rules[game.rules_file]:
+                earlier = first_at_table.setdefault((game.rules_file, frozenset(game.people)), game)
+                _check_who_is_helped(game, earlier, logged)
+                games.append(game)
+            else:
+                reason = f"the game, as its rules file {quoted(game.rules_file)} is not at hand"
+                left_out.append(LeftOut(game.row, reason))
         except InputError as error:
-            raise InputError(f"row {number}: {error}") from None
+            raise InputError(f"row {game.row}: {error}") from None
+    opened = {name: logged for name, logged in rules.items() if logged and name}
+    return replace(log, games=games, left_out=left_out, rules=opened)
 
 
-def _header(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The header's names, and the rows below. The separator is the one that gives a header."""
-    lines = io.StringIO(text)
-    for number, line in enumerate(itertools.islice(lines, _TITLE_LINES), 1):
-        for separator in ",;\t":
-            try:
-                names = [plain(cell) for _, row in _rows([line], separator, 0) for cell in row]
-            except InputError:  # a title, or another separator
-                continue
-            if "players" in names and ("turns" in names or "minutes" in names):
-                return names, _rows(lines, separator, number)
-    raise InputError(
-        "no header found: a row must name the columns players, and turns or minutes or both, "
-        "with commas, semicolons or tabs between"
-    )
-
-
-def _rows(lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its number."""
-    # Strict, as a quote that is never closed would swallow the games below it without a word.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = above
-    try:
-        for number, cells in enumerate(reader, above + 1):
-            if cells:
-                yield number, cells
-    except csv.Error as error:
-        raise InputError(f"row {number + 1}: {error}; is a quote out of place?") from None
-
-
-def _game(written: dict[str, str]) -> Playtest:
-    players = _whole(written, "players", 1, MAX_PLAYERS)
-    if players is None:
-        raise InputError("players is empty")
-    turns, minutes = _whole(written, "turns", 1, _MAX_TURNS), _minutes(written.get("minutes", ""))
-    return Playtest(players, turns, minutes, _whole(written, "winner", 1, players))
-
-
-def _whole(written: dict[str, str], name: str, low: int, high: int) -> int | None:
-    if not (text := written.get(name)):
+def _logged_rules(name: str, folder: Path | None) -> LoggedRules | None:
+    if values.plain(name) in map(values.plain, NAMED_RULES):
+        return LoggedRules({"rules": name}, ())
+    way = PureWindowsPath(name)  # which knows both kinds of slash, and drives
+    if way.anchor or ".." in way.parts:
+        raise InputError(f"rules_file must name a file beside the log, not {quoted(name)}")
+    if folder is None:
         return None
-    found = re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", text)  # 1.000 might be a thousand
-    if not found or not low <= int(found[1]) <= high:
-        meaning = ", the winner's place in the turn order," if name == "winner" else ""
-        raise InputError(
-            f"{name}{meaning} must be a whole number from {low} to {high}, not {quoted(text)}"
-        )
-    return int(found[1])
+    path = user_path(folder.joinpath(*way.parts))
+    if not path.is_file():
+        raise InputError(f"rules_file names {quoted(name)}, and no such file is beside the log")
+    return LoggedRules(load_rules(path), people_of(path))
 
 
-def _minutes(text: str) -> float | None:
-    if not text:
-        return None
-    is_number = re.fullmatch(r"[0-9]{0,9}[.,]?[0-9]{1,20}([eE][+-]?[0-9]{1,2})?", text)
-    minutes = float(text.replace(",", ".")) if is_number else 0
-    if not 0 < minutes <= _MAX_MINUTES:
-        raise InputError(
-            f"minutes must be a number above 0 and up to {_MAX_MINUTES}, such as 12.5, "
-            f"not {quoted(text)}"
-        )
-    return minutes
+def options_by_place(game: Playtest, rules: LoggedRules) -> list[dict[str, object]]:
+    """What a rules file gives to each player of a game, such as {"pieces": 6}."""
+    options: list[dict[str, object]] = [{} for _ in range(game.players)]
+    keys = list(map(name_key, game.people))
+    for key, value in rules.keys.items():
+        if not (match := re.fullmatch(r"player(\d+)\.(\w+)", key)):
+            continue
+        place = int(match[1]) - 1
+        if keys and place < len(rules.people):
+            owner = name_key(rules.people[place])
+            if owner in keys:
+                options[keys.index(owner)][match[2]] = value
+        elif place < game.players:
+            options[place][match[2]] = value
+        else:
+            raise InputError(f"{quoted(game.rules_file)} has {key}, for {game.players} players")
+    return options
+
+
+def _check_who_is_helped(game: Playtest, earlier: Playtest, rules: LoggedRules) -> None:
+    options = options_by_place(game, rules)
+    if game.people and rules.people:
+        if not set(map(name_key, game.people)) & set(map(name_key, rules.people)):
+            people = quoted(", ".join(rules.people))
+            raise InputError(f"{quoted(game.rules_file)} is for {people}, and none of them plays")
+    elif game.people:
+        before = dict(zip(earlier.people, options_by_place(earlier, rules), strict=True))
+        if before != dict(zip(game.people, options, strict=True)):
+            raise InputError(
+                f"the people are in another order than in row {earlier.row}, so it is not clear "
+                f"whom {quoted(game.rules_file)} helps; add a first line to it that names its "
+                'player1, player2 and so on, as in people = ["Ann", "Bob"]'
+            )
+
+
+def _without_absurd_times(log: Playtests) -> Playtests:
+    """A timer left on, or never started. A game without turns goes by its minutes a player."""
+    reasons = {}
+    for game in log.games:
+        if game.minutes is not None and not 0 < game.minutes <= _MAX_MINUTES:
+            reasons[game.row] = f"its time, {game.minutes:g} minutes"
+    timed = [game for game in log.games if game.minutes and game.row not in reasons]
+    measures: dict[str, Callable[[Playtest], int | None]] = {
+        "turn": lambda game: game.turns,
+        "player": lambda game: game.players,
+    }
+    for unit, size_of in measures.items():
+        paces = [(g, 60 * (g.minutes or 0) / size) for g in timed if (size := size_of(g))]
+        median = statistics.median(pace for _, pace in paces) if paces else 0
+        for game, pace in paces:
+            is_judged_here = unit == "turn" or not game.turns
+            if is_judged_here and not median / _ABSURD <= pace <= median * _ABSURD:
+                reasons[game.row] = (
+                    f"its time, {game.minutes:g} minutes, which is {pace:,.0f} seconds a {unit} "
+                    f"where {median:,.0f} is usual"
+                )
+    games = [replace(game, minutes=None) if game.row in reasons else game for game in log.games]
+    left_out = [*log.left_out, *(LeftOut(row, reason) for row, reason in reasons.items())]
+    return replace(log, games=games, left_out=left_out)

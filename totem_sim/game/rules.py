@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -187,14 +188,24 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     path = user_path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("rules", source, NAMED_RULES)
+    return _read_rules(path)[0]
+
+
+def people_of(path: Path) -> tuple[str, ...]:
+    """Who a rules file says that player1, player2... are. Only a playtest log has a use for it."""
+    return _read_rules(path)[1]
+
+
+def _read_rules(path: Path) -> tuple[Mapping[str, object], tuple[str, ...]]:
     text = read_text(path, "rules")
     try:
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
         changes = values.toml_keys(text.lower(), "a rules file")
+        people = tuple(map(str, values.items("people", changes.pop("people", []))))
         Rules().changed(settings_in(changes))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return changes
+    return changes, people
 
 
 def toml_line(key: str, value: object) -> str:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from totem_sim.analysis.advise import Advice
+from totem_sim.analysis.calibrate.calibration import Calibration
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.habits import Habits
@@ -26,7 +27,7 @@ from totem_sim.wording.seats import SEAT_NOUNS, table_words
 from totem_sim.wording.strategy import HABITS
 
 MUTED = "muted"
-_MOST_ARRANGEMENTS = 20
+_MOST_ARRANGEMENTS = _MOST_BARS = 20
 
 
 @dataclass(frozen=True)
@@ -206,6 +207,23 @@ def _handicapping(result: Handicapping) -> list[Exhibit]:
     ]
     title = f"How often {one_among(result.setup.labels)} wins, by the help that it gets"
     return [Chart(title, bars, line=(result.target, f"the target, {result.target:.3g}%"))]
+
+
+@exhibits.register
+def _calibration(result: Calibration) -> list[Exhibit]:
+    fitted = [person for person in result.known if person.mistakes.value is not None]
+    fitted = sorted(fitted, key=lambda person: -person.games)[:_MOST_BARS]
+    slips = [Bar(person.name, scaled(person.mistakes, 100)) for person in fitted]
+    slips.sort(key=lambda bar: bar.estimate.value or 0)
+    chances = [
+        Bar(f"{r.stronger} against {r.weaker}", scaled(r.chance, 100), MUTED * (not r.is_clear))
+        for r in result.rivals
+    ]
+    charts = [
+        Chart("Turns on which each slips, and moves at random", slips),
+        Chart("Wins, one against one and with no help", chances, line=(50, "even"), span=(100,)),
+    ]
+    return [chart for chart in charts if chart.bars]
 
 
 @exhibits.register

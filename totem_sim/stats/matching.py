@@ -14,6 +14,7 @@ from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile, t_quantil
 from totem_sim.stats.extremes import Floats, Integers
 
 _STEPS = 1000  # between the lowest level and the highest
+_WIDEST = 3  # times the simulation's own allowance; two wild lengths must not allow everything
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def excess(seen: Groups, simulated: Groups) -> float:
     if size > 1:  # real lengths may vary more than simulated ones
         between = sum(group.size * (s - shift) ** 2 for group, s in zip(seen, shifts, strict=True))
         variance = (_within(seen, simulated) + between) / (size - 1)
-        reach = max(reach, t_quantile(ALPHA, size - 1) * math.sqrt(variance))
+        students = t_quantile(ALPHA, size - 1) * math.sqrt(variance)
+        reach = min(max(reach, students), _WIDEST * reach)
     return shift / (reach * math.sqrt(1 / size + 1 / min(group.size for group in simulated)))
 
 

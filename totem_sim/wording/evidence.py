@@ -33,6 +33,10 @@ _CAVEATS = {
     Caveat.RATING_IS_A_BOUND: "A player who never lost or never won has only a bound for a rating, "
     "which shifts the others too: read the differences between them.",
     Caveat.MIXES_REFUSED: "{} mixes cannot be played; the first, as {}.",
+    Caveat.FIRST_PLAYER_FITTED: "The first listed player is copied, with the fitted mistakes for "
+    "its own.",
+    Caveat.GAMES_WITHOUT_TURNS: "Skill and pace are fitted without the {:,} of {:,} games whose "
+    "turns are missing.",
     Caveat.MORE_NOTES: "There are {:,} more such notes.",
     Caveat.POSITION: "{}",
 }

@@ -1,35 +1,40 @@
-"""The result of `calibrate`, and its words."""
+"""The result of `calibrate`."""
 
-import math
-from dataclasses import dataclass
+import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from totem_sim.analysis.calibrate.log import Check, Log, Tables
+from totem_sim.analysis.calibrate.log import Log
+from totem_sim.analysis.calibrate.replays import Replays
 from totem_sim.analysis.common.result import Result, columns
-from totem_sim.analysis.common.simulation import Simulation
-from totem_sim.findings.evidence import Doubt, Finding, unmeasured
+from totem_sim.analysis.compare import first_few
+from totem_sim.errors import InputError, quoted
+from totem_sim.findings import playtests as shows
+from totem_sim.findings.evidence import Caveat, Doubt, Finding, Note, unmeasured
+from totem_sim.findings.playtests import LogFit, Person, Rivals, SeatEdge
+from totem_sim.game.logs.entries import Playtests, name_key
 from totem_sim.stats.counts import mean_and_sd
-from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, scaled, sign
+from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
-from totem_sim.wording import numbers as wording
-
-_POWER = 0.8  # the chance of confirming a true edge that "it would take" means
-_RULES_UNSEEN = (
-    "Most differences of rules cannot be seen in a log: they, and another board, change its "
-    "lengths much as skill does. So use a fit only with the board and rules that it was made with."
-)
+from totem_sim.wording import sentence
+from totem_sim.wording.numbers import listed
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Calibration(Result):
-    """The skill and the pace at which simulated players take as long as a log's tables did."""
+    """The skill and the pace at which simulated players match a log's games."""
 
+    playtests: Playtests
     log: Log
-    mistakes: Estimate
+    mistakes: Estimate  # of equal players who take as long
     outside: Literal["faster", "slower"] | None  # than any simulated players
-    # By mistakes: the fit, or the nearest end of the range, or a few levels if turns are unknown.
-    levels: dict[float, Tables]
+    replays: Replays  # at the fit, or at the nearest end of the range
+    people: Sequence[Person]
+    rivals: Sequence[Rivals] = ()
+    guesses: Mapping[float, Replays] = field(default_factory=dict)  # if it has minutes alone
 
     @property
     def seconds_per_turn(self) -> Estimate:
@@ -37,197 +42,204 @@ class Calibration(Result):
 
     @property
     def players(self) -> str | None:
-        """The line-up to use, for the commonest number of players, as `--players` takes it."""
-        return None if self.mistakes.value is None else ",".join(self.commonest.setup.labels)
+        """The line-up to use for the commonest table, as `--players` takes it."""
+        is_fitted = self.usual_table or self.mistakes.value is not None
+        return ",".join(self.setup.labels) if is_fitted else None
 
     @property
-    def fits(self) -> bool:
-        """Whether the log passes every check that it allows."""
-        return not self.doubt and not self.outside and self._passes
+    def fits(self) -> bool | None:
+        """Whether the log passes every check that it allows. None if it allows none."""
+        return False if self.doubt or self.outside else self.fit.fits
 
-    @property
-    def tables(self) -> Tables:
-        return next(iter(self.levels.values()))
-
-    @property
-    def commonest(self) -> Simulation:
-        return self.tables[self.log.counts[0]]
+    @cached_property
+    def fit(self) -> LogFit:
+        is_comparable = self.replays.are_enough and not self.outside
+        assumes_equals = not self.known and bool(self.log.lengths) and self.log.counts != [1]
+        return LogFit(tuple(self.replays.checks() if is_comparable else ()), assumes_equals)
 
     @property
     def games(self) -> int:
         """The simulated games that the log is set beside."""
-        return sum(run.games for tables in self.levels.values() for run in tables.values())
+        return sum(replays.games for replays in self.guesses.values() or [self.replays])
+
+    @property
+    def known(self) -> list[Person]:
+        return [person for person in self.people if person.like]
 
     @cached_property
-    def checks(self) -> list[Check]:
-        if self.outside or any(run.doubt for run in self.tables.values()):
-            return []
-        return list(self.log.checks(self.tables))
+    def usual_table(self) -> list[Person]:
+        """The known people who most often play together."""
+        known = {person.name: person for person in self.known}
+        tables = Counter(frozenset(known.keys() & g.people) for g in self.log.games if g.winner)
+        names = next((names for names, _ in tables.most_common() if len(names) > 1), ())
+        return [person for name, person in known.items() if name in names]
+
+    def at_usual_table(self) -> "Calibration":
+        if not (players := [person.like for person in self.usual_table if person.like]):
+            return self
+        return replace(self, setup=self.setup.table_of(len(players)).with_players(players))
+
+    def table_of(self, names: Sequence[object]) -> list[Person]:
+        """These people, if the log can say how they would do against each other."""
+        if self.doubt or self.outside:
+            raise InputError(f"{self.playtests.name}: {sentence(self.findings[0])}")
+        by_key = {name_key(person.name): person for person in self.people}
+        if not by_key:
+            raise InputError(f"{self.playtests.name} names nobody; put names in its column players")
+        for name in names:
+            if name_key(str(name)) not in by_key:
+                named = listed((quoted(person.name) for person in self.people), most=8)
+                raise InputError(f"{self.playtests.name} has no {quoted(name)}, but {named}")
+        persons = [by_key[name_key(str(name))] for name in names] or self.usual_table
+        if unknown := tuple(person for person in persons or self.people if not person.like):
+            raise InputError(sentence(shows.UnknownPeople(unknown, bool(self.log.lengths))))
+        for a, b in itertools.combinations(persons, 2):
+            if a is b:
+                raise InputError(f"{quoted(a.name)} is named twice")
+            if not a.can_be_set_beside(b):
+                raise InputError(
+                    f"no game links {quoted(a.name)} with {quoted(b.name)}, and winners alone "
+                    "cannot then say who is stronger"
+                )
+        return persons
 
     def left_out(self) -> tuple[int, int]:
-        runs = (run for tables in self.levels.values() for run in tables.values())
-        return min(runs, key=lambda run: run.tally.finished).left_out()
+        counts = (replays.left_out() for replays in self.guesses.values() or [self.replays])
+        return min(counts, key=lambda count: count[1] - count[0])
 
     @property
     def doubt(self) -> Doubt | None:
-        is_unfitted = self.log.lengths and not self.outside and self.mistakes.value is None
-        return super().doubt or (unmeasured(self.commonest.games) if is_unfitted else None)
+        is_unfitted = bool(self.log.lengths) and self.mistakes.value is None
+        is_unfitted |= any(not person.like and not person.more_games for person in self.people)
+        is_too_few = is_unfitted and not self.outside
+        return super().doubt or (unmeasured(self.left_out()[1]) if is_too_few else None)
+
+    def caveats(self) -> list[Finding]:
+        is_export = bool(self.playtests.title)
+        notes: list[Finding] = [shows.LeftOutOfLog(e, is_export) for e in self.playtests.left_out]
+        uncounted = sum(not game.turns for game in self.log.games)
+        more = [Note(Caveat.GAMES_WITHOUT_TURNS, (uncounted, len(self.log.games)))]
+        is_noted = bool(uncounted and self.log.lengths and not self.known)
+        return [*first_few(notes), *more * is_noted, *super().caveats()]
 
     def conclude(self) -> list[Finding]:
-        return []
-
-    def sentences(self) -> list[str]:
-        if self.doubt:
-            return super().sentences()
+        pace: list[Finding] = [shows.Pace(self.seconds_per_turn)] * bool(self.log.lengths)
         if self.outside:
-            return [*self._outside(), *self._pace(), _RULES_UNSEEN]
-        if not self.log.lengths:
-            return [*self._minutes_alone(), *self._fit(), *self._seats(), _RULES_UNSEEN]
-        said = [*self._skill(), *self._pace(), *self._advice()]
-        said = [*said, *self._fit()] if self._passes else [*self._fit(), *said]
-        return [*said, *self._seats(), _RULES_UNSEEN]
+            return [self._outside(self.outside), *pace, self._read()]
+        findings = [*self._skill(), *pace]
+        if self.players:
+            names = tuple(person.name for person in self.usual_table)
+            findings.append(shows.UseLineUp(self.players, names, self.fit.fits is False))
+        if seconds := self.seconds_per_turn.value:
+            findings.append(shows.UsePace(seconds))
+        findings.insert(0 if self.fit.fits is False else len(findings), self.fit)
+        if edge := self._seat_edge:
+            findings.append(edge)
+        return [*findings, *[shows.RulesUnseen()] * bool(self.log.lengths), self._read()]
+
+    def _skill(self) -> list[Finding]:
+        findings: list[Finding] = []
+        player = self.setup.players[0].name
+        if fitted := [person for person in self.known if person.mistakes.value is not None]:
+            ranked = sorted(fitted, key=lambda person: person.mistakes.value or 0)
+            findings.append(shows.PeopleSkill(player, tuple(ranked)))
+        if self.rivals:
+            findings.append(shows.Chances(tuple(self.rivals)))
+        if stand_ins := [person.name for person in self.known if person.mistakes.value is None]:
+            findings.append(shows.WinnersAlone(tuple(stand_ins)))
+        if unknown := [person for person in self.people if not person.like]:
+            findings.append(shows.UnknownPeople(tuple(unknown), bool(self.log.lengths)))
+        if self.log.lengths and not self.usual_table:
+            counted = sum(logs.size for logs in self.log.logs)
+            findings.append(shows.TableSkill(player, counted, self.mistakes))
+        if self.guesses:
+            ways = [(level, r.pace_to_match(self.log)) for level, r in self.guesses.items()]
+            findings.append(shows.MinutesAlone(tuple(ways)))
+        return findings
+
+    def _outside(self, side: Literal["faster", "slower"]) -> Finding:
+        count, player = min(self.log.lengths, key=self.log.counts.index), self.setup.players[0]
+        turns = mean_and_sd(self.log.lengths[count])[0], self.replays.turns(count)
+        return shows.OutsideRange(side, player.name, player.options["mistakes"] == 1, count, *turns)
+
+    def _read(self) -> Finding:
+        log, named = self.playtests, {entry.row for entry in self.playtests.left_out}
+        untimed = [game.row for game in log.games if not game.minutes and game.row not in named]
+        rows = tuple(untimed) if any(game.minutes for game in log.games) else ()
+        return shows.LogRead(len(log.games), log.title, log.columns, log.unused, rows)
 
     @property
-    def _passes(self) -> bool:
-        return all(check.passed for check in self.checks)
-
-    def _skill(self) -> list[str]:
-        name, share = self.setup.players[0].name, wording.percent(self.mistakes)
-        counted = sum(logs.size for logs in self.log.logs)
-        said = [
-            f"Going by {wording.counted(counted, 'game')}, your tables take as many turns as "
-            f"{name} players who play at random on {share} of their turns."
-        ]
-        if self.mistakes.value in (0, 1):
-            side = "more" if self.mistakes.value else "fewer"
-            said.append(f"That is the end of the range: they took {side} turns, but not clearly.")
-        return said
-
-    def _pace(self) -> list[str]:
-        if self.seconds_per_turn.value is None:
-            return ["No game has both turns and minutes, so the pace is not known."]
-        return [f"A turn takes {wording.figure(self.seconds_per_turn, ' seconds')}."]
-
-    def _advice(self) -> list[str]:
-        """Each ends with its option and no full stop, so that it can be copied."""
-        lead = "From now on, use" if self._passes else "As a rough guide only, use"
-        said = [f"{lead} --players {self.players}"]
-        if pace := self.seconds_per_turn.value:
-            said.append(f"Where a command gives minutes, add --seconds-per-turn {pace:.3g}")
-        return said
-
-    def _outside(self) -> list[str]:
-        count = next(count for count in self.log.counts if count in self.log.lengths)
-        logged, run = mean_and_sd(self.log.lengths[count])[0], self.tables[count]
-        name, level = self.setup.players[0].name, next(iter(self.levels))
-        if self.outside == "faster":
-            than = f"{name} players who make no mistakes"
-            hint = "Check that turns counts every player's turns, and not rounds"
-        else:
-            than = "random play" if level == 1 else "the slowest simulated players who finish"
-            hint = "Check that turns holds the cards played in one game"
-        return [
-            f"The log is outside the range, so no mistakes fit it: its games are clearly "
-            f"{self.outside} than {than}.",
-            f"With {wording.counted(count, 'player')}, they took {wording.figure(logged, ' turns')}"
-            f" against {wording.figure(run.turns)}.",
-            f"{hint}, and that the board and the rules are those that were played.",
-        ]
-
-    def _minutes_alone(self) -> list[str]:
-        ways = [
-            f"{self.log.pace_to_match(tables):.0f} seconds a turn with mistakes={level:g}"
-            for level, tables in self.levels.items()
-        ]
-        return [
-            "A log with minutes alone cannot separate skill from pace, so neither is fitted.",
-            f"These games would take as long at about {wording.listed(ways)}.",
-            "Count the turns of a few games too.",
-        ]
-
-    def _fit(self) -> list[str]:
-        failed = [check.finding for check in self.checks if not check.passed]
-        if failed:
-            return [f"The log does not fit the simulation: {'; '.join(failed)}."]
-        if not self.checks:
-            return ["The log holds too little to check it against the simulation."]
-        findings = "; ".join(check.finding for check in self.checks)
-        return [f"Nothing in the log clearly contradicts the simulation: {findings}."]
-
-    def _seats(self) -> list[str]:
-        count, needed = self._seat_count(), self.games_to_confirm
-        if count is None or needed is None:
-            return []
-        rate, known = self.tables[count].tally.rates("order")[0], self.log.first_wins(count)[1]
-        edge = wording.points(scaled(rate, 1, -1 / count), signed=True)
-        opening = f"In the simulation, the first of {count} players is {edge} from a fair share."
-        # Without turns, the edge is that of players who make no mistakes, which is the largest.
-        about = "about" if self._is_clear(count) and self.log.lengths else "at least"
-        enough = f"{about} {wording.round_up(needed):,} games with {count} players"
-        if known >= needed and self._is_clear(count):
-            return [opening, f"The log's {known:,} winners can test that, as it takes {enough}."]
-        these = wording.counted(known, "game") if known else "A log without winners"
-        return [opening, f"{these} cannot confirm a seat advantage: that would take {enough}."]
+    def _seat_edge(self) -> SeatEdge | None:
+        """Only between equals: names and handicaps would pass for a seat's edge."""
+        count = next((count for count in self.log.counts if count > 1), None)
+        if not count or self.people or self.playtests.rules or self.outside or self.doubt:
+            return None
+        logged = self.log.first_wins(count)[1]
+        return SeatEdge(count, self.replays.first_rate(count), logged, bool(self.log.lengths))
 
     @property
     def games_to_confirm(self) -> int | None:
         """The logged games that would usually show the first player's simulated edge."""
-        count = self._seat_count()
-        known = count and bounds(self.tables[count].tally.rates("order")[0])
-        if not count or not known or self.outside:
-            return None
-        fair, rate = 1 / count, known[0]
-        if not self._is_clear(count):  # the largest edge that there may be
-            rate = max(known[1:], key=lambda end: abs(end - fair))
-        doubt = normal_quantile(ALPHA) * math.sqrt(fair * (1 - fair))
-        doubt += normal_quantile(2 * (1 - _POWER)) * math.sqrt(rate * (1 - rate))
-        return math.ceil((doubt / (rate - fair)) ** 2)
-
-    def _seat_count(self) -> int | None:
-        return next((count for count in self.log.counts if count > 1), None)
-
-    def _is_clear(self, count: int) -> bool:
-        return bool(sign(self.tables[count].tally.rates("order")[0], 1 / count))
+        return edge.needed if (edge := self._seat_edge) else None
 
     def by_count(self) -> list[dict[str, Any]]:
         """The log beside the simulation, for each number of players."""
-        found = []
+        entries = []
         for count in sorted(self.log.counts):
-            lengths, run = self.log.lengths.get(count), self.tables[count]
+            lengths = self.log.lengths.get(count)
             is_known = bool(self.log.lengths)  # or the simulation's skill is a mere guess
-            found.append(
+            entries.append(
                 {
                     "players": count,
                     "games": sum(game.players == count for game in self.log.games),
                     "turns": Estimate() if lengths is None else mean_and_sd(lengths)[0],
-                    "simulated_turns": scaled(run.turns, 1) if is_known else Estimate(),
+                    "simulated_turns": self.replays.turns(count) if is_known else Estimate(),
                     "first_player": wilson(*self.log.first_wins(count)),
-                    "simulated_first_player": run.tally.rates("order")[0],
+                    "simulated_first_player": self.replays.first_rate(count),
                 }
             )
-        return found
+        return entries
 
     def rows(self) -> list[dict[str, Any]]:
-        fitted = columns("mistakes", self.mistakes)
-        fitted |= columns("seconds_per_turn", self.seconds_per_turn)
+        """One for each person, if the log has names, and otherwise for each number of players."""
+        fitted = {"seconds_per_turn": self.seconds_per_turn, "fits": self.fits}
+        entries = [entry | {"mistakes": self.mistakes} for entry in self.by_count()]
         rows = []
-        for entry in self.by_count():
+        for entry in list(map(_person_keys, self.people)) or entries:
             row: dict[str, Any] = {}
-            for name, value in entry.items():
+            for name, value in (entry | fitted).items():
                 row |= columns(name, value) if isinstance(value, Estimate) else {name: value}
-            rows.append(row | fitted | {"fits": self.fits})
+            rows.append(row)
         return rows
 
     def json_keys(self) -> dict[str, Any]:
-        pace = self.seconds_per_turn
+        people = [_person_keys(p) | {"mistakes": _if_known(p.mistakes)} for p in self.people]
         return {
             "logged_games": len(self.log.games),
-            "mistakes": None if self.mistakes.value is None else self.mistakes,
-            "seconds_per_turn": None if pace.value is None else pace,
+            "mistakes": _if_known(self.mistakes),
+            "seconds_per_turn": _if_known(self.seconds_per_turn),
             "players": self.players,
+            "people": people,
+            "chances": [
+                {"name": r.stronger, "against": r.weaker, "rate": r.chance, "clear": r.is_clear}
+                for r in self.rivals
+            ],
             "fits": self.fits,
             "outside": self.outside,
-            "checks": [{"check": check.name, "passed": check.passed} for check in self.checks],
-            "games_to_confirm": None if self.doubt else self.games_to_confirm,
+            "checks": [{"check": check.name, "passed": check.passed} for check in self.fit.checks],
+            "assumes_equal_players": not self.known,
+            "games_to_confirm": self.games_to_confirm,
             "by_count": self.by_count(),
+            "columns": self.playtests.columns,
+            "unused_columns": list(self.playtests.unused),
+            "left_out": [vars(entry) for entry in self.playtests.left_out],
         }
+
+
+def _person_keys(person: Person) -> dict[str, Any]:
+    keys = ("name", "games", "wins", "mistakes", "player", "more_games")
+    return {key: getattr(person, key) for key in keys}
+
+
+def _if_known(estimate: Estimate) -> Estimate | None:
+    return None if estimate.value is None else estimate

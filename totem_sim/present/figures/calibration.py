@@ -1,11 +1,13 @@
-"""The figure of a `Calibration`: the log's games over the simulated lengths."""
+"""The figure of a `Calibration`: its people, or else its games over the simulated lengths."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.calibrate.calibration import Calibration
+from totem_sim.present.charts import exhibits
 from totem_sim.present.figures import plotting
+from totem_sim.present.figures.exhibits import page
 from totem_sim.present.figures.plotting import SERIES, draw, footer, new_figure
 from totem_sim.stats.extremes import Floats
 from totem_sim.wording.numbers import counted
@@ -17,16 +19,20 @@ _LOG_PAINT = "#bbbbbb"
 @draw.register
 def _calibration(result: Calibration) -> SubFigure:
     log = result.log
+    if shown := exhibits(result):
+        return page(f"The people in {result.playtests.name}", shown, footer(result))
     counts = list(log.lengths) or [count for count in sorted(log.counts) if log.minutes(count)]
+    if not counts:
+        return new_figure(result.sentences()[0], 1.5, footer(result, ""))
     title = "Your games beside simulated ones"
     if result.outside:
         title = f"Your games are {result.outside} than any simulated players'"
     elif not log.lengths:
         title = "Minutes alone fit careful, slow players as well as careless, quick ones"
-    elif not result.fits and not result.doubt:
+    elif result.fits is False:
         title = "Your games do not look like simulated ones"
     source = footer(result, "")
-    notes = f"From {log.name}. A few games make ragged bars even when they fit. {source}"
+    notes = f"From {result.playtests.name}. A few games make ragged bars even if they fit. {source}"
     figure = new_figure(title, 1.7 + 2.1 * len(counts), notes)
     panels = figure.subplots(len(counts), squeeze=False)[:, 0]
     for axes, count in zip(panels, counts, strict=True):
@@ -40,14 +46,13 @@ def _panel(axes: Axes, result: Calibration, count: int) -> None:
     logged: Floats = np.array(log.minutes(count))
     if log.lengths:
         logged = np.repeat(np.arange(len(log.lengths[count]), dtype=float), log.lengths[count])
-    for level, tables in result.levels.items():
-        if any(run.doubt for run in tables.values()):
-            continue
+    fitted = {result.setup.players[0].options["mistakes"]: result.replays}
+    for level, replays in (result.guesses or fitted).items():
         name, unit = f"Simulated, mistakes={level:g}", 1.0
         if not log.lengths:
-            unit = log.pace_to_match(tables) / 60
+            unit = replays.pace_to_match(log) / 60
             name = f"mistakes={level:g}, {60 * unit:.0f} s a turn"
-        lengths = tables[count].tally.lengths
+        lengths = replays.lengths(count)
         curves[name] = (np.arange(len(lengths)) + 0.5) * unit, np.cumsum(lengths) / lengths.sum()
     ends = [np.interp((0.0005, 0.9995), below, at) for at, below in curves.values()]
     low, high = (end(np.hstack([logged, *ends])) for end in (np.min, np.max))

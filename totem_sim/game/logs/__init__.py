@@ -1,0 +1,1 @@
+"""The formats of a playtest log. `game/playtests.py` reads either."""
