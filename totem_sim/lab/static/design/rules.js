@@ -5,7 +5,7 @@ import { about, saved } from "../store.js";
 import { faultAt, field, fileField, setter, titleOf } from "./fields.js";
 import { propose } from "./reading.js";
 
-export const familyOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "");
+const familyOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "");
 
 function settingField(setting, hasHelp = true) {
   const help =

@@ -5,7 +5,7 @@ import { isShared } from "./game.js";
 
 export const badge = (colour) => h(`span.badge.${colour}`, { "aria-hidden": true }, capital(colour[0]));
 
-export const withHandicap = (name, handicap) => (handicap ? `${name}, with ${handicap}` : name);
+const withHandicap = (name, handicap) => (handicap ? `${name}, with ${handicap}` : name);
 
 export const playerOf = ({ player, handicap, is_human: isHuman }) =>
   withHandicap(isHuman ? (isShared() ? "a person" : "you") : player, handicap);
