@@ -8,7 +8,8 @@ export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}
 
 // Whether two pieces of JSON are equal, in whatever order their keys come.
 export function same(one, other) {
-  if (one === other || !one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
+  if (one === other || !one || !other || typeof one !== "object" || typeof other !== "object")
+    return one === other;
   const keys = Object.keys(one);
   return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
 }
@@ -82,5 +83,6 @@ function match(old, node) {
   matchChildren(old, node);
   if (old.nodeName === "SELECT" && old.value !== node.dataset.value) old.value = node.dataset.value;
   if (old.type === "checkbox") old.checked = node.checked;
-  else if (old.nodeName === "INPUT" && old.type !== "file" && old.value !== node.value) old.value = node.value;
+  else if (old.nodeName === "INPUT" && old.type !== "file" && old.value !== node.value)
+    old.value = node.value;
 }

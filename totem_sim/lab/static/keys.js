@@ -10,7 +10,8 @@ function keyOf({ key = "", code = "" }) {
 // `act` gets "undo", "redo" or a digit, unless a dialog is open or text is being typed.
 export function onShortcut(act) {
   addEventListener("keydown", (event) => {
-    if (event.altKey || event.target.matches("input[type=text]") || document.querySelector("dialog[open]")) return;
+    if (event.altKey || event.target.matches("input[type=text]") || document.querySelector("dialog[open]"))
+      return;
     const key = keyOf(event);
     const command = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key];
     const shortcut = event.ctrlKey || event.metaKey ? command : Number(key);

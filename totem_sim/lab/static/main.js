@@ -18,8 +18,11 @@ const SECTIONS = {
 };
 
 function failure() {
-  const waiting = (isSaving() || isJudging()) && " Your latest changes are not saved yet: keep this tab open until they are.";
-  if (!link.isLost) return project.failure && h("p", {}, "The project cannot be saved: ", project.failure, ".", waiting);
+  const waiting =
+    (isSaving() || isJudging()) &&
+    " Your latest changes are not saved yet: keep this tab open until they are.";
+  if (!link.isLost)
+    return project.failure && h("p", {}, "The project cannot be saved: ", project.failure, ".", waiting);
   const command = h("code", {}, about.project.command);
   return h("p", {}, "The lab has stopped. Run ", command, ", and this page carries on.", waiting);
 }
@@ -53,7 +56,11 @@ function showFrame() {
   const state = !isSaving() && !isJudging() ? "saved" : project.failure ? "failing" : "saving";
   byId("where").dataset.state = state;
   byId("where").title = about.project.folder;
-  show(byId("where"), state === "failing" ? "Not saved in " : "Saved in ", h("span", {}, h("bdi", {}, about.project.folder)));
+  show(
+    byId("where"),
+    state === "failing" ? "Not saved in " : "Saved in ",
+    h("span", {}, h("bdi", {}, about.project.folder)),
+  );
   show(byId("commands"), SECTIONS[saved.section][2]());
   show(byId("banner"), failure(), project.faults.length > 0 && unreadable());
   show(

@@ -16,7 +16,8 @@ export function redraw() {
     for (const view of views) view();
     // The control that was used may be gone, and the keyboard must not be left nowhere.
     const isLost = [focused, document.body].includes(document.activeElement) && !isUsable(focused);
-    if (isLost) [...havens, ...document.querySelectorAll("main")].find(isUsable)?.focus({ preventScroll: true });
+    if (isLost)
+      [...havens, ...document.querySelectorAll("main")].find(isUsable)?.focus({ preventScroll: true });
   });
 }
 

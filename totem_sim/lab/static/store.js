@@ -37,7 +37,8 @@ export async function open(lists) {
   takeOver();
   const view = await ask("project");
   const openTabs = (await navigator.locks.query()).held.map(({ name }) => name);
-  for (const id of [...view.past, ...view.future]) if (!openTabs.includes(id.split(".")[0])) inherited.add(id);
+  for (const id of [...view.past, ...view.future])
+    if (!openTabs.includes(id.split(".")[0])) inherited.add(id);
   navigator.locks.request(tab, () => new Promise(() => {}));
   adopt(view);
   addEventListener("visibilitychange", () => wake());
@@ -106,7 +107,11 @@ function adopt(view) {
   if (project.revision && view.was !== project.revision && !same(view.design, project.design)) {
     beginStep();
     const isFile = view.past.at(-1)?.startsWith("outside-");
-    tell(isFile ? "A file was edited outside the lab. Undo takes that back." : "The design was changed elsewhere.");
+    tell(
+      isFile
+        ? "A file was edited outside the lab. Undo takes that back."
+        : "The design was changed elsewhere.",
+    );
   }
   for (const key of ["design", ...EXTRAS]) if (!same(saved[key], values[key])) saved[key] = values[key];
   Object.assign(project, view, { notes: view.notes.length ? view.notes : project.notes });
@@ -155,7 +160,8 @@ export function change(design, continues = false) {
 const stepTo = (route) => project[route === "undo" ? "past" : "future"].findLast(isOwn);
 
 // `route` is "undo" or "redo". Which step that means is known once the requests before it are done.
-export const canTravel = (route) => !project.failure && Boolean(stepTo(route) || (route === "undo" && isSaving()));
+export const canTravel = (route) =>
+  !project.failure && Boolean(stepTo(route) || (route === "undo" && isSaving()));
 
 export function travel(route) {
   if (!canTravel(route)) return;

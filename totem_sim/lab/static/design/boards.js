@@ -35,7 +35,10 @@ function size(id, title, now, shape) {
 // Outputs then no longer call it a reconstruction.
 const claim = () =>
   propose("board-source", "", ({ board }) => {
-    Object.assign(board, { reconstruction: false, description: board.description.replace(/.*reconstruction.*/i, "") });
+    Object.assign(board, {
+      reconstruction: false,
+      description: board.description.replace(/.*reconstruction.*/i, ""),
+    });
   });
 
 export function boardForm() {
@@ -53,7 +56,9 @@ export function boardForm() {
     });
   return [
     field("board-name", "Name", { kind: "text", value: name }, rename, description),
-    reconstruction && !isOurs(saved.design.board) && h("p.help", {}, button("This is now the real board", claim, {}, "link")),
+    reconstruction &&
+      !isOurs(saved.design.board) &&
+      h("p.help", {}, button("This is now the real board", claim, {}, "link")),
     size("rows", "Rows", grid.length, (rows, [row]) => [rows, row.length]),
     size("columns", "Columns", grid[0].length, (columns, rows) => [rows.length, columns]),
     h("h3", {}, "Start from"),

@@ -74,7 +74,9 @@ function newCard(settings, cards) {
     byId("new-name")?.focus();
   }
   const input = (key, label, placeholder) =>
-    textInput({ id: `new-${key}`, value: fresh[key], placeholder, "aria-label": label }, (text) => type({ [key]: text }));
+    textInput({ id: `new-${key}`, value: fresh[key], placeholder, "aria-label": label }, (text) =>
+      type({ [key]: text }),
+    );
   return h(
     "form",
     { id: "new-card", onsubmit: add },

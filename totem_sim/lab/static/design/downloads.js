@@ -67,7 +67,12 @@ function reportPart() {
     redraw();
   };
   const isOlder = asked.design && !same(asked.design, saved.design);
-  const write = button("Write the report", () => ask(saved.design), { disabled: !scorecard.result }, "primary");
+  const write = button(
+    "Write the report",
+    () => ask(saved.design),
+    { disabled: !scorecard.result },
+    "primary",
+  );
   return [
     h(
       "div.row.tight",
@@ -90,7 +95,13 @@ export function showDownloads() {
       h("h2", { id: "downloads-title" }, "Download this design"),
       button("Close", () => dialog.close()),
     ),
-    h("p.help", {}, "Its files are always up to date in ", h("code", {}, about.project.folder), ". These are copies."),
+    h(
+      "p.help",
+      {},
+      "Its files are always up to date in ",
+      h("code", {}, about.project.folder),
+      ". These are copies.",
+    ),
     h("div.choices", {}, fileButton("board", files.board), fileButton("rules", files.rules)),
     h("h3", {}, "Repeat the figures"),
     h("div", {}, commands()),

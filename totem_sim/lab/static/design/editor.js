@@ -65,7 +65,8 @@ function drop(square) {
   if (square) {
     const [isWanted, isPossible] = [isMirrored(), canMirror(grid(), hand.lifted, square)];
     changeGrid(swapped(grid(), hand.lifted, square, isWanted && isPossible), isWanted && isPossible);
-    if (isWanted && !isPossible) tell("The other colours cannot copy that move, so only those two squares changed places.");
+    if (isWanted && !isPossible)
+      tell("The other colours cannot copy that move, so only those two squares changed places.");
   }
   take({ lifted: null, over: null });
 }
@@ -189,5 +190,8 @@ export function showEditor() {
   show(byId("tools"), tools());
   const read = lastReading();
   const flaws = read?.flaws.map(({ text }) => h("p.warning", {}, text));
-  show(byId("under-board"), read && [flaws, !read.problems.length && [mapChooser(), mapLegend()], lacks(read)]);
+  show(
+    byId("under-board"),
+    read && [flaws, !read.problems.length && [mapChooser(), mapLegend()], lacks(read)],
+  );
 }

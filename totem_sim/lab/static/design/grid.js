@@ -69,7 +69,10 @@ function put(grid, square, cell) {
 // What each colour has in answer to a cell on a square, its own last: [square, cell].
 function counterparts(grid, square, cell) {
   const letters = [STARTS, MARKS].find((family) => family.includes(cell));
-  return images(grid, square, letters?.indexOf(cell) ?? 0).map(([image, colour]) => [image, letters?.[colour] ?? cell]);
+  return images(grid, square, letters?.indexOf(cell) ?? 0).map(([image, colour]) => [
+    image,
+    letters?.[colour] ?? cell,
+  ]);
 }
 
 export function painted(grid, square, cell, isMirrored) {

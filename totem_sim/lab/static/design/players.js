@@ -28,7 +28,13 @@ function optionField(place, option, settings) {
       else players[place].options[option.key] = typed;
     });
   const placeholder = settings.find(({ key }) => key === option.key)?.value;
-  return field(id, titleOf(option.key), { ...option, value, placeholder }, set, `${capital(option.meaning)}.`);
+  return field(
+    id,
+    titleOf(option.key),
+    { ...option, value, placeholder },
+    set,
+    `${capital(option.meaning)}.`,
+  );
 }
 
 function entrant({ name }, place, { settings, handicaps }) {

@@ -20,7 +20,11 @@ function family(settings) {
     "details",
     {},
     h("summary", {}, titleOf(familyOf(first)), changed > 0 && ` (${changed} set)`),
-    h("p.help", {}, `${first.meaning.replaceAll("`", "")} Values: ${first.allowed}${first.kind === "text" ? ", with commas between" : ""}.`),
+    h(
+      "p.help",
+      {},
+      `${first.meaning.replaceAll("`", "")} Values: ${first.allowed}${first.kind === "text" ? ", with commas between" : ""}.`,
+    ),
     settings.map((setting) => settingField(setting, false)),
   );
 }

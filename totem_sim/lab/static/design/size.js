@@ -13,7 +13,10 @@ const drawingOf = ({ board, settings }) => ({
   fixed: fixedPieces(settings).map(({ key, squares }) => [key, squares]),
 });
 // The server drops a choice of first head that has lapsed, and sorts squares.
-const outline = ({ grid, fixed }) => [grid, Object.fromEntries(fixed.map(([key, squares]) => [key, squares.toSorted()]))];
+const outline = ({ grid, fixed }) => [
+  grid,
+  Object.fromEntries(fixed.map(([key, squares]) => [key, squares.toSorted()])),
+];
 
 // Changes the design, and returns a sentence on what no longer fits, if anything.
 export function resize(design, rows, columns) {

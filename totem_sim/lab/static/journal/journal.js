@@ -37,7 +37,12 @@ function newVersion(versions) {
     update({ isSending: false });
   }
   const input = (key, label, placeholder) =>
-    h("label.stack", {}, label, textInput({ id: key, value: saved[key] ?? "", placeholder }, (text) => save({ [key]: text })));
+    h(
+      "label.stack",
+      {},
+      label,
+      textInput({ id: key, value: saved[key] ?? "", placeholder }, (text) => save({ [key]: text })),
+    );
   return h(
     "form.panel",
     { id: "new-version", onsubmit: submit, tabindex: -1 },
@@ -51,7 +56,9 @@ function newVersion(versions) {
 
 function picture({ board }) {
   const frame = h("div.picture");
-  drawBoard(add(frame, "svg", { role: "img", "aria-label": `The board ${board.name}` }), { grid: board.grid });
+  drawBoard(add(frame, "svg", { role: "img", "aria-label": `The board ${board.name}` }), {
+    grid: board.grid,
+  });
   return frame;
 }
 
@@ -69,14 +76,20 @@ async function remove({ name }) {
 function changesSince(earlier, design) {
   const changes = differences(earlier?.design ?? about.standard, design);
   const since = earlier ? `“${earlier.name}”` : "the standard game";
-  return h("p.help", {}, changes.length ? `Changed since ${since}: ${changes.join("; ")}.` : `The same as ${since}.`);
+  return h(
+    "p.help",
+    {},
+    changes.length ? `Changed since ${since}: ${changes.join("; ")}.` : `The same as ${since}.`,
+  );
 }
 
 function card(version, earlier) {
   const { name, note, design } = version;
   const action = (text, act, isDisabled, kind) =>
     button(text, act, { disabled: isDisabled, "aria-label": `${text}: ${name}` }, kind);
-  const [isCurrent, isBaseline] = [saved.design, saved.baseline].map((other) => design && same(design, other));
+  const [isCurrent, isBaseline] = [saved.design, saved.baseline].map(
+    (other) => design && same(design, other),
+  );
   return h(
     "li.panel.version",
     { tabindex: -1 },
@@ -84,7 +97,13 @@ function card(version, earlier) {
     h(
       "div.stack",
       {},
-      h("h2", {}, name, isCurrent && h("span.tag", {}, "the design now"), isBaseline && h("span.tag", {}, "baseline")),
+      h(
+        "h2",
+        {},
+        name,
+        isCurrent && h("span.tag", {}, "the design now"),
+        isBaseline && h("span.tag", {}, "baseline"),
+      ),
       note && h("p", {}, note),
       design ? changesSince(earlier, design) : fault(version.fault),
     ),
@@ -103,12 +122,18 @@ export function showJournal() {
   const { result, previous, error } = journal.want(isSeen ? { seen: project.journal } : null);
   if (!isSeen) return;
   const versions = result ?? previous ?? [];
-  const cards = versions.map((version, index) => card(version, versions.slice(0, index).findLast(({ design }) => design)));
+  const cards = versions.map((version, index) =>
+    card(
+      version,
+      versions.slice(0, index).findLast(({ design }) => design),
+    ),
+  );
   show(
     byId("journal"),
     newVersion(versions),
     fault(error, "journal-fault"),
     h("ol", { id: "versions", "aria-label": "The versions, latest first" }, cards.reverse()),
-    result?.length === 0 && h("p.help", {}, "No versions yet. Save one whenever you have a design to come back to."),
+    result?.length === 0 &&
+      h("p.help", {}, "No versions yet. Save one whenever you have a design to come back to."),
   );
 }

@@ -38,12 +38,17 @@ function usualSitters() {
   const rank = (entrant) => 2 * isHelped(entrant) + (entrant.name !== about.standard.players[0].name);
   const ranks = players.slice(0, count()).map(rank);
   const person = ranks.indexOf(Math.min(...ranks));
-  return players.map(({ name }, place) => ({ name: place === person ? HUMAN : name, like: place === person ? NO_HANDICAP : place }));
+  return players.map(({ name }, place) => ({
+    name: place === person ? HUMAN : name,
+    like: place === person ? NO_HANDICAP : place,
+  }));
 }
 
 // What was chosen here holds until the design's line-up changes.
-const sitters = () => (same(saved.sitters?.players, saved.design.players) ? saved.sitters.chosen : usualSitters());
-const seat = (place, sitter) => choose({ sitters: { players: saved.design.players, chosen: sitters().with(place, sitter) } });
+const sitters = () =>
+  same(saved.sitters?.players, saved.design.players) ? saved.sitters.chosen : usualSitters();
+const seat = (place, sitter) =>
+  choose({ sitters: { players: saved.design.players, chosen: sitters().with(place, sitter) } });
 
 // A handicap stays with its player, in whichever place that plays.
 function sitterNamed(name, place) {
@@ -64,12 +69,22 @@ const chosenDesign = () => ({ ...saved.design, players: sitters().map(entrantOf)
 const chosen = new Latest("reading");
 
 const mayReplaceGame = () =>
-  !saved.game || confirmed("This replaces the game that you have. Go on?", "Replace the game", "Keep the game");
+  !saved.game ||
+  confirmed("This replaces the game that you have. Go on?", "Replace the game", "Keep the game");
 
 async function deal() {
-  const humans = sitters().slice(0, count()).map(({ name }) => name === HUMAN);
+  const humans = sitters()
+    .slice(0, count())
+    .map(({ name }) => name === HUMAN);
   const number = Math.floor(Math.random() * 1_000_000);
-  const game = { design: chosenDesign(), humans, number, actions: [], dealt_from: saved.design, is_reviewed: false };
+  const game = {
+    design: chosenDesign(),
+    humans,
+    number,
+    actions: [],
+    dealt_from: saved.design,
+    is_reviewed: false,
+  };
   if (await mayReplaceGame()) Object.assign(lineUp, { game, replaces: saved.game });
   redraw();
 }
@@ -83,7 +98,12 @@ async function takeUpWaitingGame() {
 
 function obstacle() {
   if (reading.result?.problems.length) return "The board is not complete. Finish it under Design.";
-  if (!sitters().slice(0, count()).some(({ name }) => name === HUMAN)) return "At least one player must be a person.";
+  if (
+    !sitters()
+      .slice(0, count())
+      .some(({ name }) => name === HUMAN)
+  )
+    return "At least one player must be a person.";
   return chosen.result?.unfit[count()];
 }
 
@@ -107,7 +127,12 @@ function sitterField({ name, like }, place) {
     "div.field.is-choice",
     {},
     h("label.name", { for: id }, `Player ${place + 1}`),
-    select([[HUMAN, "A person"], ...playerChoices()], name, (other) => seat(place, sitterNamed(other, place)), { id }),
+    select(
+      [[HUMAN, "A person"], ...playerChoices()],
+      name,
+      (other) => seat(place, sitterNamed(other, place)),
+      { id },
+    ),
     h("p.help", {}, about.players[name]?.summary ?? "Plays at this screen."),
     choices.length > 0 &&
       select(
@@ -127,26 +152,28 @@ export function lineUpForm(isShown) {
     openLineUp(false);
   }
   const isReady = chosen.result && !obstacle() && !trial.isBusy;
-  return isShown && [
-    h("h2", {}, "Play ", h("em", {}, saved.design.board.name)),
-    h("p", {}, reading.result?.goal),
-    segments(
-      "How many play",
-      [2, 3, 4].map((players) => [players, `${players} players`]),
-      count(),
-      (players) => choose({ count: players }),
-    ),
-    h("div", { id: "sitters" }, sitters().slice(0, count()).map(sitterField)),
-    reading.result?.notice && h("p.help", {}, reading.result.notice),
-    reading.result?.flaws.map(({ text }) => h("p.warning", {}, text)),
-    fault(capital(obstacle() || trial.error), "obstacle"),
-    h(
-      "div.row.tight",
-      { id: "dealing" },
-      button("Deal", deal, { disabled: !isReady }, "primary"),
-      saved.game && button("Back to the game", () => openLineUp(false)),
-      waitingGame() && button("Take up the game that this browser had kept", takeUpWaitingGame),
-    ),
-    trial.isBusy && trial.progress && status(trial, "Dealing…"),
-  ];
+  return (
+    isShown && [
+      h("h2", {}, "Play ", h("em", {}, saved.design.board.name)),
+      h("p", {}, reading.result?.goal),
+      segments(
+        "How many play",
+        [2, 3, 4].map((players) => [players, `${players} players`]),
+        count(),
+        (players) => choose({ count: players }),
+      ),
+      h("div", { id: "sitters" }, sitters().slice(0, count()).map(sitterField)),
+      reading.result?.notice && h("p.help", {}, reading.result.notice),
+      reading.result?.flaws.map(({ text }) => h("p.warning", {}, text)),
+      fault(capital(obstacle() || trial.error), "obstacle"),
+      h(
+        "div.row.tight",
+        { id: "dealing" },
+        button("Deal", deal, { disabled: !isReady }, "primary"),
+        saved.game && button("Back to the game", () => openLineUp(false)),
+        waitingGame() && button("Take up the game that this browser had kept", takeUpWaitingGame),
+      ),
+      trial.isBusy && trial.progress && status(trial, "Dealing…"),
+    ]
+  );
 }

@@ -46,7 +46,11 @@ function moves(now) {
   const card = chosenCard(now);
   if (screen.square) return h("p", {}, `Several cards go to ${screen.square}. Choose one.`);
   if (!card && now.mover.is_stuck)
-    return h("p", { id: "stuck" }, "None of your cards can move your totem. Choose one to give up, and draw another.");
+    return h(
+      "p",
+      { id: "stuck" },
+      "None of your cards can move your totem. Choose one to give up, and draw another.",
+    );
   if (!card) return h("p", {}, "Choose a card to see where it may go.");
   const actions = now.mover.actions.filter(([other]) => other === card);
   if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
@@ -90,7 +94,8 @@ function ending({ winner, seats, turns, tied }) {
   const isYours = !isShared() && seats.some((seat) => seat.colour === winner && seat.is_human);
   return [
     h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(winner)} wins`] : "Nobody wins"),
-    tied.length > 0 && h("p", { id: "tie" }, `A tie: ${listed(tied)} arrived in the same round, and ${winner} won the lots.`),
+    tied.length > 0 &&
+      h("p", { id: "tie" }, `A tie: ${listed(tied)} arrived in the same round, and ${winner} won the lots.`),
     h(
       "p",
       {},

@@ -22,12 +22,16 @@ export function news({ scenes, turns, to_move: toMove }, turn) {
   const { arrived } = scenes[turn];
   // A rival's next move follows at once, so a missed turn is told until its colour has played again.
   const hasPlayedSince = (colour, since) => turns.slice(since, turn).some((later) => later.colour === colour);
-  const misses = scenes.slice(0, turn + 1).flatMap(({ missed }, at) => missed.filter((colour) => !hasPlayedSince(colour, at)));
+  const misses = scenes
+    .slice(0, turn + 1)
+    .flatMap(({ missed }, at) => missed.filter((colour) => !hasPlayedSince(colour, at)));
   const isOver = !toMove && turn === turns.length;
   const have = arrived.length > 1 ? "have" : "has";
   return [
     ...(isOver ? [] : [...new Set(misses)].map((colour) => `${capital(colour)} has missed a turn.`)),
-    ...(arrived.length && !isOver ? [`Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`] : []),
+    ...(arrived.length && !isOver
+      ? [`Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`]
+      : []),
   ];
 }
 
