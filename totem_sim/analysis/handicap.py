@@ -1,30 +1,31 @@
 """Which help gives a weaker player a fair chance? `tune`'s search, over what families do."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+from totem_sim.analysis.calibrate.fitting import run_calibration
 from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.baseline import Baseline
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
+from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool, read_setup
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.analysis.common.simulation import Simulation
+from totem_sim.analysis.even import helps
+from totem_sim.analysis.even.table import EvenTable, run_even, run_even_for
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.analysis.tune.candidates import CONFIRMING, Search, changes_nothing
 from totem_sim.analysis.tune.tuning import rules_file
 from totem_sim.errors import InputError
+from totem_sim.files import StrPath
 from totem_sim.findings.evidence import Caveat, Finding, Note, finishes, unfinished_of
 from totem_sim.findings.goals import GAMES_FINISH, Goal
 from totem_sim.findings.search import HelpFinding, help_verdict, is_near
 from totem_sim.game import values
-from totem_sim.game.rules import MAX_HAND, MIN_PIECES
+from totem_sim.game.playtests import TITLE, load_playtests
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.wording.names import help_words
-
-_MORE_CARDS = 3  # the most that are added to a hand
 
 
 @dataclass(frozen=True)
@@ -98,22 +99,48 @@ class Handicapping(Result):
 
 
 def handicap(
-    *, target: float | None = None, within: float = defaults.WITHIN, **options: Unpack[Options]
-) -> Handicapping:
+    *,
+    target: float | None = None,
+    within: float | None = None,
+    even: bool = False,
+    log: StrPath | None = None,
+    people: str | Sequence[str] = (),
+    title: str = TITLE,
+    **options: Unpack[Options],
+) -> Handicapping | EvenTable:
     """Find the simplest help with which the first listed player wins about `target` percent.
 
-    By default that is a fair share, and the players are a child and a planner.
+    By default that is a fair share, and the players are a child and a planner. That gives a
+    `Handicapping`. With `even`, every player may be helped, and the result is an `EvenTable`. A
+    playtest `log` then gives the players: its `people`, or those who most often play together.
     """
-    setup = read_setup(options, Setup().edited({"players": defaults.FAMILY}))
+    even = even or log is not None
     effort = Effort.read(options, defaults.GAMES["handicap"])
+    usual = defaults.EVEN_WITHIN if even else defaults.WITHIN
+    within = usual if within is None else values.number("within", within, 0.1, 50)
+    names = values.items("people", people)
+    if even and target is not None:
+        raise InputError("an even game aims at a fair share for everybody, so it takes no target")
+    if log is not None:
+        setup, playtests = edited_setup(options), load_playtests(log, title)
+        with open_pool(options) as pool:
+            with pool.stage("fitting the log", 0.3):
+                games = min(effort.games, defaults.GAMES["calibrate"])
+                fit = run_calibration(pool, setup, playtests, games)
+            with pool.stage("", 1):
+                return timed(run_even_for(pool, setup, fit, names, effort, within), pool)
+    if names:
+        raise InputError("--people needs --log, the playtest log that names them")
+    setup = read_setup(options, Setup().edited({"players": defaults.FAMILY}))
     if len(setup.players) == 1:
         raise InputError(
             "handicap needs the weaker player and a rival, as in --players child,planner"
         )
     if target is not None:
         target = values.number("target, in percent,", str(target).removesuffix("%"), 1, 99)
-    within = values.number("within", within, 0.1, 50)
     with open_pool(options) as pool:
+        if even:
+            return timed(run_even(pool, setup, effort, within), pool)
         return timed(run_handicap(pool, setup, effort, target, within), pool)
 
 
@@ -166,16 +193,10 @@ def run_handicap(
 
 def _mixes(setup: Setup) -> list[dict[str, Any]]:
     """Every mix of the helps that this player does not have already."""
-    has = setup.handicaps[0]
-    helps: dict[str, Any] = {
-        "player1.young": [] if has.young else [True],
-        "first": [] if changes_nothing(setup, "first", "player1") else ["player1"],
-        "player1.hand_size": range(
-            has.hand_size + 1, min(has.hand_size + _MORE_CARDS, MAX_HAND) + 1
-        ),
-        "player1.pieces": range(has.pieces - 1, MIN_PIECES - 1, -1),
-    }
+    others = (helps.Help(),) * (len(setup.players) - 1)
+    starters = [None] if changes_nothing(setup, "first", "player1") else [None, 0]
     return [
-        {key: value for key, value in zip(helps, mix, strict=True) if value}
-        for mix in itertools.product(*([None, *listed] for listed in helps.values()))
+        helps.Helps((help, *others), starter).settings(setup)
+        for help in helps.Help.every(setup.handicaps[0])
+        for starter in starters
     ]

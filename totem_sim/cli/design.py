@@ -9,6 +9,7 @@ import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer, check_writable, given, save
+from totem_sim.cli.calibrate import title
 from totem_sim.cli.progress import working
 from totem_sim.cli.show import show
 from totem_sim.errors import InputError
@@ -153,20 +154,34 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
     "--target", metavar="PERCENT", help="The win rate to aim for.  [default: a fair share]"
 )
 @click.option(
-    "--within", metavar="POINTS", help=f"How near is near enough.  [default: {defaults.WITHIN:g}]"
+    "--within",
+    metavar="POINTS",
+    help=f"How near is near enough.  [default: {defaults.WITHIN:g}, or {defaults.EVEN_WITHIN:g} "
+    "with --even]",
 )
+@click.option("--even", is_flag=True, help="Help every player who needs it, towards a fair share.")
+@click.option(
+    "--log", type=options.FILE, metavar="FILE", help="Take the players from this playtest log."
+)
+@click.option(
+    "--people",
+    metavar="NAME,NAME",
+    help="Who plays, of those in --log.  [default: its usual table]",
+)
+@title
 @click.option(
     "--out", type=options.FILE, metavar="FILE", help="Write the best help as a rules file."
 )
 @options.playing("handicap", defaults.FAMILY)
+@options.details
 def handicap(out: Path | None, **chosen: Any) -> None:
-    """Find the simplest help for a weaker player, who is listed first.
+    """Find the simplest help for a weaker player, who is listed first, or for a whole table.
 
     It tries the young rule, starting, a bigger hand, fewer pieces, and their mixes.
     """
     check_writable(out, holds="rules")
 
-    def helped(**passed: Any) -> "totem_sim.Handicapping":
+    def helped(**passed: Any) -> "totem_sim.Handicapping | totem_sim.EvenTable":
         result = totem_sim.handicap(**passed)
         if out:
             save(out, result.rules_toml().encode(), "rules")

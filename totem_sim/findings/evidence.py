@@ -73,6 +73,7 @@ class Caveat(Enum):
     MIXES_REFUSED = auto()
     FIRST_PLAYER_FITTED = auto()
     GAMES_WITHOUT_TURNS = auto()
+    NEVER_WON = auto()
     MORE_NOTES = auto()
     POSITION = auto()
 

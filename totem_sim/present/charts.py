@@ -9,6 +9,7 @@ from typing import Any
 from totem_sim.analysis.advise import Advice
 from totem_sim.analysis.calibrate.calibration import Calibration
 from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.even.table import EvenTable
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.habits import Habits
 from totem_sim.analysis.handicap import Handicapping
@@ -16,11 +17,12 @@ from totem_sim.analysis.luck import Luck
 from totem_sim.analysis.placement import Entry, Placement
 from totem_sim.analysis.seats import Seats
 from totem_sim.analysis.tournament import Tournament
+from totem_sim.findings.family import helps_of
 from totem_sim.findings.seats import SeatFinding, SeatRate, seat_rates
 from totem_sim.game.board import COLOURS
 from totem_sim.game.squares import square_name
 from totem_sim.stats.estimate import Estimate, bounds, scaled
-from totem_sim.wording.names import card_title, one_among
+from totem_sim.wording.names import card_title, help_words, one_among
 from totem_sim.wording.numbers import ORDINALS, bare, capital, percent
 from totem_sim.wording.play import REDRAWS
 from totem_sim.wording.seats import SEAT_NOUNS, table_words
@@ -207,6 +209,18 @@ def _handicapping(result: Handicapping) -> list[Exhibit]:
     ]
     title = f"How often {one_among(result.setup.labels)} wins, by the help that it gets"
     return [Chart(title, bars, line=(result.target, f"the target, {result.target:.3g}%"))]
+
+
+@exhibits.register
+def _even(result: EvenTable) -> list[Exhibit]:
+    bars = []
+    for place, name in enumerate(result.names):
+        helps = helps_of(result.settings, place).items()
+        after = f"with {help_words(helps)}" if helps else "once the others are helped"
+        bars.append(Bar(f"{name}, before", scaled(result.unhelped[place], 100), MUTED))
+        bars.append(Bar(f"{name}, {after}", scaled(result.best.rates[place], 100)))
+    fair = 100 / len(result.names), "a fair share"
+    return [Chart("Wins", bars if result.settings else bars[::2], line=fair)]
 
 
 @exhibits.register

@@ -37,6 +37,8 @@ _CAVEATS = {
     "its own.",
     Caveat.GAMES_WITHOUT_TURNS: "Skill and pace are fitted without the {:,} of {:,} games whose "
     "turns are missing.",
+    Caveat.NEVER_WON: "The log has no win for {}, who may need more help than this. Log some games "
+    "with it, and ask again.",
     Caveat.MORE_NOTES: "There are {:,} more such notes.",
     Caveat.POSITION: "{}",
 }

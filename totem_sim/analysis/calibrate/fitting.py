@@ -54,6 +54,12 @@ def calibrate(log: StrPath, *, title: str = TITLE, **options: Unpack[Options]) -
 def run_calibration(
     pool: Pool, setup: Setup, playtests: Playtests, games: int = defaults.GAMES["calibrate"]
 ) -> Calibration:
+    is_named = any(game.people for game in playtests.games)
+    if is_named and any(not key.endswith(".mistakes") for key, _ in setup.place_options):
+        raise InputError(
+            "it is not clear which person a setting for player1, player2 and so on is for; name "
+            "its rules file in the log's column rules_file instead"
+        )
     notes = []
     if not setup.equal_players or "mistakes" in dict(setup.players[0].given):
         notes.append(Note(Caveat.FIRST_PLAYER_FITTED))

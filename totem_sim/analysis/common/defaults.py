@@ -34,3 +34,4 @@ ENTRANTS = "child,greedy,planner,expert"
 TRIALS = 60
 FAMILY = "child,planner"
 WITHIN = 3.0  # points from a handicap's target
+EVEN_WITHIN = 5.0  # and from a fair share, for a whole table

@@ -3,6 +3,7 @@
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.even.table import EvenTable
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.habits import Habits
 from totem_sim.analysis.handicap import Handicapping
@@ -30,6 +31,7 @@ _TITLES: dict[type[Result], str] = {
     Flow: "Which squares and cards matter",
     Habits: "What habits and cards are worth",
     Handicapping: "Which help gives the weaker player a chance",
+    EvenTable: "Help for an even game",
     Tournament: "The ladder of players",
 }
 

@@ -1,0 +1,1 @@
+"""`handicap --even`: help for each player, so that everybody wins about a fair share."""

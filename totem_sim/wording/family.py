@@ -1,0 +1,84 @@
+"""Children and adults at one table, in words for a parent."""
+
+from typing import Any
+
+from totem_sim.findings.family import (
+    EvenFinding,
+    HelpFor,
+    PlayAgain,
+    StepsFor,
+    WhenToStep,
+    helps_of,
+)
+from totem_sim.game.layout import Handicap, placed_pieces
+from totem_sim.shell import command_line
+from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.names import help_words
+from totem_sim.wording.numbers import counted, listed, percent
+
+
+@sentence.register
+def _even(finding: EvenFinding) -> str:
+    shares = zip(finding.names, finding.rates, strict=True)
+    rates = listed(f"{name} {percent(rate)}" for name, rate in shares)
+    fair = f"a fair share of {100 / len(finding.names):.3g}%"
+    near = f"within {counted(finding.within, 'point')} of {fair}"
+    return {
+        "not needed": f"No help is needed. Everybody's wins are {near}: {rates}.",
+        "found": f"The help below evens the table. Everybody's wins are then {near}: {rates}.",
+        "nearest": f"No help was found that brings everybody {near}. The nearest gives {rates}.",
+    }[finding.verdict]
+
+
+@headline.register
+def _even_headline(finding: EvenFinding) -> str:
+    return {
+        "not needed": "No help is needed",
+        "found": "This help evens the table",
+        "nearest": "No help evens the table",
+    }[finding.verdict]
+
+
+def _instruction(key: str, value: Any, had: Handicap) -> str:
+    option = key.rpartition(".")[2]
+    if option == "pieces":
+        heads, feet = (a - b for a, b in zip(*map(placed_pieces, (had.pieces, value)), strict=True))
+        spare = [counted(heads, "head")] * bool(heads)
+        spare += ["1 foot" if feet == 1 else f"{feet} feet"] * bool(feet)
+        return f"builds a totem of {value} pieces (put {listed(spare)} back in the box)"
+    return {
+        "young": "collects pieces in any order (the young rule)",
+        "hand_size": f"holds {value} cards",
+        "first": "always starts",
+    }[option]
+
+
+@sentence.register
+def _help_for(finding: HelpFor) -> str:
+    instructions = (_instruction(*pair, finding.had) for pair in finding.settings.items())
+    return f"{finding.name} {listed(instructions) or 'plays as before'}."
+
+
+@sentence.register
+def _when_to_step(finding: WhenToStep) -> str:
+    losses, wins = finding.runs
+    return (
+        "Skill is never known exactly, so the help may need a step up or down. Luck counts too: "
+        f"wait for about {losses} losses in a row, or {wins} wins."
+    )
+
+
+@sentence.register
+def _steps_for(finding: StepsFor) -> str:
+    told = []
+    for step in finding.steps:
+        helps = helps_of(step.settings, step.place).items()
+        change = f"change to {help_words(helps)}" if helps else "take the help away"
+        told.append(f"If {finding.name} keeps {step.keeps}, {change}.")
+    return " ".join(told)
+
+
+@sentence.register
+def _play_again(finding: PlayAgain) -> str:
+    file = "the file from --out as --rules, and " * finding.needs_file
+    return f"To simulate this table, use {file}{command_line(['--players', finding.players])}"
