@@ -250,6 +250,7 @@ def test_edits_leave_nothing_behind(api, design, monkeypatch):
 def test_a_new_setting_appears_unasked(api, design, monkeypatch):
     monkeypatch.setitem(SETTINGS, "wind", Setting(partial(values.integer, low=0, high=9), "", "."))
     monkeypatch.setattr(Rules, "wind", 2, raising=False)
+    monkeypatch.setattr("totem_sim.game.rules._standard_values", Rules().to_dict)  # not its cache
     field = next(s for s in api.ask("reading", design)["settings"] if s["key"] == "wind")
     assert [field[key] for key in ("kind", "value", "low", "high")] == ["whole", "2", 0, 9]
 
