@@ -1,6 +1,6 @@
 """What a card does besides moving its totem."""
 
-from totem_sim.engine.jit import as_int, outlined
+from totem_sim.engine.jit import as_int, inlined, outlined
 from totem_sim.engine.position import is_occupied, next_seat, note_nearness, occupy, vacate
 from totem_sim.engine.state import NOBODY, Entry, Position, Tables
 from totem_sim.game.cards import Card, Effect
@@ -10,7 +10,7 @@ NONE, AGAIN, SKIP, SWAP, BUMP = (effect.value for effect in Effect)
 _PASS = Card.PASS.value
 
 
-@outlined
+@inlined
 def effect_of(
     tables: Tables, position: Position, seat: int, card: int, to: Square
 ) -> tuple[int, int, Square]:

@@ -139,7 +139,8 @@ def _act(tables: Tables, workspace: Workspace) -> None:
         entry.seat, entry.hand, entry.origin = seat, secrets.hand[seat], position.totem[seat]
         entry.action, entry.card, entry.to = action, card, to
         entry.effect, entry.rival, entry.rival_to = effect_of(tables, position, seat, card, to)
-        take_effect(tables, position, entry)
+        if entry.rival != NOBODY:
+            take_effect(tables, position, entry)
     discard(position, secrets, seat, card)
     arrives, drew = move(tables, position, seat, to), -1
     position.turn += 1

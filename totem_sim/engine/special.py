@@ -30,7 +30,7 @@ from totem_sim.engine.legal import (
     slides,
     steps,
 )
-from totem_sim.engine.machine import lowest_bit, record_at
+from totem_sim.engine.machine import call, either, lowest_bit, record_at
 from totem_sim.engine.position import ranks
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
@@ -65,7 +65,7 @@ def _onto_totems(tables: Tables, position: Position, seat: int, frame: int) -> M
 
 
 @inlined
-def _add_hits(tables: Tables, position: Position, turn: Turn, hitting: int) -> None:
+def _add_shared_hits(tables: Tables, position: Position, turn: Turn, hitting: int) -> None:
     """Add to page 0 the moves of these kinds onto a rival."""
     seat, occupied = turn.seat & 3, position.occupied
     square, straight, diagonal = as_int(position.totem[seat]), 0, 0
@@ -122,50 +122,68 @@ def _cut_short(tables: Tables, position: Position, seat: int, kind: int, group: 
     return found
 
 
-@inlined
-def _add_pages(tables: Tables, position: Position, turn: Turn, held: int) -> Mask:
-    """Fill in the pages of these kinds. The result is 0 if they have no move."""
-    seat = turn.seat & 3
+@outlined
+def _add_own_hits(tables: Tables, position: Position, turn: Turn, hitting: int) -> None:
+    """Add to the pages of these kinds their moves onto a rival."""
+    seat, square = turn.seat & 3, position.totem[turn.seat & 3]
+    for group in range(_GROUPS):
+        frame = as_int(FRAME_OF[GROUPS + group])
+        totems = _onto_totems(tables, position, seat, frame)
+        clear, left = _ways(tables, position, seat, frame)[0] if totems else 0, hitting
+        while left:
+            kind, left = unsigned(lowest_bit(left)), left & (left - 1)
+            walks, jumps = tables.walks[square, kind, group], tables.jumps[square, kind, group]
+            hits = totems & ((clear & walks) | jumps)
+            turn.legal[1 + as_int(kind), group] |= hits
+            turn.hits |= hits
+
+
+@callback(PLAYER)
+def add_pages(tables: Tables, position: Position, turn: Turn, _: int) -> int:
+    """Add the own pages to a turn that has page 0."""
+    seat, held = turn.seat & 3, kinds(turn.hand) & tables.own_kinds
+    if not held or must_pass(tables, turn.hand):
+        return 0
     ways = (
         _ways(tables, position, seat, BENT),
         _ways(tables, position, seat, STRAIGHT),
         _ways(tables, position, seat, DIAGONAL),
     )
     legal, square, turn.own_kinds = turn.legal, position.totem[seat], held
-    moves = 0
+    moves = (legal[0, 0] & ~DISCARD_LANES) | legal[0, 1] | legal[0, 2] | legal[0, 3]
     while held:
         kind = lowest_bit(held)
         held &= held - 1
         walks, jumps = tables.walks[square, unsigned(kind)], tables.jumps[square, unsigned(kind)]
         for group in range(_GROUPS):
-            clear, ends = ways[group]
-            lanes = (clear & walks[group]) | jumps[group]
-            if (tables.hitting_kinds >> kind) & 1:
-                hits = lanes & _onto_totems(tables, position, seat, FRAME_OF[GROUPS + group])
-                turn.hits, ends = turn.hits | hits, ends | hits
-            lanes &= ends
+            lanes = ways[group][1] & ((ways[group][0] & walks[group]) | jumps[group])
             if may_overshoot(tables, position, seat):
                 lanes |= _cut_short(tables, position, seat, kind, group)
             legal[unsigned(1 + kind), group] = lanes
             moves |= lanes
         legal[unsigned(1 + kind), _GROUPS] = 0
-    return moves
-
-
-@callback(PLAYER)
-def add_actions(tables: Tables, position: Position, turn: Turn, _: int) -> int:
-    """Complete a turn that has `shared_actions` on page 0."""
-    held, legal, turn.hits = kinds(turn.hand), turn.legal, 0
-    if not held & (tables.own_kinds | tables.hitting_kinds) or must_pass(tables, turn.hand):
-        return 0
-    if tables.hitting_kinds & tables.shared_kinds:
-        _add_hits(tables, position, turn, held & tables.hitting_kinds & tables.shared_kinds)
-    moves = (legal[0, 0] & ~DISCARD_LANES) | legal[0, 1] | legal[0, 2] | legal[0, 3]
-    if held & tables.own_kinds:
-        moves |= _add_pages(tables, position, turn, held & tables.own_kinds)
     if may_discard(tables, moves):
         for kind in range(tables.kinds):
             legal[1 + kind, 0] |= 1 << OWN_DISCARD_LANE
     else:
         legal[0, 0] &= ~DISCARD_LANES
+    return 0
+
+
+@callback(PLAYER)
+def add_hits(tables: Tables, position: Position, turn: Turn, _: int) -> int:
+    """Add any own pages, and then the moves onto a rival."""
+    if tables.own_kinds:
+        call(tables.own_pages, tables, position, turn, 0)
+    hitting, turn.hits = kinds(turn.hand) & tables.hitting_kinds, 0
+    if not hitting or must_pass(tables, turn.hand):
+        return 0
+    _add_shared_hits(tables, position, turn, hitting & tables.shared_kinds)
+    if hitting & tables.own_kinds:
+        _add_own_hits(tables, position, turn, hitting & tables.own_kinds)
+    keeps_discards = may_discard(tables, turn.hits)
+    turn.legal[0, 0] &= either(keeps_discards, -1, ~DISCARD_LANES)
+    if turn.own_kinds and not keeps_discards:
+        for kind in range(tables.kinds):
+            turn.legal[1 + kind, 0] &= ~(1 << OWN_DISCARD_LANE)
     return 0

@@ -63,7 +63,9 @@ class Tables(Record):
     """The board and the rules."""
 
     distances: Address = field(int64)
-    special_actions: Address = field(int64)  # of special.add_actions, if any card needs it
+    # Of functions in special.py, if any card needs them: `add_pages`, and the first one to call.
+    own_pages: Address = field(int64)
+    special_actions: Address = field(int64)
     max_turns: int = field(int64)
     deck_size: int = field(int64)
     movers: Hand = field(int64)  # one of each card in the deck that moves

@@ -29,7 +29,7 @@ from totem_sim.engine.lanes import (
     Step,
 )
 from totem_sim.engine.records import Array, address, new
-from totem_sim.engine.special import add_actions
+from totem_sim.engine.special import add_hits, add_pages
 from totem_sim.engine.state import (
     ALL_SLOTS,
     FOOT_SLOTS,
@@ -54,17 +54,20 @@ class TableSet:
         self._distances, own = distances_on(layout.board, towards), own_kinds(rules)
         in_deck = [kind for kind, copies in enumerate(rules.deck) if copies]
         effects = {rules.cards.index(name): effect for name, effect in rules.effects.items()}
+        hitting = [kind for kind, effect in effects.items() if effect in HITS]
+        own_pages = add_pages.load().address if own else 0
         self.record = new(
             TABLES,
             distances=address(self._distances),
-            special_actions=add_actions.load().address if has_special_actions(rules) else 0,
+            own_pages=own_pages,
+            special_actions=add_hits.load().address if hitting else own_pages,
             max_turns=rules.max_rounds * len(layout.seats),
             deck_size=sum(rules.deck),
             movers=hand_of(kind for kind in in_deck if kind != Card.PASS),
             shared_kinds=sum(1 << kind for kind in Card if kind not in own),
             own_kinds=sum(1 << kind for kind in own),
             effect_kinds=sum(1 << kind for kind in effects),
-            hitting_kinds=sum(1 << kind for kind, effect in effects.items() if effect in HITS),
+            hitting_kinds=sum(1 << kind for kind in hitting),
             kinds=len(rules.cards),
             free_discard=rules.discard == "free",
             forced_pass=rules.pass_card == "forced",
