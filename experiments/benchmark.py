@@ -8,6 +8,7 @@ Things that are compared run turn about, and a ratio is the median of the rounds
 import importlib.util
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -75,11 +76,12 @@ def turns_of(run):
 
 
 def ours(player, count, games, jobs=1, **options):
-    """A measure of nanoseconds a turn, through the public function."""
+    """A measure of nanoseconds a turn, through the public function. One core's is in CPU time."""
 
     def measure():
+        start = time.process_time()
         run = totem_sim.simulate(players=[player] * count, games=games, jobs=jobs, **options)
-        return run.seconds * 1e9 / turns_of(run)
+        return (time.process_time() - start if jobs == 1 else run.seconds) * 1e9 / turns_of(run)
 
     return measure
 
@@ -92,7 +94,15 @@ def yardstick(scratch, count):
         )
         board.write_text(load_board("standard").to_toml())
     words = [program, board, str(count), str(160_000 // count)]
-    return lambda: json.loads(subprocess.check_output(words))["ns_per_turn"]
+
+    def measure():
+        """It times itself by the clock, so allow for any time in which it had no core."""
+        start, used = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        nanoseconds = json.loads(subprocess.check_output(words))["ns_per_turn"]
+        used = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - used
+        return nanoseconds * used / (time.perf_counter() - start)
+
+    return measure
 
 
 def command(*words, **environment):

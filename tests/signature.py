@@ -19,9 +19,16 @@ _RULES = [
 ]
 
 
-def signature(player):
+_EFFECTS = {"ell": "bump", "straight_any": "swap", "pass": "skip", "diagonal1": "again"}
+HOUSE_RULES = [
+    {"turn_order": "rotating", "equal_turns": True, "player1.spite": True}
+    | {f"effect.{card}": effect for card, effect in _EFFECTS.items()}
+]
+
+
+def signature(player, rule_sets=_RULES):
     digest = hashlib.sha256()
-    for rules in _RULES:
+    for rules in rule_sets:
         setup = Setup().changed(rules | {"players": [player, "greedy", player]})
         outcomes = Match(setup, Draws()).play(range(10 if player == "search" else 300))
         for field in ("turns", "first", "winner", "seating", "heights", "placed"):

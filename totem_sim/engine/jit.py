@@ -1,5 +1,6 @@
 """The one place that chooses numba's options and manages its disk cache."""
 
+import gc
 import logging
 import sys
 import threading
@@ -85,11 +86,16 @@ class EntryPoint:
 
     def _compile(self, folder: Path | None) -> Any:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        # The compiler makes millions of objects, and need not search them for garbage.
+        was_collecting = gc.isenabled()
+        gc.disable()
         try:
             with event.install_listener("numba:compile", _Announcer()):
                 return self._compiler(self._function, cache=folder is not None)
         finally:
             numba.config.CACHE_DIR = usual
+            if was_collecting:
+                gc.enable()
 
 
 @cache
