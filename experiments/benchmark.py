@@ -1,7 +1,7 @@
 """Measure speed and memory, and print the tables of docs/performance.md.
 
 Run it in a clone, on an idle Linux or macOS machine with a C compiler. Name some parts, or none.
-`release`, `boards` and `report` compare with the last release, to check a change; no page has them.
+Figures against the last release are for checking a change, and no page has them.
 Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
 """
 
