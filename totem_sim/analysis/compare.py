@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts, check_number_of
-from totem_sim.analysis.common.options import Effort, Options, play_scorecard, win_rates
+from totem_sim.analysis.common.baseline import PlayerCounts, check_number_of
+from totem_sim.analysis.common.options import Options, play_scorecard, win_rates
 from totem_sim.analysis.common.result import Result, columns, on_interrupt
 from totem_sim.analysis.common.simulation import Simulation, run_of
-from totem_sim.analysis.studies.plan import Plan
-from totem_sim.files import StrPath, user_path
+from totem_sim.analysis.studies.plan import Plan, read_plan
+from totem_sim.analysis.studies.study import study
+from totem_sim.files import StrPath
 from totem_sim.findings import designs
 from totem_sim.findings.evidence import Caveat, Finding, Note, obstacle
 from totem_sim.findings.goals import (
@@ -277,55 +278,25 @@ def compare(
     come as a DataFrame or a .csv file. With none, the baseline is scored alone. `out` stores the
     study, and `resume` adds to it. `stored` is a run, study or report whose design is the baseline.
     """
-    from totem_sim.analysis.studies import folder
 
     def plan_of(start: Plan | None) -> Plan:
-        baseline = Baseline.read(options, for_players, start.baseline if start else None)
-        start = start or Plan("compare", baseline, (), Effort(0))
+        plan = read_plan(start, "compare", options, for_players, measure, seconds_per_turn)
+        baseline = plan.baseline
         first_setup(baseline.designs({}).values())
         given = baseline.read_variants(variants)
         by_name = {variant.name: variant for variant in given}
-        merged = [by_name.pop(variant.name, variant) for variant in start.variants]
+        merged = [by_name.pop(variant.name, variant) for variant in plan.variants]
         merged += [variant for variant in given if variant.name in by_name]
         check_number_of(merged)
         baseline.check_line_up_stays(key for variant in merged for key in variant.changes)
-        plan = continued(start, "compare", baseline, options, measure, seconds_per_turn)
         texts = (goals,) if isinstance(goals, str) else tuple(goals)
-        limit = start.margin if margin is None else values.number("margin", margin, 0.001, 50)
-        plan = replace(plan, variants=tuple(merged), goals=texts or start.goals, margin=limit)
+        limit = plan.margin if margin is None else values.number("margin", margin, 0.001, 50)
+        plan = replace(plan, variants=tuple(merged), goals=texts or plan.goals, margin=limit)
         goals_of(plan)  # refuse a faulty one before anything is stored
         return plan
 
-    has_none = isinstance(variants, list | tuple) and not variants
-    if has_none and stored and folder.is_just_read(stored, options, out):
-        return folder.load_study(user_path(stored), {"compare": run_comparison}, plan_of)
-    start = None if stored is None else folder.stored_start(stored)
-    return folder.run_study(plan_of, run_comparison, options, out, resume, start)
-
-
-def continued(
-    start: Plan,
-    command: Any,
-    baseline: Baseline,
-    options: Mapping[str, Any],
-    measure: str | Sequence[str],
-    seconds_per_turn: float | None,
-) -> Plan:
-    """A plan with what was given now. Whatever was left out stays as it is in `start`."""
-    effort, pace = baseline.effort(options, command), start.seconds_per_turn
-    if start.effort.games and options.get("games") is None and options.get("precision") is None:
-        effort = start.effort
-    if seconds_per_turn is not None:
-        pace = values.number("seconds-per-turn", seconds_per_turn, 0.1, 3600)
-    keys = tuple(known.key for known in read_measures(measure or start.measures, pace))
-    return replace(
-        start,
-        command=command,
-        baseline=baseline,
-        effort=effort,
-        measures=keys,
-        seconds_per_turn=pace,
-    )
+    has_variants = not isinstance(variants, list | tuple) or bool(variants)
+    return study("compare", plan_of, run_comparison, has_variants, options, out, resume, stored)
 
 
 def goals_of(plan: Plan) -> list[Goal]:

@@ -5,7 +5,8 @@ from typing import Any
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.stored import load_run
 from totem_sim.analysis.compare import run_comparison
-from totem_sim.analysis.studies.folder import Runner, holds_study, load_study
+from totem_sim.analysis.studies.folder import holds_study, load_study
+from totem_sim.analysis.studies.plan import Runner
 from totem_sim.analysis.sweep import run_sweep
 from totem_sim.files import StrPath, user_path
 

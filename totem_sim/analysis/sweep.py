@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
-from totem_sim.analysis.common.options import Effort, Options, play_scorecard, win_rates
+from totem_sim.analysis.common.baseline import PlayerCounts
+from totem_sim.analysis.common.options import Options, play_scorecard, win_rates
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, rounded
 from totem_sim.analysis.common.simulation import Simulation, run_of
 from totem_sim.analysis.common.vary import MARKS, Vary, count_points, read_axes
-from totem_sim.analysis.compare import continued, first_few
-from totem_sim.analysis.studies.plan import Plan
+from totem_sim.analysis.compare import first_few
+from totem_sim.analysis.studies.plan import Plan, read_plan
+from totem_sim.analysis.studies.study import study
 from totem_sim.errors import InputError
-from totem_sim.files import StrPath, user_path
+from totem_sim.files import StrPath
 from totem_sim.findings.designs import swept_range
 from totem_sim.findings.evidence import About, Finding, Unfinished, obstacle
 from totem_sim.game.values import as_text
@@ -135,17 +136,15 @@ def sweep(
     `vary` is {"hand_size": [2, 3, 4]}, or texts as `--vary` takes them. `measure` takes one name
     or several. `out`, `resume` and `stored` are as in `compare`.
     """
-    from totem_sim.analysis.studies import folder
 
     def plan_of(start: Plan | None) -> Plan:
-        baseline = Baseline.read(options, for_players, start.baseline if start else None)
-        start = start or Plan("sweep", baseline, (), Effort(0))
-        plan = continued(start, "sweep", baseline, options, measure, seconds_per_turn)
-        axes = read_axes(baseline.largest, vary) if len(vary) or not start.axes else {}
-        baseline.check_line_up_stays(axes or start.axes)
+        plan = read_plan(start, "sweep", options, for_players, measure, seconds_per_turn)
+        baseline = plan.baseline
+        axes = read_axes(baseline.largest, vary) if len(vary) or not plan.axes else {}
+        baseline.check_line_up_stays(axes or plan.axes)
         if MARKS in axes:
             raise InputError("only tune can vary marks; sweep can vary board")
-        if (size := count_points(axes or start.axes) * len(baseline.counts)) > MAX_VARIANTS:
+        if (size := count_points(axes or plan.axes) * len(baseline.counts)) > MAX_VARIANTS:
             raise InputError(f"that is {size:,} combinations; the limit is {MAX_VARIANTS:,}")
         if not axes:
             return plan
@@ -154,10 +153,7 @@ def sweep(
         names = map(changes_text, _combinations(shown))
         return replace(plan, axes=shown, variants=tuple(map(Variant, names, _combinations(read))))
 
-    if not len(vary) and stored and folder.is_just_read(stored, options, out):
-        return folder.load_study(user_path(stored), {"sweep": run_sweep}, plan_of)
-    start = None if stored is None else folder.stored_start(stored)
-    return folder.run_study(plan_of, run_sweep, options, out, resume, start)
+    return study("sweep", plan_of, run_sweep, bool(len(vary)), options, out, resume, stored)
 
 
 def run_sweep(pool: Pool | None, plan: Plan, counts: Counts) -> Sweep:

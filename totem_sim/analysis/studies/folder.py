@@ -9,24 +9,24 @@ import json
 import logging
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, open_pool
-from totem_sim.analysis.common.result import Result, timed
-from totem_sim.analysis.studies.plan import (
+from totem_sim.analysis.common.result import AnyResult, timed
+from totem_sim.analysis.studies.manifest import (
     REPORT_NUMBERS,
-    Plan,
     StudyManifest,
     report_setup,
     with_current_players,
 )
+from totem_sim.analysis.studies.plan import Plan, Planner, Runner
 from totem_sim.errors import ClusterError, InputError, TotemError
 from totem_sim.files import (
     DRAFT_SUFFIX,
@@ -54,34 +54,21 @@ _FILES = f"counts-{'[0-9]' * 8}.json.gz"
 _MOST_FILES = 200  # after which they are made one
 _SAMPLE_GAMES = 200
 
-Study = TypeVar("Study", bound=Result)
-Planner = Callable[
-    [Plan | None], Plan
-]  # reads the options, on top of a stored plan if there is one
-Runner = Callable[[Pool | None, Plan, Counts], Study]  # plays what is missing, if it gets a pool
 
-
-def run_study(
+def play_into(
+    folder: Path,
     planner: Planner,
-    runner: Runner[Study],
+    runner: Runner[AnyResult],
     options: Mapping[str, Any],
-    out: StrPath | None,
     resume: bool,
-    start: Plan | None = None,
-) -> Study:
-    """Play a study, and store it in `out` if that is given. A new one may have a `start`."""
-    if out is None:
-        if resume:
-            raise InputError("--resume needs --out, the folder of the study to continue")
-        plan = _with_code(planner(start))
-        with open_pool(options) as pool:
-            return timed(runner(pool, plan, {}), pool)
-    folder = user_path(out)
+    start: Plan | None,
+) -> AnyResult:
+    """Play a study and store it. A new one may have a `start`."""
     # The first look is made without the lock, so that a refusal leaves nothing behind.
     stored = StudyManifest.read(folder) if holds_stored(folder, "a stored study") else None
     if stored and not resume:
         raise InputError(f"{folder} already holds a study: add --resume, or choose another folder")
-    plan = _with_code(planner(_plan_in(folder, stored) if stored else start))
+    plan = with_code(planner(_plan_in(folder, stored) if stored else start))
     manifest = StudyManifest.of(plan)
     if stored:
         _check_continues(folder, stored, manifest)
@@ -108,8 +95,8 @@ def run_study(
 
 
 def load_study(
-    folder: Path, runners: Mapping[str, Runner[Study]], view: Planner | None = None
-) -> Study:
+    folder: Path, runners: Mapping[str, Runner[AnyResult]], view: Planner | None = None
+) -> AnyResult:
     """A stored study's result, without playing. `runners` are by command.
 
     A `view` may ask other things of the same counts, such as other goals.
@@ -259,7 +246,7 @@ def _setups(plan: Plan) -> Iterator[Setup]:
         yield from [design for design in designs if isinstance(design, Setup)][-1:]
 
 
-def _with_code(plan: Plan) -> Plan:
+def with_code(plan: Plan) -> Plan:
     """Refuse a plan whose stored players cannot play on."""
     for player in (player for setup in _setups(plan) for player in setup.players):
         if player.is_own and not player.has_code:
