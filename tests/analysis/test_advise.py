@@ -46,13 +46,13 @@ def test_the_only_winning_move_is_found(file):
     found = [(c.card, c.to, c.win.value, c.loss.value) for c in advice.actions]
     assert found[0] == ("straight1", "d5", 1, 0) and len(found) == 4
     assert {entry[2:] for entry in found[1:]} == {(0, 1)}
-    assert advice.answer.startswith("Red's best move is straight1 to d5") and not advice.too_close
+    assert advice.answer.startswith("Red's best move is straight 1 to d5") and not advice.too_close
 
 
 def test_a_win_at_once_is_exact_unless_the_round_is_played_out(file):
     path = file(RACE.replace("c5", "d5").replace("h6", "g6").replace("[red]", "turn = 8\n[red]"))
     advice = totem_sim.advise(path, settings=ONE_CARD, games=2000)
-    assert advice.answer == "Red wins at once, with straight1 to e5."
+    assert advice.answer == "Red wins at once, with straight 1 to e5."
     assert advice.actions[0].win.low == 1
     tied = totem_sim.advise(path, settings=ONE_CARD | {"equal_turns": True}, games=2000)
     assert near(tied.actions[0].win, 0.5)

@@ -29,3 +29,31 @@ def test_a_new_card_and_its_copies_vary_together():
     assert lengths[0] == lengths[1] > lengths[3] + 5
     found = totem_sim.tune(vary, goals=f"turns<={lengths[3] + 3}", **options)
     assert found.met and found.best.settings["deck.x"] == 8
+
+
+EFFECTS = {"effect.pass": "skip", "effect.ell": "bump", "turn_order": "rotating"}
+
+
+def test_flow_and_habits_speak_of_effects_only_where_a_card_has_one():
+    plain, skipping = (totem_sim.flow(games=300, settings=s) for s in ({}, EFFECTS))
+    assert "interaction" not in plain.measures and "hits a rival" not in plain.answer
+    assert skipping.measures["interaction"].low > skipping.measures["blocked"].high + 0.1
+    assert "hits a rival" in skipping.answer
+    plain, skipping = (totem_sim.habits(games=1500, settings=s) for s in ({}, EFFECTS))
+    assert "effects" not in plain.worths and skipping.worths["effects"].value > 0
+    # A pass that hurts a rival is not what a useless card is like.
+    assert any(card.verdict for card in plain.cards)
+    assert not any(card.verdict for card in skipping.cards)
+
+
+def test_par_says_that_it_ignores_effects():
+    plain, extra = (
+        totem_sim.par(settings={"pieces": 3} | s) for s in ({}, {"effect.ell": "again"})
+    )
+    assert plain.par == extra.par and not plain.warnings
+    assert "ignores their effects" in extra.warnings[0]
+
+
+def test_luck_knows_that_spite_leaves_no_arrangement_to_chance():
+    luck = totem_sim.luck(players="greedy,greedy", settings={"spite": True}, games=300)
+    assert "cannot change by that: a neighbour chooses" in luck.answer

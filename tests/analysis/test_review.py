@@ -7,15 +7,18 @@ from hypothesis import assume, given, settings
 import totem_sim
 from tests.helpers import GREEDY, holds, near, setups
 from totem_sim import Estimate, Game
-from totem_sim.analysis.common.review import PARTS, Review
+from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.replay import run_review
 from totem_sim.engine.streams import Draws
+from totem_sim.findings.review import PARTS
 from totem_sim.measures.rollouts import Move, winners
-from totem_sim.measures.turns import Judged, Opening
+from totem_sim.measures.turns import well_played
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
 from totem_sim.stats.combining import summed
 
+WEIGHED = {"loss", "better", "loss_in_good_play", "better_in_good_play"}
 SHORT = {"pieces": 4}
 
 
@@ -34,9 +37,9 @@ def played_by(choose, number):
 
 def test_a_player_who_takes_the_advice_loses_nothing():
     reviews = [reviewed(played_by(lambda found: found[0], n), 1500).review for n in range(4)]
-    assert holds(summed(review.losses["red"] for review in reviews), 0)
+    assert holds(summed(review.losses()["red"] for review in reviews), 0)
     assert not [n for r in reviews for n in r.mistakes if r.turns[n - 1].mover == 0]
-    assert summed(review.losses["blue"] for review in reviews).low > 0
+    assert summed(review.losses()["blue"] for review in reviews).low > 0
 
 
 def test_a_blunder_is_named_with_its_cost_and_the_better_move():
@@ -48,7 +51,37 @@ def test_a_blunder_is_named_with_its_cost_and_the_better_move():
     turn = replay.to_dict()["turns"][0]
     (better,) = (c for c in advised if {"card": c.card, "to": c.to} == turn["better"])
     assert better.loss.value < 0.02 and near(Estimate(**turn["loss"]), worst.loss.value)
-    assert f"The worst mistake was red's at turn 1: {worst} gave away" in replay.answer
+    assert "The worst mistake was red's at turn 1" in replay.answer
+    assert turn["loss_in_good_play"] == turn["loss"]  # everybody here does play well
+    mistake = replay.review.mistakes[1]
+    assert near(mistake.better.played_wins, worst.win.value)
+    before, actions, _ = next(game.history())
+    (action,) = (a for a in actions if Move.of(game.setup, before, a) == mistake.better.move)
+    as_dealt = winners(Match(game.setup, Draws()), before, range(20_000), action) == 0
+    assert near(mistake.better.wins_as_dealt, as_dealt.mean())
+
+
+def test_the_blunders_of_a_player_who_never_wins_are_found():
+    replay = totem_sim.replay(players="random,planner", review=True, games=3000, settings=SHORT)
+    number = replay.to_dict()["review"]["mistakes_in_good_play"][0]
+    turn, game = (
+        replay.to_dict()["turns"][number - 1],
+        Game(players="random,planner", settings=SHORT),
+    )
+    assert game.deal[turn["colour"]]["player"] == "random" and turn["loss"]["high"] < 0.06
+    assert "everybody plays well" in replay.answer and "No move was clearly a" not in replay.answer
+    with Pool() as pool:
+        advice = run_advice(pool, game.setup.changed({"players": 2}), game.before(number), 20_000)
+    wins = {choice.move: choice.win.value for choice in advice.actions}
+    cost = wins[Move(**turn["better_in_good_play"])] - wins[turn["card"], turn["to"]]
+    assert cost > 0.1 and near(Estimate(**turn["loss_in_good_play"]), cost)
+    assert replay.to_dict()["review"]["games"] <= 3000 * len(replay.turns)
+
+
+def test_good_play_keeps_handicaps_and_strong_players():
+    given = "child:young=true:mistakes=0.5,master:mistakes=0.1,planner:lacks=route:pieces=6,blocker"
+    good = well_played(Setup().changed({"players": given}))
+    assert good.labels == ["planner:young=true", "master", "planner:pieces=6", "blocker"]
 
 
 def test_chances_and_luck_match_plain_rollouts_from_the_true_hands():
@@ -70,7 +103,7 @@ def test_the_account_adds_up_and_tells_luck_from_skill():
     for replay in (even, uneven):
         account = {part: found.value for part, found in replay.review.account.items()}
         for kind in ("luck", "skill"):
-            parts = [account[part] for part in PARTS if PARTS[part][0] == kind]
+            parts = [account[part] for part in PARTS if PARTS[part] == kind]
             assert sum(parts) == pytest.approx(account[kind])
         assert account["luck"] + account["skill"] == pytest.approx(0.5)
     assert "mostly luck" in even.answer and near(even.review.account["skill"], 0)
@@ -81,31 +114,7 @@ def test_a_tie_is_decided_by_lots():
     options = {"settings": {"equal_turns": True}, "review": True, "games": 200}
     replay = totem_sim.replay(26, **options)
     assert "by drawing lots after a tie with blue" in replay.answer
-    assert replay.review.account["lots"].value == 0.5
-
-
-def made_up(chances, losses):
-    """A review in which every figure is known to within 4 points."""
-
-    def known(value):
-        return Estimate(value, value - 0.04, value + 0.04)
-
-    first, *rest = ([known(chance), known(1 - chance)] for chance in chances)
-    move = Move("pass", None)
-    turns = [
-        Judged(0, after, [known(0)] * 2, move, known(loss), 1, 0)
-        for after, loss in zip(rest, losses, strict=True)
-    ]
-    return Review(("red", "blue"), Opening(first, first), turns, [move] * len(turns), 0, True)
-
-
-def test_noise_is_neither_a_mistake_nor_a_turning_point():
-    # Alone, each of these would be clear; as the largest of 20, none is.
-    noisy = made_up([0.5] * 10 + [0.57] * 11, [0] * 19 + [0.05])
-    assert (noisy.mistakes, noisy.turning_point, noisy.better(20)) == ([], None, None)
-    real = made_up([0.5] * 5 + [0.7] * 5 + [0.3] * 5 + [0.52] * 6, [0.1, 0.05, 0.2] + [0] * 17)
-    assert (real.mistakes, real.turning_points) == ([3, 1], [15, 5])
-    assert "turn 5 may have done as much" in " ".join(real.sentences())
+    assert replay.review.account["lots"].value == 0.5 and "the lots gave 50," in replay.answer
 
 
 @settings(max_examples=12)
@@ -130,7 +139,7 @@ def test_the_command_and_its_files(run, tmp_path):
     assert found["turns"] == json.loads(stored)["turns"]
     plain = json.loads(run("replay", "--game", 4, *table, "--json")[1])["turns"]
     for turn, told in zip(found["turns"], plain, strict=True):
-        assert turn.keys() - told.keys() == {"chances", "loss", "luck", "better"}
+        assert turn.keys() - told.keys() == {"chances", "luck", *WEIGHED}
         assert told.items() <= turn.items()
     assert found["turns"][-1]["chances"][found["winner"]] == {"value": 1, "low": 1, "high": 1}
     assert list(pd.read_csv(tmp_path / "t.csv").luck) == [

@@ -8,6 +8,7 @@ from totem_sim.game.board import load_board
 from totem_sim.game.rules import Rules
 from totem_sim.present.web.data import move_data
 from totem_sim.report.pages import replay_page
+from totem_sim.wording.numbers import percent
 
 
 @pytest.fixture
@@ -82,6 +83,31 @@ def test_a_totem_that_is_hit_moves_too(watch, page):
     number = next(n for n, turn in enumerate(replay.turns, 1) if turn["effect"])
     page.fill(".viewer input", str(number))
     assert data_of(page, ".totem", "at") == list(list(replay.scenes())[number].totems.values())
+    turn = replay.turns[number - 1]
+    assert data_of(page, ".move.hit", "route") == [f"{turn['to']} {turn['effect']['to']}"]
+    assert page.inner_text(".played .effect") == f"on a rival: {turn['effect']['name']}"
+
+
+def test_a_missed_turn_and_each_colours_own_rules_are_shown(watch, page):
+    settings = {"effect.pass": "skip", "pieces": 4}
+    replay = watch(totem_sim.replay(1, players="greedy,greedy:hand_size=4", settings=settings))
+    assert any(scene.missed for scene in replay.scenes())
+    for scene in replay.scenes():
+        missing = page.locator(".hand:has(em:text-is('misses a turn')) strong").all_inner_texts()
+        assert [colour.lower() for colour in missing] == scene.missed
+        page.keyboard.press("ArrowRight")
+    helped = next(colour for colour, dealt in replay.deal.items() if len(dealt["hand"]) == 4)
+    assert f"a hand of 4 for {helped}" in page.inner_text(".viewer")
+
+
+def test_home_leaves_the_viewer_once_it_is_at_the_deal(report, page):
+    page.goto((report / "index.html").as_uri())
+    page.locator(".viewer .totem-board").scroll_into_view_if_needed()
+    page.fill(".viewer input", "5")
+    page.keyboard.press("Home")
+    assert page.inner_text(".told") == "The deal." and page.evaluate("scrollY") > 0
+    page.keyboard.press("Home")
+    page.wait_for_function("() => scrollY === 0")
 
 
 def test_a_review_has_a_curve_that_follows_the_slider_and_the_better_move(watch, page):
@@ -94,7 +120,19 @@ def test_a_review_has_a_curve_that_follows_the_slider_and_the_better_move(watch,
     turn = turns[number - 1]
     assert page.get_attribute(".cursor", "transform") == f"translate({number})"
     assert data_of(page, ".move.better", "route")[0].endswith(turn["better"]["to"])
-    assert f"red {100 * turn['chances']['red']['value']:.0f}%" in page.inner_text(".chances")
+    assert f"red {percent(replay.review.chances_after(number)['red'])}" in page.inner_text(
+        ".chances"
+    )
+    topmost = page.eval_on_selector(
+        ".move.better", "arrow => !arrow.nextElementSibling?.matches('.totem')"
+    )
+    assert topmost and "From what" in page.inner_text(".advice")
+    turning = replay.review.turning_point.turn.number
+    assert page.get_attribute(".turning", "x") == str(turning - 1)
+    page.click(f".summary >> text='See turn {turning}'")
+    assert page.input_value(".viewer input") == str(turning)
+    assert "This is the turning point" in page.inner_text(".advice")
+    assert page.inner_text(".scale").startswith("turn 5")
     watch(totem_sim.replay(players=GREEDY))
     assert page.locator(".review").is_hidden()
 

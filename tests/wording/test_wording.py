@@ -4,12 +4,14 @@ import pytest
 
 from totem_sim import Estimate
 from totem_sim.findings.evidence import Caveat, Finding
+from totem_sim.game.cards import EFFECTS
 from totem_sim.game.repairs import all_jumping
 from totem_sim.game.rules import SETTINGS, Rules
+from totem_sim.runner.setup import Setup
 from totem_sim.stats.rates import wilson
 from totem_sim.wording import evidence, sentence
-from totem_sim.wording.names import changes_words
-from totem_sim.wording.numbers import bare, percent
+from totem_sim.wording.names import changes_words, game_words
+from totem_sim.wording.numbers import bare, percent, whole_percent
 from totem_sim.wording.seats import chairs
 
 
@@ -56,3 +58,19 @@ def test_every_choice_of_every_setting_has_words():
         'a new card "camel" going 3 by 1 in an L in a jump, a totem of 6 pieces for player 2 and '
         "totems that jump over anything"
     )
+
+
+def test_effects_and_the_start_are_told_in_a_designers_terms():
+    for effect in EFFECTS:
+        assert '"L"' in changes_words({"effect.ell": effect})
+    assert changes_words({"effect.ell": "Bump"}) == 'the card "L" sending a rival back to its start'
+    changes = {"effect.ell": "again", "effect.pass": "again", "turn_order": "rotating"}
+    words = game_words(Setup().changed(changes | {"effect.straight1": "skip", "deck.straight1": 0}))
+    assert 'The card "L" or "pass" gives its player another turn.' in words
+    assert "the start passes to the left" in words and "miss a turn" not in words
+    assert "start" not in game_words(Setup())
+
+
+@pytest.mark.parametrize(("wins", "shown"), [(0, "0"), (1, "<1"), (999, ">99"), (1000, "100")])
+def test_a_whole_percentage_is_not_rounded_onto_the_ends(wins, shown):
+    assert whole_percent(wilson(wins, 1000)) == shown

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.one_game import numbered_game
+from totem_sim.analysis.common.one_game import one_game
 from totem_sim.analysis.common.options import GameOptions, check_names, edited_setup, open_pool
-from totem_sim.analysis.common.playouts import BudgetOptions, position_notes, read_budget
+from totem_sim.analysis.common.playouts import BudgetOptions, game_notes, read_budget
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath
-from totem_sim.findings.evidence import Caveat, Finding
+from totem_sim.findings.evidence import AboutGame, Caveat, Finding
 from totem_sim.findings.strategy import BestMove, Choice
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.measures.rollouts import Move, Trial, rates_of, try_out, usual_games
@@ -94,29 +94,36 @@ def advise(
     game: int | None = None,
     turn: int | None = None,
     stored: StrPath | None = None,
+    saved: StrPath | None = None,
     **options: Unpack[BudgetOptions],
 ) -> Advice:
-    """Rank the actions of a position file, of a `Game` as it stands, or of a game's turn."""
+    """Rank the actions of a position file, of a game's turn, or of a game as it stands.
+
+    The last is a `Game`, or one that was `saved`.
+    """
     check_names(options, BudgetOptions)
     budget = read_budget(options, MOST_GAMES)
-    notes: tuple[str, ...] = ()
     if position is None:
-        if turn is None:
+        if turn is None and saved is None:
             raise InputError("advise needs a position file, or a turn, as in --game 0 --turn 12")
-        played = numbered_game(0 if game is None else game, stored, options)
-        setup, now = played.setup, played.before(turn)
-    elif (game, turn, stored) != (None, None, None):
+        played = one_game(game, stored, saved, options)
+        if turn is None and played.over:
+            raise InputError(f"{saved}: the game is over, so name one of its turns with --turn")
+        setup, now = played.setup, played.position if turn is None else played.before(turn)
+        notes = game_notes(played)
+    elif (game, turn, stored, saved) != (None, None, None, None):
         raise InputError("give a position, or a turn of a game with --game and --turn, not both")
     elif isinstance(position, Game):
         for name in options.keys() & GameOptions.__annotations__.keys():
             raise InputError(f"a Game has its own {name}, so none can be given with it")
         if position.over:
             raise InputError("the game is over, so there is no move to advise")
-        setup, now, notes = position.setup, position.position, position.warnings
+        setup, now, notes = position.setup, position.position, game_notes(position)
     else:
         file = PositionFile.open(position)
         table = Setup().edited({"players": len(file.colours)})
-        setup, now, notes = seated(edited_setup(options, table), file)
+        setup, now, changes = seated(edited_setup(options, table), file)
+        notes = tuple(map(AboutGame, changes))
     with open_pool(options) as pool:
         return timed(run_advice(pool, setup, now, budget, notes), pool)
 
@@ -126,7 +133,7 @@ def run_advice(
     setup: Setup,
     position: Position,
     games: int | None = None,
-    warnings: tuple[str, ...] = (),
+    notes: tuple[Finding, ...] = (),
 ) -> Advice:
     seen = position.as_seen()
     actions = legal_actions(setup, seen)
@@ -143,7 +150,7 @@ def run_advice(
             actions=_ranked(setup, seen, trials),
             games=sum(trial.games for trial in played),
             unfinished=sum(trial.unfinished for trial in played),
-            notes=position_notes(warnings),
+            notes=notes,
         )
 
     with on_interrupt(pool, lambda: result() if all(t.games for t in trials.values()) else None):

@@ -18,6 +18,7 @@ from totem_sim.game.squares import square_name
 from totem_sim.measures import catalogue
 from totem_sim.measures.counting import columns_of, ratios_of
 from totem_sim.measures.games import Games, reviewed
+from totem_sim.measures.measure import Measure
 from totem_sim.measures.scorecard import ratio_of
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
@@ -28,8 +29,7 @@ from totem_sim.stats.counts import quantile
 from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 from totem_sim.stats.moments import Moments
 
-_KEYS = "lead_changes comeback close_finish margin real_choice blocked no_move"
-MEASURES = [catalogue.MEASURES[key] for key in _KEYS.split()]
+_KEYS = "lead_changes comeback close_finish margin real_choice blocked interaction no_move"
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,9 @@ class Flow(Result):
     @property
     def measures(self) -> dict[str, Estimate]:
         """Rates are fractions."""
-        applicable = [measure for measure in MEASURES if not measure.known(self.setup)]
         return {
             m.key: ratio_of(m, self.stories.moments, ratios_of(m, [self.setup], m.key)[0][0])
-            for m in applicable
+            for m in measures_of(self.setup)
         }
 
     def left_out(self) -> tuple[int, int]:
@@ -148,6 +147,12 @@ def flow(**options: Unpack[Options]) -> Flow:
         return timed(run_flow(pool, setup, effort), pool)
 
 
+def measures_of(setup: Setup) -> list[Measure]:
+    """Those that make sense here. Without effects, `interaction` is `blocked` again."""
+    keys = [key for key in _KEYS.split() if key != "interaction" or setup.rules.effects]
+    return [catalogue.MEASURES[key] for key in keys if not catalogue.MEASURES[key].known(setup)]
+
+
 def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
     task = Task([Side(setup)], _count, reviews=True)
     return sample(
@@ -167,7 +172,7 @@ def _stories(played: Games) -> Stories:
         played.visits,
     )
     done, counts = played.finished, _card_counts(outcomes, stories, played.setup)
-    for measure in MEASURES:
+    for measure in measures_of(played.setup):
         counts |= columns_of(measure, [played], measure.key)
     lengths, firsts = np.unique(outcomes["turns"][done], return_index=True)
     deepest = int(stories["deficit"].argmax())

@@ -38,7 +38,7 @@ COUNTING = "count_cards"
 # By habit: a player who has it, and one who lacks only that.
 HABITS = {
     habit: ("planner", f"planner:lacks={habit}")
-    for habit in ("route", "keep_cards", "dump_passes", "save_slides", "steer")
+    for habit in ("route", "keep_cards", "dump_passes", "save_slides", "steer", "effects")
 } | {"block": ("blocker", "planner"), COUNTING: ("search", "search:counts=false")}
 _COUNTING_SHARE = 8  # `search` is slow, so it plays one game in so many
 
@@ -112,7 +112,8 @@ def run_habits(pool: Pool, setup: Setup, effort: Effort, count_cards: bool = Fal
         raise InputError("habits needs at least two players: one alone wins every finished game")
     table = _seated(setup, DEFAULT_PLAYER, DEFAULT_PLAYER)
     notes = (Note(Caveat.PLANNERS_STOOD_IN),) if table.players != setup.players else ()
-    quick = [habit for habit in HABITS if habit != COUNTING]
+    left_out = [COUNTING] if table.rules.effects else [COUNTING, "effects"]
+    quick = [habit for habit in HABITS if habit not in left_out]
     worths: dict[str, Estimate] = {
         habit: exactly(0, why) for habit in quick if (why := _why_idle(table, habit))
     }

@@ -112,6 +112,10 @@ def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
             shares["placement"] = changes["placement"] = exactly(
                 0, "every arrangement is the same game"
             )
+        elif setup.rules.spite or all(player.options["spite"] for player in setup.players):
+            shares["placement"] = changes["placement"] = exactly(
+                0, "a neighbour chooses every arrangement"
+            )
         return Luck(
             setup=setup, games=games, unfinished=unfinished, shares=shares, winner_changes=changes
         )

@@ -72,6 +72,8 @@ def par(*, colour: str = "red", **options: Unpack[RuleOptions]) -> Par:
             f"par cannot be solved: {error}; simulate --players planner estimates it"
         ) from None
     notes = [Note(Caveat.PAR_WITHOUT_EXTRA_CARDS)] if any(setup.rules.extra_cards) else []
+    if setup.rules.effects:
+        notes.append(Note(Caveat.PAR_WITHOUT_EFFECTS))
     if setup.handicaps[0] != read_player(DEFAULT_PLAYER).handicap(setup.rules):
         notes.append(Note(Caveat.PAR_OF_PLAYER, (setup.labels[0],)))
     return Par(setup=setup, colour=colour, pars=pars, notes=tuple(notes))

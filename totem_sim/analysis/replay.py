@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.one_game import numbered_game
+from totem_sim.analysis.common.one_game import one_game
 from totem_sim.analysis.common.options import GameOptions, check_names, open_pool
-from totem_sim.analysis.common.playouts import BudgetOptions, position_notes, read_budget
-from totem_sim.analysis.common.result import Result, rounded, timed
-from totem_sim.analysis.common.review import Review
+from totem_sim.analysis.common.playouts import BudgetOptions, game_notes, read_budget
+from totem_sim.analysis.common.result import Result, columns, rounded, timed
 from totem_sim.files import StrPath
 from totem_sim.findings.evidence import Caveat, Doubt, Finding, TooFewGames
-from totem_sim.game.squares import square_name
-from totem_sim.measures.rollouts import Move, usual_games
+from totem_sim.findings.replay import Ending, TurnPlayed, turns_played
+from totem_sim.findings.review import Review
+from totem_sim.measures.rollouts import usual_games
 from totem_sim.measures.turns import judge_game
 from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene, Transcript
-from totem_sim.wording import numbers as wording
+from totem_sim.stats.estimate import Estimate
+from totem_sim.wording import sentence
+from totem_sim.wording.names import line_up, rules_in_force
 
 MOST_GAMES = 10**7  # for each turn of a review
 _FEWEST = 200  # for each turn, so that each of its samples has 30
@@ -58,27 +61,40 @@ class Replay(Result):
     def scenes(self) -> Iterator[Scene]:
         return self.transcript.scenes()
 
-    def narration(self) -> Iterator[str]:
-        """Each turn in words."""
-        for turn, before in zip(self.turns, self.scenes(), strict=False):
-            colour, card, to = str(turn["colour"]), turn["card"], turn["to"]
-            if to is None:
-                done = "passes" if card == "pass" else f"discards {card}"
-            else:
-                done = f"plays {card} from {before.totems[colour]} to {to}"
-                if to in before.loose:
-                    height = f"{before.heights[colour] + 1} of {self.complete_at[colour]}"
-                    done += f", collects a {before.loose[to][1]} ({height})"
-                elif to in map(square_name, self.setup.board.centre):
-                    done += ", reaches the centre"
-            yield f"{colour} {done}" + (f", draws {turn['drew']}" if turn["drew"] else "")
+    @cached_property
+    def played(self) -> list[TurnPlayed]:
+        return list(turns_played(self.transcript, self.complete_at))
+
+    @property
+    def outcome(self) -> Ending:
+        *_, last = self.scenes()
+        player = self.deal[self.winner]["player"] if self.winner else ""
+        tied = tuple(colour for colour in last.arrived if colour != self.winner)
+        turns = len(self.turns)
+        return Ending(self.game, self.setup.seed, turns, self.winner, player, tied, last.to_move)
+
+    @property
+    def ending(self) -> str:
+        return sentence(self.outcome)
+
+    @property
+    def colours_by_place(self) -> list[str]:
+        """The colour that each of the line-up plays."""
+        places = [standing.player for standing in self.transcript.opening.seats]
+        return [colour for _, colour in sorted(zip(places, self.deal, strict=True))]
+
+    def played_by(self) -> str:
+        return line_up([self.deal[colour]["player"] for colour in self.colours_by_place])
+
+    def rules_text(self) -> str:
+        return rules_in_force(self.setup, self.colours_by_place)
 
     def reviewed_turns(self) -> list[dict[str, Any]]:
         """`turns` in the JSON: with a review, each has its figures."""
         if not self.review:
             return list(self.turns)
-        figures = map(self.review.turn_figures, range(1, len(self.turns) + 1))
-        return [turn | rounded(found) for turn, found in zip(self.turns, figures, strict=True)]
+        review = self.review
+        return [turn | rounded(_turn_keys(review, n)) for n, turn in enumerate(self.turns, 1)]
 
     def left_out(self) -> tuple[int, int]:
         judged = self.review.turns if self.review else []
@@ -92,58 +108,55 @@ class Replay(Result):
         return super().doubt
 
     def conclude(self) -> list[Finding]:
-        return []
-
-    @property
-    def ending(self) -> str:
-        game = f"game {self.game} of seed {self.setup.seed}"
-        turns = wording.counted(len(self.turns), "turn")
-        if self.winner is None:
-            return f"Nobody wins {game}: it is unfinished after {turns}."
-        player = self.deal[self.winner]["player"]
-        centre = set(map(square_name, self.setup.board.centre))
-        tied = [turn["colour"] for turn in self.turns if turn["to"] in centre]
-        rivals = wording.listed([str(colour) for colour in tied if colour != self.winner])
-        how = f", by drawing lots after a tie with {rivals}" if rivals else ""
-        return f"{self.winner.capitalize()} ({player}) wins {game} after {turns}{how}."
-
-    def sentences(self) -> list[str]:
-        if self.doubt:
-            return super().sentences()
-        return [self.ending, *(self.review.sentences() if self.review else [])]
+        return [self.outcome, *(self.review.findings() if self.review else [])]
 
     def rows(self) -> list[dict[str, Any]]:
-        rows = [{"turn": number, **turn} for number, turn in enumerate(self.turns, 1)]
-        if not self.review:
-            return rows
-        return [row | self.review.turn_columns(n) for n, row in enumerate(rows, 1)]
+        rows = []
+        for number, turn in enumerate(self.turns, 1):
+            effect = turn["effect"] or {}
+            row = {"turn": number} | {key: turn[key] for key in ("colour", "card", "to", "drew")}
+            row |= {"effect": effect.get("name")}
+            row |= {f"effect_{key}": effect.get(key) for key in ("colour", "to")}
+            rows.append(row | (_turn_columns(self.review, number) if self.review else {}))
+        return rows
 
     def json_keys(self) -> dict[str, Any]:
         turns = self.reviewed_turns()
-        found = {"game": self.game, "setup": self.deal, "turns": turns, "winner": self.winner}
-        if self.review:
+        keys = {"game": self.game, "setup": self.deal, "turns": turns, "winner": self.winner}
+        if review := self.review:
             unfinished, games = self.left_out()
-            found["review"] = self.review.json_keys() | {"games": games, "unfinished": unfinished}
-        return found
+            keys["review"] = {
+                "opening": review.chances_after(0),
+                "turning_point": review.turning_point and review.turning_point.turn.number,
+                "mistakes": list(review.mistakes),
+                "mistakes_in_good_play": list(review.mistakes_in_good_play),
+                "losses": review.losses(),
+                "losses_in_good_play": review.losses(in_good_play=True),
+                "account": review.account or None,
+                "games": games,
+                "unfinished": unfinished,
+            }
+        return keys
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() if self.review else self.nested()
 
 
 def replay(
-    game: int = 0,
+    game: int | None = None,
     *,
     stored: StrPath | None = None,
+    saved: StrPath | None = None,
     review: bool = False,
     **options: Unpack[BudgetOptions],
 ) -> Replay:
     """Play game number `game` again, given the options of its run or the folder that stores it.
 
-    A `review` plays about `games` more from each of its turns.
+    Or open a `saved` game. A `review` plays about `games` more from each of its turns.
     """
     check_names(options, BudgetOptions if review else GameOptions)
     budget = read_budget(options, MOST_GAMES)
-    played = numbered_game(game, stored, options)
+    played = one_game(game, stored, saved, options)
     if not review:
         return Replay.of(played)
     with open_pool(options) as pool:
@@ -163,12 +176,32 @@ def run_review(pool: Pool, game: Game, games: int | None = None) -> Replay:
     with pool.stage("judging each turn", 1):
         opening, turns = judge_game(pool, game, games)
     colours = setup.layout.colours
-    review = Review(
-        colours,
-        opening,
-        turns,
-        [Move(str(turn["card"]), turn["to"]) for turn in record.turns],
-        None if record.winner is None else colours.index(record.winner),
-        setup.equal_players,
-    )
-    return replace(record, review=review, games_a_turn=games, notes=position_notes(game.warnings))
+    winner = None if record.winner is None else colours.index(record.winner)
+    review = Review(colours, opening, turns, record.played, winner, setup.equal_players)
+    return replace(record, review=review, games_a_turn=games, notes=game_notes(game))
+
+
+def _turn_keys(review: Review, number: int) -> dict[str, Any]:
+    turn, mistake = review.turns[number - 1], review.mistakes.get(number)
+    in_good_play = review.mistakes_in_good_play.get(number)
+    return {
+        "chances": review.chances_after(number),
+        "loss": turn.loss,
+        "luck": turn.luck[turn.mover],
+        "better": mistake and mistake.better.move._asdict(),
+        "loss_in_good_play": turn.loss_in_good_play,
+        "better_in_good_play": in_good_play and in_good_play.move._asdict(),
+    }
+
+
+def _turn_columns(review: Review, number: int) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for key, value in _turn_keys(review, number).items():
+        if key == "chances":
+            for colour, chance in value.items():
+                row |= columns(f"{colour}_chance", chance)
+        elif isinstance(value, Estimate):
+            row |= columns(key, value)
+        else:
+            row |= {f"{key}_{part}": value and value[part] for part in ("card", "to")}
+    return row

@@ -17,6 +17,9 @@ from totem_sim.files import STDOUT
 stored_run = click.option(
     "--from", "stored", type=options.FILE, metavar="DIR", help="Read a stored run."
 )
+saved_game = click.option(
+    "--saved", type=options.FILE, metavar="FILE", help="Open a game saved by the lab or Game.save."
+)
 
 
 @click.command()
@@ -37,10 +40,11 @@ def simulate(stored: Path | None, **chosen: Any) -> None:
 
 
 @click.command()
-@click.option("--game", metavar="I", default="0", show_default=True, help="Games count from 0.")
+@click.option("--game", metavar="I", help="Games count from 0.  [default: 0]")
 @options.players()
 @options.table
 @stored_run
+@saved_game
 @click.option(
     "--review", is_flag=True, default=None, help="Add the chances, the mistakes and the luck."
 )
@@ -63,7 +67,7 @@ def simulate(stored: Path | None, **chosen: Any) -> None:
 def replay(
     as_json: bool, csv: Path | None, plot: Path | None, html: Path | None, step: bool, **chosen: Any
 ) -> None:
-    """Show one game of a run, turn by turn; or review how it was won."""
+    """Show one game, of a run or saved, turn by turn; or review how it was won."""
     from totem_sim.present.export import plot_kind
 
     if step and (html or as_json):

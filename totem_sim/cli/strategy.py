@@ -8,7 +8,7 @@ import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.answering import answer
-from totem_sim.cli.play import stored_run
+from totem_sim.cli.play import saved_game, stored_run
 
 
 @click.command()
@@ -18,6 +18,7 @@ from totem_sim.cli.play import stored_run
 @options.players("a planner for each colour")
 @options.table
 @stored_run
+@saved_game
 @click.option(
     "--games",
     metavar="N",

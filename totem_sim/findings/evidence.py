@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from totem_sim.game.notes import GameNote
 from totem_sim.measures.scorecard import Column
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import Estimate
@@ -66,7 +67,10 @@ class Caveat(Enum):
     UNLIKE_COUNTS = auto()
     SEATS_FIXED = auto()
     RIVALS_MIRRORED = auto()
+    RIVALS_SPITED = auto()
     PLANNERS_STOOD_IN = auto()
+    PEOPLE_PLAYED_OUT = auto()
+    PAR_WITHOUT_EFFECTS = auto()
     PAR_WITHOUT_EXTRA_CARDS = auto()
     PAR_OF_PLAYER = auto()
     RATING_IS_A_BOUND = auto()
@@ -75,13 +79,19 @@ class Caveat(Enum):
     GAMES_WITHOUT_TURNS = auto()
     NEVER_WON = auto()
     MORE_NOTES = auto()
-    POSITION = auto()
 
 
 @dataclass(frozen=True)
 class Note(Finding):
     caveat: Caveat
     facts: tuple[object, ...] = ()
+
+
+@dataclass(frozen=True)
+class AboutGame(Finding):
+    """One of a `Game`'s notes, among a result's."""
+
+    note: GameNote
 
 
 def doubt_of(games: int, unfinished: int, rounds: int, fewest: int = FEWEST_GAMES) -> Doubt | None:

@@ -34,8 +34,12 @@ class Choice:
     loss: Estimate  # against the truly best action, which may not be the one listed first
     games: int
 
+    @property
+    def move(self) -> Move:
+        return Move(self.card, self.to)
+
     def __str__(self) -> str:
-        return str(Move(self.card, self.to))
+        return str(self.move)
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,9 @@ class CardWorth:
     card: str
     worth: Estimate  # held in the place of a card drawn at random
     over_pass: Estimate
-    verdict: str | None  # None for the pass, and for the only kind that moves
+    verdict: (
+        str | None
+    )  # None for the pass, for the only kind that moves, and if a pass has an effect
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,7 @@ def card_worths(rules: Rules, moments: Moments) -> list[CardWorth]:
 
     def verdict(card: str) -> str | None:
         others = {other: copies for other, copies in movers.items() if other != card}
-        if card == "pass" or not others:
+        if card == "pass" or not others or "pass" in rules.effects:
             return None
         above_useless, above_dominant = (
             sign(widened(lead(card, _shares(others, times) | {"pass": 1 - times}), len(movers)))

@@ -12,9 +12,9 @@ CARD_KEY = (
 )
 
 
-_EFFECT_LINES = {
+EFFECT_LINES = {
     "again": "then go again",
-    "skip": "next player skips",
+    "skip": "next misses a turn",
     "swap": "on a rival: swap",
     "bump": "on a rival: bump",
 }
@@ -49,4 +49,4 @@ def card_picture(definition: str, ell_path: str, effect: str = "none") -> str:
     most = max(MAX_LEG + 1, *map(max, signs), 0)
     signs[0, 0], span = "T", range(-most, most + 1)
     rows = [" ".join(signs.get((down, across), ".") for across in span) for down in span]
-    return "\n".join(rows if effect == "none" else [*rows, _EFFECT_LINES[effect]])
+    return "\n".join(rows if effect == "none" else [*rows, EFFECT_LINES[effect]])

@@ -19,7 +19,7 @@ from totem_sim.present.web.viewer import viewer_data
 from totem_sim.runner.game import Game
 from totem_sim.runner.transcript import Scene
 from totem_sim.wording import numbers as wording
-from totem_sim.wording.names import card_title, game_words, reworded, rules_words
+from totem_sim.wording.names import game_words, rules_words
 
 MAX_ACTIONS = 1000
 _HINTS = 3
@@ -95,7 +95,7 @@ def hint(asked: Playing, run: Run) -> Iterator[Json]:
         for choice in advice.actions[:_HINTS]
         if not advice.doubt
     ]
-    yield {"said": _titled(game, [advice.answer, *advice.warnings]), "choices": choices}
+    yield {"said": [advice.answer, *advice.warnings], "choices": choices}
 
 
 def review(asked: Playing, run: Run) -> Iterator[Json]:
@@ -108,12 +108,6 @@ def review(asked: Playing, run: Run) -> Iterator[Json]:
         "warnings": reviewed.warnings,
         "viewer": viewer_data({"This game": reviewed}),
     }
-
-
-def _titled(game: Game, sentences: list[str]) -> list[str]:
-    """With the cards named as their pictures name them."""
-    titles = {name: card_title(name) for name in game.setup.rules.cards}
-    return [reworded(sentence, titles) for sentence in sentences]
 
 
 def _public(scene: Scene) -> Json:

@@ -35,7 +35,7 @@ def won_with(card: str) -> Ratio:
 def hold_cards(pool: Pool, setup: Setup, games: int) -> Moments:
     """About `games` rollouts for each kind in the deck, and for a pass, which is the yardstick."""
     if not setup.rules.deck[Card.PASS]:
-        setup = setup.changed({"deck.pass": 1})
+        setup = setup.changed({"deck.pass": 1, "effect.pass": "none"})
     positions = max(games // _ROLLOUTS, min(games, _FEWEST_POSITIONS))
     task = Task([Side(setup)], partial(_count, games // positions), rolls_out=True)
     return pool.total(task, range(positions))

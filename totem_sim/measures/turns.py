@@ -3,28 +3,46 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from totem_sim.engine.state import NOBODY
+from totem_sim.game.layout import Handicap
 from totem_sim.game.position import Position
 from totem_sim.measures.rollouts import Move, Seats, Wins, blocks, rollout_side, winners
 from totem_sim.players.own.view import Action
+from totem_sim.players.registry import Player
+from totem_sim.players.support.roster import DEFAULT_PLAYER
 from totem_sim.runner.game import Game
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
+from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
 from totem_sim.runner.task import Task
-from totem_sim.stats.estimate import ALPHA, Estimate, exactly
+from totem_sim.stats.estimate import ALPHA, Estimate, exactly, sign
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.rates import wilson
 
 # Of a turn's games: the share that looks for a better move, and the share of each of four samples
 # (that move, the move played, the card drawn, and the cards that might have been).
 _CHOOSING, _SAMPLE = 0.4, 0.15
+_GOOD_PLAY = 0.2  # of the games that weigh a move, where not everybody plays well
+_ENOUGH = 100  # rollouts of each action: if all end alike, the search for a better one stops
 _STRIDE = 10**8  # between the numbers of two samples, so that no two share a rollout
+_WEAK = ("random", "child", "greedy")
+_NO_LOSS = exactly(0, "no better move was found")
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A move that looked better than the one played, weighed from what the mover knew."""
+
+    move: Move
+    played_wins: Estimate  # the mover's chance after the move played
+    loss: Estimate  # what this one adds to that
+    wins_as_dealt: Estimate  # this one's chance from the true hands, if the loss may be clear
 
 
 @dataclass(frozen=True)
@@ -34,10 +52,18 @@ class Judged:
     mover: int
     chances: list[Estimate]  # after the turn, from the true hands
     luck: list[Estimate]  # what the draw did to those
-    rival: Move | None  # the move that looked better than the one played
-    loss: Estimate  # against that move, from what the mover knew
+    alternative: Alternative | None
+    alternative_in_good_play: Alternative | None  # if everybody played well from there on
     games: int
     unfinished: int
+
+    @property
+    def loss(self) -> Estimate:
+        return self.alternative.loss if self.alternative else _NO_LOSS
+
+    @property
+    def loss_in_good_play(self) -> Estimate:
+        return self.alternative_in_good_play.loss if self.alternative_in_good_play else _NO_LOSS
 
 
 @dataclass(frozen=True)
@@ -72,29 +98,50 @@ def judge_game(pool: Pool, game: Game, games: int) -> tuple[Opening, list[Judged
         for index, told in enumerate(game.turns)
     ]
     count = partial(_judge, positions[0], turns, games)
-    task = Task([rollout_side(game.setup)], count, rolls_out=True)
+    setups = [game.setup]
+    if not (good := well_played(game.setup)).plays_like(game.setup):
+        setups.append(good)
+    task = Task(list(map(rollout_side, setups)), count, rolls_out=True)
     with closing(pool.chunks(task, range(len(turns) + 1))) as chunks:
-        opening, *judged = (found for _, chunk in chunks for found in chunk)
+        opening, *judged = (turn for _, chunk in chunks for turn in chunk)
     assert isinstance(opening, Opening)
     return opening, [turn for turn in judged if isinstance(turn, Judged)]
+
+
+def well_played(setup: Setup) -> Setup:
+    """With nobody's mistakes, and the default player for a weak or unknown one. Handicaps stay."""
+    players = []
+    for player in setup.players:
+        if player.is_own or player.name in _WEAK:
+            handicap = tuple(pair for pair in player.given if pair[0] in Handicap._fields)
+            players.append(Player(DEFAULT_PLAYER, handicap))
+        else:
+            given = tuple(pair for pair in player.given if pair[0] not in ("mistakes", "lacks"))
+            players.append(replace(player, given=given))
+    return setup.with_players(players)
 
 
 def _judge(
     opening: Position, turns: list[_Turn], games: int, matches: Sequence[Match], numbers: range
 ) -> list[Opening | Judged]:
-    """Number 0 is the deal."""
-    judges = [_Judge(matches[0], number, games) for number in numbers]
-    return [j.turn(turns[j.number - 1]) if j.number else j.deal(opening) for j in judges]
+    """Number 0 is the deal. A second match has the good players, unless the first has."""
+    judged: list[Opening | Judged] = []
+    for number in numbers:
+        judge, *good_judges = (_Judge(match, number, games) for match in matches)
+        judged.append(
+            judge.turn(turns[number - 1], *good_judges) if number else judge.deal(opening)
+        )
+    return judged
 
 
 class _Judge:
-    """Plays the rollouts of one turn, and counts them."""
+    """Plays one line-up's rollouts of one turn, and counts them."""
 
     def __init__(self, match: Match, number: int, games: int) -> None:
-        self.number, self._match, self._budget = number, match, games
+        self._number, self._match, self._budget = number, match, games
         self._seats = range(len(match.setup.players))
         self._sample = max(int(games * _SAMPLE), 1)
-        self._games = self._unfinished = 0
+        self.games = self.unfinished = 0
 
     def deal(self, opening: Position) -> Opening:
         size, wins = max(self._budget // 2, 1), np.zeros(len(self._seats), np.int64)
@@ -105,15 +152,34 @@ class _Judge:
         usual = [wilson(int(wins[standing.player]), size) for standing in opening.seats]
         return Opening(usual, self._chances(self._winners(opening, self._numbers(1, size))))
 
-    def turn(self, turn: _Turn) -> Judged:
+    def turn(self, turn: _Turn, good_judge: "_Judge | None" = None) -> Judged:
         chances, luck = self._draw(turn)
+        alternative = in_good_play = self.alternative(turn, 1 - _GOOD_PLAY if good_judge else 1)
+        if good_judge:
+            in_good_play = good_judge.alternative(turn, _GOOD_PLAY)
+            self.games += good_judge.games
+            self.unfinished += good_judge.unfinished
+        mover = turn.before.to_move
+        return Judged(mover, chances, luck, alternative, in_good_play, self.games, self.unfinished)
+
+    def alternative(self, turn: _Turn, share: float) -> Alternative | None:
+        """With this share of the games that weigh a move."""
         seen = turn.before.as_seen()
-        rival: Move | None = None
-        loss: Estimate = exactly(0, "no better move was found")
-        if challenger := self._challenger(seen, turn):
-            rival = Move.of(self._match.setup, seen, challenger)
-            loss = self._loss(seen, challenger, turn.played)
-        return Judged(seen.to_move, chances, luck, rival, loss, self._games, self._unfinished)
+        if not (challenger := self._challenger(seen, turn, int(share * self._budget * _CHOOSING))):
+            return None
+        numbers = self._numbers(2, max(int(share * self._sample), 1))
+        better, played = (
+            self._winners(seen, numbers, action) == seen.to_move
+            for action in (challenger, turn.played)
+        )
+        gain, as_dealt = _gain(better, played), Estimate()
+        if sign(gain) > 0:
+            dealt = self._winners(turn.before, numbers[: len(numbers) // 2 + 1], challenger)
+            as_dealt = self._chances(dealt)[seen.to_move]
+        # If the challenger was worse after all, the move played was the best and lost nothing.
+        loss = Estimate(gain.value, gain.low, max(gain.high or 0, 0.0))
+        move = Move.of(self._match.setup, seen, challenger)
+        return Alternative(move, wilson(int(played.sum()), len(played)), loss, as_dealt)
 
     def _draw(self, turn: _Turn) -> tuple[list[Estimate], list[Estimate]]:
         after, mover = turn.after, turn.before.to_move
@@ -139,7 +205,7 @@ class _Judge:
                 imagined[part] = self._winners(after.with_hand(mover, [*kept, card]), numbers[part])
         return self._chances(real), [_gain(real == s, imagined == s) for s in self._seats]
 
-    def _challenger(self, seen: Position, turn: _Turn) -> Action | None:
+    def _challenger(self, seen: Position, turn: _Turn, games: int) -> Action | None:
         """The best other action, found by halving, if it looks better than the one played."""
         rivals = [action for action in turn.actions if action != turn.played]
         if not rivals:
@@ -147,38 +213,32 @@ class _Judge:
         rounds = max(math.ceil(math.log2(len(rivals))), 1)
         lead, splits, start = dict.fromkeys(rivals, 0), dict.fromkeys(rivals, 0), 0
         for _ in range(rounds):
-            size = max(int(self._budget * _CHOOSING) // rounds // (len(rivals) + 1), 1)
+            size = max(games // rounds // (len(rivals) + 1), 1)
             numbers = self._numbers(1, start + size)[start:]
             played = self._winners(seen, numbers, turn.played) == seen.to_move
             for action in rivals:
                 wins = self._winners(seen, numbers, action) == seen.to_move
                 lead[action] += int(wins.sum()) - int(played.sum())
                 splits[action] += int((wins != played).sum())
+            if size >= _ENOUGH and not any(splits.values()):
+                return None  # the game is as good as won or lost
             rivals = sorted(rivals, key=lambda action: -lead[action])[: -(-len(rivals) // 2)]
             start += size
         # A lead of under a standard error is as likely to be a loss.
         return rivals[0] if lead[rivals[0]] > math.sqrt(splits[rivals[0]]) else None
 
-    def _loss(self, seen: Position, challenger: Action, played: Action) -> Estimate:
-        numbers = self._numbers(2, self._sample)
-        loss = _gain(
-            *(self._winners(seen, numbers, a) == seen.to_move for a in (challenger, played))
-        )
-        # If the challenger was worse after all, the move played was the best and lost nothing.
-        return Estimate(loss.value, loss.low, max(loss.high or 0, 0.0))
-
     def _numbers(self, sample: int, size: int) -> range:
-        start = (3 * self.number + sample) * _STRIDE
+        start = (3 * self._number + sample) * _STRIDE
         return range(start, start + size)
 
     def _winners(self, position: Position, numbers: range, action: Action | None = None) -> Seats:
-        found = winners(self._match, position, numbers, action)
-        self._games += len(found)
-        self._unfinished += int((found == NOBODY).sum())
-        return found
+        seats = winners(self._match, position, numbers, action)
+        self.games += len(seats)
+        self.unfinished += int((seats == NOBODY).sum())
+        return seats
 
-    def _chances(self, found: Seats) -> list[Estimate]:
-        return [wilson(int((found == seat).sum()), len(found)) for seat in self._seats]
+    def _chances(self, won_by: Seats) -> list[Estimate]:
+        return [wilson(int((won_by == seat).sum()), len(won_by)) for seat in self._seats]
 
 
 def _gain(wins: Wins, instead_of: Wins) -> Estimate:

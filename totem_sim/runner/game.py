@@ -23,6 +23,7 @@ from totem_sim.game import values
 from totem_sim.game.cards import Card
 from totem_sim.game.flaws import flaws
 from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.game.notes import GameNote, Overruled, Unsolved
 from totem_sim.game.picture import drawn
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.game.squares import parse_square, square_name
@@ -141,6 +142,10 @@ class Game:
                 "turns": [turn | {"stream": f"{stream:016x}"} for turn, stream in turns],
             }
         ).to_dict()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(map(str, self.notes))
 
     @property
     def over(self) -> bool:
@@ -318,10 +323,10 @@ class Game:
         self, setup: Setup, game: int, humans: Collection[int], file: PositionFile | None
     ) -> None:
         self._typed: Position | None = None
-        self.warnings: tuple[str, ...] = ()
+        self.notes: tuple[GameNote, ...] = ()
         if file:
-            setup, self._typed, self.warnings = seated(setup, file)
-        self.warnings += tuple(map(str, flaws(setup.layout)))
+            setup, self._typed, self.notes = seated(setup, file)
+        self.notes += tuple(flaws(setup.layout))
         self.setup, self.game, self.humans = setup, game, frozenset(humans)
         self._labels = [
             HUMAN + player.label.removeprefix(player.name) if place in humans else player.label
@@ -350,7 +355,7 @@ class Game:
             setup = setup.with_options(options)
         file = None if saved.position is None else PositionFile("position", saved.position)
         self._deal(setup, saved.game, humans, file)
-        self.warnings += notes
+        self.notes += notes
         deal = {colour: dealt.model_dump() for colour, dealt in saved.deal.items()}
         if _without_players(deal) != _without_players(self.deal):
             raise InputError("the deal is not the one that this board, rules and line-up give")
@@ -429,19 +434,18 @@ def _without_players(deal: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any
     return {colour: dealt | {"player": None} for colour, dealt in deal.items()}
 
 
-def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str, ...]]:
+def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[GameNote, ...]]:
     """A set-up that can play a typed position, that position, and what had to be changed."""
     if len(setup.players) != len(file.colours):
         raise InputError(
             f"the position has {', '.join(file.colours)}, so it needs {len(file.colours)} "
             f"players, not {len(setup.players)}"
         )
-    notes = []
+    notes: list[GameNote] = []
     if setup.first != "random":
-        notes.append(f"The position says who moves, so first={setup.first} is not used.")
+        notes.append(Overruled("first", setup.first))
     if setup.rules.colours and list(setup.rules.colours) != file.colours:
-        unused = values.as_text(setup.rules.colours)
-        notes.append(f"The position says which colours play, so colours={unused} is not used.")
+        notes.append(Overruled("colours", values.as_text(setup.rules.colours)))
     setup = setup.changed({"colours": file.colours, "seats": "fixed", "first": "random"})
     layout, players = setup.layout, list(setup.players)
     position = file.position(layout, setup.handicaps)
@@ -455,10 +459,7 @@ def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str
                 if "values" in player.options
                 else replace(player, name=DEFAULT_PLAYER)
             )
-            notes.append(
-                f"{player.label} has no values for {seat.name}'s pieces as they lie, so "
-                f"{players[standing.player].label} plays {seat.name}."
-            )
+            notes.append(Unsolved(seat.name, player.label, players[standing.player].label))
     squares = {square for standing in position.seats for square in standing.heads + standing.feet}
     strays = squares.difference(*map(layout.sites, layout.seats))
     setup = replace(setup, strays=tuple(sorted(strays))).changed({"players": players})

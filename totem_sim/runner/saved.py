@@ -8,6 +8,7 @@ import pydantic
 
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, read_text
+from totem_sim.game.notes import CodeNotRun
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
 from totem_sim.runner.manifest import Config
@@ -51,7 +52,7 @@ class SavedGame(pydantic.BaseModel):
         content["config"]["seed"] = str(self.config.seed)  # JavaScript would round a large number
         return content
 
-    def setup(self) -> tuple[Setup, tuple[str, ...]]:
+    def setup(self) -> tuple[Setup, tuple[CodeNotRun, ...]]:
         """With the default player in the place of each of the user's own, and notes on those."""
         setup, players, notes = self.config.setup(), [], []
         if not len(self.humans) == len(self.config.players) == len(setup.players):
@@ -59,9 +60,7 @@ class SavedGame(pydantic.BaseModel):
         for player in setup.players:
             players.append(Player(DEFAULT_PLAYER if player.is_own else player.name, player.given))
             if player.is_own:
-                notes.append(
-                    f"A saved game runs no code, so {DEFAULT_PLAYER} plays on for {player.name}."
-                )
+                notes.append(CodeNotRun(player.name, DEFAULT_PLAYER))
         return replace(setup, line_up=tuple(players)), tuple(notes)
 
 

@@ -6,6 +6,8 @@ from totem_sim.wording import (  # noqa: F401
     family,
     play,
     playtests,
+    replay,
+    review,
     robustness,
     seats,
     strategy,

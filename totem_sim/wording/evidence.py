@@ -2,6 +2,7 @@
 
 from totem_sim.findings.evidence import (
     About,
+    AboutGame,
     Caveat,
     NoGameFinished,
     Note,
@@ -27,7 +28,10 @@ _CAVEATS = {
     Caveat.UNLIKE_COUNTS: "The number of players, and so a fair share, is not the baseline's.",
     Caveat.SEATS_FIXED: "The players' pieces differ, so seats are fixed: {} is {}.",
     Caveat.RIVALS_MIRRORED: "Here the rivals always have the same arrangement.",
+    Caveat.RIVALS_SPITED: "For {}'s arrangements, spite is overruled. For its rivals', it is not.",
     Caveat.PLANNERS_STOOD_IN: "Habits are a planner's, so planners stood in for the line-up.",
+    Caveat.PEOPLE_PLAYED_OUT: "The chances suppose that a person goes on to play as {} does.",
+    Caveat.PAR_WITHOUT_EFFECTS: "Par counts the cards played, and ignores their effects.",
     Caveat.PAR_WITHOUT_EXTRA_CARDS: "Par leaves extra_cards out.",
     Caveat.PAR_OF_PLAYER: "This is the par of the first player, {}.",
     Caveat.RATING_IS_A_BOUND: "A player who never lost or never won has only a bound for a rating, "
@@ -40,7 +44,6 @@ _CAVEATS = {
     Caveat.NEVER_WON: "The log has no win for {}, who may need more help than this. Log some games "
     "with it, and ask again.",
     Caveat.MORE_NOTES: "There are {:,} more such notes.",
-    Caveat.POSITION: "{}",
 }
 
 
@@ -92,6 +95,11 @@ def _about(finding: About) -> str:
 @headline.register
 def _about_headline(finding: About) -> str:
     return headline(finding.finding)
+
+
+@sentence.register
+def _about_game(finding: AboutGame) -> str:
+    return str(finding.note)
 
 
 @sentence.register

@@ -1,7 +1,7 @@
 """Settings, players and the game itself, in words for a reader who has never seen this tool."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from totem_sim.game.board import Board
@@ -9,6 +9,7 @@ from totem_sim.game.cards import CARDS
 from totem_sim.game.repairs import all_jumping
 from totem_sim.game.rules import Rules, setting_for
 from totem_sim.game.values import as_text, flattened, plain
+from totem_sim.measures.rollouts import Move
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.runner.setup import Changes, Setup
@@ -74,6 +75,20 @@ _HELPS = {
     "hand_size": "a hand of {} cards",
     "pieces": "a totem of {} pieces",
 }
+# Each effect as a phrase that can follow "with", and as what its card does.
+_EFFECTS = {
+    "again": ("the card {} giving an extra turn", "gives its player another turn"),
+    "skip": ("the card {} costing the next player a turn", "makes the next player miss a turn"),
+    "swap": (
+        "the card {} swapping places with a rival",
+        "may land on a rival's totem, and the two change places",
+    ),
+    "bump": (
+        "the card {} sending a rival back to its start",
+        "may land on a rival's totem, which goes back to its start with its pieces",
+    ),
+    "none": ("no effect for the card {}", ""),
+}
 
 
 def card_title(name: str) -> str:
@@ -82,6 +97,16 @@ def card_title(name: str) -> str:
 
 def quoted_card(name: str) -> str:
     return f'"{card_title(name)}"'
+
+
+def hand_words(cards: Iterable[str]) -> str:
+    return ", ".join(map(card_title, cards))
+
+
+def move_words(move: Move) -> str:
+    if move.to:
+        return f"{card_title(move.card)} to {move.to}"
+    return "a pass" if move.card == "pass" else f"discarding {card_title(move.card)}"
 
 
 def player_words(player: Player) -> str:
@@ -107,24 +132,39 @@ def help_words(settings: Iterable[tuple[str, object]]) -> str:
 
 def changes_words(changes: Changes, rules: Rules | None = None) -> str:
     """Changes to some rules, by default the standard ones, as a phrase that can follow "with"."""
-    flat, said = flattened(changes), []
+    return listed(_changes(changes, rules))
+
+
+def _changes(changes: Changes, rules: Rules | None) -> list[str]:
+    flat, phrases = flattened(changes), []
     if (jumping := all_jumping(rules or Rules())) and all(
         flat.get(key) == card for key, card in jumping.items()
     ):
         flat = {key: value for key, value in flat.items() if key not in jumping}
-        said.append("totems that jump over anything")
-    return listed([*(_setting_words(*pair) for pair in flat.items()), *said])
+        phrases.append("totems that jump over anything")
+    return [*(_setting_words(*pair) for pair in flat.items()), *phrases]
 
 
-def rules_words(setup: Setup) -> str:
-    helps = {
-        f"player{number}.{option}": value
-        for number, player in enumerate(setup.players, 1)
-        for option, value in player.given
-        if option in _HELPS
-    }
-    changes = changes_words(setup.differences() | helps)
+def rules_words(setup: Setup, names: Sequence[str] = ()) -> str:
+    changes = listed([*_changes(setup.differences(), None), *_own_rules(setup, names)])
     return f"The rules are the rulebook's{f', but with {changes}' if changes else ''}."
+
+
+def rules_in_force(setup: Setup, names: Sequence[str]) -> str:
+    """As `Setup.rules_text`, with each player's own rules under its name."""
+    own = _own_rules(setup, names)
+    return f"{setup.rules_text()}, with {listed(own)}" if own else setup.rules_text()
+
+
+def effects_words(rules: Rules) -> str:
+    """A sentence for each effect in the deck."""
+    cards: dict[str, list[str]] = {}
+    for card, effect in rules.effects.items():
+        cards.setdefault(effect, []).append(quoted_card(card))
+    return " ".join(
+        f"The card {listed(titles, 'or')} {_EFFECTS[effect][1]}."
+        for effect, titles in cards.items()
+    )
 
 
 def game_words(setup: Setup) -> str:
@@ -137,19 +177,30 @@ def game_words(setup: Setup) -> str:
         if rules.equal_turns
         else "The first to do so wins."
     )
-    return (
+    start = "After each round, the start passes to the left." * (rules.turn_order == "rotating")
+    turn = (
         "On your turn, play a card, move your totem as it shows, and draw another. Land on the "
         f"pieces of your colour to collect them, {order}. Whatever stands in the way blocks a "
-        f"move that is not a jump. A totem with {pieces} may land on the centre. {ending}"
+        "move that is not a jump."
     )
+    goal = f"A totem with {pieces} may land on the centre. {ending}"
+    return " ".join(filter(None, (turn, effects_words(rules), start, goal)))
 
 
-def reworded(text: str, words: Mapping[str, str]) -> str:
-    """A sentence of an analysis, with these names of its own put into words."""
-    if not words:
-        return text
-    names = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.sub(rf"(?<![\w=])(?:{names})(?![\w=])", lambda found: words[found[0]], text)
+def _own_rules(setup: Setup, names: Sequence[str]) -> list[str]:
+    """Handicaps and spite. Without `names`, players go by their places in the line-up."""
+    return [
+        _option_words(option, value, names[place] if names else f"player {place + 1}")
+        for place, player in enumerate(setup.players)
+        for option, value in player.given
+        if option in _HELPS or option == "spite"
+    ]
+
+
+def _option_words(option: str, value: Any, player: str) -> str:
+    if option == "spite" and plain(as_text(value)) == "true":
+        return f"{player} laying out its neighbour's pieces as badly as it can"
+    return f"{_setting_words(option, value)} for {player}"
 
 
 def _setting_words(key: str, value: Any) -> str:
@@ -169,12 +220,12 @@ def _setting_words(key: str, value: Any) -> str:
         kind = "the" if member in CARDS else "a new"
         return f"{kind} card {quoted_card(member)} going {_moves_words(text)}"
     if field == "effect":
-        return f"the effect {text} on the card {quoted_card(member)}"
+        return _EFFECTS[text][0].format(quoted_card(member))
     if field in ("heads", "feet"):
         return f"{member}'s {field} " + (f"on {listed(text.split(','))}" if text else "at random")
     if found := re.fullmatch(r"player(\d+)", field):
         player = f"player {found[1]}"
-        return f"{_setting_words(member, value)} for {player}" if member else f"{text} as {player}"
+        return _option_words(member, value, player) if member else f"{text} as {player}"
     return f"{key.replace('_', ' ')} {text}"
 
 

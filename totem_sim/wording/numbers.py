@@ -48,6 +48,12 @@ def percent(estimate: Estimate) -> str:
     return figure(scaled(estimate, 100), "%")
 
 
+def whole_percent(rate: Estimate) -> str:
+    """Without its sign or its interval, and never 0 or 100 unless it is."""
+    value = 100 * (rate.value or 0)
+    return "<1" if 0 < value < 1 else ">99" if 99 < value < 100 else f"{value:.0f}"
+
+
 def points(estimate: Estimate, signed: bool = False) -> str:
     return figure(scaled(estimate, 100), " points", signed)
 

@@ -110,6 +110,11 @@ def _course(finding: Course) -> str:
         f"{percent(measures['real_choice'])} of the time, and {percent(measures['no_move'])} of "
         "turns pass without a move."
     ]
+    if "interaction" in measures and finding.players > 1:
+        told.append(
+            f"A turn is blocked, or its card's effect hits a rival, "
+            f"{percent(measures['interaction'])} of the time."
+        )
     if measures.get("comeback", Estimate()).value is not None:
         told.append(
             f"The lead changes {figure(measures['lead_changes'], ' times')} a game, and a player "

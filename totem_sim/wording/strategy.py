@@ -6,7 +6,7 @@ from typing import NamedTuple
 from totem_sim.findings.strategy import DOMINANT, BestMove, CardsFinding, HabitsFinding
 from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.names import quoted_card
+from totem_sim.wording.names import move_words, quoted_card
 from totem_sim.wording.numbers import capital, figure, listed, percent, points, with_players
 
 
@@ -55,23 +55,24 @@ HABITS = {
 @sentence.register
 def _best_move(finding: BestMove) -> str:
     best, *others = finding.choices
-    mover, chance = capital(finding.colour), percent(best.win)
+    mover, move, chance = capital(finding.colour), move_words(best.move), percent(best.win)
     if finding.verdict == "wins":
-        return f"{mover} wins at once, with {best}."
+        return f"{mover} wins at once, with {move}."
     if finding.verdict == "forced":
-        return f"{mover} has no choice: {best}. It then wins {chance} of games."
+        return f"{mover} has no choice: {move}. It then wins {chance} of games."
     if finding.verdict != "close":
         gives = "is all but as good: it gives" if finding.verdict == "barely" else "gives"
         return (
-            f"{mover}'s best move is {best}: it then wins {chance} of games. The next best, "
-            f"{others[0]}, {gives} away {points(others[0].loss)}."
+            f"{mover}'s best move is {move}: it then wins {chance} of games. The next best, "
+            f"{move_words(others[0].move)}, {gives} away {points(others[0].loss)}."
         )
     settled = f", in a game that is all but {finding.settled}" if finding.settled else ""
+    as_good = [move_words(choice.move) for choice in finding.contenders[1:]]
     risk = math.ceil(1000 * (best.loss.high or 0)) / 10
     return (
-        f"{mover}'s best move is too close to call{settled}. Try {best}: it wins {chance} of "
-        f"games, and gives away at most {risk} points. But "
-        f"{listed(map(str, finding.contenders[1:]), most=3)} may be as good."
+        f"{mover}'s best move is too close to call{settled}. Try {move}: it wins {chance} of "
+        f"games, and gives away at most {risk} points. "
+        f"But {listed(as_good, most=3)} may be as good."
     )
 
 

@@ -1,9 +1,9 @@
-"""A run's set-up, or one of its games, from its options or from the folder that stores it."""
+"""A run's set-up, or one of its games, from its options, its folder or a saved game."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from totem_sim.analysis.common.options import read_setup
+from totem_sim.analysis.common.options import GameOptions, read_setup
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, user_path
 from totem_sim.game import values
@@ -26,6 +26,19 @@ def setup_of(stored: StrPath | None, options: Mapping[str, Any], game: int | Non
     return playable_setup(run, options)
 
 
-def numbered_game(number: object, stored: StrPath | None, options: Mapping[str, Any]) -> Game:
-    game = values.integer("game", number, 0, MAX_GAMES - 1)
-    return Game.of(setup_of(stored, options, game), game)
+def one_game(
+    number: object, stored: StrPath | None, saved: StrPath | None, options: Mapping[str, Any]
+) -> Game:
+    """A saved game, or else a run's game of that number, by default its first."""
+    if saved is None:
+        game = values.integer("game", 0 if number is None else number, 0, MAX_GAMES - 1)
+        return Game.of(setup_of(stored, options, game), game)
+    others = {"game": number, "from": stored}
+    others |= {name: options.get(name) for name in GameOptions.__annotations__}
+    for name, value in others.items():
+        if value is not None:
+            flag = "set" if name == "settings" else name
+            raise InputError(
+                f"a saved game has its own deal, players and rules, so --{flag} cannot go with it"
+            )
+    return Game.load(saved)

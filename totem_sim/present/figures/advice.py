@@ -9,6 +9,7 @@ from totem_sim.present.charts import MUTED, Bar, Chart, position_scene
 from totem_sim.present.figures.exhibits import at, draw_board, draw_chart
 from totem_sim.present.figures.plotting import GREY, INK, draw, footer, new_figure
 from totem_sim.stats.estimate import scaled
+from totem_sim.wording.names import hand_words, move_words
 
 _MOST_LISTED, _MOST_ARROWS = 14, 4
 _BEST = "#F0E442"
@@ -24,10 +25,10 @@ def _advice(result: Advice) -> SubFigure:
     board, ranking = figure.subplots(1, 2, width_ratios=[1.55, 1])
     draw_board(board, position_scene(result), 4.2)
     _actions(board, result)
-    board.set_title(f"{result.to_move.capitalize()} holds {', '.join(result.hand)}", wrap=True)
+    board.set_title(f"{result.to_move.capitalize()} holds {hand_words(result.hand)}", wrap=True)
     bars = [
         Bar(
-            f"{rank}. {choice}",
+            f"{rank}. {move_words(choice.move)}",
             scaled(choice.win, 100),
             "" if choice in result.contenders else MUTED,
         )

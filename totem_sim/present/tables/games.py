@@ -115,9 +115,10 @@ def _placement(result: Placement) -> list[Table]:
         return []  # their rates differ by chance alone
     if rows[1:]:
         note += "Those that might be the best or the worst played the most games. "
+    note += _PAR + " It ignores the cards' effects." * bool(result.setup.rules.effects)
     headers = ["Other heads", "Feet", "Games", "Wins", "Par"]
     title = f"{capital(result.colour)}'s arrangements"
-    return [Table(title, headers, rows, note + _PAR, labels=2, hint=hint)]
+    return [Table(title, headers, rows, note, labels=2, hint=hint)]
 
 
 @tables_of.register
@@ -154,8 +155,7 @@ def _flow(result: flow.Flow) -> list[Table]:
     estimates = result.measures
     measures = [
         [measure.label, cell(scaled(estimates[measure.key], measure.scale))]
-        for measure in flow.MEASURES
-        if measure.key in estimates
+        for measure in flow.measures_of(result.setup)
     ]
     cards = [
         [

@@ -7,7 +7,7 @@ from totem_sim.findings.strategy import DOMINANT, USELESS
 from totem_sim.present.tables.cells import cell, tables_of
 from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
-from totem_sim.wording.names import card_title
+from totem_sim.wording.names import card_title, effects_words, move_words
 from totem_sim.wording.numbers import capital, counted
 from totem_sim.wording.strategy import HABITS
 
@@ -18,7 +18,7 @@ def _advice(result: Advice) -> list[Table]:
     rows = [
         [
             str(rank),
-            f"{choice}{' *' if choice in close else ''}",
+            f"{move_words(choice.move)}{' *' if choice in close else ''}",
             cell(choice.win, True),
             cell(scaled(choice.loss, 100)),
             f"{choice.games:,}",
@@ -27,6 +27,7 @@ def _advice(result: Advice) -> list[Table]:
     ]
     note = "* may be the best. " if close else ""
     note += "The chances are for these players, playing on with the unseen cards dealt at random."
+    note = f"{note} {effects_words(result.setup.rules)}".strip()
     headers = ["", "Action", "Chance to win", "Points below the best", "Games"]
     return [Table(f"{capital(result.to_move)}'s actions", headers, rows, note, labels=2)]
 
@@ -58,11 +59,14 @@ def _habits(result: Habits) -> list[Table]:
         ]
         for card in result.cards
     ]
-    note = (
-        "Points of win rate, for one card handed to the player to move at a random turn. A card is "
-        f"useless if its lead over a pass is under {USELESS:.0%} of the other moving cards', and "
-        f"dominant if over {DOMINANT:g} times theirs."
-    )
+    note = "Points of win rate, for one card handed to the player to move at a random turn. "
+    if "pass" in result.setup.rules.effects:
+        note += "A pass has an effect here, so it is no yardstick for a useless or a dominant card."
+    else:
+        note += (
+            f"A card is useless if its lead over a pass is under {USELESS:.0%} of the other moving "
+            f"cards', and dominant if over {DOMINANT:g} times theirs."
+        )
     if cards:
         headers = ["Card", "", "Against an average card", "Against a pass"]
         tables.append(Table("What each card is worth to hold", headers, cards, note, labels=2))

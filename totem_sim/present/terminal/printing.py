@@ -16,7 +16,10 @@ from totem_sim.present import charts
 from totem_sim.present.tables import tables
 from totem_sim.present.terminal import drawing
 from totem_sim.present.terminal.console import print_table, say
+from totem_sim.wording import sentence
+from totem_sim.wording.names import hand_words, rules_words
 from totem_sim.wording.numbers import counted
+from totem_sim.wording.review import chances_words, remark
 
 _NUMBERED = 9  # actions on the board
 
@@ -24,10 +27,7 @@ _NUMBERED = 9  # actions on the board
 def print_result(console: Console, result: Result, details: bool = False) -> None:
     if result.partial:
         say(console, "PARTIAL: the run was cut short, and this is what it had measured.", "bold")
-    for sentence in result.sentences():
-        say(console, sentence, "bold")
-    for warning in result.warnings:
-        say(console, f"Note: {warning}", "yellow")
+    _print_answer(console, result)
     if not result.doubt:
         _print_boards(console, result)
     for table in tables(result):
@@ -39,6 +39,13 @@ def print_result(console: Console, result: Result, details: bool = False) -> Non
         say(console, result.notice)
 
 
+def _print_answer(console: Console, result: Result) -> None:
+    for conclusion in result.sentences():
+        say(console, conclusion, "bold")
+    for warning in result.warnings:
+        say(console, f"Note: {warning}", "yellow")
+
+
 def _print_boards(console: Console, result: Result) -> None:
     pictures, key = [], drawing.PIECES_KEY
     if isinstance(result, Placement | Flow):
@@ -47,7 +54,7 @@ def _print_boards(console: Console, result: Result) -> None:
     if isinstance(result, Flow):
         key = "A number says how often moves end on a square; the busiest has 99."
     if isinstance(result, Advice):
-        title = f"{result.to_move.capitalize()} holds {' '.join(result.hand)}"
+        title = f"{result.to_move.capitalize()} holds {hand_words(result.hand)}"
         pictures = [charts.Picture(title, "", charts.position_scene(result))]
         ranked = reversed(list(enumerate(result.actions[:_NUMBERED], 1)))
         marks = {choice.to: (str(rank), "bold") for rank, choice in ranked if choice.to}
@@ -67,7 +74,8 @@ def _print_boards(console: Console, result: Result) -> None:
 
 def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) -> None:
     say(console, drawing.PIECES_KEY, "dim")
-    titles = ["The deal", *(f"Turn {n}: {told}" for n, told in enumerate(replay.narration(), 1))]
+    say(console, rules_words(replay.setup, replay.colours_by_place), "dim")
+    titles = ["The deal", *(f"Turn {turn.number}: {sentence(turn)}" for turn in replay.played)]
     for number, (title, scene) in enumerate(zip(titles, replay.scenes(), strict=True)):
         marks = {square: drawing.piece(*held) for square, held in scene.loose.items()}
         marks |= {square: drawing.totem(c, scene.heights[c]) for c, square in scene.totems.items()}
@@ -75,16 +83,15 @@ def print_replay(console: Console, replay: Replay, pause: Callable[[], None]) ->
         say(console, title, "bold")
         console.print(drawing.drawn(replay.setup.board, marks))
         for colour, hand in scene.hands.items():
-            say(
-                console,
-                f"{colour} ({replay.deal[colour]['player']}) holds {' '.join(hand)}",
-                colour,
-            )
+            player = replay.deal[colour]["player"]
+            say(console, f"{colour} ({player}) holds {hand_words(hand)}", colour)
         if replay.review and not replay.doubt:
-            say(console, replay.review.remark(number))
+            say(console, chances_words(replay.review, number))
+            if number:
+                say(console, remark(replay.review, number))
         pause()
     console.print()
-    say(console, replay.answer, "bold")
+    _print_answer(console, replay)
     if replay.notice:
         say(console, replay.notice)
 

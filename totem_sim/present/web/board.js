@@ -24,7 +24,7 @@ const box = (x, y, side, rx) => ({ x: x - side / 2, y: y - side / 2, width: side
 //   marks       false leaves out starts and marks; a list of colours shows only theirs
 //   loose       {square: [colour, "head" or "foot"]}
 //   totems      [{colour, square, height}]; several may share a square
-//   moves       [{squares, jumps, kind}]; kind "better" is dashed
+//   moves       [{squares, jumps, kind}]; kind "better" is dashed, and "hit red" is red's being moved
 //   highlights  {square: kind}: "target", "chosen" or "problem"
 //   heat        {square: 0 to 1}
 //   labels      {square: a few characters}
@@ -44,8 +44,11 @@ export function drawBoard(svg, scene) {
   for (const [square, kind] of Object.entries(highlights)) {
     add(over, "rect", { ...box(...placeOf(square), 0.9, 0.12), class: `highlight ${kind}` });
   }
-  for (const move of moves) drawMove(over, move, [(grid[0].length - 1) / 2, (grid.length - 1) / 2]);
+  const middle = [(grid[0].length - 1) / 2, (grid.length - 1) / 2];
+  for (const move of moves.filter(({ kind }) => !kind)) drawMove(over, move, middle);
   for (const totem of totems) drawTotem(over, totem, totems.filter((other) => other.square === totem.square));
+  // These start or end where a totem now stands, which would hide them.
+  for (const move of moves.filter(({ kind }) => kind)) drawMove(over, move, middle);
   for (const [square, text] of Object.entries(labels)) label(over, ...placeOf(square), text, 0.34, "label");
 }
 
@@ -97,22 +100,32 @@ function drawTotem(parent, totem, sharing) {
 function drawMove(parent, { squares, jumps, kind = "" }, [middleX, middleY]) {
   const points = squares.map(placeOf);
   const [[x0, y0], [x, y]] = [points[0], points.at(-1)];
-  const bend = (middleX - x0) * (y - y0) < (middleY - y0) * (x - x0) ? -0.35 : 0.35;
+  const length = Math.hypot(x - x0, y - y0);
+  const bend = ((middleX - x0) * (y - y0) < (middleY - y0) * (x - x0) ? -1 : 1) * Math.max(0.35, 1.4 / length ** 2);
   const [fromX, fromY] = jumps ? [(x0 + x) / 2 + (y - y0) * bend, (y0 + y) / 2 - (x - x0) * bend] : points.at(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
+  const gap = kind === "better" ? 0.15 : 0.4; // between its tip and the middle of its square
   const short = (by) => `${x - Math.cos(angle) * by} ${y - Math.sin(angle) * by}`;
   const way = jumps ? `Q${fromX} ${fromY} ` : points.slice(1, -1).map((point) => `L${point.join(" ")}`).join("") + "L";
   const attributes = { class: `move ${kind} ${jumps ? "jump" : ""}`, "data-route": squares.join(" ") };
   const group = add(parent, "g", attributes);
-  for (const part of ["halo", "line"]) add(group, "path", { d: `M${x0} ${y0}${way}${short(0.62)}`, class: part });
-  add(group, "circle", { cx: x0, cy: y0, r: 0.11 });
-  const transform = `translate(${short(0.4)}) rotate(${(angle * 180) / Math.PI})`;
+  if (kind === "better") {
+    // It rings its square and runs a little aside, as it often shares its way with the move played.
+    add(parent, "rect", { ...box(x, y, 0.96, 0.14), class: "highlight" });
+    const aside = 0.2 / length;
+    group.setAttribute("transform", `translate(${(y0 - y) * aside} ${(x - x0) * aside})`);
+  }
+  const heading = jumps ? Math.atan2(fromY - y0, fromX - x0) : Math.atan2(points[1][1] - y0, points[1][0] - x0);
+  const [startX, startY] = kind && jumps ? [x0 + Math.cos(heading) * 0.35, y0 + Math.sin(heading) * 0.35] : [x0, y0];
+  for (const part of ["halo", "line"]) add(group, "path", { d: `M${startX} ${startY}${way}${short(gap + 0.22)}`, class: part });
+  add(group, "circle", { cx: startX, cy: startY, r: 0.11 });
+  const transform = `translate(${short(gap)}) rotate(${(angle * 180) / Math.PI})`;
   add(group, "path", { d: "M0 0l-.32 .18v-.36z", class: "tip", transform });
 }
 
 // Add a picture of a card, one of `cards_data`'s, to an HTML element, and return it.
 // A dot is a square that it walks to, a ring one that it jumps to, and an arrow means "and so on".
-export function drawCard(parent, { title, routes, ends, longest }) {
+export function drawCard(parent, { title, routes, ends, longest, effect }) {
   const card = add(parent, "span", { class: "totem-card" });
   const far = ([down, across]) => Math.max(Math.abs(down), Math.abs(across));
   const way = ([down, across]) => (down && across && Math.abs(down) !== Math.abs(across) ? "" : `${Math.sign(down)},${Math.sign(across)}`);
@@ -137,5 +150,6 @@ export function drawCard(parent, { title, routes, ends, longest }) {
   }
   add(svg, "rect", { ...box(0, 0, 0.8, 0.15), class: "here" });
   add(card, "span", {}, title);
+  if (effect) add(card, "span", { class: "effect" }, effect);
   return card;
 }

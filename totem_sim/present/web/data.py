@@ -5,6 +5,7 @@ from typing import Any
 
 from totem_sim.game.board import CENTRE, HOLE, Board
 from totem_sim.game.cards import MAX_DISTANCE, Route, reach, routes_of
+from totem_sim.game.picture import EFFECT_LINES
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SIDE, parse_square, square_name
 from totem_sim.wording.names import card_title
@@ -16,12 +17,20 @@ def cards_data(rules: Rules) -> dict[str, dict[str, Any]]:
         name: {
             "title": card_title(name),
             "copies": copies,
+            "effect": EFFECT_LINES.get(effect, ""),
             "longest": MAX_DISTANCE,
             "routes": routes_of(definition, rules.ell_path),
             "ends": [[*end, jumps] for end, jumps in reach(definition, rules.ell_path).items()],
         }
-        for name, definition, copies in zip(rules.cards, rules.card, rules.deck, strict=True)
+        for name, definition, copies, effect in zip(
+            rules.cards, rules.card, rules.deck, rules.effect, strict=True
+        )
     }
+
+
+def hit_data(colour: str, origin: str, to: str) -> dict[str, Any]:
+    """A totem's being swapped or bumped, as a move that `drawBoard` takes."""
+    return {"squares": [origin, to], "jumps": True, "kind": f"hit {colour}"}
 
 
 def move_data(
