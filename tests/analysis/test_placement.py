@@ -182,3 +182,43 @@ def test_a_precision_is_reached_by_every_rate_and_by_the_range():
 def test_the_threads_change_nothing():
     one, two = (totem_sim.placement(players=GREEDY, games=9000, jobs=n).nested() for n in (1, 2))
     assert one == two
+
+
+def test_spite_is_what_simulate_gives_with_one_spiteful_neighbour_and_with_all():
+    table = {"players": ["greedy"] * 3, "seats": "fixed"}
+    result = totem_sim.placement(colour="green", games=12_000, **table)
+    spite = result.to_dict()["spite"]
+    assert spite["games"] == result.games // 2 and "its victim, green, wins" in result.answer
+    plain, one, everybody = (
+        totem_sim.simulate(games=spite["games"] // 3, settings=settings, **table).to_dict()
+        for settings in ({}, {"player3.spite": True}, {"spite": True})
+    )
+    turns, victim = everybody["turns"]["value"], one["by_colour"][1]["rate"]["value"]
+    assert [spite[key]["value"] for key in ("turns", "victim")] == pytest.approx([turns, victim])
+    changes = [turns - plain["turns"]["value"], victim - plain["by_colour"][1]["rate"]["value"]]
+    assert [spite[f"{key}_change"]["value"] for key in ("turns", "victim")] == pytest.approx(
+        changes
+    )
+    assert spite["turns_change"]["low"] > 0 > spite["victim_change"]["high"]
+
+
+def test_spite_is_measured_against_none_even_at_a_spiteful_table():
+    plain, spiteful = (
+        totem_sim.placement(players=players, games=6000, settings=settings)
+        for players, settings in (
+            ("greedy,greedy", {}),
+            ("greedy:spite=true,greedy", {"spite": True}),
+        )
+    )
+    assert plain.spite == spiteful.spite and plain.spite.victim.high < 0.45
+    assert "spite is overruled" in spiteful.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [({"placement": "mirrored"}, "needs placement=marked"), ({"alternate": False}, "same game")],
+)
+def test_spite_is_left_out_with_the_reason(settings, reason):
+    document = totem_sim.placement(players="greedy,greedy", games=600, settings=settings).to_dict()
+    assert document["spite"] is None and reason in document["spite_left_out"]
+    assert document["spite_left_out"] in document["answer"]

@@ -6,9 +6,12 @@ from tests.findings.made_up import about, card, tally
 from totem_sim import Estimate
 from totem_sim.findings import advice, designs, evidence, placement, play, search, seats, strategy
 from totem_sim.findings.goals import Goal, fair_seats, rank_designs, read_goals
+from totem_sim.findings.placement import SpiteFinding, SpiteUnfinished, judge_spite
 from totem_sim.findings.robustness import Assumption, Holding
+from totem_sim.measures.spite import Spite
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import exactly, not_applicable
+from totem_sim.wording import sentence
 
 
 @pytest.mark.parametrize(
@@ -228,3 +231,16 @@ def test_a_cure_with_a_cost_must_be_needed_and_gain_a_whole_margin(free, costly,
 def test_less_luck_is_not_bought_with_a_less_fair_seat(gap, without, is_added):
     options = (advice.Option({}, about(size)) for size in (gap, without))
     assert advice.keeps_seats_fair(*options, margin=1) == is_added
+
+
+def test_spite_is_judged_only_where_it_is_clear_and_games_finish():
+    def judged(change, unfinished=0):
+        spite = Spite(3000, 1000, unfinished, about(40), about(change), about(0.3), about(-change))
+        return judge_spite(spite, 2, None)
+
+    # An arm of 0.5 is 0.572 for two claims.
+    assert (judged(0.58).length_way, judged(0.58).victim_way) == (1, -1)
+    assert (judged(0.56).length_way, judged(0.56).victim_way) == (0, 0)
+    assert "longer" in sentence(judged(0.58)) and "too close to call" in sentence(judged(0.56))
+    assert isinstance(judged(1, unfinished=10), SpiteFinding)
+    assert isinstance(judged(1, unfinished=11), SpiteUnfinished)

@@ -24,8 +24,10 @@ from totem_sim.findings.evidence import (
 )
 from totem_sim.findings.placement import (
     PlacementFinding,
+    SpiteUnusable,
     VarianceShare,
     WorthChoosing,
+    judge_spite,
     range_doubt,
     weight_of,
 )
@@ -40,6 +42,7 @@ from totem_sim.measures.arrangements import (
     why_not,
     with_known_pieces,
 )
+from totem_sim.measures.spite import Spite, measure_spite
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -50,6 +53,7 @@ from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import variance_share
 
 _PAIRS = 1 / 4  # of the games: the pairs that give a sample's variance share
+_SPITE = 1 / 2  # and those that try spiteful neighbours
 
 _TO_QUOTE = 10  # times the games that give a range at all, for one that is narrow enough
 
@@ -75,6 +79,8 @@ class Placement(Result):
     standing: Standing
     variance_share: Estimate
     pars: Pars
+    spite: Spite | None = None
+    spite_left_out: str | None = None  # why it cannot be used
 
     @property
     def colour(self) -> str:
@@ -150,6 +156,11 @@ class Placement(Result):
             findings.append(WorthChoosing(self.choosing_gain, self.spite_cost))
         if spread.low and self.variance_share.low:
             findings.append(VarianceShare(self.colour, self.variance_share))
+        if self.spite:
+            victim = self.colour if self.setup.seats == "fixed" else None
+            findings.append(judge_spite(self.spite, count, victim))
+        elif self.spite_left_out:
+            findings.append(SpiteUnusable(self.spite_left_out))
         return findings
 
     def rows(self) -> list[dict[str, Any]]:
@@ -172,6 +183,8 @@ class Placement(Result):
             "best_minus_worst": self.best_minus_worst,
             "choosing_gain": self.choosing_gain,
             "spite_cost": self.spite_cost,
+            "spite": self.spite and vars(self.spite),
+            "spite_left_out": self.spite_left_out,
             "variance_share": self.variance_share,
             "arrangements": [
                 named(placed) | {"games": entry.games, "rate": entry.rate, "par": entry.par}
@@ -192,14 +205,14 @@ def placement(*, colour: str | None = None, **options: Unpack[Options]) -> Place
 def run_placement(
     pool: Pool, setup: Setup, effort: Effort, colour: str | None = None, explains: bool = True
 ) -> Placement:
-    """Unless it `explains`, nothing is solved for par, which takes seconds on a new board."""
+    """Unless it `explains`, it has no par and no spite: solving takes seconds on a new board."""
     arrangements = Arrangements(with_known_pieces(setup), _studied_colour(setup, colour))
     notes: tuple[Finding, ...] = ()
     if arrangements.setup != setup:
         player = setup.labels[setup.fixed_seating[arrangements.seat]]
         notes = (Note(Caveat.SEATS_FIXED, (arrangements.colour, player)),)
     contest = Contest(pool, arrangements)
-    share = 1 / (1 + 2 * _PAIRS) if arrangements.sampled else 1
+    share = 1 / (1 + explains * (_SPITE + 2 * _PAIRS * arrangements.sampled))
     with on_interrupt(
         pool, lambda: _result(contest.standing) if contest.standing.counts.games else None
     ):
@@ -207,7 +220,7 @@ def run_placement(
             shortfall = _play(pool, contest, effort)
         result = _result(contest.standing)
         if explains:
-            result = _explained(pool, result)
+            result = _with_spite(pool, _explained(pool, result), _SPITE * share)
     return replace(result, notes=notes + shortfall + result.notes)
 
 
@@ -239,6 +252,8 @@ def _result(standing: Standing) -> Placement:
     elif not standing.arrangements.sampled and standing.best_minus_worst.value is not None:
         share = variance_share(*standing.counts.survey.reshape(2, -1).tolist())
     notes = (Note(Caveat.RIVALS_MIRRORED),) if setup.rules.placement == "mirrored" else ()
+    if setup.spites:
+        notes = (Note(Caveat.RIVALS_SPITED, (standing.arrangements.colour,)),)
     return Placement(setup=setup, standing=standing, variance_share=share, pars={}, notes=notes)
 
 
@@ -249,7 +264,7 @@ def _explained(pool: Pool, result: Placement) -> Placement:
         again = all_but([placement_purpose(setup, colour)])
         sides = [Side(setup, Draws(studied=colour)), Side(setup, Draws(again, colour))]
         task = Task(sides, partial(_count_pairs, studied.seat))
-        with pool.stage("", 1):
+        with pool.stage("", 2 * _PAIRS / (1 + _SPITE + 2 * _PAIRS)):
             pairs = pool.total(task, range(int(_PAIRS * result.games)))
         result = replace(result, variance_share=pairs.correlation("both", "either", "finished"))
     # Where players of unlike hands take turns in the seat, par is that of the rules' own.
@@ -260,6 +275,18 @@ def _explained(pool: Pool, result: Placement) -> Placement:
     except TooLargeError:
         return result
     return replace(result, pars=pars)
+
+
+def _with_spite(pool: Pool, result: Placement, share: float) -> Placement:
+    if result.doubt:
+        return result
+    games = max(int(_SPITE * result.games), 3 * FEWEST_GAMES)
+    try:
+        with pool.stage("trying spiteful neighbours", share):
+            spite = measure_spite(pool, result.setup, result.colour, games)
+    except InputError as error:
+        return replace(result, spite_left_out=str(error))
+    return replace(result, spite=spite)
 
 
 def _count_pairs(seat: int, matches: Sequence[Match], games: range) -> Moments:

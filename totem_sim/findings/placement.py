@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from totem_sim.findings.evidence import Finding, TooFewGames
-from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign
+from totem_sim.findings.evidence import Finding, TooFewGames, unfinished_of
+from totem_sim.measures.spite import Spite
+from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign, widened
 
 LITTLE, MUCH = 0.05, 0.15  # ranges that a designer need not mind, and must
 _WIDEST = 0.1  # noise adds to a range, so one that is known less well than this runs far too high
@@ -38,6 +39,27 @@ class VarianceShare(Finding):
 
 
 @dataclass(frozen=True)
+class SpiteFinding(Finding):
+    """Each way is 1 for clearly more, -1 for clearly less, or else 0."""
+
+    players: int
+    victim: str | None  # its colour, in fixed seats
+    spite: Spite
+    length_way: int
+    victim_way: int
+
+
+@dataclass(frozen=True)
+class SpiteUnfinished(Finding):
+    share: Estimate
+
+
+@dataclass(frozen=True)
+class SpiteUnusable(Finding):
+    reason: str
+
+
+@dataclass(frozen=True)
 class ParFinding(Finding):
     """Turns alone with perfect play; None if the totem may never finish."""
 
@@ -53,6 +75,13 @@ def weight_of(spread: Estimate) -> Weight:
     if sign(spread, LITTLE) > 0:
         return "much" if (spread.value or 0) > MUCH else "some"
     return "little" if sign(spread, LITTLE) < 0 else "undecided"
+
+
+def judge_spite(spite: Spite, players: int, victim: str | None) -> Finding:
+    if unfinished := unfinished_of(players, spite.deals, spite.unfinished):
+        return SpiteUnfinished(unfinished.share)
+    ways = (sign(widened(change, 2)) for change in (spite.turns_change, spite.victim_change))
+    return SpiteFinding(players, victim, spite, *ways)
 
 
 def range_doubt(spread: Estimate, games: int) -> TooFewGames | None:

@@ -183,8 +183,9 @@ def _placement(runs: Runs) -> Section:
         ends = (("best", chart.bars[0]), ("worst", chart.bars[-1]))
         chart = chart.only(Bar(name, bar.estimate, bar.paint) for name, bar in ends)
     lead = (
-        "Before a game, each colour's heads and feet are laid out at random. One such layout is an "
-        "arrangement. Its par is the turns that it takes a perfect player alone on the board."
+        "The rulebook has a neighbour lay out each colour's heads and feet at random. One such "
+        "layout is an arrangement. Its par is the cards that a perfect player needs for it, alone "
+        "on the board."
     )
     answer = _answer(question, result.findings[0], chart)
     return _section(runs, "placement", question, [result], [answer], [lead, *result.findings[1:]])

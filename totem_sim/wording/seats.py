@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from totem_sim.findings.placement import ParFinding, PlacementFinding, VarianceShare, WorthChoosing
+from totem_sim.findings.placement import (
+    ParFinding,
+    PlacementFinding,
+    SpiteFinding,
+    SpiteUnfinished,
+    SpiteUnusable,
+    VarianceShare,
+    WorthChoosing,
+)
 from totem_sim.findings.seats import (
     EVEN_TABLE,
     BestStarter,
@@ -14,13 +22,14 @@ from totem_sim.findings.seats import (
     WhoWins,
 )
 from totem_sim.game.board import COLOURS
-from totem_sim.stats.estimate import reason_of
+from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.wording.base import headline, sentence
 from totem_sim.wording.names import line_up
 from totem_sim.wording.numbers import (
     ORDINALS,
     capital,
     counted,
+    figure,
     listed,
     percent,
     points,
@@ -195,6 +204,39 @@ def _worth_choosing(finding: WorthChoosing) -> str:
 def _variance_share(finding: VarianceShare) -> str:
     share = percent(finding.share)
     return f"The arrangement explains {share} of the variance in {finding.colour}'s winning."
+
+
+@sentence.register
+def _spite(finding: SpiteFinding) -> str:
+    spite = finding.spite
+    length = f"too close to call, at {figure(spite.turns_change, ' turns', signed=True)}"
+    length = f"the change in a game's length is {length}"
+    if way := finding.length_way:
+        turns = figure(scaled(spite.turns_change, way), " turns")
+        length = f"a game is {turns} {'longer' if way > 0 else 'shorter'}"
+    change = f"a change that is too close to call, at {points(spite.victim_change, signed=True)}"
+    if way := finding.victim_way:
+        change = f"{points(scaled(spite.victim_change, way))} {'more' if way > 0 else 'less'}"
+        change += " than without spite"
+    return (
+        "A spiteful neighbour lays out the arrangement with the highest par. "
+        f"{capital(with_players([finding.players]))} who all do so, {length}. If only one does, "
+        f"its victim, {finding.victim or 'over all the colours'}, wins {percent(spite.victim)}: "
+        f"{change}."
+    )
+
+
+@sentence.register
+def _spite_unfinished(finding: SpiteUnfinished) -> str:
+    return (
+        f"With spiteful neighbours, who lay out the worst arrangement, {percent(finding.share)} of "
+        "games do not finish, and the rest give no verdict."
+    )
+
+
+@sentence.register
+def _spite_unusable(finding: SpiteUnusable) -> str:
+    return f"A spiteful neighbour was not tried: {finding.reason}."
 
 
 @sentence.register
