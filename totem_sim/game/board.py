@@ -194,7 +194,7 @@ def board_problems(keys: Mapping[str, object]) -> list[Problem]:
     return problems
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)  # a sweep of generated boards names each several times
 def _named(name: str) -> Board | None:
     if plain(name) in BUNDLED:
         return _read(Path(__file__).parent / "boards" / f"{plain(name)}.toml")

@@ -9,6 +9,7 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 
 from totem_sim.errors import InputError, quoted
@@ -106,6 +107,7 @@ def _add_mark(drawing: Drawing, colours: list[int], lots: _Lots) -> bool:
     return False
 
 
+@cache
 def _turns(square: Square, side: int) -> list[Square]:
     """A square, and its images after each quarter turn clockwise."""
     row, column = divmod(square, SIDE)
