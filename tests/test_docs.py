@@ -27,6 +27,7 @@ def blocks(page, language):
     "page",
     [
         "commands.md",
+        "family.md",
         "files.md",
         "batch.md",
         "tuning.md",

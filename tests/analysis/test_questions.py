@@ -140,10 +140,26 @@ def test_young_covers_every_number_of_players():
     assert two["child_wins"]["difference"].low > 0.05 and near(two["placement_gap"]["young"], 0)
 
 
+def test_young_answers_for_a_grid_of_children_and_adults(run, tmp_path):
+    result = totem_sim.young(games=12_000, for_players=2)
+    told = result.to_dict()
+    grid = {(entry["child"], entry["adult"]): entry for entry in told["grid"]}
+    usual, slipping = grid["child", "planner"], grid["child", "planner:mistakes=0.2"]
+    assert [entry["players"] for entry in told["by_count"]] == [2]
+    assert usual["young"]["value"] == told["by_count"][0]["child_wins"]["young"]["value"]
+    for rule, rate in (("standard", 0.19), ("young", 0.33)):
+        assert near(totem_sim.Estimate(**slipping[rule]), rate)
+    assert {"too little", "enough", "too much"} <= {entry["verdict"] for entry in grid.values()}
+    assert result.answer.startswith("For 12 pairs")
+    words = ("young", "--players", "greedy,greedy", "--games", 300, "--plot", tmp_path / "grid.svg")
+    assert [run(*words, *more)[1].count("Scorecard,") for more in ([], ["--details"])] == [1, 3]
+    assert "Too little" in (tmp_path / "grid.svg").read_text()
+
+
 def test_young_says_that_all_arrangements_are_one_game_and_why():
     found = totem_sim.young(players=GREEDY, games=2000)
     standard = found.effect("placement_gap", 2).standard.value
-    assert f"exactly 0 points instead of {standard:.1f} points" in found.answer
+    assert f"the worst by {standard:.1f} points" in found.answer and "luck is gone" in found.answer
     assert "the same game" in found.answer
 
 

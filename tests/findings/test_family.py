@@ -2,7 +2,7 @@
 
 import pytest
 
-from totem_sim.findings.family import WhenToStep, even_verdict, evenness, felt_step
+from totem_sim.findings.family import Pair, WhenToStep, YoungGrid, even_verdict, evenness, felt_step
 from totem_sim.stats.estimate import Estimate
 
 
@@ -31,3 +31,25 @@ def test_a_step_is_the_least_that_is_felt():
     assert felt_step({"a": 4.9, "b": 9, "c": 20}) == "b"
     assert felt_step({"a": 5, "b": 9}) == "a" and felt_step({"a": 1, "b": 3}) == "b"
     assert [WhenToStep(players).runs for players in (2, 3, 4)] == [(4, 4), (6, 3), (9, 3)]
+
+
+def pair(young):
+    return Pair(None, None, rate(0.1), rate(young))
+
+
+def test_the_young_rule_is_enough_between_two_shares():
+    verdicts = [pair(young).verdict for young in (0.289, 0.291, 0.309, 0.311, 0.539, 0.541, 0.561)]
+    assert verdicts == [
+        "too little",
+        *["unclear"] * 2,
+        *["enough"] * 2,
+        "unclear",
+        "too much",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rates", "overall"), [((0.1, 0.3), "too little"), ((0.1, 0.4), None), ((0.3,), "unclear")]
+)
+def test_a_grid_has_one_verdict_only_if_its_clear_pairs_agree(rates, overall):
+    assert YoungGrid(tuple(map(pair, rates)), ()).overall == overall

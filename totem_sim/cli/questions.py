@@ -43,9 +43,13 @@ def placement(**chosen: Any) -> None:
     help="The weaker player whose chances are measured.  [default: greedy, or child "
     "against greedy]",
 )
+@click.option(
+    "--for-players", metavar="2,3,4", help="The counts that get a scorecard.  [default: 2,3,4]"
+)
 @options.playing("young")
+@options.details
 def young(**chosen: Any) -> None:
-    """What does the young players' variant change?"""
+    """What does the young players' variant change, and for whom is it enough?"""
     answer(totem_sim.young, chosen)
 
 

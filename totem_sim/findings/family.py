@@ -1,18 +1,61 @@
 """Children and adults at one table: what the young rule does for them, and what evens them out."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from totem_sim.findings.evidence import Finding
 from totem_sim.game.layout import Handicap
+from totem_sim.players.registry import Player
 from totem_sim.stats.estimate import Estimate, sign
 
+# A child's share of two-player games: from about one in three, up to just over a fair share.
+ENOUGH, TOO_MUCH = 0.30, 0.55
 FELT = 5  # points: the least step of a ladder that a family would notice
 _BY_CHANCE = 0.1  # how often a run of losses, or of wins, may be mere luck
 
 Option = TypeVar("Option")
+YoungVerdict = Literal["too little", "enough", "too much", "unclear"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """How often a child beats an adult, without the young rule and with it for itself alone."""
+
+    child: Player
+    adult: Player
+    standard: Estimate
+    young: Estimate
+    is_judged: bool = True  # unless too few games finished
+
+    @property
+    def verdict(self) -> YoungVerdict | None:
+        sides = sign(self.young, ENOUGH), sign(self.young, TOO_MUCH)
+        if not self.is_judged:
+            return None
+        if 0 in sides:
+            return "unclear"
+        return "too little" if sides[0] < 0 else "too much" if sides[1] > 0 else "enough"
+
+
+@dataclass(frozen=True)
+class YoungGrid(Finding):
+    """For whom the young rule is too little help, enough, or too much."""
+
+    pairs: tuple[Pair, ...]
+    usual: tuple[Pair, ...]  # those of the built-in child
+
+    @property
+    def verdicts(self) -> Counter[YoungVerdict | None]:
+        return Counter(pair.verdict for pair in self.pairs)
+
+    @property
+    def overall(self) -> YoungVerdict | None:
+        """The verdict on every pair that has a clear one, if they agree."""
+        clear = self.verdicts.keys() - {"unclear"}
+        return clear.pop() if len(clear) == 1 else None if clear else "unclear"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from totem_sim.analysis.advise import Advice
@@ -17,13 +17,15 @@ from totem_sim.analysis.luck import Luck
 from totem_sim.analysis.placement import Entry, Placement
 from totem_sim.analysis.seats import Seats
 from totem_sim.analysis.tournament import Tournament
-from totem_sim.findings.family import helps_of
+from totem_sim.analysis.young import Young
+from totem_sim.findings.family import Pair, helps_of
 from totem_sim.findings.seats import SeatFinding, SeatRate, seat_rates
 from totem_sim.game.board import COLOURS
 from totem_sim.game.squares import square_name
 from totem_sim.stats.estimate import Estimate, bounds, scaled
+from totem_sim.wording.family import slip_words
 from totem_sim.wording.names import card_title, help_words, one_among
-from totem_sim.wording.numbers import ORDINALS, bare, capital, percent
+from totem_sim.wording.numbers import ORDINALS, bare, capital, percent, rounded
 from totem_sim.wording.play import REDRAWS
 from totem_sim.wording.seats import SEAT_NOUNS, table_words
 from totem_sim.wording.strategy import HABITS
@@ -209,6 +211,24 @@ def _handicapping(result: Handicapping) -> list[Exhibit]:
     ]
     title = f"How often {one_among(result.setup.labels)} wins, by the help that it gets"
     return [Chart(title, bars, line=(result.target, f"the target, {result.target:.3g}%"))]
+
+
+def young_chart(pairs: Sequence[Pair]) -> Chart:
+    """One child against each adult."""
+    bars = []
+    for pair in pairs:
+        rate = scaled(pair.young, 100)
+        text = f"{rounded(rate, 0)}%, {pair.verdict}"
+        paint = "" if pair.verdict == "enough" else MUTED
+        bars.append(Bar(f"Adult {slip_words(pair.adult)}", rate, paint, text))
+    title = f"Wins with the young rule, for a child who {slip_words(pairs[0].child)}"
+    return Chart(title, bars, line=(50, "even"), span=(100,))
+
+
+@exhibits.register
+def _young(result: Young) -> list[Exhibit]:
+    pairs = grid.pairs if (grid := result.grid_finding) else ()
+    return [young_chart(list(row)) for _, row in groupby(pairs, lambda pair: pair.child)]
 
 
 @exhibits.register

@@ -57,7 +57,7 @@ _KINDS = {
     "seats": ("seats", "the seats", 0.015),
     "placement": ("placement", "placement", 0.01),
     "advice": ("compare", "house rules", 0.2),
-    "young": ("young", "the young rule", 0.1),
+    "young": ("young", "the young rule", 0.04),
     "handicap": ("handicap", "help for a child", 0.06),
     "luck": ("luck", "luck and skill", 0.02),
     "tournament": ("tournament", "the ladder of players", 0.1),
@@ -100,7 +100,8 @@ class Runs:
         self.seats = [run for other in counts if (run := self._seats(other))]
         self.placement = self._run("placement", setup, games, placement.run_placement)
         self.recommendation = self._recommend()
-        self.young = self._run("young", setup, games, partial(young.run_young, counts=self._counts))
+        at_count = partial(young.run_young, counts=self._counts, for_players=[count])
+        self.young = self._run("young", setup, games, at_count, "--for-players", str(count))
         self.handicap = self._handicap()
         mixed = [first, self.rival, *setup.players[2:]] if given.equal_players else given.players
         lucks = (self._luck("luck", setup.players), self._luck("luck-unequal", mixed))

@@ -15,7 +15,16 @@ from totem_sim.findings.robustness import measured
 from totem_sim.findings.seats import SEAT_KINDS, seat_rates, summaries
 from totem_sim.game.board import COLOURS
 from totem_sim.measures.scorecard import BASELINE
-from totem_sim.present.charts import MUTED, Bar, Chart, Exhibit, exhibits, seat_charts, wins_chart
+from totem_sim.present.charts import (
+    MUTED,
+    Bar,
+    Chart,
+    Exhibit,
+    exhibits,
+    seat_charts,
+    wins_chart,
+    young_chart,
+)
 from totem_sim.present.tables import games as game_tables
 from totem_sim.present.tables import tables
 from totem_sim.present.terminal.console import Table
@@ -200,13 +209,17 @@ def _young(runs: Runs) -> Section:
         "pieces in any order, where others must take heads and feet in turn."
     )
     answer = _answer(question, result.findings[0])
-    if child := None if result.doubt else result.effect("child_wins", len(runs.setup.players)):
-        bars = [Bar("without", child.standard, MUTED), Bar("with it", child.young)]
-        answer = _answer(question, child, Chart("A child's wins", bars))
+    if grid := None if result.doubt else result.grid_finding:
+        answer = _answer(question, grid, young_chart(grid.usual))
     helped = runs.handicap
     named = result.renamed({BASELINE: "heads and feet in turn", "young": "the young rule"})
     listings = [table for run in (named, helped) if run for table in tables(run)]
-    paragraphs = [lead, result.answer, *([helped.answer] if helped else [])]
+    paragraphs: list[str | Finding] = [lead, *result.findings[1:]]
+    if helped:
+        paragraphs.append(
+            f"{helped.answer} Any such advice is for that pair alone. For your own family, log "
+            "some games, and give the log to totem-sim handicap --even."
+        )
     return _section(runs, "young", question, [result, helped], [answer], paragraphs, None, listings)
 
 

@@ -1,20 +1,61 @@
 """Children and adults at one table, in words for a parent."""
 
-from typing import Any
+from typing import Any, get_args
 
 from totem_sim.findings.family import (
+    ENOUGH,
+    TOO_MUCH,
     EvenFinding,
     HelpFor,
     PlayAgain,
     StepsFor,
     WhenToStep,
+    YoungGrid,
+    YoungVerdict,
     helps_of,
 )
 from totem_sim.game.layout import Handicap, placed_pieces
+from totem_sim.players.registry import Player
 from totem_sim.shell import command_line
 from totem_sim.wording.base import headline, sentence
 from totem_sim.wording.names import help_words
 from totem_sim.wording.numbers import counted, listed, percent
+
+ENOUGH_WORDS = f"{100 * ENOUGH:.0f} to {TOO_MUCH:.0%}"
+
+
+def slip_words(player: Player) -> str:
+    """As in "a child who ..."."""
+    share = player.options["mistakes"]
+    return f"slips on {share:.0%} of turns" if share else "never slips"
+
+
+@sentence.register
+def _grid(finding: YoungGrid) -> str:
+    verdicts = finding.verdicts
+    tally = listed(
+        f"{kind} for {verdicts[kind]}" for kind in get_args(YoungVerdict) if verdicts[kind]
+    )
+    strongest, *_, weakest = finding.usual
+    return (
+        f"For {len(finding.pairs)} pairs of a child and an adult, the young rule is {tally}. It is "
+        f"enough if the child, who alone uses it, wins {ENOUGH_WORDS} of their "
+        f"games. A child who {slip_words(strongest.child)} wins {percent(strongest.young)} against "
+        f"an adult who {slip_words(strongest.adult)}, which is {strongest.verdict}, and "
+        f"{percent(weakest.young)} against one who {slip_words(weakest.adult)}, which is "
+        f"{weakest.verdict}."
+    )
+
+
+@headline.register
+def _grid_headline(finding: YoungGrid) -> str:
+    return {
+        None: "Whether it is enough depends on the child and the adult",
+        "too little": "It is too little help",
+        "enough": "It is enough help",
+        "too much": "It is too much help",
+        "unclear": "Too close to call",
+    }[finding.overall]
 
 
 @sentence.register

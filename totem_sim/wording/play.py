@@ -15,7 +15,7 @@ from totem_sim.findings.play import (
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
 from totem_sim.wording.base import headline, sentence
 from totem_sim.wording.names import line_up, quoted_card
-from totem_sim.wording.numbers import bare, capital, counted, figure, listed, percent, with_players
+from totem_sim.wording.numbers import capital, counted, figure, percent, with_players
 
 REDRAWS = {
     "cards": "deal the cards again",
@@ -134,28 +134,26 @@ def _young_length(finding: YoungLength) -> str:
     if finding.way:
         turns = figure(scaled(finding.change, finding.way), " turns")
         change = f"{turns} {'longer' if finding.way > 0 else 'shorter'}"
-    return f"Under the young rule, a game {with_players([finding.players])} is {change}."
+    return (
+        f"If everybody uses the young rule, a game {with_players([finding.players])} is {change}."
+    )
 
 
 @sentence.register
 def _young_effect(finding: YoungEffect) -> str:
-    first, *rivals = finding.players
-    table, against = with_players([len(finding.players)]), listed(dict.fromkeys(rivals))
-    subject, unit = {
-        "minutes": ("It takes", " minutes"),
-        "placement_gap": ("The best arrangement of the pieces beats the worst by", " points"),
-        "weaker_wins": (f"If all play by it, {table}, {first} beats {against} in", "%"),
-        "child_wins": (
-            f"If only {first} plays by it, {table}, it beats {against} in",
-            "%",
-        ),
-    }.get(finding.measure, (f"The player {first} wins", "%"))
+    unit = {"minutes": " minutes", "placement_gap": " points"}.get(finding.measure, "%")
     new, old = (figure(estimate, unit) for estimate in (finding.young, finding.standard))
-    reason = f", as {reason_of(finding.young)}" if reason_of(finding.young) else ""
-    return f"{subject} {new} instead of {old}{reason}."
-
-
-@headline.register
-def _young_headline(finding: YoungEffect) -> str:
-    new, old = (bare(rate, "%") for rate in (finding.young, finding.standard))
-    return f"A child wins {new} with it, and {old} without"
+    if finding.measure == "minutes":
+        return f"It lasts {new}, in place of {old}."
+    if finding.measure == "placement_gap":
+        usually = f"Without the rule, the best arrangement beats the worst by {old}"
+        if reason := reason_of(finding.young):
+            return f"{usually}. That luck is gone: {reason}."
+        return f"{usually}; with it, by {new}."
+    first, *rivals = finding.players
+    against = line_up(rivals) if rivals[1:] else rivals[0]
+    who = "alone" if finding.measure == "child_wins" else "like everybody else"
+    return (
+        f"Against {against}, {first} wins {new} if it uses the rule {who}, and {old} if "
+        "nobody does."
+    )

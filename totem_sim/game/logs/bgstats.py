@@ -21,7 +21,7 @@ from totem_sim.game.logs.entries import (
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False)
+    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class _Named(_Record):

@@ -26,7 +26,7 @@ _OTHER_UNITS = {
     "minutes": {"per", "par", "each", "chacun", "/", "h", "hours", "heures", "sec", "seconds"}
     | {"s", "secs", "secondes"},
 }
-_NOT_KNOWN = re.compile(r"[-–—?/. ]+|n[/.]?[acd]\.?|#n/a|unknown|inconnue?", re.I)
+_NOT_KNOWN = re.compile(r"[-–—?/. ]+|n[/.]?[acd]\.?|#[\w/]+[!?]?|unknown|inconnue?", re.I)
 _TIME = re.compile(r"(-?\d{0,9}[.,]?\d{1,20}(?:e[+-]?\d{1,2})?) ?(?:mn|mins?|minutes?)?", re.I)
 
 

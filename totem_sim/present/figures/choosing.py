@@ -20,6 +20,7 @@ from totem_sim.present.figures import (  # noqa: F401 (each registers its result
     robustness,
     simulation,
     sweep,
+    young,
 )
 from totem_sim.present.figures.exhibits import page
 from totem_sim.present.figures.plotting import draw, footer, new_figure, saved, styled
