@@ -10,6 +10,8 @@ from .analysis.common.result import Result as Result
 from .analysis.common.simulation import Simulation as Simulation
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
+from .analysis.design.designing import Designing as Designing
+from .analysis.design.search import design as design
 from .analysis.even.table import EvenTable as EvenTable
 from .analysis.flow import Flow as Flow
 from .analysis.flow import flow as flow

@@ -1,13 +1,12 @@
 """Does a design meet its goals? A gate for a project's CI, which plays only as much as it must."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
-from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool
+from totem_sim.analysis.common.options import Effort, Options, open_pool
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.errors import InputError
 from totem_sim.findings.evidence import Finding, Unfinished, obstacle
@@ -24,7 +23,6 @@ from totem_sim.findings.seats import who_wins
 from totem_sim.measures.catalogue import read_measures
 from totem_sim.measures.scorecard import Scorecard, first_setup
 from totem_sim.runner.pool import Pool
-from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import reason_of
 from totem_sim.stats.stopping import verdict_looks
 from totem_sim.wording.numbers import counted, listed
@@ -86,9 +84,7 @@ def check(
     """Play until each goal, such as "order_gap<=1", is decided everywhere. `games` is the cap."""
     if options.get("precision") is not None:
         raise InputError("check plays until its goals are decided, so it takes no precision")
-    if for_players is None and not _players_differ(edited_setup(options)):
-        for_players = defaults.COUNTS
-    baseline = Baseline.read(options, for_players)
+    baseline = Baseline.at_every_count(options, for_players)
     aims = read_goals(goals, fair_seats(defaults.MARGIN), baseline.counts)
     measures = read_measures([goal.measure for goal in aims], seconds_per_turn)
     card = Scorecard(baseline.beside([]), measures)
@@ -119,9 +115,3 @@ def run_check(pool: Pool, card: Scorecard, goals: Sequence[Goal], cap: int) -> C
                     if is_hopeless or all(goal.status != "undecided" for goal in outcome.goals):
                         break
     return result()
-
-
-def _players_differ(setup: Setup) -> bool:
-    with suppress(InputError):  # an option may be for a place that only a larger table has
-        return not setup.equal_players
-    return False

@@ -24,7 +24,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _PURPOSES = {
     "Start here": ("lab", "report", "show"),
     "Judge the balance": ("seats", "placement", "luck", "flow", "young"),
-    "Improve the game": ("compare", "sweep", "tune", "handicap"),
+    "Improve the game": ("compare", "sweep", "tune", "design", "handicap"),
     "Relate it to the real game": ("robustness", "calibrate"),
     "Learn to play it well": ("advise", "replay", "habits", "par", "tournament"),
     "Batch runs": ("simulate", "check"),

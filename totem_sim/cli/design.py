@@ -12,7 +12,7 @@ from totem_sim.cli.answering import answer, check_writable, given, save
 from totem_sim.cli.calibrate import title
 from totem_sim.cli.progress import working
 from totem_sim.cli.show import show
-from totem_sim.errors import InputError
+from totem_sim.errors import InputError, Interrupted
 
 for_players = click.option(
     "--for-players",
@@ -151,6 +151,66 @@ def tune(out: Path | None, out_board: Path | None, **chosen: Any) -> None:
 
 @click.command()
 @click.option(
+    "--size",
+    metavar="10|10x12",
+    help=f"Columns by rows, in place of the shape of --board.  [default: {defaults.SIZE}]",
+)
+@options.goals("fair colours, a small weight of placement, and --board's length and skill")
+@click.option(
+    "--trials", metavar="N", help=f"The most boards to try.  [default: {defaults.BOARDS_TRIED}]"
+)
+@click.option(
+    "--out-board",
+    "out_boards",
+    type=options.FILE,
+    metavar="FILE",
+    multiple=True,
+    help="Where to write the best board; repeat it for the second and third.  "
+    "[default: a new file for each]",
+)
+@click.option(
+    "--for-players",
+    metavar="2,3,4",
+    help="The counts that it must suit.  [default: 2,3,4, or the line-up if its players differ]",
+)
+@seconds_per_turn
+@options.players()
+@options.table
+@click.option(
+    "--games",
+    metavar="N",
+    help=f"The best play twice so many at each count.  [default: {defaults.GAMES['design']:,}]",
+)
+@options.together(options.workers, options.as_json, options.csv, options.plot, options.details)
+def design(out_boards: tuple[Path, ...], **chosen: Any) -> None:
+    """Draw new boards that meet your goals under your rules.
+
+    With --board, they keep its shape, holes, centre and starts.
+    """
+    from totem_sim.files import unused_path
+
+    check_writable(*out_boards or [unused_path(Path("design.toml"))], holds="board")
+
+    def write(result: "totem_sim.Designing") -> None:
+        paths = out_boards or [unused_path(Path(f"{offer.name}.toml")) for offer in result.boards]
+        for path, offer in zip(paths, result.boards, strict=False):
+            # A board from a whole search is worth more than the best so far.
+            save(unused_path(path) if result.partial else path, offer.toml.encode(), "board")
+
+    def designed(**passed: Any) -> "totem_sim.Designing":
+        try:
+            result = totem_sim.design(**passed)
+        except Interrupted as interrupted:
+            write(interrupted.result)
+            raise
+        write(result)
+        return result
+
+    answer(designed, chosen)
+
+
+@click.command()
+@click.option(
     "--target", metavar="PERCENT", help="The win rate to aim for.  [default: a fair share]"
 )
 @click.option(
@@ -232,4 +292,4 @@ def measures() -> None:
 
 
 show.add_command(measures)
-COMMANDS = (compare, sweep, check, tune, handicap, report)
+COMMANDS = (compare, sweep, check, tune, design, handicap, report)

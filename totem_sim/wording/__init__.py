@@ -1,6 +1,7 @@
 """A finding in, a sentence out. Nothing here compares an estimate with a threshold."""
 
 from totem_sim.wording import (  # noqa: F401
+    boards,
     designs,
     evidence,
     family,

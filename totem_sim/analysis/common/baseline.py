@@ -1,6 +1,7 @@
 """The design that variants start from, at each player count that `--for-players` names."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,13 @@ class Baseline:
         baseline = cls(setup, counts, max([start.fewest, *named]))
         baseline.largest  # noqa: B018 (some count must fit)
         return baseline
+
+    @classmethod
+    def at_every_count(cls, options: Mapping[str, Any], for_players: PlayerCounts) -> "Baseline":
+        """Unless counts are named: 2, 3 and 4 players, or the line-up if its players differ."""
+        if for_players is None and not _players_differ(edited_setup(options)):
+            for_players = defaults.COUNTS
+        return cls.read(options, for_players)
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -151,6 +159,12 @@ _PLAYER_KEYS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]
 def check_number_of(variants: Sequence[Variant]) -> None:
     if len(variants) > MAX_VARIANTS:
         raise InputError(f"a study takes at most {MAX_VARIANTS:,} variants")
+
+
+def _players_differ(setup: Setup) -> bool:
+    with suppress(InputError):  # an option may be for a place that only a larger table has
+        return not setup.equal_players
+    return False
 
 
 def _read_counts(given: PlayerCounts) -> tuple[int, ...]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, play_scorecard
 from totem_sim.analysis.common.vary import MARKS, present_value
 from totem_sim.analysis.tune.marks import marks_moved
 from totem_sim.errors import InputError
-from totem_sim.findings.goals import UNKNOWN_MISS, Goal, judge_goals
+from totem_sim.findings.goals import UNKNOWN_MISS, Goal, GoalsFinding, judge_goals, rank_designs
+from totem_sim.game.board import Board
 from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.scorecard import Scorecard, first_setup, fitted
+from totem_sim.measures.counting import Counts
+from totem_sim.measures.scorecard import Column, Scorecard, first_setup, fitted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Changes, Setup
 from totem_sim.stats.estimate import Estimate
@@ -45,6 +47,18 @@ class Candidate:
         tier = {"missed": 2, "undecided": 2, "impossible": 4}.get(self.outcome, 3)
         return tier, self.miss, self.change
 
+    def note(self, games: int, columns: Sequence[Column], outcome: GoalsFinding) -> None:
+        self.games, self.miss, self.outcome = games, outcome.miss, outcome.status
+        self.values = {column.players: column.values() for column in columns}
+
+
+class Runner(NamedTuple):
+    """A board in a race, with its figures at each count."""
+
+    board: Board
+    columns: Sequence[Column]
+    outcome: GoalsFinding
+
 
 class Search:
     """Plays candidates in stages, at every count, and drops each once it cannot be the best.
@@ -69,7 +83,7 @@ class Search:
         self.candidates: list[Candidate] = []
         self._measures = read_measures([goal.measure for goal in goals], seconds_per_turn)
         shares, self._survey = _STAGES[1:] if survey else _STAGES, survey
-        self._stages = sorted({max(int(games * s), min(_FEWEST_GAMES, games)) for s in shares})
+        self._stages = sorted({share_of(games, share) for share in shares})
 
     @property
     def best(self) -> Candidate:
@@ -104,10 +118,7 @@ class Search:
                 play_scorecard(self.pool, card, Effort(games))
             first_setup(column.setup or column.unplayable for column in card.columns)
             outcome = judge_goals(card, card.columns, self.goals)
-            candidate.games, candidate.miss, candidate.outcome = games, outcome.miss, outcome.status
-            candidate.values = {
-                count: column.values() for count, (column,) in card.by_count.items()
-            }
+            candidate.note(games, card.columns, outcome)
             if outcome.status == "missed" and best and outcome.least_miss > best.miss:
                 candidate.outcome = "dropped"
                 return
@@ -126,6 +137,49 @@ class Search:
         if isinstance(value, int | float) and isinstance(present, int | float):
             return abs(value - present) / (present or 1)
         return float(value != present)
+
+
+class Race:
+    """Plays many boards side by side, and ranks them as a study does.
+
+    Of boards that the goals rank alike, the one that is furthest inside them and inside the
+    `wishes` comes first. A board that runs again keeps its games, so it must not run for fewer.
+    """
+
+    def __init__(
+        self,
+        pool: Pool,
+        baseline: Baseline,
+        goals: Sequence[Goal],
+        seconds_per_turn: float,
+        wishes: Sequence[Goal] = (),
+    ) -> None:
+        self._pool, self._baseline, self._goals = pool, baseline, goals
+        self._hopes = [*goals, *wishes]
+        self._measures = read_measures([goal.measure for goal in self._hopes], seconds_per_turn)
+        self._counts: Counts = {}
+
+    def card(self, boards: Sequence[Board]) -> Scorecard:
+        """With whatever these boards have played."""
+        named = [(board.name, self._baseline.designs({"board": board})) for board in boards]
+        by_count = {n: [(name, at[n]) for name, at in named] for n in self._baseline.counts}
+        return Scorecard(by_count, self._measures, self._counts, paired=False)
+
+    def run(self, boards: Sequence[Board], games: int) -> list[Runner]:
+        """The best first."""
+        card = self.card(boards)
+        play_scorecard(self._pool, card, Effort(games))
+        designs = card.by_design
+        at_worst = [
+            sum(goal.miss[2] for goal in judge_goals(card, design, self._hopes).goals)
+            for design in designs
+        ]
+        places = rank_designs(card, self._goals, at_worst).places
+        return [Runner(boards[p.index], designs[p.index], p.outcome) for p in places]
+
+
+def share_of(games: int, share: float) -> int:
+    return max(int(games * share), min(_FEWEST_GAMES, games))
 
 
 def changes_nothing(start: Setup, key: str, value: Any) -> bool:

@@ -11,18 +11,22 @@ from totem_sim.analysis.common.options import Options, open_pool
 from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.analysis.simulate import run_simulation
-from totem_sim.analysis.tune.candidates import Candidate, Search
-from totem_sim.analysis.tune.marks import MarkMover
+from totem_sim.analysis.tune.candidates import Candidate, Race, Search, share_of
+from totem_sim.analysis.tune.marks import Frame, MarkMover
 from totem_sim.analysis.tune.tuning import Tuning, confirmed
 from totem_sim.errors import InputError, missing_extra
 from totem_sim.findings.goals import Goal, fair_seats, read_goals
 from totem_sim.game import values
+from totem_sim.game.board import Board
 from totem_sim.measures.arrangements import placement_gap
 from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 
 MAX_TRIALS = 10_000
+MOST_MOVED = 5  # marks of one colour
+_WALKS, _KEPT = 12, 3  # for each number of marks moved
+_STEPS = 12  # of the shortest walk; each of the others takes so many more, for each mark
 _SEARCHING = 0.6  # about this share of the time; the rest confirms the best
 
 
@@ -58,8 +62,8 @@ def tune(
             games = run_simulation(pool, setup, effort).games if effort.precision else effort.games
             if MARKS in axes:
                 aims += [] if goals else _halved_placement_gap(pool, setup, games)
-                evenly = any(goal.measure == "placement_gap" for goal in aims)
-                axes[MARKS] = [setup.board, *MarkMover(setup).boards(evenly)]
+                race = Race(pool, baseline, aims, seconds)
+                axes[MARKS] = _moved_boards(race, setup, aims, share_of(games, 1 / 16))
         search = Search(pool, baseline, aims, games, seconds)
         with pool.stage("", _SEARCHING):
             _try_candidates(optuna, search, axes, trials)
@@ -124,6 +128,21 @@ def _suggested(trial: Any, key: str, listed: list[Any]) -> int:
     if all(type(value) in (int, float) for value in listed):
         return int(trial.suggest_int(key, 0, len(listed) - 1))
     return int(trial.suggest_categorical(key, range(len(listed))))
+
+
+def _moved_boards(race: Race, setup: Setup, goals: Sequence[Goal], games: int) -> list[Board]:
+    """The board itself, and the most promising few for each number of marks moved."""
+    start, frame = setup.board, Frame.of(setup.board)
+    mover = MarkMover(setup, frame, goals)
+    mover.learn({start: race.run([start], games)[0].columns})
+    names = f"{start.name[:70]}-tuned", f"{start.label}, with marks moved."
+    boards = {start.grid: start}
+    for most in range(1, MOST_MOVED + 1):
+        walks = (mover.moved(start, most, _STEPS * most * (n + 1)) for n in range(_WALKS))
+        moved = {board.grid: board for board in (frame.board(marks, *names) for marks in walks)}
+        if new := [board for grid, board in moved.items() if grid not in boards]:
+            boards |= {board.grid: board for board, _, _ in race.run(new, games)[:_KEPT]}
+    return list(boards.values())
 
 
 def _halved_placement_gap(pool: Pool, setup: Setup, games: int) -> list[Goal]:

@@ -1,11 +1,13 @@
 """What a search came to: its best candidate, measured again beside the starting rules."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from totem_sim.analysis.check import goal_entry
+from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, play_scorecard
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.simulation import Simulation
@@ -17,9 +19,10 @@ from totem_sim.analysis.tune.marks import marks_moved
 from totem_sim.errors import InputError
 from totem_sim.findings.designs import changes_of
 from totem_sim.findings.evidence import Finding, Unfinished, obstacle
-from totem_sim.findings.goals import GAMES_FINISH, GoalsFinding, judge_goals
+from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding, judge_goals
 from totem_sim.findings.search import CloseCall, Edit, SearchOutcome, SideEffects
 from totem_sim.measures.catalogue import COSTS, default_measures, read_measures
+from totem_sim.measures.counting import Counts
 from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.variants import Variant, shown_value
@@ -31,16 +34,19 @@ _ASIDE = 1 / 4  # the share of the games for a costly measure that is only a sid
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Tuning(Result):
-    """The best candidate, measured beside the starting rules on games that the search never saw.
+class SearchResult(Result):
+    """A search's best candidate, measured beside the start on games that the search never saw.
 
     `best` and `start` describe the first count that they fit.
     """
 
     settings: Settings
-    origin: Setup  # what the settings change: the start, at its largest count
-    comparison: Comparison
+    comparison: Comparison  # of the start, the best, and any others that are offered
     candidates: list[Candidate]
+
+    @abstractmethod
+    def shown(self, settings: Settings) -> Settings:
+        """A candidate's settings, for output."""
 
     @property
     def best(self) -> Point:
@@ -55,7 +61,7 @@ class Tuning(Result):
         """For each count, the start and the best. None does not fit that count."""
         return {
             new.players: (Point.of({}, old), Point.of(self.shown(self.settings), new))
-            for old, new in self.comparison.card.by_count.values()
+            for old, new, *_ in self.comparison.card.by_count.values()
         }
 
     @cached_property
@@ -72,37 +78,9 @@ class Tuning(Result):
     def scorecard(self) -> list[dict[str, Any]]:
         return self.comparison.scorecard
 
-    def rules_toml(self) -> str:
-        """The best rules, as a file that `--rules` reads."""
-        return rules_file(self.best.result, self.verdict(), self.best.settings)
-
     def board_toml(self) -> str:
         """The best board, as a file that `--board` reads."""
         return self.best.result.setup.board.to_toml()
-
-    def change(self) -> str:
-        return edit_words(self.edit_of(self.settings))
-
-    def verdict(self) -> str:
-        return sentence(self._search_outcome())
-
-    def close_call(self) -> str | None:
-        """A change of fewer keys than the best, which more games might show to be enough."""
-        return edit_words(finding.edit) if (finding := self._close_call()) else None
-
-    def edit_of(self, settings: Settings) -> Edit:
-        shown = self.shown(settings)
-        keys = (
-            k for k in settings if k != MARKS and not changes_nothing(self.origin, k, settings[k])
-        )
-        return Edit(tuple((key, shown[key]) for key in keys), shown.get(MARKS, 0))
-
-    def shown(self, settings: Settings) -> Settings:
-        """Settings for output: a board is the number of its marks that were moved."""
-        return {
-            key: marks_moved(self.origin.board, value) if key == MARKS else shown_value(key, value)
-            for key, value in settings.items()
-        }
 
     def left_out(self) -> tuple[int, int]:
         return self.best.result.left_out()
@@ -112,17 +90,6 @@ class Tuning(Result):
 
     def played_by(self) -> str:
         return (self.comparison if len(self.points) > 1 else self.best.result).played_by()
-
-    def conclude(self) -> Sequence[Finding]:
-        card, goals = self.comparison.card, self.comparison.goals
-        best = card.by_design[1]
-        findings: list[Finding] = [o for c in best if isinstance(o := obstacle(c), Unfinished)]
-        findings.append(self._search_outcome())
-        findings += [goal for goal in self.outcome.goals if goal.status != "met"]
-        if self.edit_of(self.settings):
-            aside = [k for k in self.comparison.keys if all(k != goal.measure for goal in goals)]
-            findings.append(SideEffects(changes_of(card, best, aside)))
-        return [*findings, *filter(None, [self._close_call()])]
 
     def rows(self) -> list[dict[str, Any]]:
         rows = []
@@ -152,6 +119,52 @@ class Tuning(Result):
             ],
         }
 
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Tuning(SearchResult):
+    """The smallest change of rules or marks that meets the goals, or else the nearest."""
+
+    origin: Setup  # what the settings change: the start, at its largest count
+
+    def rules_toml(self) -> str:
+        """The best rules, as a file that `--rules` reads."""
+        return rules_file(self.best.result, self.verdict(), self.best.settings)
+
+    def change(self) -> str:
+        return edit_words(self.edit_of(self.settings))
+
+    def verdict(self) -> str:
+        return sentence(self._search_outcome())
+
+    def close_call(self) -> str | None:
+        """A change of fewer keys than the best, which more games might show to be enough."""
+        return edit_words(finding.edit) if (finding := self._close_call()) else None
+
+    def edit_of(self, settings: Settings) -> Edit:
+        shown = self.shown(settings)
+        keys = (
+            k for k in settings if k != MARKS and not changes_nothing(self.origin, k, settings[k])
+        )
+        return Edit(tuple((key, shown[key]) for key in keys), shown.get(MARKS, 0))
+
+    def shown(self, settings: Settings) -> Settings:
+        """Settings for output: a board is the number of its marks that were moved."""
+        return {
+            key: marks_moved(self.origin.board, value) if key == MARKS else shown_value(key, value)
+            for key, value in settings.items()
+        }
+
+    def conclude(self) -> Sequence[Finding]:
+        card, goals = self.comparison.card, self.comparison.goals
+        best = card.by_design[1]
+        findings: list[Finding] = [o for c in best if isinstance(o := obstacle(c), Unfinished)]
+        findings.append(self._search_outcome())
+        findings += [goal for goal in self.outcome.goals if goal.status != "met"]
+        if self.edit_of(self.settings):
+            aside = [k for k in self.comparison.keys if all(k != goal.measure for goal in goals)]
+            findings.append(SideEffects(changes_of(card, best, aside)))
+        return [*findings, *filter(None, [self._close_call()])]
+
     def _search_outcome(self) -> SearchOutcome:
         run = self.best.result
         line_up = run.setup if "players" in self.settings else None
@@ -178,22 +191,35 @@ def rules_file(run: Simulation, verdict: str, varied: Settings) -> str:
     return f"{header}\n{run.setup.to_toml(varied)}"
 
 
+def confirmation(
+    baseline: Baseline,
+    variants: Sequence[Variant],
+    goals: Sequence[Goal],
+    seconds_per_turn: float,
+    counts: Counts,
+    costs: Sequence[str] = COSTS,
+) -> Comparison:
+    """Variants beside the start under the next seed, with their side effects. It plays nothing."""
+    named = baseline.on_next_seed.beside(variants)
+    aimed = [goal.measure for goal in goals if goal != GAMES_FINISH]
+    keys = list(dict.fromkeys([*aimed, *default_measures(setups_in(named)), *costs]))
+    measures = [
+        measure.cheaper(_ASIDE) if measure.key in costs and measure.key not in aimed else measure
+        for measure in read_measures([*FREE, *keys], seconds_per_turn)
+    ]
+    card = scorecard_of(named, measures, counts)
+    return Comparison(setup=setups_in(named)[0], card=card, keys=keys, goals=goals)
+
+
 def confirmed(search: Search) -> Tuning:
     """Measure a search's best under the next seed."""
     best = search.best
     if best.outcome == "impossible":
         raise InputError(f"no candidate can be played: {best.reason}")
-    named = search.baseline.on_next_seed.beside([Variant("best", best.changes)])
-    aimed = [goal.measure for goal in search.goals if goal != GAMES_FINISH]
-    keys = list(dict.fromkeys([*aimed, *default_measures(setups_in(named)), *COSTS]))
-    measures = [
-        measure.cheaper(_ASIDE) if measure.key in COSTS and measure.key not in aimed else measure
-        for measure in read_measures([*FREE, *keys], search.seconds_per_turn)
-    ]
-    card = scorecard_of(named, measures, {})
+    variants = [Variant("best", best.changes)]
+    comparison = confirmation(search.baseline, variants, search.goals, search.seconds_per_turn, {})
     with search.pool.stage("confirming the best", 1):
-        play_scorecard(search.pool, card, Effort(CONFIRMING * search.games))
-    comparison = Comparison(setup=setups_in(named)[0], card=card, keys=keys, goals=search.goals)
+        play_scorecard(search.pool, comparison.card, Effort(CONFIRMING * search.games))
     return Tuning(
         setup=first_setup(search.baseline.designs({}).values()),
         origin=search.start,

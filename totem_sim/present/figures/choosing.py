@@ -14,6 +14,7 @@ from totem_sim.analysis.tournament import Tournament
 from totem_sim.present import charts
 from totem_sim.present.figures import (  # noqa: F401 (each registers its results with `draw`)
     advice,
+    boards,
     calibration,
     comparison,
     replay,

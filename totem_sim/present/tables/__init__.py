@@ -2,7 +2,15 @@
 
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.simulation import Simulation
-from totem_sim.present.tables import calibration, designs, family, games, replay, strategy  # noqa: F401
+from totem_sim.present.tables import (  # noqa: F401
+    boards,
+    calibration,
+    designs,
+    family,
+    games,
+    replay,
+    strategy,
+)
 from totem_sim.present.tables.cells import tables_of
 from totem_sim.present.terminal.console import Table
 

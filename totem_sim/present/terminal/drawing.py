@@ -11,14 +11,21 @@ from totem_sim.game.squares import parse_square, square_name
 
 Marks = Mapping[str, tuple[str, str]]  # by square's name: up to two characters, and a style
 PIECES_KEY = "R3 is red's totem, 3 pieces tall; rh is a red head, rf a red foot; # is the centre."
+_STYLES = dict(
+    zip(STARTS + MARKS, [*(f"bold reverse {c}" for c in COLOURS), *COLOURS], strict=True)
+)
 
 
 def bare_board(board: Board) -> Text:
     """The grid as its file has it."""
-    styles = dict(zip(STARTS, (f"bold reverse {c}" for c in COLOURS), strict=True))
-    styles |= dict(zip(MARKS, COLOURS, strict=True))
-    marks = {square_name(s): (c, styles[c]) for s, c in board.cells.items() if c in styles}
+    marks = {square_name(s): (c, _STYLES[c]) for s, c in board.cells.items() if c in _STYLES}
     return drawn(board, marks)
+
+
+def grid_of(board: Board) -> Text:
+    """The same without the squares' names, so that three of any size fit side by side."""
+    rows = (Text(" ").join(Text(c, _STYLES.get(c, "dim")) for c in row) for row in board.grid)
+    return Text("\n", no_wrap=True).join(rows)
 
 
 def piece(colour: str, kind: str) -> tuple[str, str]:

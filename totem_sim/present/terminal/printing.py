@@ -8,6 +8,7 @@ from rich.text import Text
 
 from totem_sim.analysis.advise import Advice
 from totem_sim.analysis.common.result import Result
+from totem_sim.analysis.design.designing import Designing
 from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.par import Par
 from totem_sim.analysis.placement import Placement
@@ -66,9 +67,12 @@ def _print_boards(console: Console, result: Result) -> None:
         )
         for p in pictures
     ]
+    if isinstance(result, Designing):
+        boards = [Group(Text(o.name, "bold"), drawing.grid_of(o.board)) for o in result.boards]
+        key = "Capitals are starts, small letters are marks, and # is the centre."
     if boards:
         console.print()
-        console.print(Columns(boards, padding=(0, 6)))
+        console.print(Columns(boards, padding=(0, 3 if isinstance(result, Designing) else 6)))
         say(console, key, "dim")
 
 

@@ -1,0 +1,1 @@
+"""New boards that meet a designer's goals."""
