@@ -31,6 +31,7 @@ def blocks(page, language):
         "files.md",
         "batch.md",
         "tuning.md",
+        "design.md",
         "rules.md",
         "python.md",
         "real-game.md",
@@ -46,6 +47,7 @@ def test_the_examples_run(page, run, tmp_path, monkeypatch):
         words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
         plays = words[0] not in ("show", "par") and "--precision" not in words
         plays &= "--from" not in words or "--variant" in words
+        words += ["--trials", "1"] * (words[0] == "design")
         status, _, err = run(*words, *["--games", 200] * plays)
         assert status == (4 if words[0] == "check" else 0), (line, err)  # too few to decide
     for code in blocks(page, "python"):

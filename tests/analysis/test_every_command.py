@@ -27,6 +27,7 @@ NEEDS = {
     "compare": "--variant young --measure turns,ties,skill,placement_gap,comeback,order_gap",
     "sweep": "--vary hand_size=2,3 --measure placement_gap --measure comeback",
     "tune": "--vary hand_size=2,3",
+    "design": "--trials 1 --goal turns<=99",
 }
 NONSENSE = re.compile(r"\b(nan|inf|None|unknown)\b|\(\s*to\b|\bto\s*\)|about\s+minutes")
 FEW = re.compile(r"Too few games to say: it would take about ([\d,]+)\.")
@@ -79,6 +80,7 @@ ANALYSES = {
     "sweep": {"vary": "hand_size=2,3", "measure": "skill"},
     "robustness": {},
     "tune": {"vary": "hand_size=2,3"},
+    "design": {"trials": 3, "for_players": 2},
 }
 
 

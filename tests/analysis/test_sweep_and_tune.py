@@ -176,7 +176,7 @@ def test_tune_is_not_fooled_by_rules_under_which_few_games_finish():
 
 def test_tune_moves_marks_symmetrically_and_overwrites_nothing(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("totem_sim.analysis.tune.marks.MOST_MOVED", 1)
+    monkeypatch.setattr("totem_sim.analysis.tune.search.MOST_MOVED", 1)
     (tmp_path / "tuned-board.toml").write_text("mine")
     words = ("--vary", "marks", "--goal", "placement_gap<=23", "--players", "greedy,greedy")
     found = json.loads(run("tune", *words, "--games", "100k", "--json")[1])

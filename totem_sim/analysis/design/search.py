@@ -1,5 +1,6 @@
 """Draw boards that meet a designer's goals: a sketch proposes, games choose, fresh ones confirm."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -31,11 +32,13 @@ OFFERED = 3
 _NARROWEST = 3
 _ALIKE = 0.6  # two boards are, from this share of marks in common
 # A board's games at each step, as shares of `games`.
-_SCREEN, _HEAT, _FINAL = 1 / 16, 1 / 8, 1 / 2
-_ROUNDS = (0.02, 0.26, 0.24, 0.24, 0.24)  # shares of the trials; the first sets the sketch's scale
-_PASSING, _FINALISTS = 1 / 5, 1 / 32  # shares of the trials that play a heat, and the final
-_PARENTS = 4
-_NUDGES = ((1, 8), (1, 32), (2, 32))  # the most marks of a colour that move, and the steps
+_SCREEN, _HEAT, _FINAL = 1 / 20, 1 / 8, 1 / 2
+# Each round's share of the trials, and the share of those that are new boards. The first is
+# short, so that Ctrl-C soon has something to give.
+_ROUNDS = ((0.01, 1), (0.19, 1), *[(0.1, 0.15)] * 8)
+_PASSING, _FINALISTS = 1 / 8, 1 / 60  # shares of the trials that play a heat, and the final
+_PARENTS, _REMEMBERED = 6, 40  # of the leaders
+_MOVED = (1, 1, 1, 2, 2)  # marks of a leader, in turn
 _COSTS = ("placement_gap", "interaction")
 
 
@@ -84,7 +87,7 @@ def run_design(
     with on_interrupt(pool, lambda: None), pool.stage("playing the board to compare with", 0.03):
         if not goals:
             card = Scorecard(baseline.beside([]), read_measures("turns,skill", seconds_per_turn))
-            play_scorecard(pool, card, Effort(games))
+            play_scorecard(pool, card, Effort(CONFIRMING * games))
             aims = [*even_board(baseline.counts), *like_the_start(card.columns), *aims]
     search = _BoardSearch(pool, baseline, frame, aims, games, seconds_per_turn)
     with on_interrupt(pool, search.so_far):
@@ -117,34 +120,36 @@ class _BoardSearch:
         self._mover = MarkMover(self._setup, frame, goals)
         aimed = {goal.measure for goal in goals}
         wishes = [goal for goal in even_board(baseline.counts) if goal.measure not in aimed]
-        self._race = Race(pool, baseline, goals, seconds_per_turn, wishes)
-        # Three players are the hardest to seat fairly, and so few games say little of placement.
         playable = [n for n, d in baseline.designs({}).items() if not isinstance(d, str)]
-        count = min(playable, key=lambda count: abs(count - 3))
+        count = min(playable, key=lambda count: abs(count - 3))  # the hardest to seat fairly
         table = replace(baseline, for_players=(count,)) if baseline.for_players else baseline
-        quick_goals, quick_wishes = (
-            [goal for goal in listed if goal.measure != "placement_gap"]
-            for listed in (goals, wishes)
+        # Placement takes many games, and weighs much the same at every count.
+        self._screen, self._heat, self._final = (
+            Race(pool, at, _placed(goals, counts), seconds_per_turn, _placed(wishes, counts))
+            for at, counts in ((table, []), (baseline, [count]), (baseline, baseline.counts))
         )
-        self._screen = Race(pool, table, quick_goals, seconds_per_turn, quick_wishes)
         self._candidates: dict[tuple[str, ...], Candidate] = {}  # by grid
         self._leaders: list[Runner] = []  # the best first
 
     def explore(self, trials: int) -> None:
         with self._pool.stage("", 0.01):
-            self._race.run([self._setup.board], share_of(self._games, _HEAT))
-        tried = 0
-        for number in range(1, len(_ROUNDS) + 1):
-            due = max(round(trials * sum(_ROUNDS[:number])), min(OFFERED, trials)) - tried
-            with self._pool.stage(f"boards {tried + 1} to {tried + due} of {trials}", due / trials):
-                self._play_round(due)
-            tried += due
+            (start,) = self._heat.run([self._setup.board], share_of(self._games, _HEAT))
+        self._mover.learn({start.board: start.columns})
+        tried, done = 0, 0.0
+        for share, new in _ROUNDS:
+            done += share
+            due = max(round(trials * done), min(OFFERED, trials)) - tried
+            if due >= OFFERED or tried + due == trials:  # or they wait for the next round
+                name = f"boards {tried + 1} to {tried + due} of {trials}"
+                with self._pool.stage(name, due / trials):
+                    self._play_round(due, math.ceil(due * new))
+                tried += due
 
     def play_final(self, finalists: int) -> None:
         """The leaders play, and so do the best that are unlike them."""
         unlike = self._unlike(self._leaders, max(finalists // 2, OFFERED))
         boards = dict.fromkeys([*unlike, *(runner.board for runner in self._leaders)])
-        self._leaders = self._run(self._race, list(boards)[:finalists], _FINAL)
+        self._leaders = self._run(self._final, list(boards)[:finalists], _FINAL)
 
     def confirmed(self) -> Designing:
         boards = self._unlike(self._leaders, OFFERED)
@@ -166,33 +171,35 @@ class _BoardSearch:
         if not self._leaders:
             return None
         boards = self._unlike(self._leaders, OFFERED)
-        card = self._race.card([self._setup.board, *boards])
+        card = self._heat.card([self._setup.board, *boards])
         keys = [key for key in card.measures if key != GAMES_FINISH.measure]
         return self._result(
             boards, Comparison(setup=self._setup, card=card, keys=keys, goals=self._goals)
         )
 
-    def _play_round(self, trials: int) -> None:
+    def _play_round(self, trials: int, new: int) -> None:
         boards: list[Board] = []
-        parents = [runner.board for runner in self._leaders[:_PARENTS]]
-        with self._pool.stage("", 0.25):
+        parents = self._unlike(self._leaders, _PARENTS)
+        with self._pool.stage("", 0.05 + 0.3 * new / max(trials, 1)):
             for trial in range(trials):
-                if parents and trial % 2:
-                    parent, nudge = parents[trial // 2 % len(parents)], trial % len(_NUDGES)
-                    boards += self._entered(self._mover.moved(parent, *_NUDGES[nudge]))
-                else:
+                if trial < new or not parents:
                     boards += self._entered(self._mover.drawn())
+                else:
+                    parent, most = parents[trial % len(parents)], _MOVED[trial % len(_MOVED)]
+                    boards += self._entered(self._mover.moved(parent, most, 1))
                 self._pool.meter(trial + 1, trials)
         if not boards:
             return
-        passing = max(round(trials * _PASSING), OFFERED)
+        passing = max(round(trials * _PASSING), 1 if parents else OFFERED)
         with self._pool.stage("", 0.3):
             boards = [runner.board for runner in self._run(self._screen, boards, _SCREEN)[:passing]]
         with self._pool.stage("", 1):
-            leaders = self._run(self._race, [*(r.board for r in self._leaders), *boards], _HEAT)
+            leaders = self._run(
+                self._heat, [*(r.board for r in self._leaders[:_REMEMBERED]), *boards], _HEAT
+            )
         first_setup(column.setup or column.unplayable for column in leaders[0].columns)
         self._leaders = leaders
-        self._mover.learn({runner.board: runner.columns for runner in leaders})
+        self._mover.learn({r.board: r.columns for r in leaders if r.board in boards})
 
     def _entered(self, marks: Marks) -> list[Board]:
         """The board of these marks, unless it has been tried."""
@@ -212,7 +219,7 @@ class _BoardSearch:
         for board, columns, outcome in runners:
             candidate = self._candidates[board.grid]
             candidate.note(games, columns, outcome)
-            if race is self._screen:  # it has not met the goals that it was never tried on
+            if race is not self._final:  # it has not met the goals that it was never tried on
                 candidate.outcome = "dropped"
         return runners
 
@@ -231,6 +238,17 @@ class _BoardSearch:
             comparison=comparison,
             candidates=[candidate for candidate in self._candidates.values() if candidate.games],
         )
+
+
+def _placed(goals: Sequence[Goal], counts: Sequence[int]) -> list[Goal]:
+    """The goals, with one for placement at every count held to these counts."""
+    narrowed = []
+    for goal in goals:
+        if goal.measure != "placement_gap" or (goal.players and counts):
+            narrowed.append(goal)
+        elif not goal.players:
+            narrowed += [replace(goal, players=count) for count in counts]
+    return narrowed
 
 
 def _read_size(size: int | str) -> tuple[int, int]:

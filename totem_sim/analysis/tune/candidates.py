@@ -168,7 +168,13 @@ class Race:
     def run(self, boards: Sequence[Board], games: int) -> list[Runner]:
         """The best first."""
         card = self.card(boards)
-        play_scorecard(self._pool, card, Effort(games))
+        for count in card.by_count:
+            aimed = {goal.measure for goal in self._hopes if goal.players in (None, count)}
+            with self._pool.stage("", count / sum(card.by_count)):
+                with self._pool.stage("", 0.6 if "placement_gap" in aimed else 1):
+                    card.play(self._pool, count, games)
+                if "placement_gap" in aimed:
+                    card.play_placement(self._pool, count, games)
         designs = card.by_design
         at_worst = [
             sum(goal.miss[2] for goal in judge_goals(card, design, self._hopes).goals)

@@ -11,7 +11,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from totem_sim.analysis.tune.sketch import Aim, Sketch, Sketcher, Turning
+import numpy as np
+
+from totem_sim.analysis.tune.sketch import POINTS, Aim, Sketch, Sketcher, Turning
+from totem_sim.engine.records import Array
 from totem_sim.errors import InputError
 from totem_sim.findings.goals import Goal
 from totem_sim.game.board import (
@@ -30,10 +33,10 @@ from totem_sim.measures.scorecard import Column
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import interruptibly
 
-_HOME = 9  # the first head's greatest squared distance from its start
+_HOME, _SAME = 3.1, 1e-6  # distances: the first head's greatest from its start, and a tie
 _QUARTERS = 3  # of the board, in which a colour should have marks
-_STEPS = 600  # of a walk from nothing
-_HEAT = 0.6  # at first, a step is often taken that costs so much more
+_MOVES = 6  # of each mark, in a walk
+_HEAT = 0.6  # a move that costs so much more than another is often made in its place
 _TRIES = 200
 
 Cells = Mapping[Square, str]
@@ -130,12 +133,20 @@ class Frame:
             squares[:] = [square for _, _, square in ranked]
         return lists
 
-    def blemishes(self, colour: Colour, marks: Sequence[Square]) -> int:
-        """Marks that touch, a first head far from its start, and quarters that are left empty."""
-        touching = sum(squared_distance(*pair) <= 2 for pair in itertools.combinations(marks, 2))
-        quarters = {(2 * (s // SIDE) // self.rows, 2 * (s % SIDE) // self.columns) for s in marks}
-        is_far = squared_distance(self.starts[colour], marks[0]) > _HOME
-        return touching + is_far + max(_QUARTERS - len(quarters), 0)
+    def blemishes(self, colour: Colour, marks: Sequence[Square], mark: int, to: Array) -> Array:
+        """With one of a colour's marks on each of some squares: how undesigned that looks.
+
+        It counts marks right beside it, quarters that are left empty, and a first head that is
+        far from its start. It is endless where another mark would become the first head.
+        """
+        others, start = np.delete(marks, mark), POINTS[self.starts[colour]]
+        beside = (abs(POINTS[to, None] - POINTS[others]) < 1 + _SAME).sum(axis=1)
+        held = np.bincount(self._quarters(others), minlength=4) > 0
+        empty = np.maximum(_QUARTERS - held.sum() - ~held[self._quarters(to)], 0)
+        away, nearest = abs(POINTS[to] - start), abs(POINTS[others] - start).min()
+        is_far = (away > _HOME) & (mark == 0)
+        is_in_order = away > nearest + _SAME if mark else away < nearest - _SAME
+        return np.where(is_in_order | (to == marks[mark]), beside + empty + is_far, np.inf)
 
     def board(self, marks: Marks, name: str, description: str) -> Board:
         cells = self.cells | {square: MARKS[colour] for square, colour in marks.items()}
@@ -155,6 +166,9 @@ class Frame:
         )
         return max(shared) / len(own)
 
+    def _quarters(self, squares: Array) -> Array:
+        return 2 * (2 * (squares // SIDE) // self.rows) + 2 * (squares % SIDE) // self.columns
+
     def _whole_orbits(self, turnings: Sequence[Turning]) -> list[list[Square]]:
         """Each once, and none that lies on a mirror."""
         orbits = self.orbits(turnings).values()
@@ -169,67 +183,76 @@ class MarkMover:
 
     def __init__(self, setup: Setup, frame: Frame, goals: Sequence[Goal]) -> None:
         check_marks_matter(setup)
-        self._frame, self._goals, self._lots = frame, goals, random.Random(setup.seed)
+        self._setup, self._frame, self._goals = setup, frame, goals
+        self._lots = random.Random(setup.seed)
         board = frame.origin or frame.board(frame.scattered(self._lots), "frame", "")
-        self._sketcher = interruptibly(lambda: Sketcher(setup.edited({"board": board})))
+        self._sketcher = self._sketcher_for(board)
         self._played: dict[Board, tuple[Sketch, Sequence[Column]]] = {}
         self._aim = Aim.of(goals, [])
 
     def learn(self, played: Mapping[Board, Sequence[Column]]) -> None:
-        """Note how some boards in this frame have played, at each count."""
+        """Note how some boards of any shape have played, at each count."""
         for board, columns in played.items():
-            marks = self._frame.by_colour(marks_of(board)) or []
-            sketch = self._sketcher.sketch(marks, self._frame.turnings(board.cells))
-            self._played[board] = sketch, columns
+            frame = Frame.of(board)
+            marks, turnings = frame.by_colour(marks_of(board)) or [], frame.turnings(board.cells)
+            self._played[board] = self._sketcher_for(board).sketch(marks, turnings), columns
         self._aim = Aim.of(self._goals, list(self._played.values()))
 
     def drawn(self) -> Marks:
         """Marks from nothing."""
-        marks = self._frame.scattered(self._lots)
-        return self._walk(marks, self._frame.patterns, MIN_MARKS, _STEPS, None)
+        marks, turnings = self._frame.scattered(self._lots), self._frame.patterns
+        movable = [mark for own in _originals(marks, turnings) for mark in own]
+        return self._walk(marks, turnings, movable, self._aim)[1]
 
-    def moved(self, board: Board, most: int, steps: int) -> Marks:
-        """The marks of a board that was played, with at most so many of each colour's moved."""
-        return self._walk(marks_of(board), self._frame.turnings(board.cells), most, steps, board)
+    def moved(self, board: Board, most: int, walks: int) -> Marks:
+        """The marks of a board that was played, with at most so many of each colour's moved.
+
+        Each walk moves some that are chosen by lot, and the best of them counts.
+        """
+        marks, turnings = marks_of(board), self._frame.turnings(board.cells)
+        aim, ends = self._aim.near(*self._played[board]), []
+        for _ in range(walks):
+            chosen = (self._lots.sample(o, min(most, len(o))) for o in _originals(marks, turnings))
+            ends.append(self._walk(marks, turnings, list(itertools.chain(*chosen)), aim))
+        return min(ends, key=lambda end: end[0])[1]
+
+    def _sketcher_for(self, board: Board) -> Sketcher:
+        return interruptibly(lambda: Sketcher(self._setup.edited({"board": board})))
 
     def _walk(
-        self, origin: Marks, turnings: list[Turning], most: int, steps: int, parent: Board | None
-    ) -> Marks:
-        frame, lots = self._frame, self._lots
-        aim = self._aim.near(*self._played[parent]) if parent else self._aim
-        orbits = frame.orbits(turnings)
-        squares = list(orbits)
-        # One mark stands for all its images, and is of the first of their colours.
-        leaders = [s for s in origin if s == min(orbits[s], key=lambda i: (origin[i], i))]
-        models = sorted({origin[leader] for leader in leaders})
-
-        def blemishes(lists: Sequence[Sequence[Square]]) -> int:
-            far_off = sum(self._sketcher.out_of_reach(c, lists[c]) for c in models)
-            return far_off + sum(frame.blemishes(c, lists[c]) for c in models)
-
-        allowed = blemishes(frame.by_colour(origin) or []) if parent else 0
-        moves: dict[Square, Square] = {}
-        best = origin
-        present = lowest = (0 if parent else math.inf), math.inf
-        for step in range(steps):
-            mark = lots.choice(leaders)
-            tried = moves | {mark: lots.choice(squares)}
-            alike = [other for other in moves if other != mark and origin[other] == origin[mark]]
-            if len(alike) >= most:
-                del tried[lots.choice(alike)]
-            places = [(orbits[tried.get(leader, leader)], origin[leader]) for leader in leaders]
-            marks = _copied(places, turnings)
-            lists = frame.by_colour(marks) if len(marks) == len(origin) else None
-            if not lists or marks == origin:
-                continue
-            if (excess := max(blemishes(lists) - allowed, 0)) > present[0]:
-                continue
-            cost = aim.cost(self._sketcher.sketch(lists, turnings))
-            slack = _HEAT * (1 - step / steps) * lots.expovariate(1)
-            if (excess, cost - slack) < present:
-                moves, present = tried, (excess, cost)
-                if present < lowest:
-                    best, lowest = marks, present
+        self, origin: Marks, turnings: list[Turning], movable: list[Square], aim: Aim
+    ) -> tuple[float, Marks]:
+        """The cost of the best other board that moving these marks leads to, and its marks."""
+        frame, lots, orbits = self._frame, self._lots, self._frame.orbits(turnings)
+        marks, lists = origin, frame.by_colour(origin) or []
+        # With no cost to beat, the first move is always made.
+        sketch, cost, best = self._sketcher.sketch(lists, turnings), math.inf, (math.inf, origin)
+        for sweep in range(_MOVES):
+            for index in lots.sample(range(len(movable)), len(movable)):
+                old, colour = movable[index], marks[movable[index]]
+                rest = {square: c for square, c in marks.items() if square not in orbits[old]}
+                free = np.array([square for square in orbits if square not in rest])
+                mark = lists[colour].index(old)
+                blemishes = frame.blemishes(colour, lists[colour], mark, free)
+                blemishes += self._sketcher.is_out_of_reach(colour, free)
+                present = blemishes[free == old][0]
+                blemishes[free == old] = np.inf
+                if (fewest := blemishes.min()) > present:
+                    continue
+                to, alike = free[blemishes == fewest], [t.colours[colour] for t in turnings]
+                costs = aim.cost(self._sketcher.moving(sketch, alike, lists[colour], mark, to))
+                (new,) = lots.choices(to.tolist(), np.exp((costs.min() - costs) / _HEAT).tolist())
+                tried = rest | _copies(orbits[new], alike)
+                if len(tried) != len(marks) or not (tried_lists := frame.by_colour(tried)):
+                    continue  # a mark has come to lie on a mirror, or has left one
+                tried_sketch = self._sketcher.sketch(tried_lists, turnings)
+                tried_cost = float(aim.cost(tried_sketch))
+                slack = _HEAT * (1 - sweep / _MOVES) * lots.expovariate(1)
+                if fewest < present or tried_cost - slack < cost:
+                    marks, lists, sketch, cost = tried, tried_lists, tried_sketch, tried_cost
+                    movable[index] = new
+                    if marks != origin and (fewest < present or cost < best[0]):
+                        best = cost, marks
         return best
 
 
@@ -253,11 +276,16 @@ def marks_moved(before: Board, after: Board) -> int:
     return max(Counter(colour for _, colour in gone).values(), default=0)
 
 
-def _copied(places: Sequence[tuple[list[Square], Colour]], turnings: Sequence[Turning]) -> Marks:
-    """Each colour's images on an orbit of squares; nothing, if two colours want one square."""
-    marks: Marks = {}
-    for orbit, colour in places:
-        for square, (_, colours) in zip(orbit, turnings, strict=True):
-            if marks.setdefault(square, colours[colour]) != colours[colour]:
-                return {}
-    return marks
+def _originals(marks: Marks, turnings: Sequence[Turning]) -> list[list[Square]]:
+    """For each colour that copies no earlier one: its marks that copy no others."""
+    originals: dict[Colour, list[Square]] = {}
+    for square, colour in sorted(marks.items()):
+        if (colour, square) == min((t.colours[colour], t.squares(square)) for t in turnings):
+            originals.setdefault(colour, []).append(square)
+    return list(originals.values())
+
+
+def _copies(squares: Sequence[Square], colours: Sequence[Colour]) -> Marks:
+    """A mark and its images; none, if two colours would share a square."""
+    pairs = set(zip(squares, colours, strict=True))
+    return dict(pairs) if len(pairs) == len(set(squares)) else {}

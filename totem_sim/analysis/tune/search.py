@@ -26,7 +26,6 @@ from totem_sim.runner.setup import Setup
 MAX_TRIALS = 10_000
 MOST_MOVED = 5  # marks of one colour
 _WALKS, _KEPT = 12, 3  # for each number of marks moved
-_STEPS = 12  # of the shortest walk; each of the others takes so many more, for each mark
 _SEARCHING = 0.6  # about this share of the time; the rest confirms the best
 
 
@@ -134,14 +133,19 @@ def _moved_boards(race: Race, setup: Setup, goals: Sequence[Goal], games: int) -
     """The board itself, and the most promising few for each number of marks moved."""
     start, frame = setup.board, Frame.of(setup.board)
     mover = MarkMover(setup, frame, goals)
-    mover.learn({start: race.run([start], games)[0].columns})
     names = f"{start.name[:70]}-tuned", f"{start.label}, with marks moved."
-    boards = {start.grid: start}
+    boards, leaders = {start.grid: start}, race.run([start], games)
     for most in range(1, MOST_MOVED + 1):
-        walks = (mover.moved(start, most, _STEPS * most * (n + 1)) for n in range(_WALKS))
-        moved = {board.grid: board for board in (frame.board(marks, *names) for marks in walks)}
+        leader, columns, _ = leaders[0]
+        mover.learn({leader: columns})
+        moved = {}
+        for walk in range(_WALKS):  # every other one moves one more mark of the last leader's
+            parent, limit = (leader, 1) if walk % 2 else (start, most)
+            board = frame.board(mover.moved(parent, limit, 1 + walk // 2), *names)
+            moved[board.grid] = board
         if new := [board for grid, board in moved.items() if grid not in boards]:
-            boards |= {board.grid: board for board, _, _ in race.run(new, games)[:_KEPT]}
+            leaders = race.run(new, games)[:_KEPT]
+            boards |= {runner.board.grid: runner.board for runner in leaders}
     return list(boards.values())
 
 

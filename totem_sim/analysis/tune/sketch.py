@@ -1,13 +1,13 @@
 """A cheap estimate of how a board plays, from the lengths of its routes and where they cross.
 
-It takes a fraction of a millisecond. It gets a game's length nearly right and the rest only
+It takes under a millisecond. It gets a game's length nearly right and the rest only
 roughly, so it may propose boards, and games must judge them.
 """
 
 import itertools
 import random
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from totem_sim.measures.scorecard import Column
 from totem_sim.runner.setup import Setup
 from totem_sim.solver.atlas import MOST, atlas_for
 
+POINTS = np.array([complex(*divmod(square, SIDE)) for square in range(CENTRE + 1)])
 _MOST_ROUTES, _FEWEST_ARRANGEMENTS = 6000, 2
 # These three were fitted to planners' games on 160 boards.
 _SOFTNESS = 0.7  # turns: a route that is so much longer than another is taken 1/e as often
@@ -32,7 +33,8 @@ _DELAY = 0.25  # turns, for a piece that lies right on the way
 _POINTS_A_TURN = 11
 # What a turn of spread, a point of lead and a noticeable miss add to a board's cost.
 _SPREAD_COST, _LEAD_COST, _MISS_COST = 20, 0.7, 3
-_RARE = 1e-3  # a route that is taken less often than this crosses nothing
+_SEATED = 2 / 3  # the chance that a rival is at the table
+_RARE = 5e-3  # a route that is taken less often than this crosses nothing
 # The measures that are about proportional to a figure of the sketch.
 _FIGURES = dict.fromkeys(("turns", "minutes", "p95"), "length")
 _FIGURES |= {"blocked": "crossing", "interaction": "crossing", "placement_gap": "spread"}
@@ -47,19 +49,24 @@ class Turning(NamedTuple):
 
 @dataclass(frozen=True)
 class Sketch:
-    """A board's figures, in one player's turns."""
+    """A board's figures, in one player's turns. With one more axis, they are of many boards."""
 
     lengths: Array  # by colour, playing alone
+    spreads: Array  # by colour: the standard deviation of its length over its arrangements
     delays: Array  # by colour, and by the rival whose pieces are in its way
-    spread: float  # the standard deviation of a colour's length over its arrangements
+    crowding: Mapping[Colour, Array]  # by arrangement, the delay at a usual table
 
     @property
-    def crossing(self) -> float:
-        return float(self.delays.sum()) / len(COLOURS)
+    def crossing(self) -> Array:
+        return self.delays.sum() / len(COLOURS)
 
     @property
-    def length(self) -> float:
-        return float(self.lengths.sum()) / len(COLOURS) + self.crossing / 2
+    def length(self) -> Array:
+        return self.lengths.mean(axis=-1) + _SEATED * self.crossing
+
+    @property
+    def spread(self) -> Array:
+        return self.spreads.mean(axis=-1)
 
 
 class Sketcher:
@@ -72,65 +79,115 @@ class Sketcher:
         self._legs = atlas["leg"] * float(atlas["turns_a_unit"])
         self._starts = [board.start(colour) for colour in range(len(COLOURS))]
         self._totem = handicap.pieces, handicap.young, rules.first_pickup == "nearest"
-        self._points = np.array([complex(*divmod(square, SIDE)) for square in range(CENTRE + 1)])
-        self._points[CENTRE] = self._points[list(board.centre)].mean()
+        self._centre = POINTS[list(board.centre)].mean()
         self._is_cut_off = atlas["leg"] >= MOST - atlas["spare"]  # by target and square
 
-    def out_of_reach(self, colour: Colour, marks: Sequence[Square]) -> int:
-        """How many of these squares a colour's totem can hardly ever get to."""
-        return int(self._is_cut_off[marks, self._starts[colour]].sum())
+    def is_out_of_reach(self, colour: Colour, squares: Array) -> Array:
+        return self._is_cut_off[squares, self._starts[colour]]
 
     def sketch(self, marks: Sequence[Sequence[Square]], turnings: Sequence[Turning]) -> Sketch:
         """`marks` are by colour, each first head first. The turnings carry them onto each other."""
         count = len(COLOURS)
-        lengths, delays, spreads = np.zeros(count), np.zeros((count, count)), []
-        travels: dict[Colour, Array] = {}
+        lengths, spreads, delays = np.zeros(count), np.zeros(count), np.zeros((count, count))
+        travels: dict[Colour, _Travel] = {}
         pieces: dict[Colour, tuple[list[Square], Array]] = {}
         for colour in range(count):
             if colour not in pieces:
-                by_arrangement, travels[colour] = self._routes(colour, marks[colour])
-                spreads.append(by_arrangement.std())
-                presence = _presence(travels[colour])
+                travels[colour] = self._travel(colour, marks[colour])
+                presence = travels[colour].presence(len(marks[colour]))
                 for turn, colours in turnings:
-                    lengths[colours[colour]] = by_arrangement.mean()
                     pieces[colours[colour]] = list(map(turn, marks[colour])), presence
+        crowding, images = {}, np.array([colours for _, colours in turnings]).T
         for colour, travel in travels.items():
-            points = self._points[[self._starts[colour], *marks[colour], CENTRE]]
+            stops = POINTS[[self._starts[colour], *marks[colour], CENTRE]]
+            stops[-1], crowding[colour] = self._centre, np.zeros_like(travel.lengths)
             for rival in set(pieces) - {colour}:
                 squares, presence = pieces[rival]
-                delay = _delay(points, travel, self._points[squares], presence)
-                for _, colours in turnings:
-                    delays[colours[colour], colours[rival]] = delay
-        return Sketch(lengths, delays, float(np.mean(spreads)))
+                delay = travel.delay(stops, POINTS[squares], presence)
+                delays[images[colour], images[rival]] = delay.mean()
+                crowding[colour] += _SEATED * delay
+            lengths[images[colour]] = travel.lengths.mean()
+            spreads[images[colour]] = (travel.lengths + crowding[colour]).std()
+        return Sketch(lengths, spreads, delays, crowding)
 
-    def _routes(self, colour: Colour, marks: Sequence[Square]) -> tuple[Array, Array]:
-        """Each arrangement's length; and how often each step goes to each stop, from each."""
+    def moving(
+        self, sketch: Sketch, alike: list[Colour], marks: Sequence[Square], mark: int, to: Array
+    ) -> Sketch:
+        """The boards on which one of a colour's marks is on each of some squares, all at once.
+
+        `alike` are that colour and its images. Their delays are taken to stay as they are.
+        """
+        start, stop, stops = self._starts[alike[0]], mark + 1, len(marks) + 2
+        ends, origins = [start, *marks, CENTRE], [start, *marks, start]
+        legs = self._legs[ends][:, origins]
+        legs[stop], legs[:, stop] = 0, 0
+        rests = legs.take(_legs_of_routes(len(marks), *self._totem)).sum(axis=0)
+        shortest = rests.min(axis=1, keepdims=True)
+        # Routes that pass the mark between the same two stops change alike.
+        passes = _passes(len(marks), *self._totem, stop)
+        weights = np.bincount(
+            passes.ravel(), _weight(rests - shortest).ravel(), len(rests) * stops**2
+        )
+        by_way = self._legs[to][:, origins].T[:, None] + self._legs[ends][:, to]
+        by_way[0, 0] = 0
+        totals = weights.reshape(len(rests), -1) @ _weight(by_way.reshape(stops**2, -1))
+        by_arrangement = shortest - _SOFTNESS * np.log(totals + np.finfo(float).tiny)
+        lengths, spreads = (np.tile(of, (len(to), 1)) for of in (sketch.lengths, sketch.spreads))
+        lengths[:, alike] = by_arrangement.mean(axis=0)[:, None]
+        spreads[:, alike] = (by_arrangement.T + sketch.crowding[alike[0]]).std(axis=1)[:, None]
+        return replace(sketch, lengths=lengths, spreads=spreads)
+
+    def _travel(self, colour: Colour, marks: Sequence[Square]) -> "_Travel":
         start, routes = self._starts[colour], _legs_of_routes(len(marks), *self._totem)
-        legs = self._legs[[start, *marks, CENTRE]][:, [start, *marks, start]].ravel()
+        legs = self._legs[[start, *marks, CENTRE]][:, [start, *marks, start]]
         lengths = legs.take(routes).sum(axis=0)
         shortest = lengths.min(axis=1)
-        weights = np.exp((shortest[:, None] - lengths) / _SOFTNESS)
+        weights = _weight(lengths - shortest[:, None])
         totals = weights.sum(axis=1)
-        shares = (weights / totals[:, None]).ravel()
-        taken = np.flatnonzero(shares > _RARE)
-        steps = routes.reshape(len(routes), -1)[:, taken]
-        travel = np.array([np.bincount(step, shares[taken], len(legs)) for step in steps])
-        return shortest - _SOFTNESS * np.log(totals), travel / len(shortest)
+        shares = weights / totals[:, None]
+        arrangements, orders = np.nonzero(shares > _RARE)
+        taken = routes[:, arrangements, orders], arrangements, shares[arrangements, orders]
+        return _Travel(shortest - _SOFTNESS * np.log(totals), *taken)
 
 
-def _presence(travel: Array) -> Array:
-    """By step and mark: the chance that a piece still lies there."""
-    stops = int(travel.shape[1] ** 0.5)
-    collected = travel.reshape(-1, stops, stops).sum(axis=2)[:, 1:-1]
-    return collected.sum(axis=0) - collected.cumsum(axis=0) + collected / 2
+class _Travel(NamedTuple):
+    """How one colour goes round its marks."""
+
+    lengths: Array  # by arrangement
+    # For each route that is taken: its legs by step, its arrangement, and its share of that.
+    legs: Array
+    arrangements: Array
+    shares: Array
+
+    def presence(self, marks: int) -> Array:
+        """By step and mark: the chance that a piece still lies there."""
+        stops, shares = marks + 2, self.shares / len(self.lengths)
+        arrivals = np.array([np.bincount(ends, shares, stops) for ends in self.legs // stops])
+        collected = arrivals[:, 1:-1]
+        return collected.sum(axis=0) - collected.cumsum(axis=0) + collected / 2
+
+    def delay(self, stops: Array, pieces: Array, presence: Array) -> Array:
+        """By arrangement. A piece is the more in the way, the less of a detour it would be."""
+        away = abs(pieces[:, None] - stops)
+        detours = away[:, :, None] + away[:, None, :] - abs(stops[:, None] - stops)
+        by_step_and_leg = presence @ np.exp(-detours.reshape(len(pieces), -1))
+        by_route = np.take_along_axis(by_step_and_leg, self.legs, 1).sum(axis=0)
+        return _DELAY * np.bincount(self.arrangements, self.shares * by_route, len(self.lengths))
 
 
-def _delay(stops: Array, travel: Array, pieces: Array, presence: Array) -> float:
-    """A piece is the more in the way of a leg, the less of a detour it would be."""
-    away = abs(pieces[:, None] - stops)
-    detours = away[:, :, None] + away[:, None, :] - abs(stops[:, None] - stops)
-    meetings = presence.T @ travel
-    return _DELAY * float((meetings.ravel() * np.exp(-detours.ravel())).sum())
+def _weight(turns: Array) -> Array:
+    return np.exp(turns / -_SOFTNESS)
+
+
+@cache
+def _passes(marks: int, pieces: int, young: bool, head_first: bool, stop: int) -> Array:
+    """By arrangement and route, as one number: the arrangement, and the stops on either side.
+
+    Both are 0 in an arrangement that leaves this stop out.
+    """
+    ends, origins = np.divmod(_legs_of_routes(marks, pieces, young, head_first), marks + 2)
+    before, after = (origins * (ends == stop)).sum(axis=0), (ends * (origins == stop)).sum(axis=0)
+    return (np.arange(len(before))[:, None] * (marks + 2) + before) * (marks + 2) + after
 
 
 @cache
@@ -199,19 +256,20 @@ class Aim:
         seats, leads = _measured_leads(columns)
         return Aim(self.ranges, seats, leads - _leads(sketch, seats))
 
-    def cost(self, sketch: Sketch) -> float:
-        leads = abs(_leads(sketch, self.seats) + self.unforeseen)
-        cost = _SPREAD_COST * sketch.spread + _LEAD_COST * leads.max(initial=0)
+    def cost(self, sketch: Sketch) -> Array:
+        leads = abs(_leads(sketch, self.seats) + self.unforeseen).max(axis=(-1, -2), initial=0)
+        cost = _SPREAD_COST * sketch.spread + _LEAD_COST * leads
+        values = {figure: getattr(sketch, figure) for figure in {r.figure for r in self.ranges}}
         for figure, low, high, noticeable in self.ranges:
-            value = getattr(sketch, figure)
-            cost += _MISS_COST * max(low - value, value - high, 0) / noticeable
-        return float(cost)
+            nearest = np.minimum(np.maximum(values[figure], low), high)
+            cost += _MISS_COST * abs(values[figure] - nearest) / noticeable
+        return cost
 
 
 def _leads(sketch: Sketch, seats: Array) -> Array:
     """By seating and colour: the points that it wins above a fair share."""
-    turns = seats * (sketch.lengths + seats @ sketch.delays.T)
-    mean = turns.sum(axis=1, keepdims=True) / seats.sum(axis=1, keepdims=True)
+    turns = seats * (sketch.lengths[..., None, :] + seats @ sketch.delays.T)
+    mean = turns.sum(axis=-1, keepdims=True) / seats.sum(axis=-1, keepdims=True)
     return _POINTS_A_TURN * (seats * mean - turns)
 
 

@@ -11,15 +11,15 @@ from totem_sim.present.figures.exhibits import draw_board
 from totem_sim.present.figures.plotting import GREY, PALE, WIDTH, draw, footer, new_figure
 from totem_sim.present.tables.boards import boards_table
 
-_LABELS, _MARGIN, _WIDEST, _ROW = 2.2, 0.3, 2.4, 0.21  # inches
+_LABELS, _MARGIN, _WIDEST, _ROW = 2.6, 0.3, 2.4, 0.21  # inches
 
 
 @draw.register
 def _designing(result: Designing) -> SubFigure:
-    table, boards = boards_table(result), [result.setup.board, *result.offered]
+    table, boards = boards_table(result, 20), [result.setup.board, *result.offered]
     inches = min((WIDTH - _LABELS - 2 * _MARGIN) / len(boards), _WIDEST)
     tallest = inches * min(max(board.rows / board.columns for board in boards), 1.6)
-    heights = [tallest, _ROW * (1 + len(table.rows))]
+    heights = [tallest, _ROW * (1 + len(table.rows)) * max(3 / len(result.points), 1)]
     note = f"{table.title}. {table.note} {footer(result, '')}"
     figure = new_figure(result.sentences()[0], 1.6 + sum(heights), note)
     widths = [_LABELS, *[inches] * len(boards), _MARGIN]
@@ -35,13 +35,11 @@ def _designing(result: Designing) -> SubFigure:
     for axes in panels:
         axes.set(xlim=(0, 1), ylim=(len(labels) - 0.5, -0.5))
         axes.set_axis_off()
-        for row in (row for row, label in enumerate(labels) if label):
+        for row in range(1, len(labels), len(result.points)):
             axes.axhline(row - 0.5, color=PALE, linewidth=1)
-    width = 20 if len(result.points) > 1 else 99
-    for row, label in enumerate(labels):
-        panels[0].text(0, row - 0.3, textwrap.fill(label, width), size=8, va="top", wrap=False)
+    _write(panels[0], 0, [textwrap.fill(label, 22) for label in labels], "left")
     _write(panels[0], 0.63, counts, "center")
-    _write(panels[0], 1.08, goals, "right")
+    _write(panels[0], 1, goals, "right")
     for axes, column in zip(panels[1:], figures, strict=False):
         _write(axes, 0.62, ["", *column[1:]], "right")
     _write(panels[-1], 1, arms, "right", GREY)

@@ -1,6 +1,7 @@
 """New boards' scorecards, side by side."""
 
 import math
+import textwrap
 from dataclasses import replace
 
 from totem_sim.analysis.design.designing import Designing, Offer
@@ -17,8 +18,11 @@ _ALWAYS = ("seating_gap", "placement_gap", "turns", "skill", "interaction")
 _SIGNS = {"missed": "x ", "undecided": "? "}
 
 
-def boards_table(result: Designing) -> Table:
-    """A row for each measure and count, and a column for each board."""
+def boards_table(result: Designing, width: int = 24) -> Table:
+    """A row for each measure and count, and a column for each board.
+
+    A measure's name is dealt out over its rows, in lines of about `width`.
+    """
     card, goals = result.comparison.card, result.comparison.goals
     unmet = [f.goal for offer in result.boards for f in offer.outcome.goals if f.status != "met"]
     aimed = [goal for goal in goals if goal != GAMES_FINISH or goal in unmet]
@@ -27,14 +31,16 @@ def boards_table(result: Designing) -> Table:
         if not (measure := card.measures.get(key)):
             continue
         decimals = 1 if measure.noticeable > 0.1 else 3 if measure.unit == "fraction" else 2
-        for row, (count, columns) in enumerate(card.by_count.items()):
+        lines, last = textwrap.wrap(measure.label, width), len(card.by_count) - 1
+        labels = [*(lines + [""] * last)[:last], " ".join(lines[last:])]
+        for label, (count, columns) in zip(labels, card.by_count.items(), strict=True):
             own = [goal for goal in aimed if goal.measure == key and goal.players in (None, count)]
             signs = ["", *(_sign(offer, key, count) for offer in result.boards)]
             figures = [_figure(column, key, decimals) for column in columns]
             arms = filter(math.isfinite, (half_width(column.value(key)) for column in columns))
             arm = math.ceil(max(arms, default=0) * 10**decimals) / 10**decimals
             rows.append(
-                [measure.label * (not row), str(count), ", ".join(map(_limits, own))]
+                [label, str(count), " ".join(map(_limits, own))]
                 + [sign + figure for sign, figure in zip(signs, figures, strict=True)]
                 + [f"{arm:.{decimals}f}" * bool(arm)]
             )
@@ -69,5 +75,5 @@ def _sign(offer: Offer, key: str, count: int) -> str:
 
 def _limits(goal: Goal) -> str:
     if math.isinf(goal.low) or math.isinf(goal.high):
-        return f"<= {goal.high:g}" if math.isinf(goal.low) else f">= {goal.low:g}"
-    return f"{goal.low:g} to {goal.high:g}"
+        return f"<={goal.high:g}" if math.isinf(goal.low) else f">={goal.low:g}"
+    return f"{goal.low:g}..{goal.high:g}"
