@@ -78,7 +78,7 @@ def test_an_impossible_goal_is_missed_with_the_nearest_board(run, tmp_path):
 
 
 def test_lost_interaction_is_a_cost():
-    result = totem_sim.design(14, **QUICK | {"for_players": 4, "players": "planner"})
+    result = totem_sim.design(goals="blocked<=3", for_players=4, games=2000, trials=4)
     (other,) = (finding for finding in result.findings if isinstance(finding, OtherBoard))
     assert ("interaction", -1) in [(c.measure.key, c.merit) for c in other.changes.changes]
 
