@@ -6,6 +6,7 @@ Things that are compared run turn about, and a ratio is the median of the rounds
 """
 
 import importlib.util
+import itertools
 import json
 import os
 import resource
@@ -17,6 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 from unittest import mock
+
+import pandas as pd
 
 import totem_sim
 from totem_sim.engine.streams import Draws
@@ -172,6 +175,39 @@ def boards(scratch):
     names = ",".join(f"random:{seed}" for seed in range(50))
     words = ["sweep", "--vary", f"board={names}", "--games", 5000, "--json"]
     beside_release(scratch, "A sweep of 50 boards, 5,000 planner games each", lambda _: words, 5)
+
+
+def study(scratch):
+    """A stored study from start to exit, beside the time that its threads spend on games."""
+    rows = itertools.product(range(2, 7), range(4, 14), ("fixed", "rotating"))
+    variants = pd.DataFrame(rows, columns=["hand_size", "deck.pass", "turn_order"])
+    options = {"for_players": "2,3,4", "games": 20_000, "jobs": 2}
+    in_games, play = [], Match._play
+
+    def timed(*arguments):
+        start = time.thread_time()
+        played = play(*arguments)
+        in_games.append(time.thread_time() - start)
+        return played
+
+    def seconds(variants, folder):
+        start = time.perf_counter()
+        totem_sim.compare(variants, out=scratch / folder, resume=True, **options)
+        return time.perf_counter() - start
+
+    totem_sim.compare(["hand_size=1"], games=100)  # so that it is compiled
+    with mock.patch.object(Match, "_play", timed):
+        whole, alone = seconds(variants, "hundred"), sum(in_games) / 2
+    mixed = variants.sample(35, random_state=1)
+    first, more = seconds(mixed[:30], "thirty"), seconds(mixed[30:], "thirty")
+    table(
+        "Studies at three counts, with 20,000 planner games, confirmation included",
+        ["", "Seconds", "As a multiple of"],
+        [
+            ["100 variants", f"{whole:.0f}", f"its games alone: {whole / alone:.2f}"],
+            ["5 more, after 30", f"{more:.0f}", f"the first 30: {more / first:.2f}"],
+        ],
+    )
 
 
 def report(scratch):
@@ -405,8 +441,8 @@ def open_spiel(scratch):
 PARTS = {
     part.__name__: part
     for part in (
-        *(players, turn, effects, threads, cliffs, waiting, set_ups, sweep, scale, open_spiel),
-        *(release, boards, report),
+        *(players, turn, effects, threads, cliffs, waiting, set_ups, sweep, study, scale),
+        *(open_spiel, release, boards, report),
     )
 }
 

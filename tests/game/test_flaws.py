@@ -39,3 +39,13 @@ def test_so_is_one_that_the_cards_miss():
     assert flaws_of(**twos) == [UnreachableCentre(("red", "blue"), True)]
     corner = with_holes({(0, 1), (1, 0), (1, 1)})
     assert flaws_of(board=corner, placement="anywhere") == [UnreachableCentre(("red",), False)]
+
+
+def test_a_run_names_a_flaw_and_a_comparison_names_it_once():
+    options = {"players": "greedy", "games": 100, "for_players": "2,3", "measure": "turns"}
+    far = {"card.far": "straight:10"}
+    flaw = str(ImmobileCard("far", "straight:10"))
+    assert totem_sim.simulate(players="greedy,greedy", games=100, settings=far).warnings == (flaw,)
+    assert totem_sim.compare(["hand_size=4"], settings=far, **options).warnings == (flaw,)
+    (warning,) = totem_sim.compare([far | {"name": "long"}], **options).warnings
+    assert warning.startswith("With long, the card far")

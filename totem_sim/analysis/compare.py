@@ -15,7 +15,7 @@ from totem_sim.analysis.studies.plan import Plan, read_plan
 from totem_sim.analysis.studies.study import study
 from totem_sim.files import StrPath
 from totem_sim.findings import designs
-from totem_sim.findings.evidence import Caveat, Finding, Note, obstacle
+from totem_sim.findings.evidence import About, Caveat, Finding, Note, flaw_notes, obstacle
 from totem_sim.findings.goals import (
     GAMES_FINISH,
     Confirmation,
@@ -153,10 +153,18 @@ class Comparison(Result):
         return max(runs, key=lambda run: run.tally.finished).left_out()
 
     def caveats(self) -> list[Finding]:
-        told = self.card.by_design
+        named = self.card.by_design
         if self.is_study:
-            told = [told[index] for index in dict.fromkeys([0, *self.confirmed])]
-        return first_few([*self.notes, *designs.caveats(self.card, itertools.chain(*told))])
+            named = [named[index] for index in dict.fromkeys([0, *self.confirmed])]
+        columns = list(itertools.chain(*named))
+        # A flaw of the baseline is not told again for each variant.
+        inherited = [note for column in named[0] for note in flaw_notes(column.setup)]
+        flaws = dict.fromkeys(
+            note if note in inherited else About(note, design=column.name)
+            for column in columns
+            for note in flaw_notes(column.setup)
+        )
+        return first_few([*self.notes, *flaws, *designs.caveats(self.card, columns)])
 
     def setups(self) -> list[Setup]:
         return [self.setup, *(column.setup for column in self.card.columns if column.setup)]

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from totem_sim.game.flaws import flaws
 from totem_sim.game.notes import GameNote
 from totem_sim.measures.scorecard import Column
+from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
@@ -92,6 +94,10 @@ class AboutGame(Finding):
     """One of a `Game`'s notes, among a result's."""
 
     note: GameNote
+
+
+def flaw_notes(setup: Setup | None) -> list[AboutGame]:
+    return list(map(AboutGame, flaws(setup.layout))) if setup else []
 
 
 def doubt_of(games: int, unfinished: int, rounds: int, fewest: int = FEWEST_GAMES) -> Doubt | None:

@@ -33,6 +33,7 @@ from totem_sim.analysis.studies.plan import Plan
 from totem_sim.errors import InputError
 from totem_sim.findings.placement import weight_of
 from totem_sim.game.board import Board
+from totem_sim.game.flaws import flaws
 from totem_sim.game.layout import Handicap
 from totem_sim.game.values import as_text
 from totem_sim.measures.catalogue import COSTS, default_measures
@@ -89,9 +90,8 @@ class Runs:
         self.given_variants = Baseline(setup).read_variants(variants)
         with pool.stage("trying a few games", 0), on_interrupt(pool, lambda: None):
             if not run_simulation(pool, setup, Effort(_PILOT_GAMES)).tally.finished:
-                raise InputError(
-                    f"no game finished, of {_PILOT_GAMES} tried, so there is no balance to report"
-                )
+                why = f"no game finished, of {_PILOT_GAMES} tried, so there is no balance to report"
+                raise InputError(". ".join([why, *map(str, flaws(setup.layout))]))
 
         self.table = (
             None if given.equal_players else self._run("table", given, games, run_simulation)

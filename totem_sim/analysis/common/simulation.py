@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from totem_sim.analysis.common.result import Result, columns, frame
-from totem_sim.findings.evidence import Finding, unfinished_of
+from totem_sim.findings.evidence import Finding, flaw_notes, unfinished_of
 from totem_sim.findings.play import Length, NoGamesYet, StarterWins
 from totem_sim.findings.seats import seat_rates, skill_hides_seats, who_wins
 from totem_sim.measures.scorecard import Column
@@ -67,6 +67,9 @@ class Simulation(Result):
 
     def left_out(self) -> tuple[int, int]:
         return self.unfinished, self.games
+
+    def caveats(self) -> list[Finding]:
+        return [*flaw_notes(self.setup), *super().caveats()]
 
     def length_at(self, percent: int) -> Estimate:
         return quantile(self.tally.lengths, percent)
