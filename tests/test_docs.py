@@ -13,6 +13,8 @@ from totem_sim.players.support.roster import BUILT_IN, Strategy
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TOO_SLOW = ("--cluster", "marks", "even.toml", "report --out", "robustness")  # tested elsewhere
+# These install, wait for a browser or take minutes, or their examples have a test of their own.
+NOT_RUN = ("README.md", "lab.md", "performance.md", "report.md", "architecture.md")
 
 
 def text_of(page):
@@ -23,21 +25,10 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "commands.md",
-        "family.md",
-        "files.md",
-        "batch.md",
-        "tuning.md",
-        "design.md",
-        "rules.md",
-        "python.md",
-        "real-game.md",
-        "strategy.md",
-    ],
-)
+EXAMPLES = [page.name for page in PAGES if blocks(page, "(?:sh|python)")]
+
+
+@pytest.mark.parametrize("page", [page for page in EXAMPLES if page not in NOT_RUN])
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks(page, "sh")).splitlines():
