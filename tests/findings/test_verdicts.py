@@ -7,7 +7,7 @@ from totem_sim import Estimate
 from totem_sim.findings import advice, designs, evidence, placement, play, search, seats, strategy
 from totem_sim.findings.goals import Goal, fair_seats, rank_designs, read_goals
 from totem_sim.findings.placement import SpiteFinding, SpiteUnfinished, judge_spite
-from totem_sim.findings.robustness import Assumption, Holding
+from totem_sim.findings.robustness import Assumption, Sensitivity
 from totem_sim.measures.spite import Spite
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import exactly, not_applicable
@@ -181,8 +181,10 @@ def test_help(is_helped, rate, verdict):
     assert search.help_verdict(is_helped, about(rate, 0.01), 50, 3) == verdict
 
 
-def holding(name, given, values):
-    return Holding(name, given, tuple(Assumption("", {}, {name: v}, "symmetric") for v in values))
+def sensitivity(name, given, values):
+    return Sensitivity(
+        name, given, tuple(Assumption("", {}, {name: v}, "symmetric") for v in values)
+    )
 
 
 @pytest.mark.parametrize(
@@ -196,7 +198,7 @@ def holding(name, given, values):
     ],
 )
 def test_direction_and_size_are_told_apart(values, verdict, directions, sizes):
-    held = holding("placement", about(39), map(about, values))
+    held = sensitivity("placement", about(39), map(about, values))
     (spread,) = held.spreads
     assert held.verdict == verdict
     assert (spread.directions["holds"], spread.sizes["holds"]) == (directions, sizes)
@@ -204,8 +206,8 @@ def test_direction_and_size_are_told_apart(values, verdict, directions, sizes):
 
 def test_noisy_boards_are_no_exceptions_and_an_absent_effect_is_not_said_to_hold():
     noisy = [about(value, 2.2) for value in (0.4, 3, 3, 4, 4, 3, 4, 5, 3.5, 6)]
-    assert holding("first_player", about(3.7, 2.2), noisy).verdict == "unclear"
-    absent = holding("first_player", about(0.1), [about(0), about(-0.2)])
+    assert sensitivity("first_player", about(3.7, 2.2), noisy).verdict == "unclear"
+    absent = sensitivity("first_player", about(0.1), [about(0), about(-0.2)])
     assert (absent.claim, absent.is_absent, absent.verdict) == ("none", True, "whole")
 
 

@@ -140,9 +140,9 @@ def test_no_edit_makes_or_loses_anything_unasked(visit, folder, unscored):
     assert grid(page) == STANDARD
     enter(page, "columns", "12")
     assert project_of(page)["design"]["settings"] == {"heads.red": "f1,i2,g3"}
-    widened = "".join(grid(page))
+    simultaneous = "".join(grid(page))
     drag(page, "d1", "c1")
-    assert "".join(grid(page)) == widened.replace("R.g", "Rg.")
+    assert "".join(grid(page)) == simultaneous.replace("R.g", "Rg.")
 
     odd = ["r...g", ".....", "..#..", ".....", "y...b"]
     (folder / "board.toml").write_text('name = "odd"\ngrid = """' + "\n".join(odd) + '"""')

@@ -20,7 +20,7 @@ def test_figures_saved_on_threads_are_equal_and_leave_the_style_alone(tmp_path):
     assert len({path.read_bytes() for path in paths}) == 1
 
 
-@pytest.mark.parametrize("module", ["present.figures.choosing", "report.write"])
+@pytest.mark.parametrize("module", ["present.figures.selection", "report.write"])
 def test_a_notebooks_backend_does_not_stop_figures(module):
     code = f"import os, totem_sim.{module}; print(os.environ['MPLBACKEND'])"
     backend = "module://matplotlib_inline.backend_inline"

@@ -2,7 +2,7 @@ import pytest
 
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import tally_chunk
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.runner.threads import Threads
 from totem_sim.solver import stages as solver_stages
 from totem_sim.solver.stopping import StoppedError
@@ -18,5 +18,5 @@ def test_an_abandoned_solve_ends_at_its_next_stage(monkeypatch):
     monkeypatch.setattr(solver_stages, "_settle", abandoning)
     setup = Setup().changed({"players": "master,master", "deck.ell": 59, "deck.pass": 37})
     with pytest.raises(StoppedError):
-        workers.start(Task([Side(setup)], tally_chunk))
+        workers.start(Task([Scenario(setup)], tally_chunk))
     assert len(stages) == 1

@@ -40,7 +40,7 @@ from totem_sim.stats.estimate import Estimate, reason_of, scaled
 from totem_sim.wording.designs import place_words
 from totem_sim.wording.numbers import listed
 
-MOST_TOLD = 10  # among more variants than this, only the leaders are described, on fresh games
+MOST_DESCRIBED = 10  # among more variants than this, only the leaders are described, on fresh games
 LEADERS = 5
 MOST_NOTES = 8
 _DIFFERENCES = ("turns", "first_player", "unfinished")  # with the players' rates, in `Compared`
@@ -86,7 +86,7 @@ class Comparison(Result):
 
     @property
     def is_study(self) -> bool:
-        return len(self.card.by_design) > 1 + MOST_TOLD
+        return len(self.card.by_design) > 1 + MOST_DESCRIBED
 
     @cached_property
     def baseline(self) -> Simulation:
@@ -263,8 +263,8 @@ class Comparison(Result):
         )
         best = next(design for index, design in self.confirmed.items() if index)
         games = max(column.games for column in best)
-        told = designs.design_finding(self.fresh, best, self.keys, self.margin)
-        return [Confirmation(games, outcomes), told]
+        leader = designs.design_finding(self.fresh, best, self.keys, self.margin)
+        return [Confirmation(games, outcomes), leader]
 
 
 def compare(
@@ -338,7 +338,7 @@ def run_comparison(pool: Pool | None, plan: Plan, counts: Counts) -> Comparison:
             seconds_per_turn=float(plan.seconds_per_turn),
         )
 
-    is_study = len(plan.variants) > MOST_TOLD
+    is_study = len(plan.variants) > MOST_DESCRIBED
     if pool:
         share = 1 - is_study * LEADERS / (LEADERS + len(plan.variants) + 1)
         with (

@@ -24,7 +24,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.counts import quantile
 from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 from totem_sim.stats.moments import Moments
@@ -154,7 +154,7 @@ def measures_of(setup: Setup) -> list[Measure]:
 
 
 def run_flow(pool: Pool, setup: Setup, effort: Effort) -> Flow:
-    task = Task([Side(setup)], _count, reviews=True)
+    task = Task([Scenario(setup)], _count, reviews=True)
     return sample(
         pool, task, effort, lambda s: s.tally.all_rates(), lambda s: Flow(setup=setup, stories=s)
     )

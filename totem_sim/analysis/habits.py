@@ -21,14 +21,14 @@ from totem_sim.findings.strategy import (
     card_worths,
     judge_habits,
 )
-from totem_sim.measures.holding import hold_cards
+from totem_sim.measures.card_worth import hold_cards
 from totem_sim.players.registry import read_player
 from totem_sim.players.support.roster import ANY_PLAYER, DEFAULT_PLAYER
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.solver.lapses import overlooked
 from totem_sim.stats.estimate import ALPHA, Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments, Ratio
@@ -173,12 +173,12 @@ def _why_idle(setup: Setup, habit: str) -> str:
 
 
 def _task(table: Setup, habits: Sequence[str]) -> Task[Moments]:
-    sides = {}
+    scenarios = {}
     for habit in habits:
         has, lacks = HABITS[habit]
-        sides[has] = Side(_seated(table, has, has))
-        sides[habit] = Side(_seated(table, lacks, has))
-    return Task(list(sides.values()), partial(_count, list(sides)))
+        scenarios[has] = Scenario(_seated(table, has, has))
+        scenarios[habit] = Scenario(_seated(table, lacks, has))
+    return Task(list(scenarios.values()), partial(_count, list(scenarios)))
 
 
 def _count(names: Sequence[str], matches: Sequence[Match], games: range) -> Moments:
@@ -190,8 +190,8 @@ def _count(names: Sequence[str], matches: Sequence[Match], games: range) -> Mome
     return Moments.of(counts)
 
 
-def _won(side: str) -> Ratio:
-    return f"{side}.wins", f"{side}.finished"
+def _won(scenario: str) -> Ratio:
+    return f"{scenario}.wins", f"{scenario}.finished"
 
 
 def _worths(moments: Moments, habits: Sequence[str]) -> dict[str, Estimate]:

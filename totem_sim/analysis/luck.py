@@ -15,7 +15,7 @@ from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 
@@ -96,8 +96,13 @@ def luck(**options: Unpack[Options]) -> Luck:
 
 
 def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
-    sides = [Side(setup), *(Side(setup, Draws(all_but(held))) for held in _HELD.values())]
-    sides += [Side(setup, Draws(all_but([]) - all_but(drawn))) for drawn in _REDRAWN.values()]
+    scenarios = [
+        Scenario(setup),
+        *(Scenario(setup, Draws(all_but(held))) for held in _HELD.values()),
+    ]
+    scenarios += [
+        Scenario(setup, Draws(all_but([]) - all_but(drawn))) for drawn in _REDRAWN.values()
+    ]
     count = len(setup.players)
 
     def result(moments: Moments) -> Luck:
@@ -120,7 +125,9 @@ def run_luck(pool: Pool, setup: Setup, effort: Effort) -> Luck:
             setup=setup, games=games, unfinished=unfinished, shares=shares, winner_changes=changes
         )
 
-    return sample(pool, Task(sides, _count), effort, lambda m: _shares(m, count).values(), result)
+    return sample(
+        pool, Task(scenarios, _count), effort, lambda m: _shares(m, count).values(), result
+    )
 
 
 def _shares(moments: Moments, players: int) -> dict[str, Estimate]:

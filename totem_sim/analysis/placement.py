@@ -46,7 +46,7 @@ from totem_sim.measures.spite import Spite, measure_spite
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.solver.solitaire import TooLargeError
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import Moments
@@ -262,8 +262,8 @@ def _explained(pool: Pool, result: Placement) -> Placement:
     setup, colour, studied = result.setup, result.colour, result.standing.arrangements
     if result.sampled and not result.doubt:
         again = all_but([placement_purpose(setup, colour)])
-        sides = [Side(setup, Draws(studied=colour)), Side(setup, Draws(again, colour))]
-        task = Task(sides, partial(_count_pairs, studied.seat))
+        scenarios = [Scenario(setup, Draws(studied=colour)), Scenario(setup, Draws(again, colour))]
+        task = Task(scenarios, partial(_count_pairs, studied.seat))
         with pool.stage("", 2 * _PAIRS / (1 + _SPITE + 2 * _PAIRS)):
             pairs = pool.total(task, range(int(_PAIRS * result.games)))
         result = replace(result, variance_share=pairs.correlation("both", "either", "finished"))

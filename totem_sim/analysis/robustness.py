@@ -18,8 +18,8 @@ from totem_sim.findings.robustness import (
     MARGINS,
     Assumption,
     Case,
-    Holding,
     OnOtherBoards,
+    Sensitivity,
     best_chair,
     measured,
 )
@@ -90,10 +90,12 @@ class Robustness(Result):
         return self.given.games
 
     @cached_property
-    def holdings(self) -> list[Holding]:
+    def sensitivities(self) -> list[Sensitivity]:
         given, *others = self.assumptions
         names = [name for name in MARGINS if name != BEST_CHAIR or self.chair]
-        return [Holding(name, given.estimates[name], tuple(others), self.chair) for name in names]
+        return [
+            Sensitivity(name, given.estimates[name], tuple(others), self.chair) for name in names
+        ]
 
     def left_out(self) -> tuple[int, int]:
         return self.games - (self.given.tally.finished if self.given.tally else 0), self.games
@@ -105,9 +107,11 @@ class Robustness(Result):
         return f"board {self.setup.board.name}, and others"
 
     def conclude(self) -> Sequence[Finding]:
-        if not (holdings := measured(self.holdings)):
+        if not (sensitivities := measured(self.sensitivities)):
             return [obstacle(self.given) or unmeasured(self.games)]
-        return [OnOtherBoards(tuple(holdings)), *holdings] if self.chair else holdings
+        return (
+            [OnOtherBoards(tuple(sensitivities)), *sensitivities] if self.chair else sensitivities
+        )
 
     def rows(self) -> list[dict[str, Any]]:
         rows = []
@@ -131,12 +135,12 @@ class Robustness(Result):
         if not self.chair:
             return keys
         family = [
-            {"finding": holding.name, "kind": spread.kind, "boards": spread.directions.total()}
+            {"finding": sensitivity.name, "kind": spread.kind, "boards": spread.directions.total()}
             | {"holds_on": spread.directions["holds"], "changes_on": spread.directions["changes"]}
             | {"size_holds_on": spread.sizes["holds"], "size_changes_on": spread.sizes["changes"]}
             | vars(spread.scatter)
-            for holding in self.holdings
-            for spread in holding.spreads
+            for sensitivity in self.sensitivities
+            for spread in sensitivity.spreads
         ]
         boards = [
             {"board": board.changes["board"], "kind": board.kind, "seed": board.seed}
@@ -148,9 +152,9 @@ class Robustness(Result):
 
     def _cases(self, assumptions: Sequence[Assumption]) -> Iterator[tuple[str, Case]]:
         for assumption in assumptions:
-            for holding in self.holdings:
-                if assumption.kind or holding.name != BEST_CHAIR:
-                    yield holding.name, holding.case(assumption)
+            for sensitivity in self.sensitivities:
+                if assumption.kind or sensitivity.name != BEST_CHAIR:
+                    yield sensitivity.name, sensitivity.case(assumption)
 
 
 def robustness(*, boards: int | None = None, **options: Unpack[Options]) -> Robustness:

@@ -11,7 +11,7 @@ from totem_sim.files import StrPath, user_path
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally, tally_chunk
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 
 
 def simulate(
@@ -34,5 +34,5 @@ def simulate(
 
 
 def run_simulation(pool: Pool, setup: Setup, effort: Effort) -> Simulation:
-    task = Task([Side(setup)], tally_chunk)
+    task = Task([Scenario(setup)], tally_chunk)
     return sample(pool, task, effort, Tally.all_rates, lambda t: Simulation(setup=setup, tally=t))

@@ -18,7 +18,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
@@ -142,14 +142,18 @@ def tournament(**options: Unpack[Options]) -> Tournament:
 
 
 def run_tournament(pool: Pool, setup: Setup, effort: Effort) -> Tournament:
-    sides = [
-        Side(setup.with_players(pair).changed({"seats": "fixed"}))
+    scenarios = [
+        Scenario(setup.with_players(pair).changed({"seats": "fixed"}))
         for a, b in itertools.combinations(setup.players, 2)
         for pair in ([a, b], [b, a])
     ]
     deals = replace(effort, games=(effort.games + 1) // 2)
     result = sample(
-        pool, Task(sides, _count), deals, Scores.rates, lambda s: Tournament(setup=setup, scores=s)
+        pool,
+        Task(scenarios, _count),
+        deals,
+        Scores.rates,
+        lambda s: Tournament(setup=setup, scores=s),
     )
     if any(bound for _, _, bound in result.ladder):
         return replace(result, notes=(*result.notes, Note(Caveat.RATING_IS_A_BOUND)))

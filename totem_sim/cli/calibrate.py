@@ -7,7 +7,7 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer
+from totem_sim.cli.steps import answer
 
 title = click.option(
     "--title", metavar="NAME", help="The game's name in an export of BG Stats.  [default: Totem]"

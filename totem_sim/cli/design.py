@@ -8,10 +8,10 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given, save
 from totem_sim.cli.calibrate import title
 from totem_sim.cli.progress import working
 from totem_sim.cli.show import show
+from totem_sim.cli.steps import answer, check_writable, given, save
 from totem_sim.errors import InputError, Interrupted
 
 for_players = click.option(
@@ -33,8 +33,8 @@ margin = click.option(
 
 
 def measure(default: str) -> options.Decorator:
-    said = f"What to measure; repeatable. See `show measures`.  [default: {default}]"
-    return click.option("--measure", metavar="NAME", multiple=True, help=said)
+    text = f"What to measure; repeatable. See `show measures`.  [default: {default}]"
+    return click.option("--measure", metavar="NAME", multiple=True, help=text)
 
 
 def with_tables(chosen: dict[str, Any]) -> dict[str, Any]:

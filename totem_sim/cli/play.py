@@ -9,8 +9,8 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer, check_writable, given, print_json, save, tell
 from totem_sim.cli.progress import working
+from totem_sim.cli.steps import answer, check_writable, given, print_json, save, tell
 from totem_sim.errors import InputError
 from totem_sim.files import STDOUT
 

@@ -7,8 +7,8 @@ import click
 import totem_sim
 from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
-from totem_sim.cli.answering import answer
 from totem_sim.cli.design import margin, seconds_per_turn
+from totem_sim.cli.steps import answer
 
 
 @click.command()

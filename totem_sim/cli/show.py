@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from totem_sim.cli import options
-from totem_sim.cli.answering import check_writable, given, save
+from totem_sim.cli.steps import check_writable, given, save
 from totem_sim.files import STDOUT
 
 _as_file = options.together(

@@ -69,14 +69,14 @@ def mask_of(flags: Array) -> Array:
 @cache
 def offsets() -> Array:
     """By frame, square and lane: (down, across) to the destination."""
-    found = np.full((FRAMES, SQUARES, LANES, 2), SIDE)
+    table = np.full((FRAMES, SQUARES, LANES, 2), SIDE)
     for frame in range(FRAMES):
         if frame in LINES:
-            found[frame] = [lanes.line_offsets(frame, square) for square in range(SQUARES)]
+            table[frame] = [lanes.line_offsets(frame, square) for square in range(SQUARES)]
         else:
             steps = [step.offset for step in lanes.steps(frame, "either")]
-            found[frame, :, : len(steps)] = steps
-    return found
+            table[frame, :, : len(steps)] = steps
+    return table
 
 
 @cache

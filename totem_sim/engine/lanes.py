@@ -46,13 +46,13 @@ class Step(NamedTuple):
 def steps(frame: int, ell_path: str) -> list[Step]:
     """The lanes of a frame that is no line. They do not depend on `ell_path`; their routes do."""
     allowed, every = (_routes_by_lane(frame, path) for path in (ell_path, "either"))
-    found = [Step(*lane, sorted(allowed.get(lane, ()))) for lane in every]
+    moves = [Step(*lane, sorted(allowed.get(lane, ()))) for lane in every]
     if frame == OVERSHOOT:
-        return sorted(found)
+        return sorted(moves)
     if frame == BENT:
-        return [*sorted(found), Step(0, (0, 0), [])]
+        return [*sorted(moves), Step(0, (0, 0), [])]
     stays = [Step(card, (0, 0), []) for card in Card]
-    return sorted([*found, stays.pop()], key=lambda step: step.offset) + stays
+    return sorted([*moves, stays.pop()], key=lambda step: step.offset) + stays
 
 
 def line_offsets(frame: int, square: int) -> list[Offset]:
@@ -67,12 +67,12 @@ def line_offsets(frame: int, square: int) -> list[Offset]:
 
 def _routes_by_lane(frame: int, ell_path: str) -> dict[tuple[int, Offset], set[Route]]:
     cards: dict[int, str] = {card: DEFINITIONS[card] for card in _FIXED}
-    found: dict[tuple[int, Offset], set[Route]] = {}
+    by_lane: dict[tuple[int, Offset], set[Route]] = {}
     for card, definition in ({0: "ell:2x1+ell:3x1+ell:3x2"} if frame == BENT else cards).items():
         for route in routes_of(definition, ell_path):
             for length in range(1, len(route)) if frame == OVERSHOOT else [len(route)]:
-                found.setdefault((card, route[length - 1]), set()).add(route[:length])
-    return found
+                by_lane.setdefault((card, route[length - 1]), set()).add(route[:length])
+    return by_lane
 
 
 def _cards() -> list[int]:

@@ -113,13 +113,15 @@ def _is_first_obstacle(routes: Array, occupied: Array, origin: Square, square: S
 @outlined
 def _cut_short(tables: Tables, position: Position, seat: int, kind: int, group: int) -> Mask:
     """The lanes on which the centre would stop one of a card's moves."""
-    origin, page, found = as_int(position.totem[seat]), 1 + kind, 0
+    origin, page, stopped = as_int(position.totem[seat]), 1 + kind, 0
     centre = landings(tables, position, seat, as_int(FRAME_OF[page * GROUPS + group]), _EVERY_LANE)
     for lane in range(LANES):
         to = as_int(tables.destination[origin, page * PAGE + group * LANES + lane])
         if (centre >> lane) & 1:
-            found |= _is_first_obstacle(tables.routes[kind], position.occupied, origin, to) << lane
-    return found
+            stopped |= (
+                _is_first_obstacle(tables.routes[kind], position.occupied, origin, to) << lane
+            )
+    return stopped
 
 
 @outlined

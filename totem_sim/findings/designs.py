@@ -148,11 +148,11 @@ def changes_of(card: Scorecard, columns: Sequence[Column], keys: Iterable[str]) 
         comparable = [column for column in columns if merit(card, column, key) is not None]
         moves = list(filter(None, (_largest_move(card, comparable, key, way) for way in (1, -1))))
         # Where the usual seating is the worst, two measures tell of one change.
-        told = [(change.measure.gap, change.old.value, change.new.value) for change in changes]
+        named = [(change.measure.gap, change.old.value, change.new.value) for change in changes]
         changes += [
             m
             for m in moves
-            if not m.measure.gap or (m.measure.gap, m.old.value, m.new.value) not in told
+            if not m.measure.gap or (m.measure.gap, m.old.value, m.new.value) not in named
         ]
         if not moves and any(_could_miss(column, card.measures[key]) for column in comparable):
             unsure.append(card.measures[key])

@@ -5,7 +5,7 @@ from typing import Literal
 
 from totem_sim.findings.evidence import Finding, TooFewGames, unfinished_of
 from totem_sim.measures.spite import Spite
-from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign, widened
+from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign, simultaneous
 
 LITTLE, MUCH = 0.05, 0.15  # ranges that a designer need not mind, and must
 _WIDEST = 0.1  # noise adds to a range, so one that is known less well than this runs far too high
@@ -80,7 +80,7 @@ def weight_of(spread: Estimate) -> Weight:
 def judge_spite(spite: Spite, players: int, victim: str | None) -> Finding:
     if unfinished := unfinished_of(players, spite.deals, spite.unfinished):
         return SpiteUnfinished(unfinished.share)
-    ways = (sign(widened(change, 2)) for change in (spite.turns_change, spite.victim_change))
+    ways = (sign(simultaneous(change, 2)) for change in (spite.turns_change, spite.victim_change))
     return SpiteFinding(players, victim, spite, *ways)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from totem_sim.findings.evidence import FEWEST_GAMES, Finding
-from totem_sim.stats.estimate import Estimate, reason_of, sign, widened
+from totem_sim.stats.estimate import Estimate, reason_of, sign, simultaneous
 
 SHORT, LONG = 20, 60  # minutes
 SKILL_PAYS = 0.6  # the better player's share, from which a family would notice
@@ -108,5 +108,5 @@ def duel(better: str, worse: str, rate: Estimate, finished: int, pairs: int) -> 
         return Duel("too few" if finished else "none finished", better, worse, rate)
     if reason_of(rate):
         return Duel("same player", better, worse, rate)
-    is_clear = sign(widened(rate, pairs), 0.5) > 0
+    is_clear = sign(simultaneous(rate, pairs), 0.5) > 0
     return Duel("better" if is_clear else "unclear", better, worse, rate)

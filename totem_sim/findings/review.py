@@ -12,14 +12,14 @@ from totem_sim.findings.evidence import Finding
 from totem_sim.findings.replay import TurnPlayed
 from totem_sim.measures.turns import Alternative, Judged, Opening
 from totem_sim.stats.combining import summed
-from totem_sim.stats.estimate import Estimate, exactly, scaled, sign, widened
+from totem_sim.stats.estimate import Estimate, exactly, scaled, sign, simultaneous
 from totem_sim.stats.rates import difference
 
 PARTS = {"deal": "luck", "draws": "luck", "lots": "luck", "strength": "skill", "moves": "skill"}
 _SLIGHT = 0.05  # of the way to a win; tossing between equal moves can do as much
 _UNSEEN = 1 / 4  # of a loss: a curve that clearly hides more than this needs explaining
 _MUFFLED = 1 / 2  # of a loss in good play: with these players it was clearly less than this
-_MOST_TOLD = 3  # mistakes
+_MOST_DESCRIBED = 3  # mistakes
 
 Lead = Literal["luck alone", "luck", "close", "skill", "skill alone"]
 # Why the curve falls by less than a mistake's loss: the hands that its player could not see, the
@@ -107,7 +107,9 @@ class Review:
             findings.append(NoMistake(even_in_good_play=not self.muffled_mistakes))
         mistakes: list[Mistake | MistakeInGoodPlay]
         mistakes = [*self.mistakes.values(), *self.muffled_mistakes.values()]
-        worst = sorted(mistakes, key=lambda mistake: -(mistake.better.loss.value or 0))[:_MOST_TOLD]
+        worst = sorted(mistakes, key=lambda mistake: -(mistake.better.loss.value or 0))[
+            :_MOST_DESCRIBED
+        ]
         return findings + [mistake for mistake in mistakes if mistake in worst]
 
     def curve(self, seat: int) -> list[Estimate]:
@@ -158,7 +160,7 @@ class Review:
             return None
         curve = self.curve(self.winner)
         rises = {n: difference(curve[n], curve[n - 1]) for n in range(1, len(curve))}
-        clear = [n for n, rise in rises.items() if sign(widened(rise, len(rises))) > 0]
+        clear = [n for n, rise in rises.items() if sign(simultaneous(rise, len(rises))) > 0]
         if not clear:
             return None
         top = max(clear, key=lambda n: rises[n].value or 0)
@@ -234,7 +236,9 @@ def _clear_losses(alternatives: Sequence[Alternative | None]) -> dict[int, Alter
     """By turn, worst first. At most one review in 40 has a false one."""
     tested = {number: other for number, other in enumerate(alternatives, 1) if other}
     worst_first = sorted(tested, key=lambda number: -(tested[number].loss.value or 0))
-    return {n: tested[n] for n in worst_first if sign(widened(tested[n].loss, len(tested))) > 0}
+    return {
+        n: tested[n] for n in worst_first if sign(simultaneous(tested[n].loss, len(tested))) > 0
+    }
 
 
 def _masks(

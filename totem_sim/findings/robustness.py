@@ -63,7 +63,7 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Holding(Finding):
+class Sensitivity(Finding):
     """One headline figure as given, and what becomes of it under every other assumption."""
 
     name: str
@@ -145,11 +145,11 @@ class Holding(Finding):
 
 @dataclass(frozen=True)
 class OnOtherBoards(Finding):
-    holdings: tuple[Holding, ...]
+    sensitivities: tuple[Sensitivity, ...]
 
     @property
     def boards(self) -> int:
-        return len(self.holdings[0].assumptions)
+        return len(self.sensitivities[0].assumptions)
 
 
 def best_chair(leads: Mapping[str, Estimate]) -> str | None:
@@ -157,8 +157,8 @@ def best_chair(leads: Mapping[str, Estimate]) -> str | None:
     return next((colour for colour, lead in leads.items() if sign(lead) > 0), None)
 
 
-def measured(holdings: Sequence[Holding]) -> list[Holding]:
-    return [holding for holding in holdings if bounds(holding.given)]
+def measured(sensitivities: Sequence[Sensitivity]) -> list[Sensitivity]:
+    return [sensitivity for sensitivity in sensitivities if bounds(sensitivity.given)]
 
 
 def _status(given: Estimate, here: Estimate, band: tuple[float, float], tests: int) -> Status:

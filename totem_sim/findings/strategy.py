@@ -6,9 +6,9 @@ from typing import Literal
 
 from totem_sim.findings.evidence import Finding
 from totem_sim.game.rules import Rules
-from totem_sim.measures.holding import won_with
+from totem_sim.measures.card_worth import won_with
 from totem_sim.measures.rollouts import Move
-from totem_sim.stats.estimate import Estimate, reason_of, scaled, sign, widened
+from totem_sim.stats.estimate import Estimate, reason_of, scaled, sign, simultaneous
 from totem_sim.stats.moments import Moments
 
 _SLIGHT, _SETTLED = 0.005, 0.03  # a loss, and a chance, that hardly count
@@ -111,12 +111,14 @@ class CardsFinding(Finding):
 
     @property
     def differ(self) -> bool:
-        return any(sign(widened(card.worth, len(self.cards))) for card in self.cards)
+        return any(sign(simultaneous(card.worth, len(self.cards))) for card in self.cards)
 
 
 def judge_habits(worths: Mapping[str, Estimate]) -> list[Habit]:
     tests = sum(not reason_of(worth) for worth in worths.values())
-    return [Habit(name, worth, sign(widened(worth, tests)) != 0) for name, worth in worths.items()]
+    return [
+        Habit(name, worth, sign(simultaneous(worth, tests)) != 0) for name, worth in worths.items()
+    ]
 
 
 def card_worths(rules: Rules, moments: Moments) -> list[CardWorth]:
@@ -134,7 +136,9 @@ def card_worths(rules: Rules, moments: Moments) -> list[CardWorth]:
         if card == "pass" or not others or "pass" in rules.effects:
             return None
         above_useless, above_dominant = (
-            sign(widened(lead(card, _shares(others, times) | {"pass": 1 - times}), len(movers)))
+            sign(
+                simultaneous(lead(card, _shares(others, times) | {"pass": 1 - times}), len(movers))
+            )
             for times in (USELESS, DOMINANT)
         )
         return _CARD_VERDICTS.get((above_useless, above_dominant), "undecided")

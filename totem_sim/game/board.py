@@ -299,12 +299,14 @@ def _colour_problems(cells: dict[Square, str], colour: Colour, chosen: object) -
         for letter in (STARTS[colour], MARKS[colour])
     )
     if len(starts) != 1:
-        found = ", ".join(starts) or "none"
-        text = f"{name} needs exactly one start ({STARTS[colour]}); found {found}"
+        present = ", ".join(starts) or "none"
+        text = f"{name} needs exactly one start ({STARTS[colour]}); found {present}"
         yield Problem(text, name, starts, "start")
     if len(marks) < MIN_MARKS:
-        found = f"{len(marks)}: {' '.join(marks)}" if marks else "0"
-        text = f"{name} needs at least {MIN_MARKS} marked squares ({MARKS[colour]}); found {found}"
+        present = f"{len(marks)}: {' '.join(marks)}" if marks else "0"
+        text = (
+            f"{name} needs at least {MIN_MARKS} marked squares ({MARKS[colour]}); found {present}"
+        )
         yield Problem(text, name, marks, "marks")
     if len(starts) != 1 or not marks:
         return

@@ -132,15 +132,15 @@ def _move(typed: str) -> Move:
     if ending not in ([], ["jump"]):
         raise InputError(f"in {part}, only :jump may follow the size, as in straight:3:jump")
     if shape == "ell":
-        found = re.fullmatch(r"([1-3])x([1-3])", size)
-        if not found or found[1] == found[2]:
+        match = re.fullmatch(r"([1-3])x([1-3])", size)
+        if not match or match[1] == match[2]:
             raise InputError(f"{part} needs two unequal legs of 1 to {MAX_LEG}, as in ell:3x1")
-        short, long = sorted(map(int, found.groups()))
+        short, long = sorted(map(int, match.groups()))
     else:
-        found = re.fullmatch(
+        match = re.fullmatch(
             r"(\d\d?)(?:-(\d\d?))?", f"1-{MAX_DISTANCE}" if size == "any" else size
         )
-        short, long = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+        short, long = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if not 1 <= short <= long <= MAX_DISTANCE:
             raise InputError(
                 f"{part} needs a distance from 1 to {MAX_DISTANCE}, or a range from low to high, "

@@ -18,10 +18,10 @@ def square_name(square: Square) -> str:
 
 
 def parse_square(what: str, name: object) -> Square:
-    found = re.fullmatch(r"([a-p])([1-9]|1[0-6])", str(name).strip().lower())
-    if not found:
+    match = re.fullmatch(r"([a-p])([1-9]|1[0-6])", str(name).strip().lower())
+    if not match:
         raise InputError(f"{what}: {quoted(name)} is not a square; squares are a1 to p16")
-    return (int(found[2]) - 1) * SIDE + ord(found[1]) - ord("a")
+    return (int(match[2]) - 1) * SIDE + ord(match[1]) - ord("a")
 
 
 def squared_distance(a: Square, b: Square) -> int:

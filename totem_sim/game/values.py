@@ -44,9 +44,9 @@ def boolean(what: str, value: object) -> bool:
 
 def integer(what: str, value: object, low: int, high: int) -> int:
     """A whole number, also written as 1_000, 1e6, 50k or 1M."""
-    found = _COUNT.fullmatch(str(value).strip().lower().replace("_", ""))
-    if found:
-        exact = Decimal(found[1]) * _MULTIPLES[found[2]]
+    match = _COUNT.fullmatch(str(value).strip().lower().replace("_", ""))
+    if match:
+        exact = Decimal(match[1]) * _MULTIPLES[match[2]]
         if exact == int(exact) and low <= exact <= high:
             return int(exact)
     raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}")

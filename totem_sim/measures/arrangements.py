@@ -17,7 +17,7 @@ from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.seatings import seats_are_alike
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
 from totem_sim.stats.extremes import Integers, Rates
 from totem_sim.stats.rates import wilson
@@ -202,8 +202,8 @@ class Contest:
         self._pool, self._arrangements, self._dealt = pool, arrangements, 0
         setup, colour = arrangements.setup, arrangements.colour
         cycle, purpose = SAMPLED if arrangements.sampled else 0, placement_purpose(setup, colour)
-        self._side = Side(setup, _SameSample(studied=colour, cycle=cycle, purpose=purpose))
-        self._survey = Task([self._side], partial(_survey, arrangements))
+        self._scenario = Scenario(setup, _SameSample(studied=colour, cycle=cycle, purpose=purpose))
+        self._survey = Task([self._scenario], partial(_survey, arrangements))
 
     def play_until(self, games: int, survey_share: float = SURVEY_SHARE) -> None:
         """Bring the games played up to so many. More are surveyed while some rate is unknown."""
@@ -215,7 +215,7 @@ class Contest:
             ends = {*rates.contenders()[:most], *(-rates).contenders()[:most]} if rates else set()
             if 1 < len(ends) <= size and counts.surveyed >= survey_share * games:
                 examples = {index: int(counts.examples[index]) for index in sorted(ends)}
-                task = Task([self._side], partial(_round, self._arrangements, examples))
+                task = Task([self._scenario], partial(_round, self._arrangements, examples))
                 self._play(task, size // len(ends), size / to_play)
             else:
                 self._play(self._survey, size, size / to_play)

@@ -17,11 +17,11 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
-from totem_sim.runner.task import RefusedError, Side, Task
+from totem_sim.runner.task import RefusedError, Scenario, Task
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import Moments, Ratio
 
-BASELINE_SIDE = "baseline."  # leads the names of the baseline's columns, beside a variant's
+BASELINE_PREFIX = "baseline."  # leads the names of the baseline's columns, beside a variant's
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Need:
 
     @cached_property
     def key(self) -> str:
-        own, theirs = ("+".join(t.key for t in side) for side in (self.tables, self.baseline))
+        own, theirs = ("+".join(t.key for t in tables) for tables in (self.tables, self.baseline))
         return key_of(own, self.share, theirs, self.measure.key if self.measure else "")
 
     def games_of(self, games: int) -> int:
@@ -80,13 +80,13 @@ def count_missing(pool: Pool, needs: Sequence[Need], counts: Counts, games: int)
     if not missing:
         return
     tables = {table.key: table for need in missing for table in (*need.tables, *need.baseline)}
-    sides = [Side(table.setup) for table in tables.values()]
+    scenarios = [Scenario(table.setup) for table in tables.values()]
     reviews = any(need.measure and need.measure.reviewed for need in missing)
-    task = Task(sides, partial(_count, list(tables), missing), reviews)
+    task = Task(scenarios, partial(_count, list(tables), missing), reviews)
     try:
         pool.ready(task)
     except RefusedError as error:
-        counts.update({list(tables)[side]: reason for side, reason in error.reasons.items()})
+        counts.update({list(tables)[index]: reason for index, reason in error.reasons.items()})
         raise
     numbers = range(min(n.start for n in missing.values()), max(n.stop for n in missing.values()))
     with closing(pool.chunks(task, numbers)) as chunks:
@@ -94,20 +94,20 @@ def count_missing(pool: Pool, needs: Sequence[Need], counts: Counts, games: int)
             counts.update({k: counts[k] + new if k in counts else new for k, new in chunk.items()})
 
 
-def ratios_of(measure: Measure, setups: Sequence[Setup], side: str = "") -> list[list[Ratio]]:
+def ratios_of(measure: Measure, setups: Sequence[Setup], prefix: str = "") -> list[list[Ratio]]:
     """For each table, the names of a measure's two columns; for a gap, a pair for each place."""
     return [
         [
-            (f"{side}{table}.{place}", f"{side}{table}.over")
+            (f"{prefix}{table}.{place}", f"{prefix}{table}.over")
             for place in range(len(setup.players) if measure.gap else 1)
         ]
         for table, setup in enumerate(setups)
     ]
 
 
-def columns_of(measure: Measure, tables: Sequence[Games], side: str = "") -> dict[str, Any]:
+def columns_of(measure: Measure, tables: Sequence[Games], prefix: str = "") -> dict[str, Any]:
     columns: dict[str, Any] = {}
-    names = ratios_of(measure, [games.setup for games in tables], side)
+    names = ratios_of(measure, [games.setup for games in tables], prefix)
     for games, ratios in zip(tables, names, strict=True):
         over = measure.over(games) if measure.over else games.finished
         for place, (top, bottom) in enumerate(ratios):
@@ -147,7 +147,7 @@ def _count(
         columns, question = columns_of(need.measure, own), (need.measure.key, numbers)
         if need.baseline and question not in baseline_columns:
             baseline = [games_at(table.key, numbers) for table in need.baseline]
-            baseline_columns[question] = columns_of(need.measure, baseline, BASELINE_SIDE)
+            baseline_columns[question] = columns_of(need.measure, baseline, BASELINE_PREFIX)
         columns |= baseline_columns[question] if need.baseline else {}
         counts[need.key] = Moments.of(columns)
     return counts

@@ -22,7 +22,7 @@ from totem_sim.players.own.view import Action
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.extremes import Rates
 
 Seats = NDArray[np.int8]  # the winner of each rollout, or NOBODY
@@ -49,11 +49,11 @@ class Move(NamedTuple):
         return "pass" if self.card == "pass" else f"discard {self.card}"
 
 
-def rollout_side(setup: Setup) -> Side:
+def rollout_scenario(setup: Setup) -> Scenario:
     """Its streams are unrelated to those of the run, one of whose games may be under study."""
     if len(setup.players) == 1:
         raise InputError("chances need at least two players: one alone wins every finished game")
-    return Side(setup, Draws(all_but([])))
+    return Scenario(setup, Draws(all_but([])))
 
 
 def usual_games(setup: Setup, games: int) -> int:
@@ -104,7 +104,7 @@ def try_out(
     """Add these rollouts of each action to its trial. All actions advance together."""
     jobs = [(action, block) for action, numbers in asked.items() for block in blocks(numbers)]
     jobs.sort(key=lambda job: job[1].start)
-    task = Task([rollout_side(setup)], partial(_play, seen, jobs), rolls_out=True)
+    task = Task([rollout_scenario(setup)], partial(_play, seen, jobs), rolls_out=True)
     with closing(pool.chunks(task, range(len(jobs)))) as chunks:
         for chunk, played in chunks:
             for index, trial in zip(chunk, played, strict=True):

@@ -8,7 +8,7 @@ from typing import Any
 from totem_sim.errors import InputError
 from totem_sim.measures.arrangements import placement_gap
 from totem_sim.measures.counting import (
-    BASELINE_SIDE,
+    BASELINE_PREFIX,
     Counts,
     Need,
     PlacementRange,
@@ -31,7 +31,7 @@ from totem_sim.stats.estimate import (
     not_applicable,
     reason_of,
     scaled,
-    widened,
+    simultaneous,
 )
 from totem_sim.stats.moments import Moments, Ratio
 from totem_sim.stats.rates import difference, gap
@@ -303,7 +303,7 @@ class Column:
 
     def _baseline_ratios(self, measure: Measure) -> list[list[Ratio]]:
         setups = [table.setup for table in self._need_of[measure.key].baseline]
-        return ratios_of(measure, setups, BASELINE_SIDE)
+        return ratios_of(measure, setups, BASELINE_PREFIX)
 
     def _unscaled(self, measure: Measure, tests: float) -> Estimate:
         alpha = ALPHA / tests
@@ -311,7 +311,7 @@ class Column:
             need = self.placement_need
             measured = self._counts.get(need.key) if need else None
             return (
-                widened(measured.estimate, tests)
+                simultaneous(measured.estimate, tests)
                 if isinstance(measured, PlacementRange)
                 else Estimate()
             )
@@ -361,7 +361,7 @@ def ratio_of(measure: Measure, moments: Moments, ratio: Ratio, tests: float = 1)
     """A measure's ratio, as a fraction if it is a rate."""
     if measure.is_rate:
         return moments.rate(ratio, ALPHA / tests)
-    return widened(moments.estimate({ratio: 1}), tests)
+    return simultaneous(moments.estimate({ratio: 1}), tests)
 
 
 def _paired(moments: Moments, measure: Measure, a: Ratio, b: Ratio, tests: float) -> Estimate:

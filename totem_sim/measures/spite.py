@@ -11,7 +11,7 @@ from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import ALPHA, Estimate
 from totem_sim.stats.moments import Moments, Ratio
 
@@ -42,7 +42,9 @@ def measure_spite(pool: Pool, setup: Setup, colour: str, games: int) -> Spite:
     if all(len(Arrangements(plain, other)) == 1 for other in setup.layout.colours):
         raise InputError("every arrangement is the same game, so there is nothing to choose")
     deals = games // len(tables)
-    moments = pool.total(Task(list(map(Side, tables)), partial(_count, neighbour)), range(deals))
+    moments = pool.total(
+        Task(list(map(Scenario, tables)), partial(_count, neighbour)), range(deals)
+    )
     spread = moments.spread(_turns("none"))
     return Spite(
         games=deals * len(tables),

@@ -11,7 +11,7 @@ import numpy as np
 from totem_sim.engine.state import NOBODY
 from totem_sim.game.layout import Handicap
 from totem_sim.game.position import Position
-from totem_sim.measures.rollouts import Move, Seats, Wins, blocks, rollout_side, winners
+from totem_sim.measures.rollouts import Move, Seats, Wins, blocks, rollout_scenario, winners
 from totem_sim.players.own.view import Action
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
@@ -92,16 +92,16 @@ def judge_game(pool: Pool, game: Game, games: int) -> tuple[Opening, list[Judged
         _Turn(
             *history[index],
             positions[index + 1],
-            cards.index(told["drew"]) if told["drew"] else None,
+            cards.index(record["drew"]) if record["drew"] else None,
             game.over and index + 1 == len(history),
         )
-        for index, told in enumerate(game.turns)
+        for index, record in enumerate(game.turns)
     ]
     count = partial(_judge, positions[0], turns, games)
     setups = [game.setup]
     if not (good := well_played(game.setup)).plays_like(game.setup):
         setups.append(good)
-    task = Task(list(map(rollout_side, setups)), count, rolls_out=True)
+    task = Task(list(map(rollout_scenario, setups)), count, rolls_out=True)
     with closing(pool.chunks(task, range(len(turns) + 1))) as chunks:
         opening, *judged = (turn for _, chunk in chunks for turn in chunk)
     assert isinstance(opening, Opening)

@@ -19,7 +19,7 @@ def save_csv(result: Result, path: StrPath) -> None:
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw a result's figure as PNG, SVG or PDF, by the file's ending."""
-    from totem_sim.present.figures.choosing import plot_bytes  # matplotlib is slow to import
+    from totem_sim.present.figures.selection import plot_bytes  # matplotlib is slow to import
 
     write_output(path, plot_bytes(result, plot_kind(Path(path))))
 

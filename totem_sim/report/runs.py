@@ -69,8 +69,8 @@ _KINDS = {
     "compare": ("compare", "the variants", 0.03),
 }
 
-Found = TypeVar("Found", bound=Result)
-Analysis = Callable[[Pool, Setup, Effort], Found]
+AnyResult = TypeVar("AnyResult", bound=Result)
+Analysis = Callable[[Pool, Setup, Effort], AnyResult]
 
 
 class Runs:
@@ -235,8 +235,8 @@ class Runs:
             yield
 
     def _run(
-        self, name: str, setup: Setup, games: int, analysis: Analysis[Found], *flags: str
-    ) -> Found | None:
+        self, name: str, setup: Setup, games: int, analysis: Analysis[AnyResult], *flags: str
+    ) -> AnyResult | None:
         try:
             with self._stage(name, setup):
                 result = analysis(self._pool, setup, Effort(games))

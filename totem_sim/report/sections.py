@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.result import Result
-from totem_sim.analysis.compare import MOST_TOLD, Comparison
+from totem_sim.analysis.compare import MOST_DESCRIBED, Comparison
 from totem_sim.analysis.robustness import Robustness
 from totem_sim.findings import designs
 from totem_sim.findings.advice import Consequences, Cure, gap_as_played
@@ -57,13 +57,13 @@ def _section(
     paragraphs: Iterable[str | Finding],
     shown: Sequence[Exhibit] | None = None,
     listings: Sequence[Table] | None = None,
-    as_told: Sequence[Result] = (),
+    renamed: Sequence[Result] = (),
 ) -> Section:
-    """By default, its exhibits and tables are its results' own. `as_told` has them renamed."""
+    """By default, its exhibits and tables are its results' own. `renamed` has the page's names."""
     played = [result for result in results if result]
     sure = [result for result in played if not result.doubt]
     texts = [text if isinstance(text, str) else sentence(text) for text in paragraphs]
-    texts += [warning for result in as_told or played for warning in result.warnings]
+    texts += [warning for result in renamed or played for warning in result.warnings]
     sources = (f"{counted(getattr(r, 'games', 0), 'game')}, {r.played_by()}" for r in played)
     return Section(
         key,
@@ -294,10 +294,10 @@ def _flow(runs: Runs) -> Section | None:
 
 def _held(result: Robustness, title: str) -> Chart:
     bars = []
-    for holding in measured(result.holdings):
-        statuses = Counter(case.direction for case in holding.cases)
+    for sensitivity in measured(result.sensitivities):
+        statuses = Counter(case.direction for case in sensitivity.cases)
         share = 100 * statuses["holds"] / max(statuses.total(), 1)
-        label = capital(robustness.claim_title(holding))
+        label = capital(robustness.claim_title(sensitivity))
         label += f" ({statuses['unclear']} too close to call)" * bool(statuses["unclear"])
         bars.append(
             Bar(
@@ -312,9 +312,9 @@ def _held(result: Robustness, title: str) -> Chart:
 def _elsewhere(result: Robustness) -> list[str]:
     """These runs are smaller, so their figure for the rules as given is left to its own section."""
     return [
-        f"{capital(robustness.claim_title(holding))}. {robustness.elsewhere(holding)}"
-        for holding in measured(result.holdings)
-        if holding.cases
+        f"{capital(robustness.claim_title(sensitivity))}. {robustness.elsewhere(sensitivity)}"
+        for sensitivity in measured(result.sensitivities)
+        if sensitivity.cases
     ]
 
 
@@ -378,7 +378,7 @@ def _variants(runs: Runs) -> Section | None:
             [first.card, second[0].card], count, ("turns", "first_player")
         )
         agreed = f"No variant is shown to act otherwise between {line_up(second[0].setup.labels)}."
-        paragraphs += clashes[:MOST_TOLD] or [agreed]
+        paragraphs += clashes[:MOST_DESCRIBED] or [agreed]
     chart = _worst_seats(own)
     answer = _answer(question, own.findings[0], chart if len(chart.bars) <= 4 else None)
     listings = [t for level in (first, *second) for t in tables(level) if not t.is_detail]
@@ -388,7 +388,7 @@ def _variants(runs: Runs) -> Section | None:
 
 def _worst_seats(comparison: Comparison) -> Chart:
     columns, places = comparison.card.columns, comparison.ranked.places
-    shown = [place for n, place in enumerate(places) if n < MOST_TOLD or not place.index]
+    shown = [place for n, place in enumerate(places) if n < MOST_DESCRIBED or not place.index]
     bars = [Bar(p.name, gap_as_played(columns[p.index]), "" if p.index else MUTED) for p in shown]
     title = f"The worst seat, in points from a fair share, {with_players([columns[0].players])}"
     return Chart(title, bars, "", (comparison.margin, "the limit of fair"))

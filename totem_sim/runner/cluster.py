@@ -73,7 +73,7 @@ class Cluster:
         self.size = 1
 
     def start(self, task: Task[Any]) -> None:
-        from totem_sim.runner.parcel import packed  # its library comes with Dask
+        from totem_sim.runner.pickling import packed  # its library comes with Dask
 
         self._job = (_engine_version(), uuid.uuid4().hex, packed(task))
         with _reaching(self._client):

@@ -102,7 +102,7 @@ class Match:
 
     def actions(self, workspace: Workspace) -> dict[Action, int]:
         """The legal actions where play has paused, with the engine's number for each."""
-        turn, found = workspace["turn"], {}
+        turn, numbers = workspace["turn"], {}
         ends = self.tables.record["destination"][
             workspace["game"]["position"]["totem"][turn["seat"]]
         ]
@@ -110,9 +110,9 @@ class Match:
         masks = (turn["legal"] * in_use[:, None]).reshape(-1, 1)
         for number in np.flatnonzero((masks >> np.arange(LANES)) & 1).tolist():
             action = Action(int(CARD_OF[number]), int(ends[number]))
-            assert action not in found, "two lanes have one card and destination"
-            found[action] = number
-        return found
+            assert action not in numbers, "two lanes have one card and destination"
+            numbers[action] = number
+        return numbers
 
     def paused(self) -> "Match":
         """These games, with a human in every seat."""

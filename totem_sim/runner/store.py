@@ -27,7 +27,7 @@ from totem_sim.runner.manifest import Manifest, Part
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.version import RULES_VERSION
 
 PART_GAMES = 1 << 19
@@ -90,8 +90,8 @@ class StoredRun:
             key for key in then | now if then.get(key) != now.get(key) and key not in passed_over
         ]
         if changed:
-            told = dict.fromkeys(_told(key, self.setup, setup) for key in changed)
-            raise InputError(f"{self.folder} was played with other settings: {'; '.join(told)}")
+            changes = dict.fromkeys(_change_text(key, self.setup, setup) for key in changed)
+            raise InputError(f"{self.folder} was played with other settings: {'; '.join(changes)}")
         for old, new in zip(self.setup.players, setup.players, strict=True):
             if not new.plays_as_stored(old.version):
                 raise InputError(
@@ -103,7 +103,7 @@ class StoredRun:
         own = dict.fromkeys(player.name for player in setup.players if player.is_own)
         if not own:
             return
-        task = Task([Side(setup)], rows.rows_chunk)
+        task = Task([Scenario(setup)], rows.rows_chunk)
         pool.ready(task)
         deadline = time.monotonic() + CHECK_SECONDS
         for part in self.manifest.parts:
@@ -129,7 +129,7 @@ class RunWriter:
 
     def __init__(self, setup: Setup, pool: Pool) -> None:
         self._pool = pool
-        self.task = Task([Side(setup)], rows.rows_chunk)
+        self.task = Task([Scenario(setup)], rows.rows_chunk)
         self._waiting: list[Any] = []
         self._saved_at = time.monotonic()
 
@@ -137,7 +137,7 @@ class RunWriter:
         """Take up a run: clear away what a crash left, and play damaged parts again."""
         self._run = run
         # An older run may know a user's player by a weaker hash, or by an absolute path.
-        setup, config = self.task.sides[0].setup, run.manifest.config
+        setup, config = self.task.scenarios[0].setup, run.manifest.config
         config.players, config.player_versions = setup.labels, [p.version for p in setup.players]
         self.save()
         folder, parts = self._run.folder, self._run.manifest.parts
@@ -202,7 +202,7 @@ def _line_up(setup: Setup) -> list[tuple[str, dict[str, Any]]]:
     return [(player.name.rpartition(":")[2], player.options) for player in setup.players]
 
 
-def _told(key: str, then: Setup, now: Setup) -> str:
+def _change_text(key: str, then: Setup, now: Setup) -> str:
     if key.startswith("board."):
         same_name = then.board.name == now.board.name
         return (

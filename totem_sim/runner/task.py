@@ -23,7 +23,7 @@ _WAKE_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Side:
+class Scenario:
     """One of the ways in which a task plays each game number."""
 
     setup: Setup
@@ -32,14 +32,14 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Task(Generic[Counts]):
-    sides: Sequence[Side]
-    count: Callable[[Sequence[Match], range], Counts]  # plays a chunk, with a match for each side
+    scenarios: Sequence[Scenario]
+    count: Callable[[Sequence[Match], range], Counts]  # plays a chunk, with a match for each
     reviews: bool = False  # whether `count` needs the second pass compiled
     rolls_out: bool = False  # or plays on from positions
 
 
 class RefusedError(InputError):
-    """A built-in player cannot play some of a task's sides, which `reasons` lists by index."""
+    """A built-in player cannot play some of a task's scenarios, which `reasons` lists by index."""
 
     def __init__(self, reasons: dict[int, str]) -> None:
         super().__init__(reasons)
@@ -60,8 +60,8 @@ def prepare(
     `each` is a `map`, which may use several threads.
     """
     started = [] if started is None else started
-    matches = list(each(partial(_match_or_refusal, stop), task.sides))
-    if refusals := {side: why for side, why in enumerate(matches) if isinstance(why, str)}:
+    matches = list(each(partial(_match_or_refusal, stop), task.scenarios))
+    if refusals := {scenario: why for scenario, why in enumerate(matches) if isinstance(why, str)}:
         raise RefusedError(refusals)
     for match in matches:
         started.append(match)
@@ -73,11 +73,11 @@ def prepare(
     return matches
 
 
-def _match_or_refusal(stop: threading.Event | None, side: Side) -> Match | str:
+def _match_or_refusal(stop: threading.Event | None, scenario: Scenario) -> Match | str:
     try:
-        return Match(side.setup, side.draws, stop=stop)
+        return Match(scenario.setup, scenario.draws, stop=stop)
     except InputError as error:
-        if any(player.is_own for player in side.setup.players):
+        if any(player.is_own for player in scenario.setup.players):
             raise  # a fault in the user's file, and no property of the design
         return str(error)
 

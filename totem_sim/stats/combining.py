@@ -28,4 +28,4 @@ def below_highest(rates: Rates) -> list[Estimate]:
     arms = errors * normal_quantile(ALPHA / max(len(rates.contenders()) - 1, 1))
     leads = rates.values - rates.values[:, None]  # a rate's lead over itself keeps each end from 0
     ends = (np.minimum((leads + side * arms).max(axis=1), 1).tolist() for side in (0, -1, 1))
-    return [Estimate(*found) for found in zip(*ends, strict=True)]
+    return [Estimate(*triple) for triple in zip(*ends, strict=True)]

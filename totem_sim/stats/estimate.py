@@ -76,7 +76,7 @@ def normal_quantile(alpha: float) -> float:
     return NormalDist().inv_cdf(1 - alpha / 2)
 
 
-def widened(estimate: Estimate, tests: float) -> Estimate:
+def simultaneous(estimate: Estimate, tests: float) -> Estimate:
     """The estimate with an interval that holds for so many like it at once."""
     if tests == 1 or reason_of(estimate) or not (known := bounds(estimate)):
         return estimate

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, widened
+from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, simultaneous
 
 
 def wilson(wins: float, trials: float, alpha: float = ALPHA) -> Estimate:
@@ -23,7 +23,7 @@ def difference(a: Estimate, b: Estimate, *, tests: float = 1) -> Estimate:
     value = first[0] - second[0]
     down = math.hypot(first[0] - first[1], second[2] - second[0])
     up = math.hypot(first[2] - first[0], second[0] - second[1])
-    return widened(Estimate(value, value - down, value + up), tests)
+    return simultaneous(Estimate(value, value - down, value + up), tests)
 
 
 def free_rates(count: int) -> int:

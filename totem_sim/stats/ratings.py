@@ -25,15 +25,15 @@ def bradley_terry(wins: Any, seed: int) -> list[Estimate]:
     # An unbeaten player may be any amount better, and is at least as good as Wilson's limit says.
     total = wins.sum(axis=0)
     doubted = _fit((total + (total == 0) * (total.T > 0) * normal_quantile(ALPHA) ** 2)[None])[0]
-    found = []
+    estimates = []
     for n, (value, low, high) in enumerate(np.array([values, lows, highs]).T.tolist()):
         if not total[:, n].any():
-            found.append(Estimate(value, min(low, float(doubted[n])), None))
+            estimates.append(Estimate(value, min(low, float(doubted[n])), None))
         elif not total[n].any():
-            found.append(Estimate(value, None, max(high, float(doubted[n]))))
+            estimates.append(Estimate(value, None, max(high, float(doubted[n]))))
         else:  # resamples that all agree say nothing of the spread
-            found.append(Estimate(value, low, high) if high - low > 1e-6 else Estimate(value))
-    return found
+            estimates.append(Estimate(value, low, high) if high - low > 1e-6 else Estimate(value))
+    return estimates
 
 
 def _fit(wins: Any) -> Any:

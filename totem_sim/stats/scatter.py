@@ -22,7 +22,7 @@ class Scatter:
 
     @classmethod
     def of(cls, estimates: Iterable[Estimate]) -> "Scatter | None":
-        known = [found for found in map(bounds, estimates) if found]
+        known = [ends for ends in map(bounds, estimates) if ends]
         if not known:
             return None
         values, arms = [v for v, _, _ in known], [(high - low) / 2 for _, low, high in known]
@@ -49,9 +49,9 @@ def _deviation(values: list[float], variances: list[float]) -> Estimate:
     from scipy.special import chdtri
 
     def surplus(deviation: float, expected: float) -> float:
-        widened = [variance + deviation**2 for variance in variances]
-        mean = _mean(values, widened)
-        return sum((x - mean) ** 2 / v for x, v in zip(values, widened, strict=True)) - expected
+        totals = [variance + deviation**2 for variance in variances]
+        mean = _mean(values, totals)
+        return sum((x - mean) ** 2 / v for x, v in zip(values, totals, strict=True)) - expected
 
     def solved(expected: float) -> float:
         if surplus(0, expected) <= 0:

@@ -82,10 +82,10 @@ def _changes(finding: Changes) -> str:
         lead: _clauses(change for change in finding.changes if change.merit == merit)
         for merit, lead in ((1, "Better"), (-1, "Worse"), (0, "Also"))
     }
-    told = [f"{lead}: {clauses}." for lead, clauses in by_merit.items() if clauses]
-    if not told and finding.unsure:
+    sentences = [f"{lead}: {clauses}." for lead, clauses in by_merit.items() if clauses]
+    if not sentences and finding.unsure:
         return f"{capital(_could_be_missed(finding))}."
-    return " ".join(told) or "No change is both clear and large enough to notice."
+    return " ".join(sentences) or "No change is both clear and large enough to notice."
 
 
 @sentence.register
@@ -192,27 +192,27 @@ def _ranking(finding: Ranking) -> str:
     best, leaders = design_name(finding.places[0].name), finding.leaders
     if met:
         verb = "meets" if len(met) == 1 else "meet"
-        told = [
+        sentences = [
             f"{len(met):,} of {counted(len(finding.places), 'design')} {verb} {aim}: {_names(met)}."
         ]
         if met[1:]:
-            told.append(f"The goals cannot tell those apart, and {best} changes least.")
+            sentences.append(f"The goals cannot tell those apart, and {best} changes least.")
     else:
-        told = [f"No design {'is shown to meet' if undecided else 'meets'} {aim}."]
+        sentences = [f"No design {'is shown to meet' if undecided else 'meets'} {aim}."]
         if len(leaders) == 1:
-            told.append(f"The nearest is {best}.")
+            sentences.append(f"The nearest is {best}.")
         elif leaders and all(place.index for place in leaders):
-            told.append(f"The nearest cannot be told apart: {_names(leaders)}.")
+            sentences.append(f"The nearest cannot be told apart: {_names(leaders)}.")
         elif leaders:
-            told.append("None is clearly nearer than the baseline.")
+            sentences.append("None is clearly nearer than the baseline.")
     if undecided:
-        told.append(f"Too few games to say for {_names(undecided)}.")
+        sentences.append(f"Too few games to say for {_names(undecided)}.")
     last = [(place, place.obstacle[1]) for place in finding.places if place.obstacle]
     if stalling := [place for place, why in last if isinstance(why, Unfinished)]:
-        told.append(f"Last, as games do not finish: {_names(stalling)}.")
+        sentences.append(f"Last, as games do not finish: {_names(stalling)}.")
     if unplayable := [place for place, why in last if not isinstance(why, Unfinished)]:
-        told.append(f"Last, as some count cannot be played: {_names(unplayable)}.")
-    return " ".join(told)
+        sentences.append(f"Last, as some count cannot be played: {_names(unplayable)}.")
+    return " ".join(sentences)
 
 
 def place_words(place: Place) -> str:

@@ -111,12 +111,12 @@ def _when_to_step(finding: WhenToStep) -> str:
 
 @sentence.register
 def _steps_for(finding: StepsFor) -> str:
-    told = []
+    sentences = []
     for step in finding.steps:
         helps = helps_of(step.settings, step.place).items()
         change = f"change to {help_words(helps)}" if helps else "take the help away"
-        told.append(f"If {finding.name} keeps {step.keeps}, {change}.")
-    return " ".join(told)
+        sentences.append(f"If {finding.name} keeps {step.keeps}, {change}.")
+    return " ".join(sentences)
 
 
 @sentence.register

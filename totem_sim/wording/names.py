@@ -223,17 +223,17 @@ def _setting_words(key: str, value: Any) -> str:
         return _EFFECTS[text][0].format(quoted_card(member))
     if field in ("heads", "feet"):
         return f"{member}'s {field} " + (f"on {listed(text.split(','))}" if text else "at random")
-    if found := re.fullmatch(r"player(\d+)", field):
-        player = f"player {found[1]}"
+    if match := re.fullmatch(r"player(\d+)", field):
+        player = f"player {match[1]}"
         return _option_words(member, value, player) if member else f"{text} as {player}"
     return f"{key.replace('_', ' ')} {text}"
 
 
 def _moves_words(definition: str) -> str:
-    said = []
+    phrases = []
     for move in definition.split("+"):
         shape, size, *jumps = move.split(":")
         way = {"straight": "straight", "diagonal": "diagonally", "ell": "in an L"}[shape]
         size = size.replace("any", "any distance").replace("-", " to ").replace("x", " by ")
-        said.append(f"{size} {way}{' in a jump' if jumps else ''}")
-    return " or ".join(said)
+        phrases.append(f"{size} {way}{' in a jump' if jumps else ''}")
+    return " or ".join(phrases)

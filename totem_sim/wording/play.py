@@ -55,13 +55,13 @@ def _length_headline(finding: Length) -> str:
 
 @sentence.register
 def _redraws(finding: Redraws) -> str:
-    told = [f"Take a game between {line_up(finding.players)}."]
+    sentences = [f"Take a game between {line_up(finding.players)}."]
     for source, changes in finding.changes:
         how_often = f"changes in {figure(scaled(changes, 100), ' games')} of 100"
         if reason := reason_of(changes):
             how_often = f"cannot change by that: {reason}"
-        told.append(f"{capital(REDRAWS[source])}, and the winner {how_often}.")
-    return " ".join(told)
+        sentences.append(f"{capital(REDRAWS[source])}, and the winner {how_often}.")
+    return " ".join(sentences)
 
 
 @sentence.register
@@ -105,27 +105,27 @@ def _ladder(finding: Ladder) -> str:
 @sentence.register
 def _course(finding: Course) -> str:
     measures, (card, held) = finding.measures, finding.slowest_card
-    told = [
+    sentences = [
         f"{capital(with_players([finding.players]))}, a turn offers a real choice "
         f"{percent(measures['real_choice'])} of the time, and {percent(measures['no_move'])} of "
         "turns pass without a move."
     ]
     if "interaction" in measures and finding.players > 1:
-        told.append(
+        sentences.append(
             f"A turn is blocked, or its card's effect hits a rival, "
             f"{percent(measures['interaction'])} of the time."
         )
     if measures.get("comeback", Estimate()).value is not None:
-        told.append(
+        sentences.append(
             f"The lead changes {figure(measures['lead_changes'], ' times')} a game, and a player "
             f"who is behind at half-way wins {percent(measures['comeback'])} of the games that are "
             "not level then."
         )
-    told.append(
+    sentences.append(
         f"The card that sticks in the hand most is {quoted_card(card)}: {figure(held, ' turns')} "
         "for each play."
     )
-    return " ".join(told)
+    return " ".join(sentences)
 
 
 @sentence.register

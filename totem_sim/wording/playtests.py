@@ -54,16 +54,16 @@ def _winners_alone(finding: WinnersAlone) -> str:
 @sentence.register
 def _chances(finding: Chances) -> str:
     clear = sorted((p for p in finding.pairs if p.is_clear), key=lambda p: -(p.chance.value or 0))
-    told = [
+    clauses = [
         f"{pair.stronger} beats {pair.weaker} in {percent(pair.chance)} of games"
         for pair in clear or finding.pairs[:1]
     ]
     if not clear:
-        return f"Nobody is clearly stronger yet. One against one, {told[0]}."
-    rest = len(told) - _MOST_NAMED + 1
+        return f"Nobody is clearly stronger yet. One against one, {clauses[0]}."
+    rest = len(clauses) - _MOST_NAMED + 1
     if rest > 1:
-        told[_MOST_NAMED - 1 :] = [f"{rest} more pairs are clearly unequal"]
-    return f"One against one and with no help, {listed(told)}."
+        clauses[_MOST_NAMED - 1 :] = [f"{rest} more pairs are clearly unequal"]
+    return f"One against one and with no help, {listed(clauses)}."
 
 
 @sentence.register
@@ -147,11 +147,11 @@ def _check_clause(check: Check) -> str:
 
 @sentence.register
 def _fit(finding: LogFit) -> str:
-    told = "; ".join(_check_clause(c) for c in finding.checks if c.passed == finding.fits)
+    clauses = "; ".join(_check_clause(c) for c in finding.checks if c.passed == finding.fits)
     text = {
         None: "The log holds too little to check it against the simulation.",
-        False: f"The log does not fit the simulation: {told}.",
-        True: f"What could be checked agrees with the simulation: {told}.",
+        False: f"The log does not fit the simulation: {clauses}.",
+        True: f"What could be checked agrees with the simulation: {clauses}.",
     }[finding.fits]
     if finding.assumes_equals:
         text += (

@@ -68,15 +68,15 @@ def _turning_point(finding: TurningPoint) -> str:
         if use and turn.colour == finding.winner and (deeds := achievements(use)):
             draw += f": with such a card, {turn.colour} {listed(deeds)} at turn {use.number}"
         causes.append(draw)
-    told = (
+    text = (
         f"The turning point was turn {turn.number}, which took {finding.winner} "
         f"from {percent(finding.before)} to {percent(finding.after)}. "
         f"The cause was {'; and also '.join(causes)}."
     )
     if alike := finding.alike:
         turns = f"Turn{'s' if alike[1:] else ''} {listed(map(str, alike), most=5)}"
-        told += f" {turns} may have done as much."
-    return told
+        text += f" {turns} may have done as much."
+    return text
 
 
 @sentence.register
@@ -107,16 +107,16 @@ def _no_mistake(finding: NoMistake) -> str:
 
 def remark(review: Review, number: int) -> str:
     """What the review has to say of one turn, besides the chances."""
-    told = []
+    sentences = []
     if (point := review.turning_point) and point.turn.number == number:
-        told.append("This is the turning point.")
+        sentences.append("This is the turning point.")
     if luck := review.clear_luck(number):
-        told.append(f"The draw was worth {points(luck, signed=True)} to its player.")
+        sentences.append(f"The draw was worth {points(luck, signed=True)} to its player.")
     if mistake := review.mistakes.get(number):
-        told.append(f"The move was a mistake. {_verdict(mistake)}")
+        sentences.append(f"The move was a mistake. {_verdict(mistake)}")
     if muffled := review.muffled_mistakes.get(number):
-        told.append(f"If everybody plays well from here on, {_both_moves(muffled)}.")
-    return " ".join(told)
+        sentences.append(f"If everybody plays well from here on, {_both_moves(muffled)}.")
+    return " ".join(sentences)
 
 
 def chances_words(review: Review, number: int) -> str:
@@ -129,9 +129,9 @@ def _chances(chances: Mapping[str, Estimate]) -> str:
 
 def _verdict(mistake: Mistake) -> str:
     colour = mistake.turn.colour
-    told = f"From what {colour} could see, {_both_moves(mistake)}."
+    text = f"From what {colour} could see, {_both_moves(mistake)}."
     if not mistake.masks:
-        return told
+        return text
     as_dealt = whole_percent(mistake.better.wins_as_dealt)
     reasons = {
         "hands": f"it knows every hand, and with these the better move wins {as_dealt}%",
@@ -141,7 +141,7 @@ def _verdict(mistake: Mistake) -> str:
     before, after = map(whole_percent, (mistake.before, mistake.after))
     because = "; and as ".join(reasons[mask] for mask in mistake.masks)
     return (
-        f"{told} Yet the curve has {colour} at {before}% before and {after}% after, as {because}."
+        f"{text} Yet the curve has {colour} at {before}% before and {after}% after, as {because}."
     )
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from totem_sim.findings.robustness import (
     BEST_CHAIR,
     Assumption,
-    Holding,
     OnOtherBoards,
+    Sensitivity,
     Spread,
     Status,
 )
@@ -47,16 +47,16 @@ _VERDICTS = {
 }
 
 
-def title(holding: Holding) -> str:
-    return _SUBJECTS[holding.name].title.format(holding.chair)
+def title(sensitivity: Sensitivity) -> str:
+    return _SUBJECTS[sensitivity.name].title.format(sensitivity.chair)
 
 
-def unit(holding: Holding) -> str:
-    return _SUBJECTS[holding.name].unit + _SUBJECTS[holding.name].detail
+def unit(sensitivity: Sensitivity) -> str:
+    return _SUBJECTS[sensitivity.name].unit + _SUBJECTS[sensitivity.name].detail
 
 
-def claim_title(holding: Holding) -> str:
-    return f"the absence of {title(holding)}" if holding.is_absent else title(holding)
+def claim_title(sensitivity: Sensitivity) -> str:
+    return f"the absence of {title(sensitivity)}" if sensitivity.is_absent else title(sensitivity)
 
 
 def assumption_words(assumption: Assumption) -> str:
@@ -64,44 +64,46 @@ def assumption_words(assumption: Assumption) -> str:
     return line_up(players) if isinstance(players, list) else changes_words(assumption.changes)
 
 
-def _as_given(holding: Holding) -> str:
+def _as_given(sensitivity: Sensitivity) -> str:
     subject, value = (
-        capital(title(holding)),
-        figure(holding.given, f" {_SUBJECTS[holding.name].unit}"),
+        capital(title(sensitivity)),
+        figure(sensitivity.given, f" {_SUBJECTS[sensitivity.name].unit}"),
     )
     return {
-        "exact": f"{subject} is {value}, as {reason_of(holding.given)}.",
+        "exact": f"{subject} is {value}, as {reason_of(sensitivity.given)}.",
         "effect": f"{subject} is {value}.",
         "none": f"{subject}: there is none to speak of, at {value}.",
         "unclear": f"{subject} is not clear, at {value}.",
         "borderline": f"{subject} is {value}, which may or may not matter.",
-    }[holding.claim]
+    }[sensitivity.claim]
 
 
-def elsewhere(holding: Holding) -> str:
+def elsewhere(sensitivity: Sensitivity) -> str:
     """What becomes of a figure under the other assumptions."""
-    others = "other boards" if holding.spreads else "other assumptions"
-    sizes = Counter(case.size for case in holding.cases)
+    others = "other boards" if sensitivity.spreads else "other assumptions"
+    sizes = Counter(case.size for case in sensitivity.cases)
     text = f"That holds in size for {_how_many(sizes, f' of {sizes.total()} {others}')}"
-    if holding.margin is not None:
-        directions = Counter(case.direction for case in holding.cases)
+    if sensitivity.margin is not None:
+        directions = Counter(case.direction for case in sensitivity.cases)
         of_all = _how_many(directions, f" of {sizes.total()} {others}")
         text = f"That holds in direction for {of_all}, and in size for {_how_many(sizes)}"
-    told = [f"{text}."]
-    if holding.spreads:
-        told.append(f"It is {listed(_range(spread, holding) for spread in holding.spreads)}.")
+    sentences = [f"{text}."]
+    if sensitivity.spreads:
+        sentences.append(
+            f"It is {listed(_range(spread, sensitivity) for spread in sensitivity.spreads)}."
+        )
     else:
-        resized = [case for case in holding.where("holds") if case.size == "changes"]
-        for subject, cases in (("It", holding.where("changes")), ("Its size", resized)):
+        resized = [case for case in sensitivity.where("holds") if case.size == "changes"]
+        for subject, cases in (("It", sensitivity.where("changes")), ("Its size", resized)):
             named = "; with ".join(assumption_words(case.assumption) for case in cases)
-            told += [f"{subject} changes with {named}."] if cases else []
-    if holding.name == BEST_CHAIR:
-        best = Counter(case.assumption.best_chair for case in holding.cases)
+            sentences += [f"{subject} changes with {named}."] if cases else []
+    if sensitivity.name == BEST_CHAIR:
+        best = Counter(case.assumption.best_chair for case in sensitivity.cases)
         shares = (
             f"{colour or 'none clearly'} on {boards}" for colour, boards in best.most_common()
         )
-        told.append(f"The best of the three is {listed(shares)}.")
-    return " ".join(told)
+        sentences.append(f"The best of the three is {listed(shares)}.")
+    return " ".join(sentences)
 
 
 def _how_many(statuses: Counter[Status], of_all: str = "") -> str:
@@ -109,29 +111,31 @@ def _how_many(statuses: Counter[Status], of_all: str = "") -> str:
     return f"{statuses['holds']}{of_all}{unclear}"
 
 
-def _range(spread: Spread, holding: Holding) -> str:
+def _range(spread: Spread, sensitivity: Sensitivity) -> str:
     scatter, boards = spread.scatter, counted(spread.directions.total(), f"{spread.kind} board")
     ends = dict.fromkeys(f"{end:z.1f}" for end in (scatter.lowest, scatter.highest))
-    return f"{' to '.join(ends)} {_SUBJECTS[holding.name].unit} on {boards}"
+    return f"{' to '.join(ends)} {_SUBJECTS[sensitivity.name].unit} on {boards}"
 
 
 @sentence.register
-def _holding(finding: Holding) -> str:
+def _sensitivity(finding: Sensitivity) -> str:
     return f"{_as_given(finding)} {elsewhere(finding)}" if finding.cases else _as_given(finding)
 
 
 @sentence.register
 def _on_other_boards(finding: OnOtherBoards) -> str:
-    told = []
+    sentences = []
     for verdict, words in _VERDICTS.items():
-        if titles := [claim_title(h) for h in finding.holdings if h.verdict == verdict]:
-            told.append(f"{words.format(counted(finding.boards, 'board'))}: {'; '.join(titles)}.")
-    return " ".join(told)
+        if titles := [claim_title(s) for s in finding.sensitivities if s.verdict == verdict]:
+            sentences.append(
+                f"{words.format(counted(finding.boards, 'board'))}: {'; '.join(titles)}."
+            )
+    return " ".join(sentences)
 
 
 @headline.register
 def _boards_headline(finding: OnOtherBoards) -> str:
-    verdicts = {holding.verdict for holding in finding.holdings}
+    verdicts = {sensitivity.verdict for sensitivity in finding.sensitivities}
     if "fails" in verdicts:
         return "Only in part"
     return "Perhaps" if "unclear" in verdicts else f"On all {finding.boards} tried"

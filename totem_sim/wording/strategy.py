@@ -79,22 +79,22 @@ def _best_move(finding: BestMove) -> str:
 @sentence.register
 def _habits(finding: HabitsFinding) -> str:
     table = capital(with_players([finding.players]))
-    told = [f"{table}, no habit is shown to pay."]
+    sentences = [f"{table}, no habit is shown to pay."]
     if tips := [habit for habit in finding.habits if habit.verdict == "pays"]:
-        told = [f"{table}, these tips pay, by so many more wins in 100 games."]
+        sentences = [f"{table}, these tips pay, by so many more wins in 100 games."]
     for habit in tips:
         words = HABITS[habit.habit]
-        told.append(f"{words.tip}: {figure(habit.worth)}, against {words.instead}.")
+        sentences.append(f"{words.tip}: {figure(habit.worth)}, against {words.instead}.")
     for habit in finding.habits:
         name = capital(HABITS[habit.habit].name)
         if habit.verdict == "harms":
-            told.append(f"{name} does harm: it costs {figure(scaled(habit.worth, -1))}.")
+            sentences.append(f"{name} does harm: it costs {figure(scaled(habit.worth, -1))}.")
         elif reason := reason_of(habit.worth):
-            told.append(f"{name} cannot matter: {reason}.")
+            sentences.append(f"{name} cannot matter: {reason}.")
         elif not habit.verdict:
             worth = figure(habit.worth, signed=True)
-            told.append(f"{name} is too close to call among so many habits, at {worth}.")
-    return " ".join(told)
+            sentences.append(f"{name} is too close to call among so many habits, at {worth}.")
+    return " ".join(sentences)
 
 
 @headline.register
@@ -106,13 +106,15 @@ def _habits_headline(finding: HabitsFinding) -> str:
 @sentence.register
 def _cards(finding: CardsFinding) -> str:
     cards = finding.cards
-    told = ["No kind of card is shown to be better or worse to hold than an average one."]
+    sentences = ["No kind of card is shown to be better or worse to hold than an average one."]
     if finding.differ:
         best, worst = (
             f"{figure(card.worth, signed=True)} for {quoted_card(card.card)}"
             for card in (cards[0], cards[-1])
         )
-        told = [f"In wins of 100, a card held for an average one is worth {best} down to {worst}."]
+        sentences = [
+            f"In wins of 100, a card held for an average one is worth {best} down to {worst}."
+        ]
     for verdict, meaning in (
         ("dominant", f"over {DOMINANT:g} times as good as the others that move"),
         ("useless", "hardly better than a pass"),
@@ -122,9 +124,11 @@ def _cards(finding: CardsFinding) -> str:
             quoted_card(c.card) for c in cards if c.verdict in (f"maybe {verdict}", "undecided")
         ]
         if sure:
-            told.append(f"{capital(verdict)}, or {meaning}: {listed(sure)}.")
+            sentences.append(f"{capital(verdict)}, or {meaning}: {listed(sure)}.")
         if unsure:
-            told.append(f"These games cannot tell whether {listed(unsure, 'or')} is {verdict}.")
+            sentences.append(
+                f"These games cannot tell whether {listed(unsure, 'or')} is {verdict}."
+            )
         if not sure and not unsure and any(card.verdict for card in cards):
-            told.append(f"No card that moves is {verdict}.")
-    return " ".join(told)
+            sentences.append(f"No card that moves is {verdict}.")
+    return " ".join(sentences)

@@ -21,7 +21,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Setup
 from totem_sim.runner.tally import winning_players
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.counts import added, mean_and_sd
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.extremes import Integers
@@ -138,7 +138,7 @@ def play(pool: Pool, setups: Sequence[Setup], games: Sequence[int]) -> list[Ends
     ends: list[Ends] = []
     for start in range(0, len(setups), _BATCH):
         sizes = games[start : start + _BATCH]
-        task = Task([Side(s) for s in setups[start : start + _BATCH]], partial(_count, sizes))
+        task = Task([Scenario(s) for s in setups[start : start + _BATCH]], partial(_count, sizes))
         with pool.stage("", sum(sizes) / sum(games)):
             ends += pool.total(task, range(max(sizes))).ends
     return ends

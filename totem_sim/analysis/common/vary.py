@@ -56,12 +56,12 @@ def present_value(setup: Setup, key: str) -> Any:
     """What a key that can vary is now, in the form of `read_axes`; None if it has no value."""
     if setting_for(key):
         return setup.rules.to_dict().get(key)
-    if found := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
-        player = dict(enumerate(setup.players, 1)).get(int(found[1]))
-        if not player or not found[2]:
+    if match := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
+        player = dict(enumerate(setup.players, 1)).get(int(match[1]))
+        if not player or not match[2]:
             return player and player.entry
-        option = player.options.get(found[2])  # where it is None, the setting of that name holds
-        return setup.rules.to_dict().get(found[2]) if option is None else option
+        option = player.options.get(match[2])  # where it is None, the setting of that name holds
+        return setup.rules.to_dict().get(match[2]) if option is None else option
     return {"board": setup.board.name, "players": [p.entry for p in setup.players]}.get(
         key
     ) or getattr(setup, key, None)

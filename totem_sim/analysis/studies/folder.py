@@ -44,7 +44,7 @@ from totem_sim.runner.manifest import Manifest, holds_stored, kind_of
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally, tally_chunk
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, Explained, reason_of
 from totem_sim.stats.moments import Moments
 from totem_sim.version import RULES_VERSION
@@ -298,7 +298,7 @@ def _sampled(pool: Pool, plan: Plan, folder: Path, stored: dict[str, str]) -> di
     for setup in _setups(plan):
         if own := dict.fromkeys(player.name for player in setup.players if player.is_own):
             with pool.stage("checking the players", 0):
-                tally = pool.total(Task([Side(setup)], tally_chunk), range(_SAMPLE_GAMES))
+                tally = pool.total(Task([Scenario(setup)], tally_chunk), range(_SAMPLE_GAMES))
             sample = checksum(json.dumps(_as_json(tally)).encode())
             if samples.setdefault(setup.fingerprint(), sample) != sample:
                 raise InputError(

@@ -45,7 +45,7 @@ def read_sources(file: str) -> tuple[Source, ...]:
             is_reachable = not parent or any(s.name == parent and s.is_package for s in sources)
             if is_reachable and name not in tried:
                 tried.add(name)
-                sources += _found(folder, name)
+                sources += _module_sources(folder, name)
     return tuple(sources)
 
 
@@ -82,7 +82,7 @@ def _imported(source: Source) -> Iterator[str]:
                 yield from (".".join(parts[: end + 1]) for end in range(len(parts)))
 
 
-def _found(folder: Path, name: str) -> list[Source]:
+def _module_sources(folder: Path, name: str) -> list[Source]:
     """What a script in this folder would import under this name, if that lies in the folder."""
     path = folder.joinpath(*name.split("."))
     if name in sys.builtin_module_names:

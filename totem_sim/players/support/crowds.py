@@ -90,13 +90,13 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     list_actions(turn)
     # Flood outwards until some action ends on the floor that has been reached.
     while True:
-        found = False
+        any_near = False
         for index in range(turn.count):
             to = destinations[turn.actions[index]]
             is_near = is_occupied(room[_SEEN], to) and is_occupied(room[_FLOOR], to)
             turn.ratings[index] = 0 if is_near else UNRATED
-            found |= is_near
-        if found:
+            any_near |= is_near
+        if any_near:
             return as_int(turn.actions[best_index(turn)])
         if not _spread(room):
             return planned

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from totem_sim.analysis.compare import MOST_TOLD, Comparison
+from totem_sim.analysis.compare import MOST_DESCRIBED, Comparison
 from totem_sim.analysis.handicap import Handicapping
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.analysis.tune.tuning import Tuning
@@ -48,8 +48,8 @@ def scorecard(card: Scorecard, columns: Sequence[Column], keys: Sequence[str]) -
         grid.append([column.name, *(_marked(card, column, key) for key in keys)])
     if len(columns) == 2 and not any(map(obstacle, columns)):
         changes = {key: cell(columns[1].change(key), signed=True) for key in keys}
-        is_told = {key: not any(_is_only_skill(c, key) for c in columns) for key in keys}
-        grid.append(["change", *(changes[key] * is_told[key] for key in keys)])
+        is_shown = {key: not any(_is_only_skill(c, key) for c in columns) for key in keys}
+        grid.append(["change", *(changes[key] * is_shown[key] for key in keys)])
     if len(columns) <= _MOST_ACROSS:
         grid = list(map(list, zip(*grid, strict=True)))
     notes = ["* clearly differs from the baseline, allowing for all that was compared."]
@@ -78,7 +78,7 @@ def _explanations(columns: Sequence[Column], measures: Iterable[Measure]) -> lis
         for estimate in (column.value(measure.key) for column in columns if column.setup):
             if estimate.value is None and reason_of(estimate):
                 notes.append(f"n/a for the {measure.title}: {reason_of(estimate)}.")
-    return list(dict.fromkeys(notes))[:MOST_TOLD]
+    return list(dict.fromkeys(notes))[:MOST_DESCRIBED]
 
 
 @tables_of.register
@@ -93,7 +93,9 @@ def _comparison(result: Comparison) -> list[Table]:
 
 def _ranking(result: Comparison) -> Table:
     places, goals = result.ranked.places, [goal for goal in result.goals if goal != GAMES_FINISH]
-    shown = [p for n, p in enumerate(places) if n < MOST_TOLD or not p.index or not result.is_study]
+    shown = [
+        p for n, p in enumerate(places) if n < MOST_DESCRIBED or not p.index or not result.is_study
+    ]
     rows = []
     for place in shown:
         design, card = result.card.by_design[place.index], result.card

@@ -10,7 +10,7 @@ from totem_sim.analysis.placement import Placement
 from totem_sim.analysis.robustness import Robustness
 from totem_sim.analysis.seats import Seats
 from totem_sim.findings.evidence import finishes
-from totem_sim.findings.robustness import Holding, measured
+from totem_sim.findings.robustness import Sensitivity, measured
 from totem_sim.findings.seats import SEAT_KINDS, SeatFinding
 from totem_sim.game.board import COLOURS
 from totem_sim.game.squares import square_name
@@ -172,36 +172,40 @@ def _flow(result: flow.Flow) -> list[Table]:
 
 @tables_of.register
 def _robustness(result: Robustness) -> list[Table]:
-    holdings = measured(result.holdings)
-    return [_over_boards(holdings)] if result.chair else list(map(_by_assumption, holdings))
+    sensitivities = measured(result.sensitivities)
+    return (
+        [_over_boards(sensitivities)] if result.chair else list(map(_by_assumption, sensitivities))
+    )
 
 
-def _by_assumption(holding: Holding) -> Table:
-    respects = ["Size"] if holding.margin is None else ["Direction", "Size"]
+def _by_assumption(sensitivity: Sensitivity) -> Table:
+    respects = ["Size"] if sensitivity.margin is None else ["Direction", "Size"]
     rows = [
         [
             capital(robustness.assumption_words(case.assumption)),
             *(case.direction, case.size)[-len(respects) :],
             cell(case.estimate),
         ]
-        for case in holding.cases
+        for case in sensitivity.cases
     ]
-    headers = ["With", *respects, capital(robustness.unit(holding))]
-    note = robustness.WHAT_HOLDS if holding.name == "first_player" else ""
-    return Table(capital(robustness.title(holding)), headers, rows, note, labels=len(headers) - 1)
+    headers = ["With", *respects, capital(robustness.unit(sensitivity))]
+    note = robustness.WHAT_HOLDS if sensitivity.name == "first_player" else ""
+    return Table(
+        capital(robustness.title(sensitivity)), headers, rows, note, labels=len(headers) - 1
+    )
 
 
-def _over_boards(holdings: Sequence[Holding]) -> Table:
+def _over_boards(sensitivities: Sequence[Sensitivity]) -> Table:
     rows = []
-    for holding in holdings:
-        for spread in holding.spreads:
+    for sensitivity in sensitivities:
+        for spread in sensitivity.spreads:
             scatter, boards = spread.scatter, spread.directions.total()
             figures = (scatter.lowest, scatter.median, scatter.highest, scatter.noise)
             rows.append(
                 [
-                    f"{capital(robustness.title(holding))}, {robustness.unit(holding)}",
+                    f"{capital(robustness.title(sensitivity))}, {robustness.unit(sensitivity)}",
                     counted(boards, f"{spread.kind} board"),
-                    "" if holding.margin is None else str(spread.directions["holds"]),
+                    "" if sensitivity.margin is None else str(spread.directions["holds"]),
                     str(spread.sizes["holds"]),
                     *(f"{figure:z.1f}" for figure in figures),
                 ]

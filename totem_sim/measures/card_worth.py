@@ -20,7 +20,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.starts import position_of
-from totem_sim.runner.task import Side, Task
+from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.moments import Moments, Ratio
 
 _ROLLOUTS = 64  # of each kind in a position
@@ -37,7 +37,7 @@ def hold_cards(pool: Pool, setup: Setup, games: int) -> Moments:
     if not setup.rules.deck[Card.PASS]:
         setup = setup.changed({"deck.pass": 1, "effect.pass": "none"})
     positions = max(games // _ROLLOUTS, min(games, _FEWEST_POSITIONS))
-    task = Task([Side(setup)], partial(_count, games // positions), rolls_out=True)
+    task = Task([Scenario(setup)], partial(_count, games // positions), rolls_out=True)
     return pool.total(task, range(positions))
 
 
@@ -46,11 +46,12 @@ def _count(rollouts: int, matches: Sequence[Match], games: range) -> Moments:
     counts: dict[str, list[int]] = {}
     for game, turns in zip(games, match.play(games)["turns"].tolist(), strict=True):
         # Turns are picked evenly from those played, so long games count no more than short ones.
-        found = _position(match, game, (turns * (game * _GOLDEN % 2**32)) >> 32)
+        position = _position(match, game, (turns * (game * _GOLDEN % 2**32)) >> 32)
         numbers = range(game * rollouts, (game + 1) * rollouts)
         for card in np.flatnonzero(rules.deck).tolist():
-            winners = match.roll_out(found.with_hand(found.to_move, [card]), numbers)["winner"]
-            ends = (winners == found.to_move, winners != NOBODY)
+            dealt = position.with_hand(position.to_move, [card])
+            winners = match.roll_out(dealt, numbers)["winner"]
+            ends = (winners == position.to_move, winners != NOBODY)
             for name, counted in zip(won_with(rules.cards[card]), ends, strict=True):
                 counts.setdefault(name, []).append(int(counted.sum()))
     return Moments.of(counts)

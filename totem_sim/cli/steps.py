@@ -21,17 +21,17 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user gave, as the Python API takes them."""
     from totem_sim.game.values import assignment
 
-    found = {key: value for key, value in options.items() if value is not None and value != ()}
-    if "settings" in found:
-        pairs = [assignment(text) for text in found["settings"]]
-        found["settings"] = dict(pairs)
+    keywords = {key: value for key, value in options.items() if value is not None and value != ()}
+    if "settings" in keywords:
+        pairs = [assignment(text) for text in keywords["settings"]]
+        keywords["settings"] = dict(pairs)
         if rules := [value for key, value in pairs if key == "rules"]:
-            found["settings"]["rules"] = rules
+            keywords["settings"]["rules"] = rules
         note_repeats(f"--set {key}" for key, _ in pairs if key != "rules")
         for key in ("board", "players", "seats", "first"):
-            if key in found and key in found["settings"]:
+            if key in keywords and key in keywords["settings"]:
                 logging.getLogger("totem_sim").warning(f"Note: --set {key} overrides --{key}.")
-    return found
+    return keywords
 
 
 def check_writable(*paths: Path | None, holds: str | None = None) -> None:
