@@ -54,7 +54,12 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
             text = "n/a" if entry["reason"] else cell(Estimate(**entry["estimate"]))
             repeated.setdefault(entry["measure"], []).append(text)
     del repeated["ties"]  # always 0 here, so the page leaves it out
-    assert shown == repeated and "player3" in shown
+    # The table of two has equal players, so the page shows only the last two of each.
+    wins = [text for n in "1234" for text in repeated.pop(f"player{n}")[-2:] if text != "n/a"]
+    bars = page.locator("[data-player] .rate .unseen").all_text_contents()
+    assert [bar.removeprefix("wins ").replace("%", "") for bar in bars] == wins
+    assert shown == repeated
+    expect(page.locator("#verdict li").first).to_contain_text("child wins")
     assert project_of(page)["design"] == design
 
     press(page, "Close")

@@ -268,7 +268,7 @@ def test_a_count_that_cannot_be_played_says_why(api, design):
     assert "colours in play are red, blue" in card["columns"][0]["unfit"]
     assert "--for-players 3,4 " in card["commands"][0]
     endless = api.ask("scorecard", {"design": design | {"settings": {"max_rounds": 1}}})
-    assert "no game finished" in endless["verdict"] and not endless["columns"][0]["seats"]
+    assert "no game finished" in endless["verdict"][0] and not endless["columns"][0]["seats"]
 
 
 @pytest.mark.parametrize("players", ["human,planner,greedy", "human,human,greedy"])

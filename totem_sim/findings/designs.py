@@ -22,6 +22,7 @@ from totem_sim.findings.evidence import (
 )
 from totem_sim.findings.seats import (
     SEAT_KINDS,
+    SeatFinding,
     SeatsHidden,
     seat_findings,
     skill_hides_seats,
@@ -198,10 +199,14 @@ def standing(columns: Sequence[Column], margin: float) -> list[Finding]:
             parts.append(About(blocked, count) if columns[1:] else blocked)
     if any(skill_hides_seats(setup) for setup, _ in judged):
         return [*parts, SeatsHidden()]
-    seats = summaries([finding for column in columns for finding in seat_findings(column, margin)])
     # Where skill decides who wins, seats look fair whatever the rules, so only a fault is told.
-    is_lopsided = any(table.verdict == "unfair" for table in tables)
-    return [*parts, *(s for s in seats if not is_lopsided or s.verdict == "unfair")]
+    lopsided = {len(table.rates) for table in tables if table.verdict == "unfair"}
+    seats: list[SeatFinding] = []
+    for column in columns:
+        for summary in summaries(seat_findings(column, margin)):
+            if column.players not in lopsided or summary.verdict == "unfair":
+                seats += summary.findings
+    return [*parts, *summaries(seats)]
 
 
 def fairest(card: Scorecard) -> Fairest | None:

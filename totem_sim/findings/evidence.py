@@ -133,6 +133,8 @@ def obstacle(column: Column) -> Doubt | Unfinished | Unplayable | None:
         return TooFewGames(FEWEST_GAMES)
     unfinished = tally.games - tally.finished
     doubt = doubt_of(tally.games, unfinished, column.setup.rules.max_rounds)
+    if isinstance(doubt, TooFewGames) and tally.games >= FEWEST_GAMES:
+        doubt = None  # enough were played, so the fault is that they do not finish
     return doubt or unfinished_of(column.players, tally.games, unfinished)
 
 

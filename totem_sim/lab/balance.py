@@ -12,11 +12,9 @@ from totem_sim.analysis.flow import run_flow
 from totem_sim.analysis.par import named
 from totem_sim.analysis.placement import run_placement
 from totem_sim.findings import designs
-from totem_sim.findings.evidence import obstacle
-from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import square_name
-from totem_sim.lab import downloads
+from totem_sim.lab import downloads, figures
 from totem_sim.lab.design import COUNTS, Design, Json, Message, Text
 from totem_sim.lab.runs import Run
 from totem_sim.measures.catalogue import (
@@ -27,13 +25,9 @@ from totem_sim.measures.catalogue import (
     read_measures,
 )
 from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
-from totem_sim.present.tables.cells import cell
-from totem_sim.present.tables.designs import figure_of
-from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.measures.scorecard import BASELINE, Scorecard, first_setup
 from totem_sim.wording import sentence
-from totem_sim.wording.numbers import figure, percent
-from totem_sim.wording.seats import table_words
+from totem_sim.wording.numbers import figure
 
 LOOKS = (100, 600, 3_000, 20_000, defaults.GAMES_A_COUNT)  # games at each player count
 _FIRST_WORTH_SHOWING = 3_000  # where games are quick
@@ -71,7 +65,7 @@ def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
         play_scorecard(run, card, Effort(games))
         for design in card.by_design:
             first_setup(column.setup or column.unplayable for column in design)
-        return _scorecard(card, [measure.key for measure in measures], games)
+        return _scorecard(card, [measure.key for measure in measures], asked.design.names(), games)
 
     return _sharpening(run, look)
 
@@ -113,57 +107,14 @@ def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
             return
 
 
-def _scorecard(card: Scorecard, keys: Sequence[str], games: int) -> Json:
+def _scorecard(card: Scorecard, keys: Sequence[str], names: Sequence[str], games: int) -> Json:
     *pinned, columns = card.by_design
     changes = [designs.changes_of(card, columns, keys)] if pinned else []
     return {
+        **figures.verdict(columns, names),
+        **figures.table(card, columns, keys, names),
         "games": games,
-        "verdict": " ".join(map(sentence, designs.standing(columns, defaults.MARGIN))),
         "effects": list(map(sentence, changes)),
         "warnings": list(map(sentence, designs.caveats(card, card.columns))),
-        "columns": list(map(_column, columns)),
-        "rows": [_row(card, key, columns) for key in keys],
         "commands": downloads.commands([c.setup for c in columns if c.setup], keys, games),
     }
-
-
-def _verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
-    """By kind of seat, and for unequal players by "player": what `compare` would say."""
-    parts = designs.standing([column], defaults.MARGIN) if column else []
-    return {
-        "player" if isinstance(part, WhoWins) else part.by: part
-        for part in parts
-        if isinstance(part, SeatSummary | WhoWins)
-    }
-
-
-def _column(column: Column) -> Json:
-    seats, before = {}, _verdicts(column.baseline)
-    for by, finding in _verdicts(column).items():
-        shown = finding if isinstance(finding, WhoWins) else finding.telling
-        seats[by] = {
-            "verdict": finding.verdict,
-            "was": before[by].verdict if by in before else None,
-            "table": "" if isinstance(shown, WhoWins) else table_words(shown),
-            "rates": [
-                {"name": seat.seat, "text": percent(seat.rate), **scaled(seat.rate, 100).to_dict()}
-                for seat in shown.rates
-            ],
-        }
-    return {"players": column.players, "unfit": column.unplayable, "seats": seats or None}
-
-
-def _row(card: Scorecard, key: str, columns: Sequence[Column]) -> Json:
-    cells: list[Json] = []
-    for column in columns:
-        reason, change = reason_of(column.value(key)), None
-        is_comparable = column.baseline and not obstacle(column) and not obstacle(column.baseline)
-        if is_comparable and column.change(key).value is not None:
-            change = {
-                "text": cell(column.change(key), signed=True),
-                "way": designs.direction(card, column, key),
-                "better": designs.merit(card, column, key) or 0,
-            }
-        cells.append({"text": figure_of(column, key), "reason": reason, "change": change})
-    measure = card.measures[key]
-    return {"key": key, "title": measure.title, "unit": measure.unit, "cells": cells}

@@ -33,6 +33,7 @@ from totem_sim.measures.scorecard import fitted
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER
 from totem_sim.runner.setup import Setup
+from totem_sim.wording.names import changes_words
 
 COUNTS = (2, 3, 4)
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB"
@@ -224,6 +225,13 @@ class Design(Message):
                 players[int(player[1]) - 1].name = text
         return design.checked()
 
+    def names(self) -> list[str]:
+        """What the page calls the players. Namesakes are told apart by their places."""
+        names = [entrant.name for entrant in self.players]
+        return [
+            name if names.count(name) == 1 else f"{name} {n}" for n, name in enumerate(names, 1)
+        ]
+
     def unboarded(self) -> Setup:
         """All but the board, with each value checked alone."""
         rules = Rules().changed(self.settings)
@@ -253,6 +261,10 @@ class Design(Message):
         line_up = tuple(Entrant(name=entrant.name).player() for entrant in self.players)
         setup = Setup(line_up=line_up).edited({"rules": list(sources)})
         return self.of(self.board, setup).checked()
+
+
+def handicap_words(player: Player) -> str:
+    return changes_words(dict(player.given)) if player.given else ""
 
 
 def _as_text(keys: Mapping[str, object]) -> Values:

@@ -13,15 +13,14 @@ from totem_sim.game.flaws import ImmobileCard, flaws
 from totem_sim.game.rules import NAMED_RULES, Rules
 from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab import downloads
-from totem_sim.lab.design import Design, Json
+from totem_sim.lab.design import Design, Json, handicap_words
 from totem_sim.lab.project import Project
 from totem_sim.measures.catalogue import MEASURES
-from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
 from totem_sim.present.web.data import cards_data
 from totem_sim.runner.setup import SEATS, Setup
 from totem_sim.shell import command_line
-from totem_sim.wording.names import changes_words, game_words, rules_words
+from totem_sim.wording.names import game_words, rules_words
 
 
 def about(project: Project, port: int) -> Json:
@@ -81,10 +80,6 @@ def reading(design: Design) -> Json:
         "handicaps": [handicap_words(player) for player in setup.players],
         "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
     }
-
-
-def handicap_words(player: Player) -> str:
-    return changes_words(dict(player.given)) if player.given else ""
 
 
 def new_card(design: Design, name: str, moves: str) -> Json:

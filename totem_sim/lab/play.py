@@ -9,8 +9,7 @@ from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
 from totem_sim.game.layout import is_head_due
-from totem_sim.lab.design import Json, Text
-from totem_sim.lab.forms import handicap_words
+from totem_sim.lab.design import Json, Text, handicap_words
 from totem_sim.lab.runs import Run
 from totem_sim.lab.state import Dealt
 from totem_sim.measures.rollouts import Move

@@ -138,17 +138,20 @@ def _hidden(finding: SeatsHidden) -> str:
     return "Seats cannot be judged, as unequal players keep their places."
 
 
+def winners_words(finding: WhoWins) -> str:
+    rates = listed(f"{player.seat} wins {percent(player.rate)}" for player in finding.rates)
+    return f"{capital(with_players([len(finding.rates)]))}, {rates}"
+
+
 @sentence.register
 def _who_wins(finding: WhoWins) -> str:
-    rates = listed(f"{player.seat} wins {percent(player.rate)}" for player in finding.rates)
     verdict = {
         "fair": f"even, to within {EVEN_TABLE} points",
         "unfair": "not even",
         "undecided": f"too close to call for even, to within {EVEN_TABLE} points",
     }[finding.verdict]
     share = f"{100 / len(finding.rates):.3g}%"
-    table = with_players([len(finding.rates)])
-    return f"{capital(table)}, {rates}. That is {verdict}: a fair share is {share}."
+    return f"{winners_words(finding)}. That is {verdict}: a fair share is {share}."
 
 
 @headline.register

@@ -3,8 +3,10 @@
 import { capital, h } from "../dom.js";
 import { about } from "../store.js";
 
-const VERDICTS = { fair: "✓ Fair", unfair: "✕ Unfair", undecided: "? Unclear" };
-const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
+const SIGNS = { fair: "✓", unfair: "✕", undecided: "?" };
+const SEAT_WORDS = { fair: "fair", unfair: "unfair", undecided: "unclear" };
+const TABLE_WORDS = { fair: "even", unfair: "uneven", undecided: "unclear" };
+export const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
 const ORDINALS = ["1st", "2nd", "3rd", "4th"];
 const LEAST_SPAN = 5; // points either side of a fair share, so that a small gap looks small
 
@@ -14,13 +16,29 @@ function figure(text) {
   return [h("span.value", {}, value), interval && h("span.interval", {}, ` (${interval}`)];
 }
 
+const wordFor = (by, verdict) => (by === "player" ? TABLE_WORDS : SEAT_WORDS)[verdict];
+
+export const verdictTag = (by, verdict) =>
+  h(`span.verdict.${verdict}`, {}, `${SIGNS[verdict]} ${capital(wordFor(by, verdict))}`);
+
+// How many points either side of a fair share the bars of these groupings must cover.
+function spanOf(columns, groupings) {
+  const distances = columns.flatMap(({ seats, players }) =>
+    groupings
+      .flatMap((by) => seats[by]?.rates ?? [])
+      .flatMap(({ low, high }) => [100 / players - low, high - 100 / players]),
+  );
+  return Math.max(LEAST_SPAN, ...distances);
+}
+
 function rateBar({ name, text, value, low, high }, players, by, span) {
   const at = (rate) => 50 + (50 * (rate - 100 / players)) / span;
   const between = (one, other) => ({ left: `${Math.min(one, other)}%`, width: `${Math.abs(one - other)}%` });
+  const label = { order: ORDINALS[name - 1], colour: capital(String(name)[0]) }[by];
   return h(
-    `div.rate.${by === "colour" ? name : ""}`,
+    `div.rate.by-${by}.${by === "colour" ? name : ""}`,
     { title: `Wins ${text}` },
-    h("span", {}, by === "colour" ? capital(name[0]) : ORDINALS[name - 1]),
+    label && h("span", {}, label),
     h(
       "span.track",
       { "aria-hidden": true },
@@ -28,19 +46,37 @@ function rateBar({ name, text, value, low, high }, players, by, span) {
       h("span.whisker", { style: between(at(low), at(high)) }),
     ),
     h("span", {}, value.toFixed(1)),
-    h("span.unseen", {}, `${name} wins ${text}`),
+    h("span.unseen", {}, `wins ${text}`),
   );
 }
 
-function seatCell({ seats, players }, by, span) {
-  if (!seats?.[by]) return h("td", {}, "–");
-  const { verdict, was, rates } = seats[by];
+// Without a `span`, it has the verdicts alone.
+function seatRow(by, columns, span) {
+  function cell({ seats, players }) {
+    if (!seats[by]) return h("td", {}, "–");
+    const { verdict, was, rates, seating } = seats[by];
+    return h(
+      "td",
+      {},
+      verdictTag(by, verdict),
+      was && was !== verdict && h("span.was", {}, `was ${wordFor(by, was)}`),
+      span > 0 && rates.map((rate) => rateBar(rate, players, by, span)),
+      seating && h("span.was", {}, seating),
+    );
+  }
+  const title = h("th", { scope: "row" }, GROUPINGS[by], h("span.unit", {}, "wins, %"));
+  return h(`tr.seats-by-${by}`, {}, title, columns.map(cell));
+}
+
+function playerRow({ key, player: { place, name, handicap }, cells }, columns, span) {
   return h(
-    "td.seats",
-    {},
-    h(`span.verdict.${verdict}`, {}, VERDICTS[verdict]),
-    was && was !== verdict && h("span.was", {}, `was ${VERDICTS[was].slice(2).toLowerCase()}`),
-    rates.map((rate) => rateBar(rate, players, by, span)),
+    "tr.seats-by-player",
+    { "data-player": key },
+    h("th", { scope: "row" }, capital(name), handicap && h("span.unit", {}, `with ${handicap}`)),
+    columns.map(({ seats, players }, index) => {
+      const [rate, moved] = [seats.player?.rates[place], cells[index].change];
+      return h("td", {}, rate && [rateBar(rate, players, "player", span), moved?.way !== 0 && moved && changeNote(moved)]);
+    }),
   );
 }
 
@@ -56,7 +92,7 @@ function changeNote({ text, way, better }) {
   );
 }
 
-function measureRow({ key, title, unit, cells }) {
+function measureRow({ key, title, unit, note, cells }) {
   return h(
     "tr",
     { "data-measure": key },
@@ -64,7 +100,7 @@ function measureRow({ key, title, unit, cells }) {
       "th",
       { scope: "row", title: about.measures.find((measure) => measure.key === key).meaning },
       capital(title),
-      h("span.unit", {}, unit),
+      h("span.unit", {}, note ? `${unit}, ${note}` : unit),
     ),
     cells.map(({ text, reason, change: moved }) =>
       h("td", { title: reason || null }, h("span.figure", {}, figure(text)), moved && changeNote(moved)),
@@ -72,53 +108,30 @@ function measureRow({ key, title, unit, cells }) {
   );
 }
 
-export function figures({ verdict, effects, warnings, columns, rows }) {
-  const span = Math.max(
-    LEAST_SPAN,
-    ...columns.flatMap(({ seats, players }) =>
-      Object.values(seats ?? {}).flatMap(({ rates }) =>
-        rates.flatMap(({ low, high }) => [100 / players - low, high - 100 / players]),
-      ),
-    ),
-  );
-  const isNeverSo = ({ cells }) =>
-    cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) &&
-    cells.some(({ text }) => text !== "n/a");
+const isNeverSo = ({ cells }) =>
+  cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) &&
+  cells.some(({ text }) => text !== "n/a");
+
+export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => h("li", {}, line)));
+
+// The columns are headed by their numbers of players, unless they have `titles`.
+export function figures({ columns, rows }, titles) {
+  const has = (by) => columns.some(({ seats }) => seats[by]);
+  const isPlayer = (row) => row.player && has("player");
+  const kinds = ["order", "colour"].filter(has);
+  const headings = titles ?? columns.map(({ players }) => `${players} players`);
   return [
-    h("p.headline", { id: "verdict" }, verdict),
-    effects.length > 0 &&
-      h(
-        "div",
-        { id: "effects" },
-        h("h3", {}, "Against the baseline"),
-        effects.map((effect) => h("p", {}, effect)),
-      ),
-    warnings.map((warning) => h("p.warning", {}, warning)),
     h(
-      "table",
-      { id: "figures" },
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          h("td"),
-          columns.map(({ players }) => h("th", { scope: "col" }, `${players} players`)),
-        ),
-      ),
+      "table.figures",
+      {},
+      h("thead", {}, h("tr", {}, h("td"), headings.map((title) => h("th", { scope: "col" }, title)))),
       h(
         "tbody",
         {},
-        Object.entries(GROUPINGS).filter(([by]) => columns.some(({ seats }) => seats?.[by])).map(([by, title]) =>
-          h(
-            "tr",
-            {},
-            h("th", { scope: "row" }, title, h("span.unit", {}, "wins, %")),
-            columns.map((column) => seatCell(column, by, span)),
-          ),
-        ),
-        rows.filter((row) => !isNeverSo(row)).map(measureRow),
+        has("player") && seatRow("player", columns),
+        rows.filter(isPlayer).map((row) => playerRow(row, columns, spanOf(columns, ["player"]))),
+        kinds.map((by) => seatRow(by, columns, spanOf(columns, kinds))),
+        rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
       ),
     ),
     h(

@@ -5,7 +5,7 @@ import { button, byId, counted, h, same, show } from "../dom.js";
 import { status } from "../status.js";
 import { about, change, save, saved } from "../store.js";
 import { differences } from "./differences.js";
-import { figures } from "./figures.js";
+import { figures, verdictLines } from "./figures.js";
 import { lastReading, reading } from "./reading.js";
 
 export const scorecard = new Latest("scorecard", 40);
@@ -54,6 +54,27 @@ function measureChooser() {
   );
 }
 
+function balance(result) {
+  const { verdict, in_full: inFull, effects, warnings } = result;
+  return [
+    h("div", { id: "verdict" }, verdictLines(verdict)),
+    effects.length > 0 &&
+      h(
+        "div",
+        { id: "effects" },
+        h("h3", {}, "Against the baseline"),
+        effects.map((effect) => h("p", {}, effect)),
+      ),
+    h("div", { id: "figures" }, figures(result), warnings.map((warning) => h("p.warning", {}, warning))),
+    h(
+      "details",
+      { id: "in-full" },
+      h("summary", {}, "The verdict in full, for every seating"),
+      inFull.map((line) => h("p", {}, line)),
+    ),
+  ];
+}
+
 export function showScorecard() {
   const { design, measures } = saved;
   const baseline = same(saved.baseline, design) ? null : saved.baseline;
@@ -95,7 +116,7 @@ export function showScorecard() {
     h(
       `div.${stale ? "stale" : ""}`,
       { id: "balance", inert: Boolean(stale) },
-      (result || stale) && figures(result || stale),
+      (result || stale) && balance(result || stale),
     ),
     measureChooser(),
   );
