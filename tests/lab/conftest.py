@@ -26,6 +26,9 @@ def few_games(monkeypatch):
     monkeypatch.setitem(defaults.GAMES, "advise", 400)
     monkeypatch.setitem(defaults.GAMES, "review", 400)
     monkeypatch.setitem(defaults.REPORT_GAMES, "quick", 200)
+    monkeypatch.setitem(defaults.GAMES, "calibrate", 200)
+    monkeypatch.setattr(defaults, "LAB_GAMES", {"board": 200, "rules": 2000, "even": 1000})
+    monkeypatch.setattr(defaults, "LAB_BOARDS_TRIED", 3)
 
 
 @pytest.fixture

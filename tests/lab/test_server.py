@@ -90,6 +90,7 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
         answers += [
             api.ask("scorecard", {"design": faulty}),
             api.ask("scorecard", {"design": design, "baseline": faulty}),
+            api.ask("search", {"design": faulty, "kind": "even"}),
             api.ask("map", {"design": faulty, "kind": "flow", "count": 2}),
             api.ask("card", {"design": faulty, "name": "a", "moves": "straight:3"}),
             api.ask("change", {"step": "a", "before": design, "after": faulty}),

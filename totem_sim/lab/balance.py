@@ -12,10 +12,9 @@ from totem_sim.analysis.flow import run_flow
 from totem_sim.analysis.par import named
 from totem_sim.analysis.placement import run_placement
 from totem_sim.findings import designs
-from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import square_name
 from totem_sim.lab import downloads, figures
-from totem_sim.lab.design import COUNTS, Design, Json, Message, Text
+from totem_sim.lab.design import COUNTS, Count, Design, Json, Message, Named, Text
 from totem_sim.lab.runs import Run
 from totem_sim.measures.catalogue import (
     HEADLINES,
@@ -25,7 +24,8 @@ from totem_sim.measures.catalogue import (
     read_measures,
 )
 from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Scorecard, first_setup
+from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
+from totem_sim.runner.setup import Setup
 from totem_sim.wording import sentence
 from totem_sim.wording.numbers import figure
 
@@ -35,25 +35,27 @@ _QUICK_SECONDS, _LONG_SECONDS = 0.25, 20
 _BUSIEST = 3
 
 
-class Scoring(Message):
-    design: Design
+class Scoring(Named):
     baseline: Design | None = None
     measures: list[Text] = Field(default=list(HEADLINES), min_length=1, max_length=len(MEASURES))
+    counts: list[Count] = Field(default=list(COUNTS), min_length=1, max_length=len(COUNTS))
+    is_trial: bool = False  # of what a search offers, which its own games would flatter
 
 
 class Surveying(Message):
     design: Design
     kind: Literal["placement", "flow"]
-    count: int = Field(ge=COUNTS[0], le=MAX_PLAYERS)
+    count: Count
     colour: Text | None = None
 
 
 def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
     sides = {BASELINE: asked.baseline, "this design": asked.design}
-    tables = {name: side.tables() for name, side in sides.items() if side}
+    seed = Setup.seed + asked.is_trial
+    tables = {name: side.tables(asked.counts, seed) for name, side in sides.items() if side}
     for by_count in tables.values():
         first_setup(by_count.values())
-    pairs = {n: [(name, by_count[n]) for name, by_count in tables.items()] for n in COUNTS}
+    pairs = {n: [(name, by_count[n]) for name, by_count in tables.items()] for n in asked.counts}
     extra = [key for key in default_measures(setups_in(pairs)) if key not in HEADLINES]
     # With unequal players, who wins comes first.
     keys = sorted(dict.fromkeys(asked.measures + extra), key=lambda key: key not in PLAYER_RATES)
@@ -65,7 +67,7 @@ def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
         play_scorecard(run, card, Effort(games))
         for design in card.by_design:
             first_setup(column.setup or column.unplayable for column in design)
-        return _scorecard(card, [measure.key for measure in measures], asked.design.names(), games)
+        return _scorecard(card, [measure.key for measure in measures], asked, games)
 
     return _sharpening(run, look)
 
@@ -107,12 +109,20 @@ def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
             return
 
 
-def _scorecard(card: Scorecard, keys: Sequence[str], names: Sequence[str], games: int) -> Json:
+def _scorecard(card: Scorecard, keys: Sequence[str], asked: Scoring, games: int) -> Json:
+    def side(columns: Sequence[Column], named: Named) -> Json:
+        names = named.names()
+        return figures.verdict(columns, names) | figures.table(card, columns, keys, names)
+
     *pinned, columns = card.by_design
-    changes = [designs.changes_of(card, columns, keys)] if pinned else []
+    before = None
+    if asked.is_trial and asked.baseline:
+        before = side(pinned[0], Named(design=asked.baseline, people=asked.people))
+    told = [key for key in keys if key not in PLAYER_RATES]  # the verdict has those, by name
+    changes = [designs.changes_of(card, columns, told if before else keys)] if pinned else []
     return {
-        **figures.verdict(columns, names),
-        **figures.table(card, columns, keys, names),
+        **side(columns, asked),
+        "before": before,
         "games": games,
         "effects": list(map(sentence, changes)),
         "warnings": list(map(sentence, designs.caveats(card, card.columns))),

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -48,6 +49,7 @@ def _fitting_a_file(text: str) -> str:
 
 
 Json = dict[str, Any]
+Count = Annotated[int, Field(ge=COUNTS[0], le=COUNTS[-1])]  # of players
 Text = Annotated[str, AfterValidator(_fitting_a_file)]
 Values = dict[Text, Text | bool | int | float | list[int | Text]]
 
@@ -225,13 +227,6 @@ class Design(Message):
                 players[int(player[1]) - 1].name = text
         return design.checked()
 
-    def names(self) -> list[str]:
-        """What the page calls the players. Namesakes are told apart by their places."""
-        names = [entrant.name for entrant in self.players]
-        return [
-            name if names.count(name) == 1 else f"{name} {n}" for n, name in enumerate(names, 1)
-        ]
-
     def unboarded(self) -> Setup:
         """All but the board, with each value checked alone."""
         rules = Rules().changed(self.settings)
@@ -239,9 +234,9 @@ class Design(Message):
         setup = Setup(rules=rules, line_up=tuple(entrant.player() for entrant in self.players))
         return setup.edited({"seats": self.seats, "first": self.first})
 
-    def tables(self, counts: Sequence[int] = COUNTS) -> dict[int, Table]:
+    def tables(self, counts: Sequence[int] = COUNTS, seed: int = Setup.seed) -> dict[int, Table]:
         """The set-up for each number of players, or why there is none."""
-        setup = replace(self.unboarded(), board=self.board.board())
+        setup = replace(self.unboarded(), board=self.board.board(), seed=seed)
         return {
             count: fitted(replace(setup, line_up=setup.line_up[:count]), lambda s: s.changed({}))
             for count in counts
@@ -261,6 +256,21 @@ class Design(Message):
         line_up = tuple(Entrant(name=entrant.name).player() for entrant in self.players)
         setup = Setup(line_up=line_up).edited({"rules": list(sources)})
         return self.of(self.board, setup).checked()
+
+
+class Named(Message):
+    """A design, and by place the people for whom its players stand, if they do."""
+
+    design: Design
+    people: list[Text] = Field(default=[], max_length=MAX_PLAYERS)
+
+    def names(self) -> list[str]:
+        """What the page calls the players. Namesakes are told apart by their places."""
+        pairs = zip_longest(self.people, self.design.players)
+        names = [person or entrant.name for person, entrant in pairs]
+        return [
+            name if names.count(name) == 1 else f"{name} {n}" for n, name in enumerate(names, 1)
+        ]
 
 
 def handicap_words(player: Player) -> str:

@@ -7,7 +7,8 @@ from totem_sim.analysis.common import defaults
 from totem_sim.findings import designs
 from totem_sim.findings.evidence import Finding, obstacle
 from totem_sim.findings.seats import SeatSummary, WhoWins
-from totem_sim.lab.design import Json, handicap_words
+from totem_sim.game.layout import Handicap
+from totem_sim.lab.design import Json
 from totem_sim.measures.catalogue import PLAYER_RATES
 from totem_sim.measures.scorecard import Column, Scorecard
 from totem_sim.present.tables.cells import cell
@@ -15,7 +16,7 @@ from totem_sim.present.tables.designs import figure_of
 from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.wording import sentence
 from totem_sim.wording.brief import in_brief
-from totem_sim.wording.names import one_among
+from totem_sim.wording.names import changes_words, one_among, player_words
 from totem_sim.wording.numbers import percent
 from totem_sim.wording.seats import seating_words
 
@@ -87,11 +88,13 @@ def _row(card: Scorecard, key: str, columns: Sequence[Column], names: Sequence[s
             }
         cells.append({"text": figure_of(column, key), "reason": reason, "change": change})
     measure, fullest = card.measures[key], [column for column in columns if column.setup][-1]
-    row = {"key": key, "title": measure.title, "unit": measure.unit, "cells": cells}
+    row: Json = {"key": key, "title": measure.title, "unit": measure.unit, "cells": cells}
     if key in PLAYER_RATES[: fullest.players] and fullest.setup:
         place = PLAYER_RATES.index(key)
-        help = handicap_words(fullest.setup.players[place])
-        row["player"] = {"place": place, "name": names[place], "handicap": help}
+        player = fullest.setup.players[place]
+        helps = changes_words({k: v for k, v in player.given if k in Handicap._fields})
+        who = {"name": names[place], "handicap": helps, "about": player_words(player)}
+        row["player"] = who | {"place": place}
     elif line_up := fullest.played_by(key):
         row["note"] = one_among(line_up)
     elif key == "colour_gap":

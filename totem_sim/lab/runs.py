@@ -79,8 +79,8 @@ class Runs:
                     message = await asyncio.wait_for(news.get(), _BEAT_SECONDS)
                 except TimeoutError:
                     waited = waited + 1 if run.preparing else 0
-                    progress = {"share": run.meter.share, "preparing": waited > _PATIENT_BEATS}
-                    message = {"progress": progress}
+                    progress = {"share": run.meter.share, "doing": run.meter.doing}
+                    message = {"progress": progress | {"preparing": waited > _PATIENT_BEATS}}
                 yield _line(message)
                 if "done" in message or "error" in message:
                     return

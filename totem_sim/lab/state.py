@@ -43,12 +43,21 @@ class GameInProgress(Dealt):
     is_reviewed: bool = False
 
 
+class Person(Message):
+    """Somebody from a log. The name holds while this player, of this skill, is in its place."""
+
+    name: Text
+    player: Text
+    mistakes: Text | None = None
+
+
 class Extras(Message):
     """What is remembered beside the design. Each is replaced whole."""
 
     baseline: Design | None = None
     game: GameInProgress | None = None
     measures: list[Text] = list(HEADLINES)
+    people: list[Person] = Field(default=[], max_length=MAX_PLAYERS)
 
 
 class State(Extras):

@@ -1,11 +1,15 @@
-"""A design's standing in a few short lines, for a reader who has its figures in view."""
+"""Findings in a few short lines, for a reader who has the figures in view."""
 
 from collections.abc import Sequence
 
+from totem_sim.findings.advice import Cure
+from totem_sim.findings.boards import OrderLeft
 from totem_sim.findings.evidence import About, Finding, Unplayable
+from totem_sim.findings.goals import GoalsFinding
 from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.wording.base import sentence
-from totem_sim.wording.numbers import led_by, with_players
+from totem_sim.wording.designs import goal_words, instructions
+from totem_sim.wording.numbers import led_by, listed, with_players
 from totem_sim.wording.seats import seat_verdicts, winners_words
 
 _EVENNESS = {"unfair": "not even", "undecided": "too close to call", "fair": "even"}
@@ -32,8 +36,37 @@ def _lines(alike: Sequence[Finding]) -> list[str]:
             for verdict, words in _EVENNESS.items()
             if (counts := [len(table.rates) for table in tables if table.verdict == verdict])
         ]
-        return [f"{winners_words(tables[0])}.", f"The table is {', and '.join(clauses)}."]
+        # Help suits one table, and that is then the one at which these players sit.
+        told = next((table for table in tables if table.verdict == "fair"), tables[0])
+        return [f"{winners_words(told)}.", f"The table is {', and '.join(clauses)}."]
     if cases := [part for part in alike if isinstance(part, About)]:
         table = with_players(case.players for case in cases if case.players)
         return [led_by(table, sentence(cases[0].finding))]
     return [f"{seat_verdicts(p)}." if isinstance(p, SeatSummary) else sentence(p) for p in alike]
+
+
+def goals_in_brief(outcome: GoalsFinding) -> list[str]:
+    """The goals that a board misses, and the measures that are too close to theirs to call."""
+    missed = dict.fromkeys(goal_words(f.goal) for f in outcome.goals if f.status == "missed")
+    close = dict.fromkeys(
+        f"the {f.measure.title}" for f in outcome.goals if f.status == "undecided"
+    )
+    lines = [f"It misses {'these goals' if len(missed) > 1 else 'a goal'}: {'; '.join(missed)}."]
+    lines = lines * bool(missed) + [f"Too near its goal to call: {listed(close)}."] * bool(close)
+    return lines or ["It meets every goal."]
+
+
+def order_in_brief(finding: OrderLeft) -> str:
+    return f"Turn order stays unfair {with_players(finding.counts)}. Only a house rule mends that."
+
+
+def advice_in_brief(findings: Sequence[Finding]) -> list[str]:
+    """A headline, and what to do at each table."""
+    cures = [finding for finding in findings if isinstance(finding, Cure)]
+    if not cures:
+        return ["No house rule is advised", sentence(findings[0])]
+    if not any(cure.settings for cure in cures):
+        return ["No house rule is advised", "None of those that were tried held on fresh games."]
+    steps = [(cure.players, instructions(cure.settings, cure.by_chair)) for cure in cures]
+    lines = (f"{led_by(with_players([count]), words)}." for count, words in steps)
+    return ["These house rules make the seats fairer", *lines]

@@ -5,6 +5,7 @@ import { designCommands, showDesign } from "./design/design.js";
 import { isJudging, reading } from "./design/reading.js";
 import { button, byId, capital, h, show } from "./dom.js";
 import { bringIn } from "./earlier.js";
+import { showImprove } from "./improve/improve.js";
 import { showJournal } from "./journal/journal.js";
 import { addView, redraw } from "./page.js";
 import { playCommands, showPlay } from "./play/play.js";
@@ -13,6 +14,7 @@ import { about, isSaving, open, project, save, saved, send, tell } from "./store
 // Each is a <main> of that id: [its title, its view, its buttons in the header].
 const SECTIONS = {
   design: ["Design", showDesign, designCommands],
+  improve: ["Improve", showImprove, designCommands],
   journal: ["Journal", showJournal, designCommands],
   play: ["Play", showPlay, playCommands],
 };

@@ -4,7 +4,7 @@ import { ask, link, pause, Refusal, RETRY_MS } from "./api.js";
 import { same } from "./dom.js";
 import { redraw } from "./page.js";
 
-const EXTRAS = ["baseline", "game", "measures"];
+const EXTRAS = ["baseline", "game", "measures", "people"];
 const HANDOVER = "totem-lab-tab";
 
 export const about = {}; // the product's own lists, from the server
@@ -49,7 +49,7 @@ export async function open(lists) {
 
 // Only a reload finds this: it is gone while the page is open, so a copy of the tab is another tab.
 function handOver() {
-  const { design, baseline, game, measures, ...own } = saved;
+  const own = Object.fromEntries(Object.entries(saved).filter(([key]) => !["design", ...EXTRAS].includes(key)));
   sessionStorage.setItem(HANDOVER, JSON.stringify({ project: link.project, tab, outbox, own }));
 }
 

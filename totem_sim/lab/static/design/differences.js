@@ -16,7 +16,7 @@ function keyChanges(old, now) {
   const keys = new Set([...Object.keys(old), ...Object.keys(now)]);
   return [...keys]
     .filter((key) => String(old[key]) !== String(now[key]))
-    .map((key) => `${key.replace(/[._]/g, " ")}: ${now[key] ?? "as standard"}`);
+    .map((key) => `${key.replace(/[._]/g, " ").replace(/^player(\d)/, "player $1")}: ${now[key] ?? "as standard"}`);
 }
 
 function keysOf({ settings, players, seats, first }) {

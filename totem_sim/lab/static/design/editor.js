@@ -97,7 +97,7 @@ const surface = new Surface(byId("design-board"), {
 function toolHelp() {
   if (hand.lifted) return h("p.help", {}, `Now choose where ${hand.lifted} should go.`);
   const isUntouched = hand.tool === "move" && !project.past.length && !project.future.length;
-  if (isUntouched) return h("p.help.first-step", {}, "Start here: drag a mark, and the balance follows.");
+  if (isUntouched) return h("p.help", {}, "Drag a mark, and the balance follows.");
   return h("p.help", {}, TOOLS[hand.tool][1]);
 }
 

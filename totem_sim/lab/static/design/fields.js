@@ -5,7 +5,7 @@ import { button, capital, fault, h, select } from "../dom.js";
 import { saved } from "../store.js";
 import { attempt, faultOf, propose, typedIn } from "./reading.js";
 
-const MOST_BYTES = 256 * 1024 + 1; // enough for the server to refuse a larger file in its own words
+const MOST_BYTES = 256 * 1024;
 
 export const titleOf = (key) => capital(key.replace(/[._]/g, " "));
 
@@ -85,31 +85,31 @@ export const setter = (setting) => (typed) =>
     else settings[setting.key] = typed;
   });
 
+// `open` gets the file's name, and a promise of its content in base 64. That is cut off just past
+// `limit`, so that the server can refuse a larger file in its own words.
+export function fileButton(id, text, limit, open) {
+  async function read(input, file) {
+    try {
+      const bytes = new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
+      return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    } finally {
+      input.value = ""; // so that the same file can be opened again, once it is mended
+    }
+  }
+  const onchange = ({ target }) => target.files[0] && open(target.files[0].name, read(target, target.files[0]));
+  return h("label.button.file", {}, text, h("input.unseen", { id, type: "file", onchange }));
+}
+
 // `kind` is "board" or "rules".
 export function fileField(kind) {
   const id = `${kind}-file`;
-  function open({ target }) {
-    const [file] = target.files;
-    if (!file) return;
+  const open = (name, content) =>
     attempt(id, "", async () => {
       try {
-        const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
-        const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-        return await askPatiently("upload", { kind, content, design: saved.design });
+        return await askPatiently("upload", { kind, content: await content, design: saved.design });
       } catch (error) {
-        throw new Error(`${file.name}: ${error.message}`);
-      } finally {
-        target.value = ""; // so that the same file can be opened again, once it is mended
+        throw new Error(`${name}: ${error.message}`);
       }
     });
-  }
-  return [
-    h(
-      "label.button.file",
-      {},
-      `Open a ${kind} file…`,
-      h("input.unseen", { id, type: "file", onchange: open }),
-    ),
-    faultAt(id),
-  ];
+  return [fileButton(id, `Open a ${kind} file…`, MOST_BYTES, open), faultAt(id)];
 }

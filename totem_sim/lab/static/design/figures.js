@@ -68,14 +68,15 @@ function seatRow(by, columns, span) {
   return h(`tr.seats-by-${by}`, {}, title, columns.map(cell));
 }
 
-function playerRow({ key, player: { place, name, handicap }, cells }, columns, span) {
+function playerRow({ key, player: { place, name, handicap, about: title }, cells }, columns, span) {
   return h(
     "tr.seats-by-player",
     { "data-player": key },
-    h("th", { scope: "row" }, capital(name), handicap && h("span.unit", {}, `with ${handicap}`)),
+    h("th", { scope: "row", title }, capital(name), handicap && h("span.unit", {}, `with ${handicap}`)),
     columns.map(({ seats, players }, index) => {
       const [rate, moved] = [seats.player?.rates[place], cells[index].change];
-      return h("td", {}, rate && [rateBar(rate, players, "player", span), moved?.way !== 0 && moved && changeNote(moved)]);
+      const note = Boolean(moved?.way) && changeNote(moved);
+      return h("td", {}, rate && [rateBar(rate, players, "player", span), note]);
     }),
   );
 }
@@ -114,30 +115,27 @@ const isNeverSo = ({ cells }) =>
 
 export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => h("li", {}, line)));
 
-// The columns are headed by their numbers of players, unless they have `titles`.
-export function figures({ columns, rows }, titles) {
+export const KEY =
+  "Brackets and whiskers are 95% intervals. Bars start at a fair share, and seats are fair if all are within a point of it.";
+
+// Its bars are to the same scale as those of the columns `beside` it.
+export function figures({ columns, rows }, beside = []) {
+  const span = (groupings) => spanOf([...columns, ...beside], groupings);
   const has = (by) => columns.some(({ seats }) => seats[by]);
   const isPlayer = (row) => row.player && has("player");
   const kinds = ["order", "colour"].filter(has);
-  const headings = titles ?? columns.map(({ players }) => `${players} players`);
-  return [
+  const headings = columns.map(({ players }) => h("th", { scope: "col" }, `${players} players`));
+  return h(
+    "table.figures",
+    {},
+    h("thead", {}, h("tr", {}, h("td"), headings)),
     h(
-      "table.figures",
+      "tbody",
       {},
-      h("thead", {}, h("tr", {}, h("td"), headings.map((title) => h("th", { scope: "col" }, title)))),
-      h(
-        "tbody",
-        {},
-        has("player") && seatRow("player", columns),
-        rows.filter(isPlayer).map((row) => playerRow(row, columns, spanOf(columns, ["player"]))),
-        kinds.map((by) => seatRow(by, columns, spanOf(columns, kinds))),
-        rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
-      ),
+      has("player") && seatRow("player", columns),
+      rows.filter(isPlayer).map((row) => playerRow(row, columns, span(["player"]))),
+      kinds.map((by) => seatRow(by, columns, span(kinds))),
+      rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
     ),
-    h(
-      "p.help",
-      {},
-      "Brackets and whiskers are 95% intervals. Bars start at a fair share, and seats are fair if all are within a point of it.",
-    ),
-  ];
+  );
 }

@@ -19,6 +19,12 @@ export function recast({ options }, name) {
   };
 }
 
+// By place, the name of the person from a log for whom the player stands, or "".
+export const peopleOf = ({ players }) =>
+  saved.people.map(({ name, player, mistakes }, place) =>
+    players[place].name === player && (players[place].options.mistakes ?? null) === mistakes ? name : "",
+  );
+
 function optionField(place, option, settings) {
   const id = `player${place + 1}.${option.key}`;
   const value = String(saved.design.players[place].options[option.key] ?? option.default);
@@ -39,6 +45,7 @@ function optionField(place, option, settings) {
 
 function entrant({ name }, place, { settings, handicaps }) {
   const id = `player${place + 1}`;
+  const title = peopleOf(saved.design)[place] || `Player ${place + 1}`;
   const set = (chosen) =>
     propose(id, chosen, ({ players }) => {
       players[place] = recast(players[place], chosen);
@@ -46,7 +53,7 @@ function entrant({ name }, place, { settings, handicaps }) {
   return h(
     "div.entrant",
     {},
-    field(id, `Player ${place + 1}`, { kind: "choice", choices: playerChoices(), value: name }, set),
+    field(id, title, { kind: "choice", choices: playerChoices(), value: name }, set),
     h(
       "details",
       { id: `${id}-options` },

@@ -2,10 +2,12 @@
 
 import { Latest } from "../api.js";
 import { button, byId, counted, h, same, show } from "../dom.js";
+import { nextStep } from "../improve/searching.js";
 import { status } from "../status.js";
 import { about, change, save, saved } from "../store.js";
 import { differences } from "./differences.js";
-import { figures, verdictLines } from "./figures.js";
+import { figures, KEY, verdictLines } from "./figures.js";
+import { peopleOf } from "./players.js";
 import { lastReading, reading } from "./reading.js";
 
 export const scorecard = new Latest("scorecard", 40);
@@ -58,6 +60,7 @@ function balance(result) {
   const { verdict, in_full: inFull, effects, warnings } = result;
   return [
     h("div", { id: "verdict" }, verdictLines(verdict)),
+    nextStep(result.columns),
     effects.length > 0 &&
       h(
         "div",
@@ -65,7 +68,13 @@ function balance(result) {
         h("h3", {}, "Against the baseline"),
         effects.map((effect) => h("p", {}, effect)),
       ),
-    h("div", { id: "figures" }, figures(result), warnings.map((warning) => h("p.warning", {}, warning))),
+    h(
+      "div",
+      { id: "figures" },
+      figures(result),
+      h("p.help", {}, KEY),
+      warnings.map((warning) => h("p.warning", {}, warning)),
+    ),
     h(
       "details",
       { id: "in-full" },
@@ -80,7 +89,7 @@ export function showScorecard() {
   const baseline = same(saved.baseline, design) ? null : saved.baseline;
   const isIncomplete = reading.result?.problems.length > 0;
   const { result, previous, error, isBusy } = scorecard.want(
-    isIncomplete ? null : { design, baseline, measures },
+    isIncomplete ? null : { design, baseline, measures, people: peopleOf(design) },
   );
   const stale = !result && !error && previous;
   const games = result && `${counted(result.games, "game")} at each table`;

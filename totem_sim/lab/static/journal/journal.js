@@ -7,8 +7,8 @@ import { textInput } from "../design/fields.js";
 import { lastReading } from "../design/reading.js";
 import { button, byId, capital, fault, h, same, show } from "../dom.js";
 import { redraw } from "../page.js";
+import { picture } from "../picture.js";
 import { about, change, project, save, saved, send, tell } from "../store.js";
-import { add, drawBoard } from "../web/board.js";
 
 const journal = new Latest("journal");
 const form = { error: "", isSending: false };
@@ -52,14 +52,6 @@ function newVersion(versions) {
     h("button.primary", { disabled: form.isSending || isUnfinished }, "Save this version"),
     fault(isUnfinished ? "The board is not complete. Finish it under Design." : form.error, "version-fault"),
   );
-}
-
-function picture({ board }) {
-  const frame = h("div.picture");
-  drawBoard(add(frame, "svg", { role: "img", "aria-label": `The board ${board.name}` }), {
-    grid: board.grid,
-  });
-  return frame;
 }
 
 function restore({ name, design }) {
