@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.lab.using import drag, enter, grid, look_again, measured, middle, press, project_of
 from totem_sim.game.board import load_board
-from totem_sim.game.rules import SETTINGS
+from totem_sim.game.rules import CARD_FIELDS, SETTINGS
 from totem_sim.lab import app, balance
 from totem_sim.present.tables.cells import cell
 from totem_sim.stats.estimate import Estimate
@@ -174,7 +174,7 @@ def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path, unscored):
     expect(page.locator("#board-file-fault")).to_have_text(said)
     press(page, "Rules")
     for key in SETTINGS:
-        assert key.startswith(("card.", "deck.")) or page.locator(f"[id='{key}']").count() == 1
+        assert key.startswith(CARD_FIELDS) or page.locator(f"[id='{key}']").count() == 1
     page.fill("#hand_size", "4")
     assert project_of(page)["design"]["settings"] == {"hand_size": "4"}
     page.keyboard.type("4\n")

@@ -1,5 +1,7 @@
 """Playing, as people do it."""
 
+import itertools
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,7 +16,7 @@ EVENTFUL = (
 )
 
 
-def test_a_game_with_its_news_a_hint_an_undo_and_a_review(visit, folder):
+def test_a_game_with_its_news_a_hint_a_review_and_a_step_back(visit, folder):
     (folder / "rules.toml").write_text(EVENTFUL)
     page = visit()
     press(page, "Play")
@@ -44,6 +46,55 @@ def test_a_game_with_its_news_a_hint_an_undo_and_a_review(visit, folder):
     expect(page.locator("#review")).to_contain_text("mistake")
     page.keyboard.press("Control+z")
     assert project_of(page)["game"]["is_reviewed"]
+
+    press(page, "Back to the table")
+    for _ in range(3):
+        press(page, "◀ Step back")
+    press(page, "Play on from here")
+    press(page, "Save it first")
+    wait_for(page, '#game[data-state="turn"]')
+    (file,) = folder.glob("games/*.json")
+    assert file.name == f"game-1-standard-{game.winner}-wins.json"
+    assert totem_sim.Game.load(file).turns == game.turns
+    game.rewind(len(game.turns) - 3)
+    play_on(page, game)
+
+
+def test_the_house_rules_in_the_editor_and_at_the_table(visit, folder):
+    page = visit()
+    press(page, "Rules")
+    page.select_option("#turn_order", "rotating")
+    page.click("#spite")
+    press(page, "Deck")
+    page.select_option("[id='effect.ell']", "bump")
+    expect(page.locator("#kind-ell .totem-card")).to_contain_text("on a rival: bump")
+    settings = {"turn_order": "rotating", "spite": "true", "effect.ell": "bump"}
+    assert project_of(page)["design"]["settings"] == settings
+
+    def meetings():
+        """Games in which the person to move can land on the rival."""
+        for number in itertools.count():
+            game = totem_sim.Game(number, players="human,greedy", board="small", settings=rules)
+            while not game.over:
+                rival = game.position.seats[1 - game.position.to_move].totem
+                yield from (game for action in game.legal_actions() if action.to == rival)
+                game.push(game.legal_actions()[0])
+
+    rules = {"turn_order": "rotating", "effect.ell": "bump", "max_rounds": 30}
+    game = next(meetings())
+    game.save(folder.parent / "meeting.json")
+    press(page, "Play")
+    expect(page.locator("#line-up")).to_contain_text("as badly as a neighbour can")
+    page.set_input_files("#game-file", folder.parent / "meeting.json")
+    wait_for(page, '#game[data-state="turn"]')
+    *_, scene = game.scenes()
+    expect(page.locator("#news")).to_contain_text(f"Round {scene.round}: ")
+    (rival,) = scene.totems.keys() - {game.to_move}
+    page.click("#hand [data-card=ell] >> nth=0")
+    press(page, f"{scene.totems[rival]}: land on {rival}")
+    expect(page.locator("#turns")).to_contain_text(f"bumps {rival} to ")
+    page.get_by_role("button", name=f"bumps {rival} to ").first.click()
+    expect(page.locator(f"#play-board .move.hit.{rival}")).to_have_count(1)
 
 
 def test_people_at_one_screen(visit, folder):
@@ -107,10 +158,10 @@ def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
         {"hand_size": "7"},
     ]
 
-    press(page, "New game")
+    press(page, "New or saved game")
     page.select_option("#sitter2", "master")
     page.select_option("#sitter2-handicap", label="With a hand of 7")
-    for answer in ("Keep the game", "Replace the game"):
+    for answer in ("Cancel", "Do not save"):
         press(page, "Deal")
         press(page, answer)
     expect(page.locator("#obstacle")).to_contain_text("Master cannot solve this game")

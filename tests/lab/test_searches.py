@@ -5,7 +5,7 @@ import base64
 import totem_sim
 from totem_sim.analysis.recommend import Recommendation
 from totem_sim.findings.advice import Cure
-from totem_sim.lab import searches
+from totem_sim.lab import searches, uploads
 from totem_sim.lab.design import Design
 from totem_sim.stats.estimate import Estimate
 
@@ -61,7 +61,7 @@ def test_a_search_that_cannot_be_made_says_why(api, design, monkeypatch):
         return api.ask("search", {"design": design, "kind": "even", "log": log})["error"]
 
     assert from_log(b"\xff").startswith("ours.csv: not UTF-8")
-    monkeypatch.setattr(searches, "MAX_LOG_BYTES", 3)
+    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 3)
     assert "handicap --log" in from_log(b"players")
     anywhere = design | {"settings": {"placement": "anywhere"}}
     assert "marks cannot" in api.ask("search", {"design": anywhere, "kind": "board"})["error"]

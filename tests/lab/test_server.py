@@ -5,6 +5,7 @@ import gc
 import importlib.util
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -101,6 +102,9 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
     for key, value in keys.items():
         for spelling in (key, key.upper(), f'" {key}"'):
             assert "unknown" in upload(api, design, "rules", f'{spelling} = "{value}"')["error"]
+    for name in (str(board), "../lab", "../board.toml"):
+        assert "no saved game" in api.ask("open-game", {"name": name})["error"]
+        assert api.ask("remove-game", {"name": name})["design"] == design
     assert "unknown board" in api.ask("board", {"name": str(board)})["error"]
     named = design | {"board": design["board"] | {"name": str(board)[-80:]}}
     assert api.ask("reading", named)["files"]["board"]["name"].startswith("board-")
@@ -300,6 +304,34 @@ def test_no_hand_is_sent_but_the_movers(players, api, design):
         game.push(game.legal_actions()[0])
         asked["actions"].append([game.turns[made]["card"], game.turns[made]["to"]])
     assert api.ask("table", asked)["winner"] == game.winner
+
+
+def test_a_saved_game_goes_between_the_lab_and_the_command_line(api, folder, run):
+    options = {"players": "child:pieces=4,human,human", "seed": 2**64 - 1, "board": "small"}
+    game = totem_sim.Game(5, settings={"effect.ell": "again"}, **options)
+    for _ in range(6):
+        game.push(game.legal_actions()[0])
+    (folder / "games").mkdir()
+    game.save(folder / "games/mine.json")
+    (folder / "games/torn.json").write_text("{")
+    assert "not a saved game" in api.ask("open-game", {"name": "torn"})["error"]
+    held = api.ask("open-game", {"name": "mine"})["game"]
+    asked = {key: held[key] for key in ("design", "humans", "number", "actions", "record")}
+    assert api.ask("save-game", asked)["saved_as"] == "mine"
+
+    for _ in range(2):
+        game.undo()
+    made = len(game.turns)
+    game.push(game.legal_actions()[-1])
+    asked["actions"][4:] = [[game.turns[made]["card"], game.turns[made]["to"]]]
+    view = api.ask("save-game", asked)
+    assert (
+        totem_sim.Game.load(folder / f"games/{view['saved_as']}.json").to_dict() == game.to_dict()
+    )
+    command = next(g["command"] for g in view["games"] if g["name"] == view["saved_as"])
+    status, out, _ = run(*shlex.split(command)[1:])
+    assert status == 0 and f"{game.to_move} is to move" in " ".join(out.split())
+    assert len(api.ask("remove-game", {"name": "torn"})["games"]) == 2
 
 
 def test_what_stops_it_starting_gets_one_line(run, address, folder, monkeypatch):

@@ -21,9 +21,10 @@ from totem_sim.lab.design import Design, Message, Sketch, Text
 from totem_sim.lab.guard import guarded
 from totem_sim.lab.project import Project
 from totem_sim.lab.runs import Run, Runs, Streamed, Work
-from totem_sim.lab.uploads import named_board, uploaded
+from totem_sim.lab.uploads import check_size, named_board, uploaded
 from totem_sim.measures.scorecard import first_setup
 from totem_sim.present import web
+from totem_sim.runner.game import Game
 
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 
@@ -37,6 +38,10 @@ class Upload(Message):
     kind: Literal["board", "rules"]
     content: Base64Bytes
     design: Design
+
+
+class GameFile(Message):
+    content: Base64Bytes
 
 
 class _PageFiles(StaticFiles):
@@ -113,6 +118,15 @@ def create_app(project: Project, port: int) -> ASGIApp:
     @app.post("/api/table")
     def table(asked: play.Playing) -> Response:
         return streamed(partial(play.table, asked))
+
+    @app.post("/api/open-game")
+    def open_game(asked: saving.Naming) -> Response:
+        return JSONResponse(play.opened(Game.load(project.shelf.path_of(asked.name)), asked.name))
+
+    @app.post("/api/upload-game")
+    def upload_game(asked: GameFile) -> Response:
+        check_size(asked.content, "totem-sim replay --saved")
+        return JSONResponse(play.opened(uploaded(asked.content, Game.load)))
 
     @app.post("/api/hint")
     def hint(asked: play.Playing) -> Response:

@@ -248,6 +248,11 @@ class Design(Message):
             raise InputError(table)
         return table
 
+    def seating(self, table: Setup) -> Self:
+        """This board under a table's rules, with its players in the first places."""
+        others = self.unboarded().players[len(table.players) :]
+        return self.of(self.board, table.with_players([*table.players, *others])).checked()
+
     def under(self, sources: Sequence[StrPath]) -> Self:
         """This board and these players' names, under these rules, as `--rules` would apply them.
 

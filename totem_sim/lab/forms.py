@@ -15,7 +15,7 @@ from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab import downloads
 from totem_sim.lab.design import Design, Json, handicap_words
 from totem_sim.lab.project import Project
-from totem_sim.lab.searches import MAX_LOG_BYTES
+from totem_sim.lab.uploads import MAX_UPLOAD_BYTES
 from totem_sim.measures.catalogue import MEASURES
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
 from totem_sim.present.web.data import cards_data
@@ -37,7 +37,7 @@ def about(project: Project, port: int) -> Json:
         "standard": Design().model_dump(),
         "boards": BUNDLED,
         "side": SIDE,
-        "log_bytes": MAX_LOG_BYTES,
+        "upload_bytes": MAX_UPLOAD_BYTES,
         "rules": NAMED_RULES,
         "seats": SEATS,
         "players": {

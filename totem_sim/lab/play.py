@@ -3,22 +3,26 @@
 What the page is sent is listed here field by field, and no hand is among it but the mover's own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
+from totem_sim.findings.replay import TurnPlayed
+from totem_sim.game.cards import HITS
 from totem_sim.game.layout import is_head_due
-from totem_sim.lab.design import Json, Text, handicap_words
+from totem_sim.lab.design import Design, Json, Sketch, Text, handicap_words
 from totem_sim.lab.runs import Run
-from totem_sim.lab.state import Dealt
+from totem_sim.lab.state import Dealt, GameInProgress
 from totem_sim.measures.rollouts import Move
-from totem_sim.present.web.data import cards_data, move_data
+from totem_sim.present.web.data import cards_data, hit_data, move_data
 from totem_sim.present.web.viewer import viewer_data
 from totem_sim.runner.game import Game
+from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene
 from totem_sim.wording import numbers as wording
 from totem_sim.wording.names import game_words, rules_words
+from totem_sim.wording.replay import effect_done
 
 MAX_ACTIONS = 1000
 _HINTS = 3
@@ -28,20 +32,42 @@ class Playing(Dealt):
     at_screen: Text | None = None  # where several people play: the colour who has asked to look
 
     def game(self, run: Run) -> Game:
-        if not any(self.humans):
-            raise InputError("a game here needs a person; `totem-sim replay` shows the others")
-        if len(self.actions) > MAX_ACTIONS:
-            raise InputError(f"a game here takes at most {MAX_ACTIONS:,} moves by people")
+        _check_playable(self.humans, self.actions)
         places = [place for place, is_human in enumerate(self.humans) if is_human]
-        game = Game.of(self.design.table(len(self.humans)), self.number, places)
+        if self.record:
+            game = Game.from_dict(self.record)
+        else:
+            game = Game.of(self.design.table(len(self.humans)), self.number, places)
         run.preparing = False
-        for action in self.actions:
+        made = _people_actions(game)
+        while made != self.actions[: len(made)]:
+            made.pop()
+            game.undo()
+        for action in self.actions[len(made) :]:
             run.check()
             game.push(action)
         return game
 
     def may_look(self, game: Game) -> bool:
-        return not game.over and (sum(self.humans) == 1 or self.at_screen == game.to_move)
+        return not game.over and (len(game.humans) == 1 or self.at_screen == game.to_move)
+
+
+def opened(game: Game, name: str | None = None) -> Json:
+    """A saved game as a project holds it, and notes on it."""
+    humans = [place in game.humans for place in range(len(game.setup.players))]
+    actions = _people_actions(game)
+    _check_playable(humans, actions)
+    design = Design(board=Sketch.of(game.setup.board)).seating(game.setup)
+    held = GameInProgress(
+        design=design,
+        dealt_from=design,
+        humans=humans,
+        number=game.game,
+        actions=actions,
+        record=game.to_dict(),
+        saved_as=name,
+    )
+    return {"game": held.model_dump(), "notes": game.warnings}
 
 
 def table(asked: Playing, run: Run) -> Iterator[Json]:
@@ -59,7 +85,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
                 "colour": colour,
                 "player": setup.players[seat.player].name,
                 "handicap": handicap_words(setup.players[seat.player]),
-                "is_human": asked.humans[seat.player],
+                "is_human": seat.player in game.humans,
                 "pieces": pieces,
                 "needs": piece if left else "the centre",
             }
@@ -76,10 +102,11 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         "goal": f"{game_words(setup)} {rules_words(setup)}",
         "seats": seats,
         "scenes": scenes,
-        "turns": list(_turns(record, scenes)),
+        "turns": [_turn(setup, turn) for turn in record.played],
         "to_move": game.to_move,
         "winner": game.winner,
         "tied": game.tied,
+        "rotates": setup.rules.turn_order == "rotating",
         "mover": mover,
     }
 
@@ -109,6 +136,21 @@ def review(asked: Playing, run: Run) -> Iterator[Json]:
     }
 
 
+def _check_playable(humans: Sequence[bool], actions: Sequence[object]) -> None:
+    if not any(humans) or len(humans) == 1:
+        raise InputError(
+            "a game here needs a person and a rival; `totem-sim replay` shows the others"
+        )
+    if len(actions) > MAX_ACTIONS:
+        raise InputError(f"a game here takes at most {MAX_ACTIONS:,} moves by people")
+
+
+def _people_actions(game: Game) -> list[tuple[str, str | None]]:
+    seats = zip(game.setup.layout.colours, game.position.seats, strict=True)
+    people = {colour for colour, seat in seats if seat.player in game.humans}
+    return [(turn["card"], turn["to"]) for turn in game.turns if turn["colour"] in people]
+
+
 def _public(scene: Scene) -> Json:
     totems = [
         {"colour": colour, "square": square, "height": scene.heights[colour]}
@@ -119,20 +161,25 @@ def _public(scene: Scene) -> Json:
         "loose": scene.loose,
         "arrived": scene.arrived,
         "missed": scene.missed,
+        "skipped": scene.skipped,
+        "round": scene.round,
+        "to_move": scene.to_move,
     }
 
 
-def _turns(record: Replay, scenes: list[Json]) -> Iterator[Json]:
-    """Without the card that each turn drew."""
-    board, rules = record.setup.board, record.setup.rules
-    for turn, before in zip(record.turns, scenes, strict=False):
-        colour, card, to = str(turn["colour"]), str(turn["card"]), turn["to"]
-        totems = {totem["colour"]: totem["square"] for totem in before["totems"]}
-        occupied = {*totems.values(), *before["loose"]}
-        yield {
-            "colour": colour,
-            "card": card,
-            "to": to,
-            "collects": before["loose"][to][1] if to in before["loose"] else None,
-            "move": move_data(board, rules, card, totems[colour], to, occupied) if to else None,
-        }
+def _turn(setup: Setup, turn: TurnPlayed) -> Json:
+    """Without the card that it drew."""
+    (card, to), totems, moves = turn.move, turn.before.totems, []
+    if to:
+        occupied = {*totems.values(), *turn.before.loose}
+        moves.append(move_data(setup.board, setup.rules, card, totems[turn.colour], to, occupied))
+    if turn.rival and turn.effect in HITS:
+        moves.append(hit_data(turn.rival, totems[turn.rival], turn.after.totems[turn.rival]))
+    return {
+        "colour": turn.colour,
+        "card": card,
+        "to": to,
+        "collects": turn.collects,
+        "effect": turn.effect and effect_done(turn),
+        "moves": moves,
+    }

@@ -29,6 +29,7 @@ from totem_sim.files import (
 from totem_sim.game.board import Board
 from totem_sim.lab.design import LINE_UP_COMMENT, Design, Json, Sketch
 from totem_sim.lab.journal import Journal
+from totem_sim.lab.shelf import Shelf
 from totem_sim.lab.state import FORMAT, State
 
 BOARD, RULES, STATE = "board.toml", "rules.toml", "lab.json"
@@ -58,6 +59,7 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.journal = Journal(self.folder)
+        self.shelf = Shelf(self.folder)
         self.id = _digest(os.fsencode(self.folder))  # tells it from another at the same address
         self._turn = threading.Lock()  # the folder's own lock is slow to wait for
 
@@ -130,7 +132,10 @@ class Project:
 
     def _revision(self) -> str:
         digests = [self._file_digest(name) for name in (BOARD, RULES, STATE)]
-        return _digest("".join([*digests, self._file_digest(self.journal.path.name)]).encode())
+        return _digest(json.dumps([digests, self._journal_digest(), self.shelf.listing()]).encode())
+
+    def _journal_digest(self) -> str:
+        return self._file_digest(self.journal.path.name)
 
     def _view(self, reading: _Reading) -> Json:
         state = reading.state
@@ -138,7 +143,8 @@ class Project:
             "past": [step.id for step in state.past],
             "future": [step.id for step in state.future],
             "faults": list(reading.faults.values()),
-            "journal": self._file_digest(self.journal.path.name),
+            "journal": self._journal_digest(),
+            "games": self.shelf.listing(),
             "revision": reading.revision,
             "was": reading.revision,
             "notes": [],

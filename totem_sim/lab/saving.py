@@ -8,7 +8,9 @@ from totem_sim.errors import TotemError
 from totem_sim.lab.browser_storage import Stored, bring_in
 from totem_sim.lab.design import Design, Json, Message, Text
 from totem_sim.lab.journal import Version
+from totem_sim.lab.play import Playing
 from totem_sim.lab.project import Project
+from totem_sim.lab.runs import Run
 from totem_sim.lab.state import Extras, State
 
 
@@ -93,5 +95,15 @@ def routes(project: Project) -> APIRouter:
     @router.post("/remove-version")
     def remove_version(asked: Naming) -> Json:
         return project.update(lambda _: project.journal.remove(asked.name))
+
+    @router.post("/save-game")
+    def save_game(asked: Playing) -> Json:
+        game, names = asked.game(Run()), []
+        view = project.update(lambda _: names.append(project.shelf.add(game)))
+        return view | {"saved_as": names[0]}
+
+    @router.post("/remove-game")
+    def remove_game(asked: Naming) -> Json:
+        return project.update(lambda _: project.shelf.remove(asked.name))
 
     return router

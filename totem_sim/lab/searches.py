@@ -13,7 +13,6 @@ from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.design.search import run_design
 from totem_sim.analysis.even.table import run_even, run_even_for
 from totem_sim.analysis.recommend import recommend
-from totem_sim.errors import InputError
 from totem_sim.findings.advice import Cure
 from totem_sim.findings.boards import OrderLeft
 from totem_sim.findings.evidence import Unfinished
@@ -22,13 +21,13 @@ from totem_sim.game import values
 from totem_sim.game.playtests import read_playtests
 from totem_sim.lab.design import COUNTS, Count, Design, Entrant, Json, Message, Named, Sketch, Text
 from totem_sim.lab.runs import Run
+from totem_sim.lab.uploads import check_size
 from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.setup import Setup
 from totem_sim.wording import headline, sentence
 from totem_sim.wording.brief import advice_in_brief, goals_in_brief, order_in_brief
 from totem_sim.wording.numbers import listed
 
-MAX_LOG_BYTES = 4 * 2**20  # in base 64, it must fit a request
 _BETWEEN_PLANNERS = (
     "The search was played between planners, as a gap in skill would hide the seats. The figures "
     "below are for your own line-up."
@@ -135,11 +134,7 @@ def _cured(design: Design, table: Setup, cure: Cure) -> Design:
 def _even(asked: Searching, run: Run) -> Suggestion:
     design, effort = asked.design, Effort(defaults.LAB_GAMES["even"])
     if log := asked.log:
-        if len(log.content) > MAX_LOG_BYTES:
-            raise InputError(
-                f"{log.name}: the lab takes a log of at most {MAX_LOG_BYTES >> 20} MiB; "
-                "`totem-sim handicap --log` takes a larger one"
-            )
+        check_size(log.content, "totem-sim handicap --log")
         playtests = read_playtests(log.content, log.name)
         setup = replace(design.unboarded(), board=design.board.board())
         setup = setup.with_players([Entrant().player()] * 2)
@@ -153,7 +148,7 @@ def _even(asked: Searching, run: Run) -> Suggestion:
         result = run_even(run, design.table(asked.count), effort)
         result = replace(result, people=tuple(asked.names()[: asked.count]))
     findings = [finding for finding in result.findings if not isinstance(finding, PlayAgain)]
-    helped = _seated(design, result.confirmed.setup)
+    helped = design.seating(result.confirmed.setup)
     is_judged = isinstance(findings[0], EvenFinding)
     is_new = is_judged and helped != design.checked()
     return Suggestion(
@@ -165,14 +160,8 @@ def _even(asked: Searching, run: Run) -> Suggestion:
         measures=["turns"],
         counts=[len(result.names)],
         people=list(result.people) if log else [],
-        unhelped=_seated(design, result.setup) if log else None,
+        unhelped=design.seating(result.setup) if log else None,
     )
-
-
-def _seated(design: Design, table: Setup) -> Design:
-    """With this table's players in its first places."""
-    players = [*table.players, *design.unboarded().players[len(table.players) :]]
-    return Design.of(design.board, table.with_players(players)).checked()
 
 
 def _among_equals(design: Design) -> tuple[Design, list[str]]:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from totem_sim.errors import InputError
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.lab.design import Design, Message, Sketch, Text
+from totem_sim.lab.design import Design, Json, Message, Sketch, Text
 from totem_sim.measures.catalogue import HEADLINES
 from totem_sim.runner.setup import MAX_GAMES
 
@@ -36,11 +36,14 @@ class Dealt(Message):
     humans: list[bool] = Field(min_length=2, max_length=MAX_PLAYERS)  # for each player
     number: int = Field(ge=0, lt=MAX_GAMES)
     actions: list[tuple[Text, Text | None]] = []
+    # The file that it was opened from, which then decides the deal and the turns that it has.
+    record: Json | None = None
 
 
 class GameInProgress(Dealt):
     dealt_from: Design  # the project's design then, before the players were chosen
     is_reviewed: bool = False
+    saved_as: Text | None = None  # until it moves on
 
 
 class Person(Message):

@@ -1,4 +1,4 @@
-"""Boards and rules that the page opens: by one of our names, or from a file's content."""
+"""What the page opens: by one of our names, or from a file's content."""
 
 import tempfile
 from collections.abc import Callable
@@ -10,7 +10,17 @@ from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, Board, load_board
 from totem_sim.game.generated import generated_name, read_name
 
+MAX_UPLOAD_BYTES = 4 * 2**20  # of a log or a game, which must fit a request in base 64
+
 Content = TypeVar("Content")
+
+
+def check_size(content: bytes, command: str) -> None:
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise InputError(
+            f"the lab takes a file of at most {MAX_UPLOAD_BYTES >> 20} MiB; `{command}` takes "
+            "a larger one"
+        )
 
 
 def named_board(name: str) -> Board:

@@ -2,18 +2,22 @@
 
 import { button, byId, h } from "./dom.js";
 
-// Resolves to whether the user said `yes`.
-export const confirmed = (question, yes, no) =>
+// Resolves to the place of the answer that was given. The first changes nothing.
+export const answered = (question, ...answers) =>
   new Promise((resolve) => {
     const dialog = byId("confirm");
-    const answer = (isYes) => () => {
+    const give = (place) => () => {
       dialog.close();
-      resolve(isYes);
+      resolve(place);
     };
-    dialog.oncancel = answer(false);
+    dialog.oncancel = give(0);
     dialog.replaceChildren(
       h("h2", { id: "confirm-title" }, question),
-      h("div.row.tight", {}, button(no, answer(false)), button(yes, answer(true), {}, "primary")),
+      h(
+        "div.row.tight",
+        {},
+        answers.map((text, place) => button(text, give(place), {}, place === answers.length - 1 ? "primary" : "")),
+      ),
     );
     dialog.showModal();
   });

@@ -11,7 +11,7 @@ export const about = {}; // the product's own lists, from the server
 // The project's `design` and extras. Any other key is this tab's own, and lasts through a reload.
 export const saved = { section: "design", tab: "board" };
 // The server's latest view. `failure` says why the outbox is stuck.
-export const project = { past: [], future: [], faults: [], failure: "", notes: [] };
+export const project = { past: [], future: [], faults: [], games: [], failure: "", notes: [] };
 
 let tab = crypto.randomUUID();
 let outbox = []; // requests, each {route, body}, with the values of `saved` that it `shows` meanwhile

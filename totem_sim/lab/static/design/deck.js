@@ -13,7 +13,15 @@ const EXAMPLES = {
   king: "straight:1 + diagonal:1",
 };
 
-const CARD_FAMILIES = ["card", "deck", "effect"];
+const EFFECTS = {
+  none: "No effect",
+  again: "Go again",
+  skip: "Next misses a turn",
+  swap: "Swap with a rival",
+  bump: "Bump a rival",
+};
+
+export const CARD_FAMILIES = ["card", "deck", "effect"];
 
 const preview = new Latest("card", 150);
 const BLANK = { name: "", moves: "" };
@@ -24,10 +32,11 @@ export const cardPicture = (card) => drawCard(h("div"), card);
 const warning = (text) => h("p.warning", {}, text);
 
 function cardRow([name, card], settings, flaws) {
-  const [moves, copies] = ["card", "deck"].map((family) =>
+  const [moves, copies, effect] = CARD_FAMILIES.map((family) =>
     settings.find(({ key }) => key === `${family}.${name}`),
   );
-  const isChanged = [moves, copies].some((setting) => setting && setting.value !== setting.default);
+  const effects = effect.allowed.split(", ").map((value) => [value, EFFECTS[value]]);
+  const isChanged = [moves, copies, effect].some((setting) => setting && setting.value !== setting.default);
   const forget = () =>
     propose(copies.key, undefined, (design) => {
       for (const family of CARD_FAMILIES) delete design.settings[`${family}.${name}`];
@@ -47,9 +56,15 @@ function cardRow([name, card], settings, flaws) {
         isChanged && button(word, forget, { "aria-label": `${word} ${card.title}` }, "link"),
       ),
       moves && control(moves.key, { ...moves, label: `Moves of ${card.title}` }, setter(moves)),
+      control(
+        effect.key,
+        { ...effect, kind: "choice", choices: effects, label: `Effect of ${card.title}` },
+        setter({ ...effect, default: "none" }),
+      ),
     ),
     faultAt(copies.key),
     moves && faultAt(moves.key),
+    faultAt(effect.key),
     flaws.filter((flaw) => flaw.card === name).map(({ text }) => warning(text)),
   );
 }
@@ -120,7 +135,7 @@ export function deckForm({ settings, cards, flaws }) {
       "p.help",
       {},
       h("strong", {}, `${counted(copies, "card")}. `),
-      "A card walks to a dot, and jumps to a ring.",
+      "A card walks to a dot, and jumps to a ring. One that swaps or bumps may land on a rival's totem; a bumped totem goes back to its start.",
     ),
     Object.entries(cards).map((entry) => cardRow(entry, settings, flaws)),
     newCard(settings, cards),

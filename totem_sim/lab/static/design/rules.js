@@ -2,6 +2,7 @@
 
 import { button, capital, h } from "../dom.js";
 import { about, saved } from "../store.js";
+import { CARD_FAMILIES } from "./deck.js";
 import { faultAt, field, fileField, setter, titleOf } from "./fields.js";
 import { propose } from "./reading.js";
 
@@ -31,7 +32,7 @@ function family(settings) {
 
 export function rulesForm({ settings }) {
   const families = [...new Set(settings.map(familyOf))].filter(
-    (name) => !["", "card", "deck"].includes(name),
+    (name) => !["", ...CARD_FAMILIES].includes(name),
   );
   const apply = (keys) => propose("named-rules", "", (design) => Object.assign(design.settings, keys));
   const named = Object.entries(about.rules).filter(([name]) => name !== "standard");

@@ -61,7 +61,7 @@ function fromLog() {
         save({ logPeople }),
       ),
     ),
-    fileButton("log-file", "Open a playtest log…", about.log_bytes, open),
+    fileButton("log-file", "Open a playtest log…", about.upload_bytes, open),
   ];
 }
 

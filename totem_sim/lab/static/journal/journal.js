@@ -1,7 +1,7 @@
 // The Journal: the versions of the design that were saved, latest first.
 
 import { Latest } from "../api.js";
-import { confirmed } from "../confirm.js";
+import { answered } from "../confirm.js";
 import { differences } from "../design/differences.js";
 import { textInput } from "../design/fields.js";
 import { lastReading } from "../design/reading.js";
@@ -61,7 +61,7 @@ function restore({ name, design }) {
 }
 
 async function remove({ name }) {
-  if (await confirmed(`Remove “${name}” from the journal?`, "Remove it", "Keep it"))
+  if (await answered(`Remove “${name}” from the journal?`, "Keep it", "Remove it"))
     send("remove-version", { name }).catch((error) => tell(`${capital(error.message)}.`));
 }
 

@@ -20,8 +20,8 @@ export function touch(changes) {
 
 export const isShared = () => saved.game.humans.filter(Boolean).length > 1;
 
-export function question({ design, humans, number, actions } = saved.game) {
-  return { design, humans, number, actions, at_screen: screen.atScreen };
+export function question({ design, humans, number, actions, record } = saved.game) {
+  return { design, humans, number, actions, record, at_screen: screen.atScreen };
 }
 
 export function begin(game) {
@@ -30,18 +30,27 @@ export function begin(game) {
   save({ game });
 }
 
+const playOn = (actions) => save({ game: { ...saved.game, actions, saved_as: null } });
+
 export function push(card, to) {
   screen.followed = table.result.turns.length + 1;
-  save({ game: { ...saved.game, actions: [...saved.game.actions, [card, to]] } });
+  playOn([...saved.game.actions, [card, to]]);
 }
 
-// The review shows every hand, so there is no going back from it.
 export const canUndo = () => saved.game?.actions.length > 0 && !saved.game.is_reviewed;
 
-export function takeBack() {
+// Keep so many of the people's actions.
+export function goBack(actions) {
   screen.followed = Infinity;
-  save({ game: { ...saved.game, actions: saved.game.actions.slice(0, -1) } });
+  playOn(saved.game.actions.slice(0, actions));
 }
+
+export const takeBack = () => goBack(saved.game.actions.length - 1);
+
+export const showReviewed = (isShown) => save({ game: { ...saved.game, is_reviewed: isShown } });
+
+export const lookAt = ({ turns }, turn) =>
+  touch({ lookingAt: turn === turns.length ? null : turn, followed: Infinity });
 
 // Rivals' turns are shown one by one. Returns how many turns have been shown.
 function follow(turns) {
@@ -54,7 +63,8 @@ function follow(turns) {
 
 // The table, the turn on show, and the mover's hand and actions if they may be played now.
 export function present() {
-  if (screen.game !== saved.game) Object.assign(screen, UNTOUCHED, { game: saved.game });
+  const game = JSON.stringify(saved.game && { ...saved.game, record: null, saved_as: null });
+  if (screen.game !== game) Object.assign(screen, UNTOUCHED, { game });
   const { result, previous } = table.want(saved.game && question());
   hint.want(saved.game && screen.wantsHint ? question() : null);
   const known = result ?? previous;

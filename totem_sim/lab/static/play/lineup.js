@@ -1,7 +1,6 @@
 // Choosing who plays a new game of the present design.
 
 import { Latest } from "../api.js";
-import { confirmed } from "../confirm.js";
 import { playerChoices, recast } from "../design/players.js";
 import { reading } from "../design/reading.js";
 import { button, capital, fault, h, same, segments, select } from "../dom.js";
@@ -10,6 +9,7 @@ import { redraw } from "../page.js";
 import { status } from "../status.js";
 import { about, save, saved } from "../store.js";
 import { begin, question } from "./game.js";
+import { mayReplaceGame } from "./shelf.js";
 
 const HUMAN = "human";
 const NO_HANDICAP = -1;
@@ -68,10 +68,6 @@ function entrantOf({ name, like }) {
 const chosenDesign = () => ({ ...saved.design, players: sitters().map(entrantOf) });
 const chosen = new Latest("reading");
 
-const mayReplaceGame = () =>
-  !saved.game ||
-  confirmed("This replaces the game that you have. Go on?", "Replace the game", "Keep the game");
-
 async function deal() {
   const humans = sitters()
     .slice(0, count())
@@ -83,7 +79,9 @@ async function deal() {
     number,
     actions: [],
     dealt_from: saved.design,
+    record: null,
     is_reviewed: false,
+    saved_as: null,
   };
   if (await mayReplaceGame()) Object.assign(lineUp, { game, replaces: saved.game });
   redraw();

@@ -10,6 +10,7 @@ import { lineUp, lineUpForm, openLineUp } from "./lineup.js";
 import { record } from "./record.js";
 import { showReview } from "./review.js";
 import { chooseCard, chosenCard, seat, targets } from "./seat.js";
+import { fileOfGame, saveGame, shelf } from "./shelf.js";
 import { turnText } from "./words.js";
 
 let now = null;
@@ -41,12 +42,14 @@ const surface = new Surface(byId("play-board"), {
 });
 
 function scene() {
-  // At a turn of one's own, every rival's last move is still on show.
-  const latest = now.turns.slice(Math.max(now.turn - (now.isNow ? now.seats.length - 1 : 1), 0), now.turn);
+  // At a turn of one's own, all that the rivals did since the last is still on show.
+  const own = now.turns.findLastIndex(({ colour }) => colour === now.to_move);
+  const since = now.isNow && now.to_move ? Math.min(own + 1, now.turn - 1) : now.turn - 1;
+  const latest = now.turns.slice(Math.max(since, 0), now.turn);
   const highlights = Object.fromEntries(chosenCard(now) ? targets(now).map(([, to]) => [to, "target"]) : []);
   const advised = now.isNow && hint.result?.choices[0]?.to;
   for (const square of [advised, screen.square].filter(Boolean)) highlights[square] = "chosen";
-  const moves = latest.map((turn) => turn.move).filter(Boolean);
+  const moves = latest.flatMap((turn) => turn.moves);
   return { grid: saved.game.design.board.grid, marks: false, ...now.scenes[now.turn], moves, highlights };
 }
 
@@ -55,7 +58,8 @@ export const playCommands = () =>
   !lineUp.isOpen && [
     button("↶ Undo", takeBack, { disabled: !canUndo(), title: "Ctrl+Z" }),
     button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
-    button("New game", () => openLineUp(true)),
+    button(fileOfGame() ? "✓ Saved" : "Save game", saveGame, { disabled: Boolean(fileOfGame()) }),
+    button("New or saved game", () => openLineUp(true)),
   ];
 
 export function showPlay() {
@@ -63,7 +67,9 @@ export function showPlay() {
   const was = now;
   now = present();
   for (const id of ["new-game", "game", "review"]) byId(id).hidden = id !== part;
-  show(byId("new-game"), lineUpForm(part === "new-game" && saved.section === "play"));
+  const isChoosing = part === "new-game" && saved.section === "play";
+  show(byId("line-up"), lineUpForm(isChoosing));
+  show(byId("shelf"), isChoosing && shelf(() => openLineUp(false)));
   showReview(saved.game?.is_reviewed ? question() : null);
   show(byId("seat"), saved.game && seat(now));
   show(byId("record"), now && record(now));

@@ -2,16 +2,23 @@
 
 import { button, capital, h, same } from "../dom.js";
 import { saved } from "../store.js";
-import { touch } from "./game.js";
+import { lookAt } from "./game.js";
+import { fileOfGame } from "./shelf.js";
 import { badge, playerOf, turnText } from "./words.js";
 
-function standing(seat, { totems }) {
+function standing(seat, { totems, skipped }) {
   const { height } = totems.find(({ colour }) => colour === seat.colour);
   return h(
     `li.${seat.colour}`,
     {},
     badge(seat.colour),
-    h("span.who", {}, h("strong", {}, capital(seat.colour)), ` ${playerOf(seat)}`),
+    h(
+      "span.who",
+      {},
+      h("strong", {}, capital(seat.colour)),
+      ` ${playerOf(seat)}`,
+      skipped.includes(seat.colour) && h("span.tag", {}, "misses its next turn"),
+    ),
     h(
       "span.height",
       { "aria-hidden": true },
@@ -23,7 +30,7 @@ function standing(seat, { totems }) {
 
 export function record(now) {
   const turns = now.turns.slice(0, now.followed).map((turn, index) => {
-    const look = () => touch({ lookingAt: index + 1 === now.turns.length ? null : index + 1 });
+    const look = () => lookAt(now, index + 1);
     return h(
       "li",
       {},
@@ -49,6 +56,19 @@ export function record(now) {
       { id: "goal" },
       h("summary", {}, "How to play"),
       h("p.help", {}, now.goal, " Heads are circles, feet are triangles, and ◆ is the centre."),
+    ),
+    fileOfGame() &&
+      h(
+        "details",
+        { id: "replay" },
+        h("summary", {}, "Review it on the command line"),
+        h("code.help", {}, fileOfGame().command),
+      ),
+    h(
+      "div.row.tight",
+      { id: "stepping" },
+      button("◀ Step back", () => lookAt(now, now.turn - 1), { disabled: now.turn === 0 }),
+      button("Step on ▶", () => lookAt(now, now.turn + 1), { disabled: now.turn >= now.turns.length }),
     ),
     h("ol", { id: "turns", "aria-label": "The turns, latest first" }, turns.reverse()),
   ];

@@ -1,10 +1,11 @@
 // The review of a finished game, in the report's viewer.
 
 import { Latest } from "../api.js";
-import { byId, h, show } from "../dom.js";
+import { button, byId, h, show } from "../dom.js";
 import { status } from "../status.js";
 import { saved } from "../store.js";
 import { mountViewer } from "../web/viewer.js";
+import { showReviewed } from "./game.js";
 
 const review = new Latest("review");
 let mounted = { result: null, stop: null };
@@ -16,7 +17,12 @@ export function showReview(question) {
   const result = isSeen ? review.result : null;
   show(
     byId("findings"),
-    h("h2", {}, "The review"),
+    h(
+      "div.row",
+      {},
+      h("h2", {}, "The review"),
+      button("Back to the table", () => showReviewed(false)),
+    ),
     status(review, "Playing on from every turn, many times…"),
     result && h("p", {}, h("strong", {}, result.ending)),
     result?.warnings.map((warning) => h("p.warning", {}, warning)),

@@ -3,9 +3,9 @@
 import { cardPicture } from "../design/deck.js";
 import { button, capital, counted, h } from "../dom.js";
 import { status } from "../status.js";
-import { save, saved } from "../store.js";
-import { hint, isShared, push, screen, table, touch } from "./game.js";
+import { goBack, hint, isShared, push, screen, showReviewed, table, touch } from "./game.js";
 import { openLineUp } from "./lineup.js";
+import { mayLose } from "./shelf.js";
 import { actionText, badge, listed, news, turnText } from "./words.js";
 
 export const chosenCard = ({ mover }) => mover?.hand[screen.card];
@@ -54,11 +54,13 @@ function moves(now) {
   if (!card) return h("p", {}, "Choose a card to see where it may go.");
   const actions = now.mover.actions.filter(([other]) => other === card);
   if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
-  const { loose } = now.scenes.at(-1);
-  const name = (to) =>
-    to
-      ? `${to}${loose[to] ? `: collect the ${loose[to][1]}` : ""}`
-      : capital(actionText(now.cards, card, null));
+  const { loose, totems, arrived } = now.scenes.at(-1);
+  function name(to) {
+    if (!to) return capital(actionText(now.cards, card, null));
+    const rival = totems.find(({ square, colour }) => square === to && !arrived.includes(colour));
+    if (rival) return `${to}: land on ${rival.colour}`;
+    return loose[to] ? `${to}: collect the ${loose[to][1]}` : to;
+  }
   return [
     targets(now).length > 0 && h("p", {}, "Choose a dashed square, on the board or here."),
     h(
@@ -99,15 +101,24 @@ function ending({ winner, seats, turns, tied }) {
     h(
       "p",
       {},
-      `The game ${winner ? "took" : "reached its limit of rounds after"} ${counted(turns.length, "turn")}. The review finds the turning point, the mistakes and the luck. It shows every hand, so no move can be undone after it.`,
+      `The game ${winner ? "took" : "reached its limit of rounds after"} ${counted(turns.length, "turn")}. The review finds the turning point, the mistakes and the luck. It shows every hand.`,
     ),
     h(
       "div.row.tight",
       {},
-      button("Review the game", () => save({ game: { ...saved.game, is_reviewed: true } }), {}, "primary"),
+      button("Review the game", () => showReviewed(true), {}, "primary"),
       button("Play again", () => openLineUp(true)),
     ),
   ];
+}
+
+// The computers then play as they did, up to a person's turn.
+function playOnButton({ seats, turns, turn }) {
+  const isPerson = ({ colour }) => seats.find((seat) => seat.colour === colour).is_human;
+  async function playOn() {
+    if (await mayLose("The later turns will be lost.")) goBack(turns.slice(0, turn).filter(isPerson).length);
+  }
+  return turns.slice(turn).some(isPerson) && button("Play on from here", playOn, {}, "primary");
 }
 
 function turnPart(now) {
@@ -119,7 +130,12 @@ function turnPart(now) {
       last && h("p", {}, turnText(now.cards, last)),
       last && h(`div.fan.${last.colour}`, {}, cardPicture(now.cards[last.card])),
       table.result &&
-        button(isPast ? "Back to the game" : "Skip", () => touch({ lookingAt: null, followed: Infinity })),
+        h(
+          "div.row.tight",
+          {},
+          button(isPast ? "Back to the game" : "Skip", () => touch({ lookingAt: null, followed: Infinity })),
+          isPast && playOnButton(now),
+        ),
     ];
   }
   if (!now.to_move) return ending(now);

@@ -18,8 +18,8 @@ export function actionText(cards, card, to) {
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 // What everybody at the table should hear after a turn, besides the move.
-export function news({ scenes, turns, to_move: toMove }, turn) {
-  const { arrived } = scenes[turn];
+export function news({ scenes, turns, to_move: toMove, rotates }, turn) {
+  const { arrived, round, to_move: mover } = scenes[turn];
   // A rival's next move follows at once, so a missed turn is told until its colour has played again.
   const hasPlayedSince = (colour, since) => turns.slice(since, turn).some((later) => later.colour === colour);
   const misses = scenes
@@ -27,7 +27,11 @@ export function news({ scenes, turns, to_move: toMove }, turn) {
     .flatMap(({ missed }, at) => missed.filter((colour) => !hasPlayedSince(colour, at)));
   const isOver = !toMove && turn === turns.length;
   const have = arrived.length > 1 ? "have" : "has";
+  const starter = scenes.find((scene) => scene.round === round).to_move;
+  const goesAgain = turn > 0 && mover === turns[turn - 1].colour;
   return [
+    ...(rotates && !isOver ? [`Round ${round}: ${starter} starts.`] : []),
+    ...(goesAgain ? [`${capital(mover)} plays again.`] : []),
     ...(isOver ? [] : [...new Set(misses)].map((colour) => `${capital(colour)} has missed a turn.`)),
     ...(arrived.length && !isOver
       ? [`Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`]
@@ -35,5 +39,7 @@ export function news({ scenes, turns, to_move: toMove }, turn) {
   ];
 }
 
-export const turnText = (cards, { colour, card, to, collects }) =>
-  `${capital(colour)}: ${actionText(cards, card, to)}${collects ? `, collects a ${collects}` : ""}`;
+export const turnText = (cards, { colour, card, to, collects, effect }) =>
+  [`${capital(colour)}: ${actionText(cards, card, to)}`, collects && `collects a ${collects}`, effect]
+    .filter(Boolean)
+    .join(", ");
