@@ -259,10 +259,10 @@ def players(scratch):
     for count in (2, 4):
         measures = {"yardstick.c": yardstick(scratch, count)}
         measures |= {name: ours(name, count, n // count) for name, n in GAMES.items()}
-        found = dict(zip(measures, turn_about(*measures.values()), strict=True))
+        timings = dict(zip(measures, turn_about(*measures.values()), strict=True))
         rows += [
             [name, str(count), f"{time:,.0f}", f"{ratio:.2f}", f"{1 / ratio:.2f}"]
-            for name, (time, ratio) in found.items()
+            for name, (time, ratio) in timings.items()
         ]
     table(
         "One core, standard board",
@@ -280,13 +280,13 @@ def turn(scratch):
         "Without scoring: `random` players": ours("random", 2, 10_000),
     }
     one_round = ours("greedy", 2, 1_000_000, settings={"max_rounds": 1})
-    *found, (short, _) = turn_about(*measures.values(), one_round)
-    rows = [[name, f"{time:.0f}"] for name, (time, _) in zip(measures, found, strict=True)]
+    *timings, (short, _) = turn_about(*measures.values(), one_round)
+    rows = [[name, f"{time:.0f}"] for name, (time, _) in zip(measures, timings, strict=True)]
     length = totem_sim.simulate(players="greedy,greedy").turns.value
     rows.append(
         [
             "Dealing and counting alone, spread over a game",
-            f"{2 * (short - found[0][0]) / length:.0f}",
+            f"{2 * (short - timings[0][0]) / length:.0f}",
         ]
     )
     table("Two greedy players", ["", "ns a turn"], rows)
@@ -430,11 +430,11 @@ def open_spiel(scratch):
         return seconds * 1e9 / sum(a.player >= 0 for state in states for a in state.full_history())
 
     names = ["TOTEM, `random` players", "OpenSpiel's `maedn` (a different game), C++ random bots"]
-    found = turn_about(ours("random", 4, 4000), maedn)
+    timings = turn_about(ours("random", 4, 4000), maedn)
     table(
         "Four random players",
         ["Engine", "ns a move"],
-        [[n, f"{t:,.0f}"] for n, (t, _) in zip(names, found, strict=True)],
+        [[n, f"{t:,.0f}"] for n, (t, _) in zip(names, timings, strict=True)],
     )
 
 

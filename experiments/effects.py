@@ -60,7 +60,7 @@ def verdict(rows: pd.DataFrame) -> str:
 def conclusion(rows: pd.DataFrame, title: str, unit: str, noticeable: float) -> str:
     """The clear changes of one measure that are large enough to notice, the largest first."""
     noticed = rows[rows.clear & (rows.change.abs() >= noticeable)]
-    told = []
+    clauses = []
     for verb, changed in (("rises", noticed.change > 0), ("falls", noticed.change < 0)):
         groups = noticed[changed].groupby("variant", sort=False)
         phrases = []
@@ -70,8 +70,8 @@ def conclusion(rows: pd.DataFrame, title: str, unit: str, noticeable: float) -> 
             where = f" with {counts} players only" if len(group) < rows.players.nunique() else ""
             phrases.append(f"{name} ({' to '.join(sizes)} {unit}{where})")
         if phrases:
-            told.append(f"{verb} under {'; '.join(phrases)}")
-    return f"- **{title}** {'. It '.join(told) or 'is not noticeably changed by any of them'}."
+            clauses.append(f"{verb} under {'; '.join(phrases)}")
+    return f"- **{title}** {'. It '.join(clauses) or 'is not noticeably changed by any of them'}."
 
 
 def cell(row: pd.Series) -> str:
