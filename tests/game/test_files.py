@@ -3,7 +3,7 @@ from hypothesis import given
 
 from tests.helpers import boards
 from totem_sim import InputError, load, simulate
-from totem_sim.analysis.tune.marks import MarkMover
+from totem_sim.analysis.tune.marks import Frame, MarkMover
 from totem_sim.game.board import BUNDLED, board_from_keys, board_problems, load_board
 from totem_sim.game.rules import Rules, load_rules
 from totem_sim.game.values import toml_keys
@@ -124,11 +124,11 @@ def test_a_board_is_a_reconstruction_if_it_is_ours_or_says_so(tmp_path, text, is
     assert load_board(saved(tmp_path, board.to_toml())) == board
 
 
-def test_a_board_with_its_marks_tuned_is_still_a_reconstruction(tmp_path, monkeypatch):
-    monkeypatch.setattr("totem_sim.analysis.tune.marks._STEPS", 5)
+def test_a_board_with_its_marks_tuned_is_still_a_reconstruction(tmp_path):
     for name, is_reconstruction in (("standard", True), ("mine", False)):
         board = load_board(saved(tmp_path, STANDARD.replace('"standard"', f'"{name}"')))
-        tuned = MarkMover(Setup(board=board)).boards(even_arrangements=False)[0]
+        frame = Frame.of(board)
+        tuned = frame.board(MarkMover(Setup(board=board), frame, []).drawn(), "tuned", "")
         path = saved(tmp_path, tuned.to_toml())
         simulate(players="greedy,greedy", games=1, board=path, out=tmp_path / name)
         assert tuned.grid != board.grid and bool(load(tmp_path / name).notice) == is_reconstruction

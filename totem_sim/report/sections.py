@@ -217,8 +217,8 @@ def _young(runs: Runs) -> Section:
     paragraphs: list[str | Finding] = [lead, *result.findings[1:]]
     if helped:
         paragraphs.append(
-            f"{helped.answer} Any such advice is for that pair alone. For your own family, log "
-            "some games, and give the log to totem-sim handicap --even."
+            f"{helped.answer} Any such advice is for that pair alone. For your own family, "
+            "write down some games, and let the lab even out your table from them."
         )
     return _section(runs, "young", question, [result, helped], [answer], paragraphs, None, listings)
 
