@@ -82,7 +82,7 @@ def test_every_effect_missed_turn_and_round_is_told(run, tmp_path):
     bump = table[table.effect == "bump"].iloc[0]
     assert f"bumps {bump.effect_colour} to {bump.effect_to}" in out
     assert 0 <= out.count("next turn away") - out.count("misses a turn") <= 2
-    assert "Round 2 begins" in out and "the start passing to the left" in out
+    assert "Round 2 begins" in out and "a start that passes to the left" in out
 
 
 def test_rounds_are_told_only_where_the_start_moves():

@@ -11,7 +11,7 @@ from totem_sim.findings.robustness import Assumption, Sensitivity
 from totem_sim.measures.spite import Spite
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import exactly, not_applicable
-from totem_sim.wording import sentence
+from totem_sim.wording import headline, sentence
 
 
 @pytest.mark.parametrize(
@@ -124,6 +124,14 @@ def test_a_ranking():
     assert [(int(p.name), p.rank) for p in places] == [
         (3, 1), (5, 1), (4, 3), (0, 4), (6, 4), (2, 6), (1, 7),
     ]  # fmt: skip
+
+
+def test_a_design_that_shares_the_first_rank_need_not_beat_the_baseline():
+    made = card(*(tally(share, games=20_000) for share in (54, 51.5, 52.7)))
+    ranking = rank_designs(made, fair_seats(1, "colour_gap"), [0, 1, 1])
+    assert [place.name for place in ranking.leaders] == ["1", "2"]
+    assert [place.name for place in ranking.improvements] == ["1"]
+    assert headline(ranking) == "With 2 players, seats are fairer under 1"
 
 
 @pytest.mark.parametrize(

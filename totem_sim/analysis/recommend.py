@@ -26,7 +26,7 @@ from totem_sim.runner.variants import Variant
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.wording.numbers import counted
 
-ADVICE = "the advice"
+ADVICE = "advised"
 _ROTATING = {"turn_order": "rotating"}
 _SCREENING = 4  # a cure with a cost first plays this many times fewer games
 

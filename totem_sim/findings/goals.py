@@ -122,6 +122,7 @@ class Place:
     rank: int
     outcome: GoalsFinding
     obstacle: tuple[int, Unfinished | Unplayable] | None  # the count, and why it comes last
+    beats_baseline: bool  # which sharing the first rank does not show
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,11 @@ class Ranking(Finding):
     def leaders(self) -> list[Place]:
         """Those that no other design clearly beats."""
         return [place for place in self.places if place.rank == 1 and not place.obstacle]
+
+    @property
+    def improvements(self) -> list[Place]:
+        """The leaders that clearly beat the baseline."""
+        return [place for place in self.leaders if place.beats_baseline]
 
 
 @dataclass(frozen=True)
@@ -200,11 +206,12 @@ def rank_designs(card: Scorecard, goals: Sequence[Goal], sizes: Sequence[float])
         range(len(designs)),
         key=lambda n: (tiers[n], outcomes[n].status != "met", outcomes[n].miss, sizes[n]),
     )
-    beaten_by = _clearly_better(card, goals, tiers).sum(axis=0)[order]
+    beats = _clearly_better(card, goals, tiers)
+    beaten_by = beats.sum(axis=0)[order]
     # No design has a worse rank than one that is listed after it.
     ranks = 1 + np.minimum.accumulate(beaten_by[::-1])[::-1]
     places = [
-        Place(n, designs[n][0].name, int(rank), outcomes[n], obstacles[n])
+        Place(n, designs[n][0].name, int(rank), outcomes[n], obstacles[n], bool(beats[n, 0]))
         for n, rank in zip(order, ranks, strict=True)
     ]
     return Ranking(tuple(goals), tuple(card.by_count), tuple(places))

@@ -380,7 +380,12 @@ def _variants(runs: Runs) -> Section | None:
         agreed = f"No variant is shown to act otherwise between {line_up(second[0].setup.labels)}."
         paragraphs += clashes[:MOST_DESCRIBED] or [agreed]
     chart = _worst_seats(own)
-    answer = _answer(question, own.findings[0], chart if len(chart.bars) <= 4 else None)
+    # A variant is never praised without its costs.
+    praised = [own.card.by_design[place.index] for place in own.ranked.leaders[:2] if place.index]
+    costs = [designs.design_finding(own.card, design, own.keys, own.margin) for design in praised]
+    lines = [sentence(finding) for finding in (own.findings[0], *costs)]
+    small = chart if len(chart.bars) <= 4 else None
+    answer = Answer(question, headline(own.findings[0]), lines, small)
     listings = [t for level in (first, *second) for t in tables(level) if not t.is_detail]
     content = [answer], paragraphs, [chart], listings, [first, *second]
     return _section(runs, "variants", question, runs.variants, *content)

@@ -201,8 +201,10 @@ def _ranking(finding: Ranking) -> str:
         sentences = [f"No design {'is shown to meet' if undecided else 'meets'} {aim}."]
         if len(leaders) == 1:
             sentences.append(f"The nearest is {best}.")
-        elif leaders and all(place.index for place in leaders):
+        elif nearer := finding.improvements:
             sentences.append(f"The nearest cannot be told apart: {_names(leaders)}.")
+            if nearer != leaders:
+                sentences.append(f"Clearly nearer than the baseline: {_names(nearer)}.")
         elif leaders:
             sentences.append("None is clearly nearer than the baseline.")
     if undecided:
@@ -306,6 +308,9 @@ def instructions(settings: Mapping[str, object], by_chair: bool) -> str:
         steps.append(f"take {listed(colours)}")
     if starter := settings.get("first"):
         steps.append(f"let {by_place.get(str(starter), starter)} start")
+    if rules.get("turn_order") == "rotating":
+        del rules["turn_order"]
+        steps.append("pass the start to the left after each round")
     if rules:
         steps.append(f"play with {changes_words(rules)}")
     return listed(steps) or "change nothing"
@@ -362,8 +367,9 @@ def _consequences(finding: Consequences) -> str:
 
 @headline.register
 def _ranking_headline(finding: Ranking) -> str:
+    table = capital(with_players(finding.counts))
     if met := finding.with_status("met"):
-        return f"Seats are fair with {_names(met)}"
-    if finding.leaders and all(place.index for place in finding.leaders):
-        return f"Seats are fairer with {_names(finding.leaders)}"
-    return "None is clearly fairer"
+        return f"{table}, seats are fair under {_names(met)}"
+    if finding.improvements:
+        return f"{table}, seats are fairer under {_names(finding.improvements)}"
+    return f"{table}, none is clearly fairer"

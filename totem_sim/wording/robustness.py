@@ -13,7 +13,7 @@ from totem_sim.findings.robustness import (
 )
 from totem_sim.stats.estimate import reason_of
 from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.names import changes_words, line_up
+from totem_sim.wording.names import changes_words
 from totem_sim.wording.numbers import capital, counted, figure, listed
 
 WHAT_HOLDS = (
@@ -39,9 +39,9 @@ _SUBJECTS = {
     BEST_CHAIR: _Subject("{}'s lead among red, green and blue", "points", " over the best other"),
 }
 _VERDICTS = {
-    "whole": "On all {} tried, these hold in direction and in size",
-    "direction": "On all {} tried, these hold in direction, and may hold in size",
-    "resized": "On all {} tried, these hold in direction, but not in size",
+    "whole": "On all {} tried, these are there, and about as large",
+    "direction": "On all {} tried, these are there, and perhaps as large",
+    "resized": "On all {} tried, these are there, but much larger or smaller on some",
     "fails": "These hold on only some of the {} tried",
     "unclear": "These clearly fail on none of the {} tried, but some take more games to tell",
 }
@@ -61,7 +61,9 @@ def claim_title(sensitivity: Sensitivity) -> str:
 
 def assumption_words(assumption: Assumption) -> str:
     players = assumption.changes.get("players")
-    return line_up(players) if isinstance(players, list) else changes_words(assumption.changes)
+    if isinstance(players, list):  # each finding seats its own number of them
+        return f"{players[0]} players"
+    return changes_words(assumption.changes)
 
 
 def _as_given(sensitivity: Sensitivity) -> str:

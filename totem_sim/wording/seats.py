@@ -1,5 +1,6 @@
 """Seats, unequal players and placement: the game before anybody has played a card."""
 
+import math
 from collections.abc import Sequence
 
 from totem_sim.findings.placement import (
@@ -89,7 +90,8 @@ def seat_name(finding: SeatFinding, seat: SeatRate) -> str:
 
 def _ends(finding: SeatFinding) -> str:
     if not finding.differs:
-        return f"no seat is more than {100 * (finding.gap.high or 0):.1f} points from a fair share"
+        most = math.ceil(1000 * (finding.gap.high or 0)) / 10
+        return f"no seat is more than {most} points from a fair share"
     best, worst = finding.best, finding.worst
     return (
         f"{seat_name(finding, best)} wins {percent(best.rate)} and {seat_name(finding, worst)} "

@@ -81,7 +81,7 @@ def _habits(finding: HabitsFinding) -> str:
     table = capital(with_players([finding.players]))
     sentences = [f"{table}, no habit is shown to pay."]
     if tips := [habit for habit in finding.habits if habit.verdict == "pays"]:
-        sentences = [f"{table}, these tips pay, by so many more wins in 100 games."]
+        sentences = [f"{table}, these tips pay. Each figure is the extra wins in 100 games."]
     for habit in tips:
         words = HABITS[habit.habit]
         sentences.append(f"{words.tip}: {figure(habit.worth)}, against {words.instead}.")
