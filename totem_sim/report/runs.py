@@ -31,6 +31,7 @@ from totem_sim.analysis.replay import run_replay
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.analysis.studies.plan import Plan
 from totem_sim.errors import InputError
+from totem_sim.findings.evidence import TooFewGames
 from totem_sim.findings.placement import weight_of
 from totem_sim.game.board import Board
 from totem_sim.game.flaws import flaws
@@ -98,7 +99,7 @@ class Runs:
         )
         counts = sorted(defaults.COUNTS, key=lambda other: other != count)
         self.seats = [run for other in counts if (run := self._seats(other))]
-        self.placement = self._run("placement", setup, games, placement.run_placement)
+        self.placement = self._placement()
         self.recommendation = self._recommend()
         at_count = partial(young.run_young, counts=self._counts, for_players=[count])
         self.young = self._run("young", setup, games, at_count, "--for-players", str(count))
@@ -131,6 +132,13 @@ class Runs:
             self.left_out[name] = table
             return None
         return self._run(name, table, self.games, partial(seats.run_seats, counts=self._counts))
+
+    def _placement(self) -> placement.Placement | None:
+        """A board with many arrangements may take twice the games of the other runs."""
+        run = self._run("placement", self.setup, self.games, placement.run_placement)
+        if run and isinstance(run.doubt, TooFewGames) and run.doubt.needed <= 2 * self.games:
+            return self._run("placement", self.setup, 2 * self.games, placement.run_placement)
+        return run
 
     def _recommend(self) -> Recommendation:
         tables = {len(run.setup.players): run.setup for run in self.seats}

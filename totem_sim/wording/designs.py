@@ -347,10 +347,10 @@ def consequence_lines(finding: Consequences) -> list[str]:
         for verdict in VERDICTS
         if verdict != "fair" and (counts := seats.counts_that_are(verdict))
     ]
-    left += [
-        f"placement worth {bare(spread, ' points')} {with_players([count])}"
-        for count, spread in finding.placement_left
-    ]
+    if spreads := dict(sorted(finding.placement_left, key=lambda pair: pair[0])):
+        left.append(
+            f"placement worth {listed(map(bare, spreads.values()))} points {with_players(spreads)}"
+        )
     costs = _clauses(finding.side_effects) or "none is clear"
     if finding.changes.unsure:
         costs += f"; {_could_be_missed(finding.changes)}"
