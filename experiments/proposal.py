@@ -1,311 +1,336 @@
-"""Search for one set of house rules for 2, 3 and 4 players, and write reports/proposal."""
+"""Measure the house rules and the edition, and write reports/proposal. It takes some minutes."""
 
-import itertools
-import json
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from totem_sim.analysis.common.wording import listed
-from totem_sim.analysis.family import KINDS, family_boards
-from totem_sim.present.words import all_jumping
+from matplotlib.figure import Figure
 
 import totem_sim
-from totem_sim.game.board import RECONSTRUCTIONS
-from totem_sim.game.rules import Rules
-from totem_sim.present.tables.cells import cell
+from totem_sim.analysis.compare import Comparison
+from totem_sim.findings.goals import Goal
+from totem_sim.game.board import EDITION, load_board
+from totem_sim.game.generated import generated_name
+from totem_sim.measures.catalogue import MEASURES
+from totem_sim.measures.scorecard import Column
+from totem_sim.present.figures.exhibits import draw_board
+from totem_sim.present.figures.plotting import saved, styled
+from totem_sim.stats.estimate import Estimate, half_width
+from totem_sim.wording.numbers import capital, figure, listed, with_players
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
-COUNTS, PLAYERS, BOARDS = "2,3,4", ("master", "planner", "child"), 8
-SEARCH_GAMES, CONFIRM_GAMES, BOARD_GAMES = 20_000, 60_000, 15_000
-GOALS = {"order_gap": 1, "colour_gap": 1, "placement_gap": 20}  # the most, in points
+SEED = 2026  # no search has played it
+COUNTS = (2, 3, 4)
+HOUSE_GAMES, EDITION_GAMES = 60_000, 50_000
+PLAYERS = ("planner", "master")
+SYMMETRIC = [generated_name(seed) for seed in range(1, 13)]
+LOPSIDED = [generated_name(seed, lopsided=True) for seed in range(1, 5)]
+FAIR, SMALL_RANGE = 1, 15  # points
+LENGTH_WITHIN, SKILL_WITHIN, LEAST_INTERACTION = 0.15, 3, 3  # a share, points, and % with two
 
-# Each house rule is one sentence at the table. A candidate takes at most one of each group.
-RULES = {
-    "last round": (
-        {"equal_turns": True},
-        "When a totem reaches the centre, finish the round, so that everybody has had as many "
-        "turns. If several arrive, draw lots.",
-    ),
-    "rising cards": (
-        {"extra_cards": [0, 1, 2, 3]},
-        "Deal each player one card more than the one before. Draw only to refill a hand of three.",
-    ),
-    "three cards": (
-        {"extra_cards": [0, 3, 3, 3]},
-        "Deal everybody but the starter six cards. Draw only to refill a hand of three.",
-    ),
-    "jumping": (all_jumping(Rules()), "Totems jump over anything in their way."),
-    "same layout": (
-        {"placement": "mirrored"},
-        "Lay out one colour's pieces at random, and copy that layout for the other colours.",
-    ),
-    "any order": ({"alternate": False}, "Collect your pieces in any order."),
-    "anywhere": ({"placement": "anywhere"}, "Scatter the pieces on any squares."),
-}
-GROUPS = (
-    ("last round", "rising cards", "three cards"),
-    ("jumping",),
-    ("same layout", "any order", "anywhere"),
-)
-TITLES = {
-    "order_gap": "Gap by turn order",
-    "colour_gap": "Gap by colour",
-    "placement_gap": "Placement's range",
-    "ties": "Ties, %",
-    "turns": "Turns",
-    "skill": "Reward for skill",
-    "child_rate": "A child wins, %",
-}
-GOAL_NAMES = dict(zip(GOALS, ("turn order", "colour", "placement"), strict=True))
-DESIGNS = ("today", "proposal", "without ties")
+HOUSE_RULES = """\
+# The start passes to the left after each round.
+turn_order = "rotating"
 
-PAGE = """\
-# Proposal: one set of house rules for 2, 3 and 4 players
+# Lay out one colour's pieces at random, and copy that layout for the other colours.
+# Delete this line if a quarter turn of your board does not carry each colour onto the next.
+placement = "mirrored"
 
-> {notice}
-
-{rules}
-
-[rules.toml](rules.toml) holds them: try `totem-sim report --rules rules.toml --out balance`.
-
-**The goals** are that every place in the turn order and every colour wins within 1 point of a fair
-share, and that a colour's best arrangement beats its worst by at most 20 points, half of today's
-range with two players. A point is one game in a hundred.
-
-{verdict}
-
-{elsewhere}
-
-**The costs** on our board, over the three counts and kinds of player:
-
-{costs}
-
-Whether people enjoy the changed game, or mind the set-up, takes a playtest.
-
-## The best choice without ties
-
-{other_rules}
-
-[rules-without-ties.toml](rules-without-ties.toml) holds these. {other_verdict}
-
-{other_costs}
-
-## On our board
-
-Each row is {confirm_games:,} games that the search never saw. Brackets are 95% intervals. A gap is
-the largest distance of a win rate from a fair share, in points. A goal is met only if its whole
-interval is within it: ✗ marks a miss, and ? one too close to call. The reward for skill is what one
-such player wins above a fair share among weaker ones. `master` is the strongest fast player,
-`planner` an attentive adult, and `child` heads for the nearest piece and often slips.
-
-{confirmed}
-
-## On generated boards
-
-Each board played {board_games:,} games between `planner` players for each design and count. A cell
-is the lowest and highest figure over the boards, each at its worst count, and on how many boards
-the goal is clearly missed. One gap is good to about 0.8 points, and noise pushes a small gap up.
-{unfit}
-
-{boards}
-
-## The search
-
-Every mix of these rules played {search_games:,} games between `planner` players at each count. The
-proposal misses the goals least, then has the fewest rules, then rewards skill most. The table gives
-each mix's worst count, best first, and placement with two players.
-These figures flatter the winners.
-
-{glossary}
-
-{searched}
-
-`python experiments/proposal.py` writes this page.
+# Two players sit opposite each other. That takes no setting: they play red and blue.
 """
 
 
-def changes(mix):
-    return {key: value for name in mix for key, value in RULES[name][0].items()}
+class Fault(NamedTuple):
+    """Something that is unfair today, as the largest of a measure over some counts."""
+
+    title: str
+    measure: str
+    counts: tuple[int, ...]
+    most: float = FAIR
+    measure_after: str = ""  # under the house rules, if that is another
 
 
-def scored(mixes, player, games, seed, measures, **options):
-    """Today's rules and then each mix, as a column for each count."""
-    options = {"players": player, "for_players": COUNTS, "seed": seed} | options
-    found = totem_sim.compare(list(map(changes, mixes)), measure=measures, games=games, **options)
-    return found.designs
+ORDER = Fault("Turn order", "order_gap", COUNTS)
+PLACEMENT = Fault("Placement's range", "placement_gap", COUNTS, SMALL_RANGE)
+TWO = Fault("Chairs, 2 players", "seating_gap", (2,), measure_after="colour_gap")
+THREE = Fault("Chairs, 3 players", "seating_gap", (3,))
+FOUR = Fault("Chairs, 4 players", "seating_gap", (4,))
+FAULTS = (ORDER, PLACEMENT, TWO, THREE, FOUR)
+
+HOUSE_PAGE = """\
+# House rules, for people who own TOTEM
+
+Three rules need no new parts, draw no lots and leave blocking as it is.
+
+1. **Pass the start to the left after each round.** Three players go ABC, BCA, CAB, and two go
+   AB, BA, AB. It does not matter who starts the game.
+2. **Give everybody the same layout.** Place one colour's pieces at random, and copy that for the
+   others. This needs a *symmetric* board, on which a quarter turn carries each colour onto the
+   next.
+3. **Two players sit opposite each other.**
+
+On a symmetric board each mends one fault: turn order, the luck of placement, and two chairs.
+[rules.toml](rules.toml) has them for `--rules`.
+
+## What they leave unfair
+
+- **The chairs of three players.** On our standard board, the worst is {three} points from a fair
+  share, where today it is {three_today}. Chairs are clearly unfair on {three_unfair} of
+  {symmetric} generated symmetric boards. Change chairs between games.
+- **A lopsided board.** A layout cannot be copied there, so placement's range stays at
+  {lopsided_range} points. With four players, a colour is {lopsided_four} points from fair.
+
+We also tried a fixed order for three, started by whoever faces the empty chair. That leaves
+{starter} points on the standard board, but {starter_range} on the generated symmetric
+ones, where the three rules leave {three_range}.
+
+## The figures
+
+A figure is the worst seat's distance from a fair share, or for placement the win rate with the best
+arrangement minus that with the worst. A point is one game in a hundred. *Unfair* counts the boards
+that are clearly over {fair} point, or for placement {small_range}. Where a row names no count, it
+has the worst.
+
+{faults}
+
+## What they cost
+
+- Somebody must keep track of who starts the round. Two players each take two turns in a row.
+- The neighbour no longer places your pieces, and every player has the same route to find.
+
+{costs}
+
+Those are the changes on the standard board. Each design played {games:,} games between `planner`
+players at each count, on seed {seed}. Brackets are 95% intervals. On a generated board, a distance
+from fair is good to {noise:.1f} points, and a range to {range_noise:.0f} at worst; noise pushes a
+small figure up. Those boards are `random:1..{symmetric}` and the first {lopsided} lopsided ones.
+All these boards are reconstructions: the published board is not known.
+`python experiments/proposal.py` writes this page.
+"""
+
+EDITION_PAGE = """\
+# A new edition of TOTEM
+
+**{verdict}**
+
+![The edition's board](edition.png)
+
+It has a new board, the same pieces and the same 52 cards, and two changes of rule:
+
+1. **The start passes to the left after each round.** Three players go ABC, BCA, CAB.
+2. **Any move may end on a rival's totem, which goes back to its start** and keeps its pieces. If
+   that start is taken, the rival goes to the square that the mover left.
+
+Play or measure it with `--board edition --rules edition`.
+
+## The goals
+
+{goals}
+
+A gap is the worst seat's distance from a fair share, and a point is one game in a hundred.
+Placement's range is the win rate with the best arrangement minus that with the worst. Interaction
+is the share of turns that are blocked or hit a rival. The reward for skill is what one such player
+wins above a fair share among `greedy` ones. A goal is met only if its whole interval is: ✗ marks a
+miss, and ? one too close to call.
+
+## What it costs
+
+- The board must be printed anew, and somebody must keep track of who starts the round. Two players
+  each take two turns in a row.
+- Being sent home may upset a young child, which no program can measure.
+- Between planners, it also changes these:
+
+{costs}
+
+## Method
+
+`totem-sim design` drew the board, and the best of its boards were then played for longer. *Today*
+is the rulebook's game on `standard`, which is a reconstruction: the published board is not known.
+The edition is our own design. Each played {games:,} games at each count, on seed {seed}, which no
+search had used. Brackets are 95% intervals. No person has playtested it. `python
+experiments/proposal.py` writes this page.
+"""
+
+INDEX = """\
+# The proposal
+
+- [House rules](house-rules.md), for people who own the game, and what they leave unfair.
+- [A new edition](edition.md), for a publisher: a new board and two changes of rule.
+"""
+
+Studies = Mapping[str, Comparison]  # by board, or by who plays
 
 
-def status(estimate, key):
-    return "" if estimate.high <= GOALS[key] else "✗ " if estimate.low > GOALS[key] else "? "
-
-
-def figures_of(design, key):
-    return [column.values[key] for column in design if key in column.values]
-
-
-def worst(design, key):
-    pick = min if key == "skill" else max
-    return pick(figures_of(design, key), key=lambda estimate: estimate.value)
-
-
-def table(headers, rows):
+def markdown(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [headers, ["---"] * len(headers), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def search():
-    """Every mix with its figures, best first."""
-    picks = itertools.product(*([None, *group] for group in GROUPS))
-    mixes = [tuple(filter(None, pick)) for pick in picks]
-
-    def alone(mix, measures, counts):
-        options = {"settings": changes(mix), "for_players": counts}
-        return scored([], "planner", SEARCH_GAMES, 1, measures, **options)[0]
-
-    seats = ["order_gap", "colour_gap", "ties", "skill"]
-    designs = [[*alone(mix, seats, COUNTS), *alone(mix, "placement_gap", 2)] for mix in mixes]
-
-    def rank(entry):
-        mix, design = entry
-        misses = (max(e.low / GOALS[k] - 1, 0) for k in GOALS for e in figures_of(design, k))
-        return sum(misses), len(mix), -sum(e.value for e in figures_of(design, "skill"))
-
-    return sorted(zip(mixes, designs, strict=True), key=rank)
+def label(key: str) -> str:
+    return f"{capital(MEASURES[key].title)}, {MEASURES[key].unit}"
 
 
-def verdict(confirmed, side):
-    said = {"✗ ": [], "? ": []}
-    for player, key in itertools.product(PLAYERS, GOALS):
-        for column in confirmed[player][side]:
-            if mark := status(column.values[key], key):
-                where = f"{column.players} `{player}` players"
-                said[mark].append((TITLES[key].lower(), where, column.values[key]))
-    total = 3 * len(PLAYERS) * len(GOALS)
-    met = total - sum(map(len, said.values()))
-    words = [
-        f"On our board, {met} of the {total} checks are met (3 goals, 3 counts, 3 kinds of player)."
-    ]
-    for mark, lead in (("✗ ", "**Missed:**"), ("? ", "**Too close to call:**")):
-        parts = []
-        for title in dict.fromkeys(title for title, _, _ in said[mark]):
-            cases = [(where, figure) for named, where, figure in said[mark] if named == title]
-            where, figure = max(cases, key=lambda case: case[1].value)
-            others = f" in {len(cases)} cases, at worst" if cases[1:] else ","
-            parts.append(f"the {title}{others} {cell(figure)} with {where}")
-        if parts:
-            words.append(f"{lead} {'; '.join(parts)}.")
-    return " ".join(words)
-
-
-def costs(confirmed, side):
-    def span(key, changed=True):
-        columns = [c for designs in confirmed.values() for c in designs[side] if key in c.values]
-        found = [(c.differences if changed else c.values)[key].value for c in columns]
-        style = "+z.1f" if changed else "z.1f"
-        return f"{min(found):{style}} to {max(found):{style}}"
-
-    ties = span("ties", changed=False)
-    lines = [
-        "No game is tied." if ties == "0.0 to 0.0" else f"Lots decide {ties}% of games.",
-        f"The length changes by {span('turns')} turns.",
-        f"The reward for skill changes by {span('skill')} points.",
-        f"A child's win rate among planners changes by {span('child_rate')} points.",
-        f"The share of turns on which a planner is blocked changes by {span('blocked')} points.",
-    ]
-    return "\n".join(f"- {line}" for line in lines)
-
-
-def confirmed_tables(confirmed):
-    parts = []
-    for player, designs in confirmed.items():
-        keys = [key for key in TITLES if key in designs[0][0].values]
-        rows = [
-            [f"{column.players}, {name}"]
-            + [
-                (status(column.values[key], key) if key in GOALS else "") + cell(column.values[key])
-                for key in keys
-            ]
-            for columns in zip(*designs, strict=True)
-            for name, column in zip(DESIGNS, columns, strict=True)
+def changes_table(study: Comparison, keys: Sequence[str]) -> str:
+    """Today's figures, each with its change."""
+    today, proposed = study.card.by_design
+    rows = []
+    for key in keys:
+        cells = [
+            f"{figure(new.change(key), signed=True)} from {old.value(key).value:.1f}"
+            for old, new in zip(today, proposed, strict=True)
         ]
-        headers = ["Players, rules", *(TITLES[key] for key in keys)]
-        parts.append(f"### Between `{player}` players\n\n{table(headers, rows)}")
-    return "\n\n".join(parts)
+        rows.append([label(key), *cells])
+    return markdown(["Change from today", *(f"{n} players" for n in COUNTS)], rows)
 
 
-def on_boards(mixes):
-    """A table, and the first mix's verdict. No turn of a lopsided board copies a layout."""
-    rows, keys, said = [], [*GOALS, "ties"], []
-    for kind in KINDS:
-        fitting = [[n for n in mix if kind == KINDS[0] or n != "same layout"] for mix in mixes]
-        names = [name for name, its_kind in family_boards(BOARDS).items() if its_kind == kind]
-        found = [scored(fitting, "planner", BOARD_GAMES, 3, keys, board=board) for board in names]
-        for side, name in enumerate(DESIGNS):
-            rows.append([f"{len(names)} {kind}, {name}"])
-            for key in keys:
-                figures = [worst(designs[side], key) for designs in found]
-                values = [figure.value for figure in figures]
-                rows[-1].append(f"{min(values):z.1f} to {max(values):z.1f}")
-                if key in GOALS:
-                    rows[-1][-1] += f"; ✗ on {sum(status(f, key) == '✗ ' for f in figures)}"
-        missed = [
-            f"the goal for {GOAL_NAMES[key]} on {count}"
-            for key in GOALS
-            if (count := sum(status(worst(designs[1], key), key) == "✗ " for designs in found))
-        ]
-        outcome = f"**it misses** {listed(missed)}" if missed else "no goal is clearly missed"
-        said.append(f"On {len(names)} {kind} generated boards, {outcome}.")
-    return table(["Boards, rules", *(TITLES[key] for key in keys)], rows), " ".join(said)
-
-
-def numbered(mix):
-    return "\n".join(f"{n}. **{RULES[name][1]}**" for n, name in enumerate(mix, 1))
-
-
-def rules_file(mix):
-    return "\n".join(
-        f"# {RULES[name][1]}\n"
-        + "".join(f"{key} = {json.dumps(value)}\n" for key, value in RULES[name][0].items())
-        for name in mix
+def play_house_rules(board: str) -> Comparison:
+    rules = {"turn_order": "rotating"} | ({} if board in LOPSIDED else {"placement": "mirrored"})
+    keys = ["order_gap", "colour_gap", "seating_gap", "placement_gap"]
+    keys += ["turns", "interaction", "skill"] if board == "standard" else []
+    return totem_sim.compare(
+        rules, board=board, measure=keys, for_players=COUNTS, games=HOUSE_GAMES, seed=SEED
     )
 
 
-ranked = search()
-best = ranked[0][0]
-other = next(mix for mix, _ in ranked if "last round" not in mix)
-confirmed = {}
-for player in PLAYERS:
-    more = ["child_rate", "blocked"] if player == "planner" else []
-    measures = [*GOALS, "ties", "turns", "skill", *more]
-    confirmed[player] = scored([best, other], player, CONFIRM_GAMES, 2, measures)
-boards, elsewhere = on_boards([best, other])
-searched = [*GOALS, "ties", "skill"]
-page = PAGE.format(
-    notice=RECONSTRUCTIONS,
-    rules=numbered(best),
-    verdict=verdict(confirmed, 1),
-    costs=costs(confirmed, 1),
-    other_rules=numbered(other),
-    other_verdict=verdict(confirmed, 2),
-    other_costs=costs(confirmed, 2),
-    confirm_games=CONFIRM_GAMES,
-    confirmed=confirmed_tables(confirmed),
-    board_games=BOARD_GAMES,
-    unfit="A layout cannot be copied on a lopsided board, so those play without that rule."
-    if "same layout" in best + other
-    else "",
-    boards=boards,
-    elsewhere=elsewhere,
-    search_games=SEARCH_GAMES,
-    glossary="\n".join(f"- *{name}*: {words}" for name, (_, words) in RULES.items()),
-    searched=table(
-        ["Rules", *(TITLES[key] for key in searched)],
-        [
-            [listed(mix) or "today", *(cell(worst(design, key)) for key in searched)]
-            for mix, design in ranked
-        ],
-    ),
-)
-FOLDER.mkdir(parents=True, exist_ok=True)
-files = {"README.md": page, "rules.toml": rules_file(best)}
-for name, text in (files | {"rules-without-ties.toml": rules_file(other)}).items():
-    (FOLDER / name).write_text(text, encoding="utf-8")
+def play_starter(board: str) -> Estimate:
+    """The gap by chair, when green starts every round. Yellow's chair is the empty one."""
+    study = totem_sim.compare(
+        board=board, players=3, first="green", settings={"placement": "mirrored"},
+        measure="colour_gap", games=HOUSE_GAMES, seed=SEED,
+    )  # fmt: skip
+    return study.card.columns[0].value("colour_gap")
+
+
+def size_of(fault: Fault, study: Comparison, is_after: bool = True) -> Estimate:
+    key = (is_after and fault.measure_after) or fault.measure
+    columns = [c for c in study.card.by_design[is_after] if c.players in fault.counts]
+    return max((column.value(key) for column in columns), key=lambda size: size.value)
+
+
+def span(estimates: Sequence[Estimate]) -> str:
+    values = [estimate.value for estimate in estimates]
+    return f"{min(values):.1f} to {max(values):.1f}"
+
+
+def count_unfair(fault: Fault, sizes: Sequence[Estimate]) -> int:
+    return sum(Goal(fault.measure, high=fault.most).status(size) == "missed" for size in sizes)
+
+
+def house_page(studies: Studies, starters: Mapping[str, Estimate]) -> str:
+    def sizes(fault: Fault, boards: Sequence[str], is_after: bool = True) -> list[Estimate]:
+        return [size_of(fault, studies[board], is_after) for board in boards]
+
+    def noise(faults: Iterable[Fault]) -> float:
+        return max(half_width(size) for f in faults for size in sizes(f, SYMMETRIC + LOPSIDED))
+
+    rows = []
+    for fault in FAULTS:
+        for is_after, title in enumerate((f"**{fault.title}**, today", "with the rules")):
+            groups = [sizes(fault, boards, bool(is_after)) for boards in (SYMMETRIC, LOPSIDED)]
+            cells = [f"{span(group)}; unfair on {count_unfair(fault, group)}" for group in groups]
+            rows.append([title, figure(*sizes(fault, ["standard"], bool(is_after))), *cells])
+    headers = ["Points", "Standard", f"{len(SYMMETRIC)} symmetric", f"{len(LOPSIDED)} lopsided"]
+    return HOUSE_PAGE.format(
+        three=figure(size_of(THREE, studies["standard"])),
+        three_today=figure(size_of(THREE, studies["standard"], is_after=False)),
+        three_unfair=count_unfair(THREE, sizes(THREE, SYMMETRIC)),
+        three_range=span(sizes(THREE, SYMMETRIC)),
+        lopsided_range=span(sizes(PLACEMENT, LOPSIDED)),
+        lopsided_four=span(sizes(FOUR, LOPSIDED)),
+        starter=figure(starters["standard"]),
+        starter_range=span([starters[board] for board in SYMMETRIC]),
+        faults=markdown(headers, rows),
+        costs=changes_table(studies["standard"], ["turns", "interaction", "skill"]),
+        noise=noise([ORDER, TWO, THREE, FOUR]),
+        range_noise=noise([PLACEMENT]),
+        symmetric=len(SYMMETRIC),
+        lopsided=len(LOPSIDED),
+        fair=FAIR,
+        small_range=SMALL_RANGE,
+        games=HOUSE_GAMES,
+        seed=SEED,
+    )
+
+
+GOALS = {
+    "order_gap": f"at most {FAIR}",
+    "seating_gap": f"at most {FAIR}",
+    "placement_gap": f"at most {SMALL_RANGE}",
+    "ties": "none",
+    "interaction": f"today's, and at least {LEAST_INTERACTION}",
+    "turns": f"within {LENGTH_WITHIN:.0%}",
+    "skill": f"at most {SKILL_WITHIN} lower",
+}
+COSTS = ["p95", "blocked", "child_rate"]
+
+
+def play_edition(player: str) -> Comparison:
+    return totem_sim.compare(
+        {"board": EDITION, "rules": EDITION}, players=player, for_players=COUNTS,
+        measure=[*GOALS, *COSTS * (player == PLAYERS[0])], games=EDITION_GAMES, seed=SEED,
+    )  # fmt: skip
+
+
+def status_of(key: str, column: Column) -> str:
+    """A goal that depends on today's figure takes the harder end of its interval."""
+    today = column.baseline.value(key)
+    goal = {
+        "placement_gap": Goal(key, high=SMALL_RANGE),
+        "ties": Goal(key, high=0),
+        "interaction": Goal(key, low=max(today.high, LEAST_INTERACTION)),
+        "turns": Goal(key, today.high * (1 - LENGTH_WITHIN), today.low * (1 + LENGTH_WITHIN)),
+        "skill": Goal(key, low=today.high - SKILL_WITHIN),
+    }.get(key, Goal(key, high=FAIR))
+    return goal.status(column.value(key))
+
+
+def edition_page(studies: Studies) -> str:
+    marks = {"met": "", "undecided": "? ", "missed": "✗ "}
+    rows, misses = [], []
+    for key, goal in GOALS.items():
+        for player, study in studies.items():
+            columns = study.card.by_design[1]
+            statuses = {column.players: status_of(key, column) for column in columns}
+            if counts := [count for count, status in statuses.items() if status != "met"]:
+                misses.append(f"the {MEASURES[key].title} between {player}s {with_players(counts)}")
+            titles = [label(key), goal] if player == PLAYERS[0] else ["", ""]
+            today = ", ".join(f"{column.baseline.value(key).value:.1f}" for column in columns)
+            cells = [marks[statuses[c.players]] + figure(c.value(key)) for c in columns]
+            rows.append([*titles, f"{player}s", today, *cells])
+    headers = ["Measure", "Goal", "Between", "Today, with 2, 3, 4"]
+    verdict = "It meets every goal below, with 2, 3 and 4 players, between planners and masters."
+    return EDITION_PAGE.format(
+        verdict=f"It meets the goals below but for {listed(misses)}." if misses else verdict,
+        goals=markdown([*headers, *(f"{n} players" for n in COUNTS)], rows),
+        costs=changes_table(studies[PLAYERS[0]], COSTS),
+        games=EDITION_GAMES,
+        seed=SEED,
+    )
+
+
+def edition_picture() -> bytes:
+    with styled():
+        page = Figure(figsize=(4.2, 4.6), layout="constrained")
+        page.supxlabel("Squares are starts, discs are marks, and the centre is grey.", size=8.5)
+        axes = page.add_subplot(title="The edition's board")
+        draw_board(axes, {"grid": load_board(EDITION).grid}, 3.9)
+        return saved(page, "png")
+
+
+def main() -> None:
+    symmetric = ["standard", *SYMMETRIC]
+    studies = {board: play_house_rules(board) for board in symmetric + LOPSIDED}
+    pages = {
+        "README.md": INDEX,
+        "rules.toml": HOUSE_RULES,
+        "house-rules.md": house_page(studies, {board: play_starter(board) for board in symmetric}),
+        "edition.md": edition_page({player: play_edition(player) for player in PLAYERS}),
+    }
+    FOLDER.mkdir(exist_ok=True)
+    for name, text in pages.items():
+        (FOLDER / name).write_text(text, encoding="utf-8")
+    (FOLDER / "edition.png").write_bytes(edition_picture())
+
+
+if __name__ == "__main__":
+    main()

@@ -58,3 +58,13 @@ def test_boards_that_the_rules_do_not_fit_are_named(run):
 def test_too_many_boards_are_refused(boards):
     with pytest.raises(InputError, match="boards must be a whole number from 1 to 1,000"):
         totem_sim.robustness(boards=boards)
+
+
+def test_the_edition_is_no_reconstruction(found):
+    assert "edition" not in json.dumps(found.to_dict())
+    options = {"players": GREEDY, "games": 200}
+    alone = totem_sim.simulate(board="edition", rules="edition", **options)
+    assert not alone.notice and alone.setup.rules.turn_order == "rotating"
+    both = totem_sim.compare("board=edition rules=edition", measure="turns", **options)
+    assert "edition is our own design" in both.notice
+    assert list(both.table.played_on) == ["standard (reconstruction)", "edition"]

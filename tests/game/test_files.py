@@ -4,7 +4,7 @@ from hypothesis import given
 from tests.helpers import boards
 from totem_sim import InputError, load, simulate
 from totem_sim.analysis.tune.marks import Frame, MarkMover
-from totem_sim.game.board import BUNDLED, board_from_keys, board_problems, load_board
+from totem_sim.game.board import RECONSTRUCTED, board_from_keys, board_problems, load_board
 from totem_sim.game.rules import Rules, load_rules
 from totem_sim.game.values import toml_keys
 from totem_sim.runner.setup import Setup
@@ -109,7 +109,8 @@ MOVED = STANDARD.replace("R . g", "R g .")
 @pytest.mark.parametrize(
     ("text", "is_reconstruction"),
     [
-        *[(load_board(name).to_toml(), True) for name in (*BUNDLED, "random:3")],
+        *[(load_board(name).to_toml(), True) for name in (*RECONSTRUCTED, "random:3")],
+        (load_board("edition").to_toml(), False),
         (MOVED, True),
         (STANDARD.replace('"standard"', '"mine"'), False),
         (MOVED.replace('"standard"', '"small"'), False),

@@ -11,7 +11,7 @@ import totem_sim
 from tests.helpers import near, referee_check, setups
 from totem_sim.analysis.replay import run_replay
 from totem_sim.engine.streams import Draws, all_but
-from totem_sim.game.board import BUNDLED
+from totem_sim.game.board import RECONSTRUCTED
 from totem_sim.players import planner
 from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.roster import BUILT_IN
@@ -76,7 +76,7 @@ def test_no_peeking(player):
 
 
 @pytest.mark.parametrize("player", STRONG)
-@pytest.mark.parametrize("board", BUNDLED)
+@pytest.mark.parametrize("board", RECONSTRUCTED)
 @pytest.mark.parametrize("discard", ["stuck", "free"])
 def test_no_stalling(player, board, discard):
     games = 10_000 if player in ("planner", *SOLVED) else 600

@@ -24,7 +24,7 @@ from totem_sim.findings.robustness import (
     measured,
 )
 from totem_sim.game import values
-from totem_sim.game.board import BUNDLED, COLOURS
+from totem_sim.game.board import COLOURS, RECONSTRUCTED
 from totem_sim.game.generated import generated_name
 from totem_sim.measures.catalogue import MEASURES
 from totem_sim.measures.measure import Measure, Source
@@ -101,7 +101,7 @@ class Robustness(Result):
         return self.games - (self.given.tally.finished if self.given.tally else 0), self.games
 
     def setups(self) -> list[Setup]:
-        return [self.setup, *(Setup().changed({"board": name}) for name in BUNDLED)]
+        return [self.setup, *(Setup().changed({"board": name}) for name in RECONSTRUCTED)]
 
     def board_text(self) -> str:
         return f"board {self.setup.board.name}, and others"
@@ -158,7 +158,7 @@ class Robustness(Result):
 
 
 def robustness(*, boards: int | None = None, **options: Unpack[Options]) -> Robustness:
-    """Repeat the headline findings on each bundled board, other reading and level of skill.
+    """Repeat the headline findings on each reconstruction, other reading and level of skill.
 
     With `boards`, so many generated ones take the place of the readings and the levels of skill.
     The findings are measured between copies of the first player of the line-up.
@@ -222,7 +222,7 @@ def run_robustness(pool: Pool, setup: Setup, effort: Effort, boards: int = 0) ->
 
 def _trials(start: Setup, boards: int) -> Iterator[tuple[Assumption, Design]]:
     """Each assumption that makes another game, with its table of two."""
-    keys = {"board": BUNDLED, **({} if boards else READINGS)}
+    keys = {"board": RECONSTRUCTED, **({} if boards else READINGS)}
     readings: list[Changes] = [{key: choice} for key, choices in keys.items() for choice in choices]
     others = {changes_text(changes): changes for changes in readings}
     others |= {f"{skill} players": {"players": [skill] * 2} for skill in SKILLS if not boards}

@@ -93,8 +93,8 @@ def _single_options(
 def commands() -> None:
     """A Monte Carlo strategy analyser for the board game TOTEM.
 
-    Start with `totem-sim lab`, or `totem-sim report --out balance`. The bundled boards are
-    reconstructions: the published board is not known.
+    Start with `totem-sim lab`, or `totem-sim report --out balance`. The bundled boards but
+    `edition` are reconstructions: the published board is not known.
     """
 
 

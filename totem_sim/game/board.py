@@ -23,10 +23,16 @@ PLAIN, CENTRE, HOLE = ".", "#", "x"
 MIN_MARKS = 7
 MAX_NAME = 80
 
-BUNDLED = ("standard", "quarters", "large", "small")
+RECONSTRUCTED = ("standard", "quarters", "large", "small")
+EDITION = "edition"  # our own design, which is no guess at the published board
+BUNDLED = (*RECONSTRUCTED, EDITION)
 RECONSTRUCTION = "This board is a reconstruction: the published board is not known."
 RECONSTRUCTIONS = (
     "The bundled and generated boards are reconstructions: the published board is not known."
+)
+BESIDE_EDITION = (
+    f"The board {EDITION} is our own design. The other bundled boards and the generated ones are "
+    "reconstructions: the published board is not known."
 )
 _CHARACTERS = PLAIN + CENTRE + HOLE + STARTS + MARKS
 _HEAD_KEYS = tuple(f"first_head.{colour}" for colour in COLOURS)
@@ -67,8 +73,8 @@ class Board:
 
     @property
     def is_reconstruction(self) -> bool:
-        """One of ours, a copy that still has its name and description, or one that says so."""
-        ours = self._namesake
+        """One of our guesses, a copy with its name and description, or one that says so."""
+        ours = None if self.name == EDITION else self._namesake
         is_copy = ours and (self.grid == ours.grid or self.description == ours.description)
         return self.is_derived or bool(is_copy)
 

@@ -16,7 +16,7 @@ from totem_sim.findings.evidence import (
     doubt_of,
     unfinished_note,
 )
-from totem_sim.game.board import RECONSTRUCTION, RECONSTRUCTIONS
+from totem_sim.game.board import BESIDE_EDITION, EDITION, RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -121,6 +121,8 @@ class Result(ABC):
         boards = {setup.board for setup in self.setups()}
         if not any(board.is_reconstruction for board in boards):
             return ""
+        if any(board.name == EDITION and board.is_bundled for board in boards):
+            return BESIDE_EDITION
         return RECONSTRUCTION if len(boards) == 1 else RECONSTRUCTIONS
 
     def __repr__(self) -> str:

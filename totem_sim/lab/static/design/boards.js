@@ -66,7 +66,9 @@ export function boardForm() {
       "div.choices",
       {},
       about.boards.map((bundled) =>
-        button(capital(bundled), () => load(bundled), { "aria-pressed": bundled === name && reconstruction }),
+        button(capital(bundled), () => load(bundled), {
+          "aria-pressed": bundled === name && isOurs(saved.design.board),
+        }),
       ),
       button("Random", () => generate("")),
       button("Lopsided", () => generate(":lopsided")),

@@ -14,12 +14,13 @@ export function cellAt(grid, square) {
 export const squaresOf = (grid) => grid.flatMap((row, y) => [...row].map((_, x) => squareAt(x, y)));
 
 export const isOurs = ({ name, reconstruction }) =>
-  reconstruction && (about.boards.includes(name) || /^random:\d+(:lopsided)?$/.test(name));
+  reconstruction ? about.boards.includes(name) || /^random:\d+(:lopsided)?$/.test(name) : name === "edition";
 
 // One of our boards keeps its name only while it is ours.
 export function redrawn(board, grid) {
   if (isOurs(board) && String(grid) !== String(board.grid)) {
-    board.description = `Drawn in the lab from ${board.name}, which is a reconstruction and not the published board.`;
+    if (board.reconstruction)
+      board.description = `Drawn in the lab from ${board.name}, which is a reconstruction and not the published board.`;
     board.name = `my ${board.name}`;
   }
   board.grid = grid;
