@@ -220,7 +220,7 @@ def young_chart(pairs: Sequence[Pair]) -> Chart:
         rate = scaled(pair.young, 100)
         text = f"{rounded(rate, 0)}%, {pair.verdict}"
         paint = "" if pair.verdict == "enough" else MUTED
-        bars.append(Bar(f"Adult {slip_words(pair.adult)}", rate, paint, text))
+        bars.append(Bar(f"Adult slips {pair.adult.options['mistakes']:.0%}", rate, paint, text))
     title = f"Wins with the young rule, for a child who {slip_words(pairs[0].child)}"
     return Chart(title, bars, line=(50, "even"), span=(100,))
 

@@ -31,7 +31,7 @@ from totem_sim.present.terminal.console import Table
 from totem_sim.report.parts import Answer, Section
 from totem_sim.report.runs import Runs
 from totem_sim.stats.estimate import Estimate, scaled
-from totem_sim.wording import headline, robustness, sentence
+from totem_sim.wording import headline, lines, robustness, sentence
 from totem_sim.wording.designs import consequence_lines, instructions
 from totem_sim.wording.names import changes_words, line_up, rules_words
 from totem_sim.wording.numbers import capital, counted, listed, with_players
@@ -78,7 +78,7 @@ def _section(
 
 
 def _answer(question: str, finding: Finding, chart: Chart | None = None) -> Answer:
-    return Answer(question, headline(finding), [sentence(finding)], chart)
+    return Answer(question, headline(finding), lines(finding), chart)
 
 
 def _not_measured(runs: Runs, key: str, question: str) -> Section:
@@ -145,7 +145,7 @@ def _advice(runs: Runs) -> Section:
     chart = Chart("The worst seat's distance from a fair share, in points", bars, "", limit)
     *_, consequences = advice.findings
     assert isinstance(consequences, Consequences)
-    answer = Answer(question, verdict, [" ".join(steps), *consequence_lines(consequences)], chart)
+    answer = Answer(question, verdict, [*steps, *consequence_lines(consequences)], chart)
     method += f" The advice was then played as a whole, on {consequences.games:,} fresh games."
     results = list(advice.comparisons.values())
     return _section(runs, "recommendation", question, results, [answer], [*cures, method], [chart])
@@ -383,9 +383,9 @@ def _variants(runs: Runs) -> Section | None:
     # A variant is never praised without its costs.
     praised = [own.card.by_design[place.index] for place in own.ranked.leaders[:2] if place.index]
     costs = [designs.design_finding(own.card, design, own.keys, own.margin) for design in praised]
-    lines = [sentence(finding) for finding in (own.findings[0], *costs)]
+    texts = [sentence(finding) for finding in (own.findings[0], *costs)]
     small = chart if len(chart.bars) <= 4 else None
-    answer = Answer(question, headline(own.findings[0]), lines, small)
+    answer = Answer(question, headline(own.findings[0]), texts, small)
     listings = [t for level in (first, *second) for t in tables(level) if not t.is_detail]
     content = [answer], paragraphs, [chart], listings, [first, *second]
     return _section(runs, "variants", question, runs.variants, *content)

@@ -13,6 +13,6 @@ from totem_sim.wording import (  # noqa: F401
     seats,
     strategy,
 )
-from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.base import headline, lines, sentence
 
-__all__ = ["headline", "sentence"]
+__all__ = ["headline", "lines", "sentence"]

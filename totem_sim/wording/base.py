@@ -1,4 +1,4 @@
-"""The two ways to word a finding. Each module beside this one registers its own findings."""
+"""The ways to word a finding. Each module beside this one registers its own findings."""
 
 from functools import singledispatch
 
@@ -9,6 +9,12 @@ from totem_sim.findings.evidence import Finding
 def sentence(finding: Finding) -> str:
     """A finding in full, with its figures. It may take more than one sentence."""
     raise NotImplementedError(type(finding).__name__)
+
+
+@singledispatch
+def lines(finding: Finding) -> list[str]:
+    """The same, for a page on which each item of a list can have a line."""
+    return [sentence(finding)]
 
 
 @singledispatch

@@ -12,7 +12,7 @@ from totem_sim.findings.robustness import (
     Status,
 )
 from totem_sim.stats.estimate import reason_of
-from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.base import headline, lines, sentence
 from totem_sim.wording.names import changes_words
 from totem_sim.wording.numbers import capital, counted, figure, listed
 
@@ -126,13 +126,16 @@ def _sensitivity(finding: Sensitivity) -> str:
 
 @sentence.register
 def _on_other_boards(finding: OnOtherBoards) -> str:
-    sentences = []
+    return " ".join(lines(finding))
+
+
+@lines.register
+def _board_lines(finding: OnOtherBoards) -> list[str]:
+    boards, sentences = counted(finding.boards, "board"), []
     for verdict, words in _VERDICTS.items():
         if titles := [claim_title(s) for s in finding.sensitivities if s.verdict == verdict]:
-            sentences.append(
-                f"{words.format(counted(finding.boards, 'board'))}: {'; '.join(titles)}."
-            )
-    return " ".join(sentences)
+            sentences.append(f"{words.format(boards)}: {'; '.join(titles)}.")
+    return sentences
 
 
 @headline.register

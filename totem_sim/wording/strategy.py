@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from totem_sim.findings.strategy import DOMINANT, BestMove, CardsFinding, HabitsFinding
 from totem_sim.stats.estimate import reason_of, scaled
-from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.base import headline, lines, sentence
 from totem_sim.wording.names import move_words, quoted_card
 from totem_sim.wording.numbers import capital, figure, listed, percent, points, with_players
 
@@ -78,6 +78,11 @@ def _best_move(finding: BestMove) -> str:
 
 @sentence.register
 def _habits(finding: HabitsFinding) -> str:
+    return " ".join(lines(finding))
+
+
+@lines.register
+def _habit_lines(finding: HabitsFinding) -> list[str]:
     table = capital(with_players([finding.players]))
     sentences = [f"{table}, no habit is shown to pay."]
     if tips := [habit for habit in finding.habits if habit.verdict == "pays"]:
@@ -94,7 +99,7 @@ def _habits(finding: HabitsFinding) -> str:
         elif not habit.verdict:
             worth = figure(habit.worth, signed=True)
             sentences.append(f"{name} is too close to call among so many habits, at {worth}.")
-    return " ".join(sentences)
+    return sentences
 
 
 @headline.register
