@@ -234,13 +234,18 @@ def test_compare_reads_the_journal_as_exactly_its_designs(project):
     ]
     assert "\n'=Débutants;'+1,'@note," in project.journal.path.read_text("utf-8")
     other = {"card.queen": "ell:3x1", "first": "red", "pieces": 5, "player2": "greedy"}
-    study = totem_sim.compare(project.journal.path, settings=other, games=10)
-    played = [column.setup.to_dict() for (column,) in study.card.by_design[1:]]
-    assert played == [design.table(2).to_dict() for design in designs.values()]
+    other |= {"player1.young": True, "player3": "child:hand_size=4"}
+    unfinished = design_with(Sketch(name="attic", grid=["R..."] + ["...."] * 3))
+    project.journal.add("draft", "", unfinished)
+    assert project.journal.versions()[0].design == unfinished
+    study = totem_sim.compare(project.journal.path, settings=other, for_players=3, games=10)
+    played = {column.name: column.setup.to_dict() for (column,) in study.card.by_design[1:]}
+    assert played == {name: design.table(3).to_dict() for name, design in designs.items()}
     for name, cause in [(" PLAIN", "already a version"), ("Baseline", "another name")]:
         with pytest.raises(InputError, match=cause):
             project.journal.add(name, "", LACKING)
-    project.journal.remove("=Débutants;+1")
+    for name in ("=Débutants;+1", "draft"):
+        project.journal.remove(name)
     assert project.journal.versions() == versions[1:]
 
 

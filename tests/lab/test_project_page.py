@@ -5,13 +5,13 @@ import json
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import totem_sim
 from tests.helpers import ROOT
 from tests.lab.conftest import lab_on
 from tests.lab.using import (
+    assert_accessible,
     deal,
     drag,
     enter,
@@ -21,16 +21,10 @@ from tests.lab.using import (
     play_on,
     press,
     project_of,
+    wait_for,
 )
 from totem_sim.game.board import load_board
 from totem_sim.lab import project
-
-
-def assert_accessible(page):
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(Axe().axe_script)
-    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
-    assert not [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]
 
 
 def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
@@ -48,6 +42,9 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         press(page, "Play")
         game = totem_sim.Game(deal(page), players="human,planner", settings={"pieces": 3})
         play_on(page, game)
+        press(page, "Save game")
+        expect(page.locator("#replay")).to_be_visible()
+        kept = len(game.turns)
         assert_accessible(page)
         press(page, "Journal")
         enter(page, "versionName", "Short")
@@ -72,7 +69,14 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         assert_accessible(page)
         press(page, "Play")
         play_on(page, game)
+        press(page, "New or saved game")
+        assert_accessible(page)
+        press(page, f"Open Game 1: standard turn {kept}")
+        press(page, "Do not save")
+        expect(page.locator("#turns li")).to_have_count(kept)
         press(page, "Journal")
+        wait_for(page, ".rank")
+        expect(page.locator(".rank")).to_have_count(2)
         expect(page.locator(".version .totem-board")).to_have_count(2)
         expect(page.locator(".version").last).to_contain_text("<b>untouched</b>")
         assert_accessible(page)

@@ -32,6 +32,7 @@ from totem_sim.game.board import load_board
 from totem_sim.game.rules import SETTINGS, Rules, Setting
 from totem_sim.lab import balance, guard, runs
 from totem_sim.lab.project import Project
+from totem_sim.present.tables.cells import cell
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
@@ -92,6 +93,7 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
             api.ask("scorecard", {"design": faulty}),
             api.ask("scorecard", {"design": design, "baseline": faulty}),
             api.ask("search", {"design": faulty, "kind": "even"}),
+            api.ask("study", {"versions": [{"name": "a", "note": "", "design": faulty}]}),
             api.ask("map", {"design": faulty, "kind": "flow", "count": 2}),
             api.ask("card", {"design": faulty, "name": "a", "moves": "straight:3"}),
             api.ask("change", {"step": "a", "before": design, "after": faulty}),
@@ -332,6 +334,37 @@ def test_a_saved_game_goes_between_the_lab_and_the_command_line(api, folder, run
     status, out, _ = run(*shlex.split(command)[1:])
     assert status == 0 and f"{game.to_move} is to move" in " ".join(out.split())
     assert len(api.ask("remove-game", {"name": "torn"})["games"]) == 2
+
+
+def test_the_journal_is_ranked_as_compare_ranks_it(api, design, folder, monkeypatch):
+    monkeypatch.setattr(balance, "LOOKS", (3000,))  # enough to tell them apart
+    short = design | {"settings": {"pieces": 2}}
+    designs = {
+        "short": short,
+        "family": short | {"players": [{"name": "random"}, *design["players"][1:]]},
+        "fair": design | {"settings": {"pieces": 2, "equal_turns": True}},
+        "endless": design | {"settings": {"max_rounds": 1}},
+        "draft": design | {"board": {"name": "attic", "grid": ["...."] * 4}},
+    }
+    for name, version in designs.items():
+        api.ask("add-version", {"name": name, "design": version})
+    versions = api.ask("journal", {})
+    study = api.ask("study", {"versions": versions})
+    shown = dict(zip((version["name"] for version in versions), study["versions"], strict=True))
+    assert shown.pop("draft") is None
+    assert "rank" not in shown["family"] and "random wins" in shown.pop("family")["verdict"][0]
+    assert {name: scores["rank"] for name, scores in shown.items()} == {
+        "fair": 1,
+        "short": 2,
+        "endless": 3,
+    }
+    assert study["summary"].endswith("The nearest is “fair”.")
+    compared = totem_sim.compare(folder / "versions.csv", for_players="2,3,4", games=3000)
+    ranked = [entry["variant"] for entry in compared.ranking]
+    assert [name for name in ranked if name in shown] == ["fair", "short", "endless"]
+    turns = [e for e in compared.scorecard if (e["variant"], e["measure"]) == ("fair", "turns")]
+    figures = [figure["text"] for figure in shown["fair"]["rows"][0]["cells"]]
+    assert figures == [cell(entry["estimate"]) for entry in turns]
 
 
 def test_what_stops_it_starting_gets_one_line(run, address, folder, monkeypatch):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 expect.set_options(timeout=120_000)
@@ -96,3 +97,10 @@ def deal(page, number=7):
     press(page, "Deal")
     wait_for(page, "#game:not([hidden])")
     return project_of(page)["game"]["number"]
+
+
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    assert not [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]

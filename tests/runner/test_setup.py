@@ -35,6 +35,15 @@ def test_a_rules_file_yields_to_what_was_typed(file):
     assert setup.labels == ["greedy:young=true", "child", "child"]
 
 
+def test_a_whole_line_up_fits_any_table_and_leaves_no_handicap(file):
+    helped = read_setup({"rules": file})
+    keys = {"player2.pieces": 5, "line_up": "greedy,child:hand_size=4,expert"}
+    assert helped.changed(keys).labels == ["greedy", "child:hand_size=4:pieces=5"]
+    for line_up, cause in [("greedy", "1 of the table's 2"), ("child,mine.py:f", "only built-in")]:
+        with pytest.raises(InputError, match=cause):
+            helped.changed({"line_up": line_up})
+
+
 def test_a_variant_file_overrides_the_baseline(file):
     baseline = read_setup({"first": "red", "players": "child:young=false,greedy"})
     variant = baseline.changed(read_variant(str(file)).changes)

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -10,8 +11,16 @@ from totem_sim.errors import InputError
 
 _SEPARATORS = ",;\t"
 _TITLE_ROWS = 1000  # the header must come within so many
+# Where a cell may start. A spreadsheet that splits at semicolons or tabs ignores our quotes.
+_BEFORE_FORMULA = re.compile(r"""(^|[;\t\n])(?=[ "]*[=+@-])""")
+_APOSTROPHE = re.compile(r"""(^|[;\t\n])'(?=[ "]*[=+@-])""")
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+
+def kept_as_text(cell: str) -> str:
+    """What a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
+    return _BEFORE_FORMULA.sub(r"\1'", cell)
 
 
 def rows_from_header(text: str, headings: Callable[[list[str]], int]) -> Iterator[Row]:
@@ -37,6 +46,6 @@ def rows_from_header(text: str, headings: Callable[[list[str]], int]) -> Iterato
     try:
         for number, cells in enumerate(reader, header):
             if any(cell.strip() for cell in cells):
-                yield number, [cell.strip() for cell in cells]
+                yield number, [_APOSTROPHE.sub(r"\1", cell.strip()) for cell in cells]
     except csv.Error as error:
         raise InputError(f"row {number + 1}: {error}; is a quote out of place?") from None

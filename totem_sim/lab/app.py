@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Scope
 
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
-from totem_sim.lab import balance, forms, play, saving, searches
+from totem_sim.lab import balance, forms, play, saving, searches, study
 from totem_sim.lab.design import Design, Message, Sketch, Text
 from totem_sim.lab.guard import guarded
 from totem_sim.lab.project import Project
@@ -110,6 +110,10 @@ def create_app(project: Project, port: int) -> ASGIApp:
     @app.post("/api/search")
     def search(asked: searches.Searching) -> Response:
         return streamed(partial(searches.search, asked))
+
+    @app.post("/api/study")
+    def rank(asked: study.Studying) -> Response:
+        return streamed(partial(study.studies, asked))
 
     @app.post("/api/report")
     def report(design: Design) -> Response:

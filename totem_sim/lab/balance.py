@@ -24,7 +24,7 @@ from totem_sim.measures.catalogue import (
     read_measures,
 )
 from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
+from totem_sim.measures.scorecard import BASELINE, Scorecard, first_setup
 from totem_sim.runner.setup import Setup
 from totem_sim.wording import sentence
 from totem_sim.wording.numbers import figure
@@ -69,7 +69,7 @@ def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
             first_setup(column.setup or column.unplayable for column in design)
         return _scorecard(card, [measure.key for measure in measures], asked, games)
 
-    return _sharpening(run, look)
+    return sharpening(run, look)
 
 
 def maps(asked: Surveying, run: Run) -> Iterator[Json]:
@@ -89,10 +89,10 @@ def maps(asked: Surveying, run: Run) -> Iterator[Json]:
         said = [f"Moves that end on each square, in a game. Busiest: {listed}.", *result.warnings]
         return {"games": games, "said": said, "visits": {k: v.value for k, v in visits.items()}}
 
-    return _sharpening(run, arrangements if asked.kind == "placement" else squares)
+    return sharpening(run, arrangements if asked.kind == "placement" else squares)
 
 
-def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
+def sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
     """One command repeats any look. Slow games stop early."""
     is_quick = False
     for games in LOOKS:
@@ -110,18 +110,15 @@ def _sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
 
 
 def _scorecard(card: Scorecard, keys: Sequence[str], asked: Scoring, games: int) -> Json:
-    def side(columns: Sequence[Column], named: Named) -> Json:
-        names = named.names()
-        return figures.verdict(columns, names) | figures.table(card, columns, keys, names)
-
     *pinned, columns = card.by_design
     before = None
     if asked.is_trial and asked.baseline:
-        before = side(pinned[0], Named(design=asked.baseline, people=asked.people))
+        names = Named(design=asked.baseline, people=asked.people).names()
+        before = figures.scores(card, pinned[0], keys, names)
     told = [key for key in keys if key not in PLAYER_RATES]  # the verdict has those, by name
     changes = [designs.changes_of(card, columns, told if before else keys)] if pinned else []
     return {
-        **side(columns, asked),
+        **figures.scores(card, columns, keys, asked.names()),
         "before": before,
         "games": games,
         "effects": list(map(sentence, changes)),

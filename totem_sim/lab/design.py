@@ -242,6 +242,11 @@ class Design(Message):
             for count in counts
         }
 
+    def is_playable(self) -> bool:
+        """By some number of players."""
+        tables = () if self.board.problems() else self.tables().values()
+        return any(isinstance(table, Setup) for table in tables)
+
     def table(self, count: int) -> Setup:
         table = self.tables([count])[count]
         if isinstance(table, str):

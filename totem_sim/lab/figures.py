@@ -21,19 +21,17 @@ from totem_sim.wording.numbers import percent
 from totem_sim.wording.seats import seating_words
 
 
-def verdict(columns: Sequence[Column], names: Sequence[str]) -> Json:
+def scores(
+    card: Scorecard, columns: Sequence[Column], keys: Sequence[str], names: Sequence[str]
+) -> Json:
     """One design's, over its counts. `names` are those of its line-up."""
     standing = [_named(part, names) for part in designs.standing(columns, defaults.MARGIN)]
     in_full: list[Finding] = []
     for part in standing:
         in_full += part.findings if isinstance(part, SeatSummary) else [part]
-    return {"verdict": in_brief(standing), "in_full": list(map(sentence, in_full))}
-
-
-def table(
-    card: Scorecard, columns: Sequence[Column], keys: Sequence[str], names: Sequence[str]
-) -> Json:
     return {
+        "verdict": in_brief(standing),
+        "in_full": list(map(sentence, in_full)),
         "columns": list(map(_column, columns)),
         "rows": [_row(card, key, columns, names) for key in keys],
     }
@@ -46,7 +44,7 @@ def _named(part: Finding, names: Sequence[str]) -> Finding:
     return replace(part, rates=tuple(rates))
 
 
-def seat_verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
+def _seat_verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
     """By kind of seat, and for unequal players by "player": what `compare` would say."""
     parts = designs.standing([column], defaults.MARGIN) if column else []
     return {
@@ -57,8 +55,8 @@ def seat_verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
 
 
 def _column(column: Column) -> Json:
-    seats, before = {}, seat_verdicts(column.baseline)
-    for by, finding in seat_verdicts(column).items():
+    seats, before = {}, _seat_verdicts(column.baseline)
+    for by, finding in _seat_verdicts(column).items():
         shown, where = finding if isinstance(finding, WhoWins) else finding.telling, ""
         if isinstance(finding, SeatSummary) and finding.findings[1:]:
             seating = finding.telling

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from totem_sim.game import values
-from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION
+from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.flaws import ImmobileCard, flaws
 from totem_sim.game.rules import NAMED_RULES, Rules
 from totem_sim.game.squares import SIDE, square_name
@@ -36,6 +36,7 @@ def about(project: Project, port: int) -> Json:
         },
         "standard": Design().model_dump(),
         "boards": BUNDLED,
+        "reconstructions": RECONSTRUCTIONS,
         "side": SIDE,
         "upload_bytes": MAX_UPLOAD_BYTES,
         "rules": NAMED_RULES,

@@ -1,27 +1,33 @@
 """The versions of a design that were saved, as a table of variants that `compare` reads.
 
-A row is a whole design: its board's file, the standard rules, and a cell for each key that differs.
+A row is a whole design: its board's file, the standard rules, its line-up, and a cell for each
+setting that differs. `compare` refuses a design that cannot be played, so drafts are kept apart.
 """
 
 import csv
 import io
 import itertools
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
-from totem_sim.errors import InputError, quoted
+from totem_sim.errors import InputError, printable, quoted
 from totem_sim.files import MAX_FILE_BYTES, read_text, write_files
 from totem_sim.game.board import MAX_NAME
 from totem_sim.game.rules import load_rules
-from totem_sim.game.spreadsheet import rows_from_header
+from totem_sim.game.spreadsheet import kept_as_text, rows_from_header
+from totem_sim.game.values import as_text
 from totem_sim.lab.design import TOO_LARGE, Design, Message, Sketch
 from totem_sim.lab.uploads import named_board
 from totem_sim.measures.scorecard import BASELINE
-from totem_sim.present.export import as_typed, inert
+from totem_sim.players.registry import read_built_in
 from totem_sim.runner.variant_table import cell_value, key_of, known_headings
 
 _BOARDS = "versions"
+
+Value = TypeVar("Value")
 
 
 class Version(Message):
@@ -45,28 +51,31 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self.path = folder, folder / "versions.csv"
+        self.paths = folder / "drafts.csv", self.path
 
     def versions(self) -> list[Version]:
-        """Oldest first."""
-        return [self._version(row) for row in self._table().rows]
+        """The drafts and then the others, each oldest first."""
+        return list(map(self._version, self._rows()))
 
     def add(self, name: str, note: str, design: Design) -> None:
-        name, design, table = " ".join(name.split()), design.checked(), self._table()
+        name, design, rows = " ".join(name.split()), design.checked(), self._rows()
         if not 0 < len(name) <= MAX_NAME or not name.isprintable():
             raise InputError(f"a version needs a name, of at most {MAX_NAME} characters")
-        if name.casefold() in (_text(row, "name").casefold() for row in table.rows):
+        if name.casefold() in (row.get("name", "").casefold() for row in rows):
             raise InputError(f"there is already a version called {quoted(name)}")
         if name.casefold() == BASELINE:
             raise InputError(f"a study calls its own design {BASELINE}, so choose another name")
         boards = (f"{_BOARDS}/board-{number}.toml" for number in itertools.count(1))
-        named = {row.get("board") for row in table.rows}
+        named = {row.get("board") for row in rows}
         board = next(b for b in boards if b not in named and not (self._folder / b).exists())
-        texts = {"name": str(inert(name)), "note": str(inert(" ".join(note.split())))}
-        # A blank cell would be the baseline's. Naming player 3 would not suit a table of two.
-        pair = {"player1": design.players[0].name, "player2": design.players[1].name}
-        table.rows.append(texts | {"board": board, "rules": "standard"} | pair | design.set_keys())
+        texts = {"name": name, "note": printable(" ".join(note.split()))}
+        # A blank cell would be the baseline's.
+        whole = {"board": board, "rules": "standard", "line_up": as_text(design.unboarded().labels)}
+        path = self.paths[design.is_playable()]
+        table = _table(path)
+        table.rows.append(texts | whole | _without_players(design.set_keys()))
         table.columns += [key for key in table.rows[-1] if key not in table.columns]
-        contents = {self._folder / board: design.board.to_toml().encode(), self.path: _csv(table)}
+        contents = {self._folder / board: design.board.to_toml().encode(), path: _csv(table)}
         (self._folder / _BOARDS).mkdir(exist_ok=True)
         write_files(contents)
 
@@ -84,12 +93,17 @@ class Journal:
 
     def remove(self, name: str) -> None:
         """Its board's file stays."""
-        table = self._table()
-        table.rows = [row for row in table.rows if _name(row) != name]
-        write_files({self.path: _csv(table)})
+        for path in self.paths:
+            table = _table(path)
+            if name in map(_name, table.rows):
+                table.rows = [row for row in table.rows if _name(row) != name]
+                write_files({path: _csv(table)})
+
+    def _rows(self) -> list[dict[str, str]]:
+        return [row for path in self.paths for row in _table(path).rows]
 
     def _version(self, row: dict[str, str]) -> Version:
-        version = Version(name=_name(row), note=_text(row, "note"))
+        version = Version(name=_name(row), note=row.get("note", ""))
         try:
             keys = {key: cell_value(key, cell, self._folder) for key, cell in _keys(row).items()}
             board, rules = keys.pop("board", "standard"), keys.pop("rules", "standard")
@@ -100,7 +114,10 @@ class Journal:
                 sketch = Sketch.load(board)
             else:
                 sketch = Sketch.of(named_board(str(board)))
-            version.design = Design.from_set_keys(sketch, {**load_rules(str(rules)), **keys})
+            start = load_rules(str(rules))
+            if line_up := keys.pop("line_up", None):
+                start = _without_players(start) | _player_keys(line_up)
+            version.design = Design.from_set_keys(sketch, {**start, **keys})
         except InputError as error:
             version.fault = str(error)
         return version
@@ -110,14 +127,13 @@ class Journal:
             return path.is_file() and path.resolve().is_relative_to(self._folder)
         return False
 
-    def _table(self) -> _Table:
-        if not self.path.exists():
-            return _Table()
-        text = read_text(self.path)
-        try:
-            return _parsed(text) if text.strip() else _Table()
-        except InputError as error:
-            raise InputError(f"{self.path.name} cannot be read: {error}") from None
+
+def _table(path: Path) -> _Table:
+    text = read_text(path) if path.exists() else ""
+    try:
+        return _parsed(text) if text.strip() else _Table()
+    except InputError as error:
+        raise InputError(f"{path.name} cannot be read: {error}") from None
 
 
 def _parsed(text: str) -> _Table:
@@ -142,7 +158,7 @@ def _csv(table: _Table) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(text, table.columns, lineterminator="\n")
     writer.writeheader()
-    writer.writerows(table.rows)
+    writer.writerows({key: kept_as_text(cell) for key, cell in row.items()} for row in table.rows)
     content = (table.title + text.getvalue()).encode()
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"the journal would be {TOO_LARGE}")
@@ -154,8 +170,16 @@ def _keys(row: dict[str, str]) -> dict[str, str]:
 
 
 def _name(row: dict[str, str]) -> str:
-    return _text(row, "name") or " ".join(f"{key}={cell}" for key, cell in _keys(row).items())
+    return row.get("name") or " ".join(f"{key}={cell}" for key, cell in _keys(row).items())
 
 
-def _text(row: dict[str, str], column: str) -> str:
-    return as_typed(row.get(column, ""))
+def _without_players(keys: Mapping[str, Value]) -> dict[str, Value]:
+    return {key: value for key, value in keys.items() if not key.startswith("player")}
+
+
+def _player_keys(line_up: object) -> dict[str, object]:
+    keys: dict[str, object] = {}
+    for number, player in enumerate(read_built_in("line_up", line_up), 1):
+        keys[f"player{number}"] = player.name
+        keys |= {f"player{number}.{option}": value for option, value in player.given}
+    return keys

@@ -135,7 +135,7 @@ class Project:
         return _digest(json.dumps([digests, self._journal_digest(), self.shelf.listing()]).encode())
 
     def _journal_digest(self) -> str:
-        return self._file_digest(self.journal.path.name)
+        return "".join(self._file_digest(path.name) for path in self.journal.paths)
 
     def _view(self, reading: _Reading) -> Json:
         state = reading.state

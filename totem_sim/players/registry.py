@@ -116,6 +116,14 @@ def read_line_up(line_up: LineUp | Sequence[Player]) -> tuple[Player, ...]:
     return tuple(_told_apart(player, players) for player in players)
 
 
+def read_built_in(key: str, line_up: object) -> tuple[Player, ...]:
+    """A line-up that can name no file, and so no code."""
+    entries = list(map(str, values.items(key, line_up)))
+    if any(_OWN.fullmatch(entry.strip()) for entry in entries):
+        raise InputError(f"{key} names only built-in players")
+    return tuple(map(read_player, entries))
+
+
 def _told_apart(player: Player, line_up: Sequence[Player]) -> Player:
     """Files of one name in different folders, such as two versions, are named with the folder."""
     namesakes = {other.sources[:1] for other in line_up if other.name == player.name}

@@ -1,15 +1,13 @@
 """Saving a result as a table or as a figure."""
 
-import re
 from pathlib import Path
 
 from totem_sim.analysis.common.result import Result, frame, rounded
 from totem_sim.errors import InputError, printable
 from totem_sim.files import StrPath, write_output
+from totem_sim.game.spreadsheet import kept_as_text
 
 PLOT_KINDS = ("png", "svg", "pdf")
-# Where a cell may start. A spreadsheet that splits at semicolons or tabs ignores our quotes.
-_BEFORE_FORMULA = re.compile(r"""(^|[;\t\n])(?=[ "]*[=+@-])""")
 
 
 def save_csv(result: Result, path: StrPath) -> None:
@@ -35,18 +33,11 @@ def csv_bytes(result: Result) -> bytes:
     boards = " / ".join(dict.fromkeys(setup.board.label for setup in result.setups()))
     extra = {"played_on": boards} | ({"partial": True} if result.partial else {})
     rows = [
-        {key: inert(cell) for key, cell in (row | extra | row).items()}
+        {key: _inert(cell) for key, cell in (row | extra | row).items()}
         for row in rounded(result.rows())
     ]
     return frame(rows).convert_dtypes().to_csv(index=False, lineterminator="\n").encode()
 
 
-def inert(cell: object) -> object:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    return _BEFORE_FORMULA.sub(r"\1'", printable(cell)) if isinstance(cell, str) else cell
-
-
-def as_typed(cell: str) -> str:
-    """The text that `inert` was given."""
-    text = re.sub(r"""(^|;)'(?=[ "]*[=+@-])""", r"\1", cell)
-    return text if inert(text) == cell else cell
+def _inert(cell: object) -> object:
+    return kept_as_text(printable(cell)) if isinstance(cell, str) else cell

@@ -23,13 +23,13 @@ from totem_sim.game.board import COLOURS, Board, load_board
 from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
 from totem_sim.game.rules import CARD_FIELDS, SETTINGS, STANDARD, Rules, load_rules, toml_line
 from totem_sim.game.squares import Square
-from totem_sim.players.registry import Player, read_line_up, read_player
+from totem_sim.players.registry import Player, read_built_in, read_line_up, read_player
 from totem_sim.version import RULES_VERSION
 
 MAX_SEED, MAX_GAMES = 2**64 - 1, 10**12
 SEATS = ("shuffled", "fixed")
 _FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
-TABLE_KEYS = ("board", "rules", "players", "seats", "first")
+TABLE_KEYS = ("board", "rules", "players", "line_up", "seats", "first")
 _PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
 _ONE_WORD = re.compile(r"""[^\s'"]+""")
 
@@ -209,6 +209,11 @@ class Setup:
             return self._with_file(value)
         if key == "players":
             return self._with_line_up(read_line_up(value))
+        if key == "line_up":  # it suits a table of any size, and leaves no earlier handicap
+            players, count = read_built_in(key, value), len(self.line_up)
+            if len(players) < count:
+                raise InputError(f"line_up names {len(players)} of the table's {count} players")
+            return self.with_players(players[:count])
         if key == "seats":
             return replace(self, seats=values.choice("seats", value, SEATS))
         if key == "first":

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from totem_sim.findings.advice import Cure
 from totem_sim.findings.boards import OrderLeft
 from totem_sim.findings.evidence import About, Finding, Unplayable
-from totem_sim.findings.goals import GoalsFinding
+from totem_sim.findings.goals import GoalsFinding, Ranking
 from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.wording.base import sentence
 from totem_sim.wording.designs import goal_words, instructions
 from totem_sim.wording.numbers import led_by, listed, with_players
 from totem_sim.wording.seats import seat_verdicts, winners_words
 
+_MOST_NAMED = 5
 _EVENNESS = {"unfair": "not even", "undecided": "too close to call", "fair": "even"}
 
 
@@ -70,3 +71,15 @@ def advice_in_brief(findings: Sequence[Finding]) -> list[str]:
     steps = [(cure.players, instructions(cure.settings, cure.by_chair)) for cure in cures]
     lines = (f"{led_by(with_players([count]), words)}." for count, words in steps)
     return ["These house rules make the seats fairer", *lines]
+
+
+def ranking_in_brief(ranking: Ranking) -> str:
+    """Of versions of one design, by fair seats. None of them is a baseline."""
+    met, leaders = ranking.with_status("met"), ranking.leaders
+    names = listed((f"“{place.name}”" for place in met or leaders), most=_MOST_NAMED)
+    if met:
+        return f"Every seat is fair in {names}."
+    lead = "No version is shown to be fair in every seat"
+    if not leaders or len(leaders) == len(ranking.places):
+        return f"{lead}, and none is clearly the nearest."
+    return f"{lead}. The nearest {'are' if leaders[1:] else 'is'} {names}."

@@ -6,7 +6,7 @@ import { about } from "../store.js";
 const SIGNS = { fair: "✓", unfair: "✕", undecided: "?" };
 const SEAT_WORDS = { fair: "fair", unfair: "unfair", undecided: "unclear" };
 const TABLE_WORDS = { fair: "even", unfair: "uneven", undecided: "unclear" };
-export const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
+const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
 const ORDINALS = ["1st", "2nd", "3rd", "4th"];
 const LEAST_SPAN = 5; // points either side of a fair share, so that a small gap looks small
 
@@ -18,7 +18,7 @@ function figure(text) {
 
 const wordFor = (by, verdict) => (by === "player" ? TABLE_WORDS : SEAT_WORDS)[verdict];
 
-export const verdictTag = (by, verdict) =>
+const verdictTag = (by, verdict) =>
   h(`span.verdict.${verdict}`, {}, `${SIGNS[verdict]} ${capital(wordFor(by, verdict))}`);
 
 // How many points either side of a fair share the bars of these groupings must cover.
@@ -50,7 +50,7 @@ function rateBar({ name, text, value, low, high }, players, by, span) {
   );
 }
 
-// Without a `span`, it has the verdicts alone.
+// Without a `span`, it has the verdicts alone. Players have rows of their own for their bars.
 function seatRow(by, columns, span) {
   function cell({ seats, players }) {
     if (!seats[by]) return h("td", {}, "–");
@@ -60,11 +60,11 @@ function seatRow(by, columns, span) {
       {},
       verdictTag(by, verdict),
       was && was !== verdict && h("span.was", {}, `was ${wordFor(by, was)}`),
-      span > 0 && rates.map((rate) => rateBar(rate, players, by, span)),
-      seating && h("span.was", {}, seating),
+      span > 0 && by !== "player" && rates.map((rate) => rateBar(rate, players, by, span)),
+      span > 0 && seating && h("span.was", {}, seating),
     );
   }
-  const title = h("th", { scope: "row" }, GROUPINGS[by], h("span.unit", {}, "wins, %"));
+  const title = h("th", { scope: "row" }, GROUPINGS[by], span > 0 && h("span.unit", {}, "wins, %"));
   return h(`tr.seats-by-${by}`, {}, title, columns.map(cell));
 }
 
@@ -118,24 +118,32 @@ export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => 
 export const KEY =
   "Brackets and whiskers are 95% intervals. Bars start at a fair share, and seats are fair if all are within a point of it.";
 
+// The verdicts without their bars, and the measures.
+export function verdicts({ columns, rows }) {
+  const groupings = Object.keys(GROUPINGS).filter((by) => columns.some(({ seats }) => seats[by]));
+  return table(
+    columns,
+    groupings.map((by) => seatRow(by, columns)),
+    rows.map(measureRow),
+  );
+}
+
+function table(columns, ...rows) {
+  const headings = columns.map(({ players }) => h("th", { scope: "col" }, `${players} players`));
+  return h("table.figures", {}, h("thead", {}, h("tr", {}, h("td"), headings)), h("tbody", {}, rows));
+}
+
 // Its bars are to the same scale as those of the columns `beside` it.
 export function figures({ columns, rows }, beside = []) {
   const span = (groupings) => spanOf([...columns, ...beside], groupings);
   const has = (by) => columns.some(({ seats }) => seats[by]);
   const isPlayer = (row) => row.player && has("player");
   const kinds = ["order", "colour"].filter(has);
-  const headings = columns.map(({ players }) => h("th", { scope: "col" }, `${players} players`));
-  return h(
-    "table.figures",
-    {},
-    h("thead", {}, h("tr", {}, h("td"), headings)),
-    h(
-      "tbody",
-      {},
-      has("player") && seatRow("player", columns),
-      rows.filter(isPlayer).map((row) => playerRow(row, columns, span(["player"]))),
-      kinds.map((by) => seatRow(by, columns, span(kinds))),
-      rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
-    ),
+  return table(
+    columns,
+    has("player") && seatRow("player", columns, span(["player"])),
+    rows.filter(isPlayer).map((row) => playerRow(row, columns, span(["player"]))),
+    kinds.map((by) => seatRow(by, columns, span(kinds))),
+    rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
   );
 }

@@ -87,7 +87,7 @@ export function suggestion(isSeen) {
       verdictLines([...lines, ...(offer?.lines ?? [])]),
       warnings.map((warning) => h("p.warning", {}, warning)),
       !same(from, design) &&
-        h("p.warning", {}, "You have changed the design since this search began. Accepting takes that back."),
+        h("p.warning", {}, "The design has changed since this search began. Accepting takes that change back."),
       h(
         "div.row.tight",
         {},
