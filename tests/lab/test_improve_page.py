@@ -92,7 +92,7 @@ def test_a_search_outlasts_another_tab_and_ends_with_cancel(visit, folder, monke
     enter(two, "board-name", "attic")
     design = project_of(two)["design"]
     may_end.set()
-    expect(one.locator("#outcome")).to_contain_text("planner 1")
+    expect(one.locator("#outcome")).to_contain_text("Planner 1")
     expect(one.locator("#outcome")).to_contain_text("design has changed since this search began")
     press(one, "Discard")
     assert project_of(one)["design"] == design

@@ -158,7 +158,7 @@ def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
         {"hand_size": "7"},
     ]
 
-    press(page, "New or saved game")
+    press(page, "Games…")
     page.select_option("#sitter2", "master")
     page.select_option("#sitter2-handicap", label="With a hand of 7")
     for answer in ("Cancel", "Do not save"):

@@ -69,7 +69,7 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         assert_accessible(page)
         press(page, "Play")
         play_on(page, game)
-        press(page, "New or saved game")
+        press(page, "Games…")
         assert_accessible(page)
         press(page, f"Open Game 1: standard turn {kept}")
         press(page, "Do not save")

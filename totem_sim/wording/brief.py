@@ -8,7 +8,7 @@ from totem_sim.findings.evidence import About, Finding, Unplayable
 from totem_sim.findings.goals import GoalsFinding, Ranking
 from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.wording.base import sentence
-from totem_sim.wording.designs import goal_words, instructions
+from totem_sim.wording.designs import instructions
 from totem_sim.wording.numbers import led_by, listed, with_players
 from totem_sim.wording.seats import seat_verdicts, winners_words
 
@@ -47,14 +47,19 @@ def _lines(alike: Sequence[Finding]) -> list[str]:
 
 
 def goals_in_brief(outcome: GoalsFinding) -> list[str]:
-    """The goals that a board misses, and the measures that are too close to theirs to call."""
-    missed = dict.fromkeys(goal_words(f.goal) for f in outcome.goals if f.status == "missed")
-    close = dict.fromkeys(
-        f"the {f.measure.title}" for f in outcome.goals if f.status == "undecided"
-    )
-    lines = [f"It misses {'these goals' if len(missed) > 1 else 'a goal'}: {'; '.join(missed)}."]
-    lines = lines * bool(missed) + [f"Too near its goal to call: {listed(close)}."] * bool(close)
-    return lines or ["It meets every goal."]
+    """The goals that a board misses, and those that are too close to call."""
+    lines = []
+    for status, lead in (
+        ("missed", "misses its goal"),
+        ("undecided", "may or may not meet its goal"),
+    ):
+        counts: dict[str, list[int]] = {}
+        for finding in outcome.goals:
+            if finding.status == status:
+                counts.setdefault(finding.measure.title, []).append(finding.players)
+        goals = [f"for the {title} {with_players(at)}" for title, at in counts.items()]
+        lines += [f"This board {lead} {'; '.join(goals)}."] if goals else []
+    return lines or ["This board meets every goal."]
 
 
 def order_in_brief(finding: OrderLeft) -> str:

@@ -22,8 +22,8 @@ GAMES = {
 }
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 20_000, "default": 120_000, "thorough": 1_000_000}
-LAB_GAMES = {"board": 16_000, "rules": 60_000, "even": 32_000}  # for a search that a click starts
-LAB_BOARDS_TRIED = 300
+LAB_GAMES = {"board": 20_000, "rules": 60_000, "even": 32_000}  # for a search that a click starts
+LAB_BOARDS_TRIED = 120
 
 COUNTS = (2, 3, 4)
 MAX_BOARDS = 1000

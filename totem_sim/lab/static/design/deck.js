@@ -16,8 +16,8 @@ const EXAMPLES = {
 const EFFECTS = {
   none: "No effect",
   again: "Go again",
-  skip: "Next misses a turn",
-  swap: "Swap with a rival",
+  skip: "Skip the next",
+  swap: "Swap places",
   bump: "Bump a rival",
 };
 

@@ -113,7 +113,7 @@ const isNeverSo = ({ cells }) =>
   cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) &&
   cells.some(({ text }) => text !== "n/a");
 
-export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => h("li", {}, line)));
+export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => h("li", {}, capital(line))));
 
 export const KEY =
   "Brackets and whiskers are 95% intervals. Bars start at a fair share, and seats are fair if all are within a point of it.";

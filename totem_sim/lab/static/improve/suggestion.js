@@ -84,7 +84,7 @@ export function suggestion(isSeen) {
       "section.panel",
       { id: "outcome", tabindex: -1 },
       h("h2", {}, headline),
-      verdictLines([...lines, ...(offer?.lines ?? [])]),
+      verdictLines([...(offer?.lines ?? []), ...lines]),
       warnings.map((warning) => h("p.warning", {}, warning)),
       !same(from, design) &&
         h("p.warning", {}, "The design has changed since this search began. Accepting takes that change back."),

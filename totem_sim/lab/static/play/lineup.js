@@ -153,7 +153,6 @@ export function lineUpForm(isShown) {
   return (
     isShown && [
       h("h2", {}, "Play ", h("em", {}, saved.design.board.name)),
-      h("p", {}, reading.result?.goal),
       segments(
         "How many play",
         [2, 3, 4].map((players) => [players, `${players} players`]),
@@ -172,6 +171,7 @@ export function lineUpForm(isShown) {
         waitingGame() && button("Take up the game that this browser had kept", takeUpWaitingGame),
       ),
       trial.isBusy && trial.progress && status(trial, "Dealing…"),
+      h("div", { id: "how" }, h("h3", {}, "How to play"), h("p", {}, (chosen.result ?? chosen.previous)?.goal)),
     ]
   );
 }

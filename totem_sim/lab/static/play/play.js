@@ -59,7 +59,7 @@ export const playCommands = () =>
     button("↶ Undo", takeBack, { disabled: !canUndo(), title: "Ctrl+Z" }),
     button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
     button(fileOfGame() ? "✓ Saved" : "Save game", saveGame, { disabled: Boolean(fileOfGame()) }),
-    button("New or saved game", () => openLineUp(true)),
+    button("Games…", () => openLineUp(true)),
   ];
 
 export function showPlay() {

@@ -64,12 +64,12 @@ export function record(now) {
         h("summary", {}, "Review it on the command line"),
         h("code.help", {}, fileOfGame().command),
       ),
+    h("ol", { id: "turns", "aria-label": "The turns, latest first" }, turns.reverse()),
     h(
       "div.row.tight",
       { id: "stepping" },
       button("◀ Step back", () => lookAt(now, now.turn - 1), { disabled: now.turn === 0 }),
       button("Step on ▶", () => lookAt(now, now.turn + 1), { disabled: now.turn >= now.turns.length }),
     ),
-    h("ol", { id: "turns", "aria-label": "The turns, latest first" }, turns.reverse()),
   ];
 }

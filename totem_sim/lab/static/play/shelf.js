@@ -20,7 +20,7 @@ export async function saveGame() {
   try {
     const { saved_as: name } = await send("save-game", question(game));
     if (saved.game === game) save({ game: { ...game, saved_as: name } });
-    tell(`The game is saved as games/${name}.json, and listed under New or saved game.`);
+    tell(`The game is saved as games/${name}.json. “Games…” opens it again.`);
     return true;
   } catch (error) {
     tell(`The game was not saved: ${error.message}.`);
