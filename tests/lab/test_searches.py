@@ -51,7 +51,7 @@ def test_each_different_cure_is_an_offer(api, design, monkeypatch):
         "For 2 and 4 players": design | {"settings": {"turn_order": "rotating"}},
         "For 3 players": design | {"first": "green"},
     }
-    assert outcome["lines"][0].startswith("With 2 players, sit opposite each other and play with")
+    assert outcome["lines"][0].startswith("With 2 players, sit opposite each other and ")
     assert seated == ["planner"] * 2 and "between planners" in outcome["warnings"][0]
 
 

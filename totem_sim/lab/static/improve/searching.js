@@ -31,7 +31,7 @@ export function dismiss() {
 export function follow() {
   const { result } = search.want(asked);
   if (result) {
-    saved.suggestion = { ...result, from: asked.design, chosen: 0 };
+    save({ suggestion: { ...result, from: asked.design, chosen: 0 } });
     search.want((asked = null));
   }
   return asked;
