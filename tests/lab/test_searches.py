@@ -70,3 +70,10 @@ def test_a_search_that_cannot_be_made_says_why(api, design, monkeypatch):
             "search", {"design": design | {"settings": {"max_rounds": 1}}, "kind": kind}
         )
         assert not outcome["offers"] and "finish" in outcome["lines"][0]
+
+
+def test_a_board_has_no_goal_at_a_table_that_cannot_be_played(api, design):
+    design["settings"] = {"pieces": "3", "colours": "red,green"}
+    offers = api.ask("search", {"design": design, "kind": "board"})["offers"]
+    lines = " ".join(line for offer in offers for line in offer["lines"])
+    assert "with 2 players" in lines and "4 players" not in lines

@@ -274,6 +274,8 @@ def test_a_count_that_cannot_be_played_says_why(api, design):
     card = api.ask("scorecard", {"design": design | {"first": "green"}})
     assert "colours in play are red, blue" in card["columns"][0]["unfit"]
     assert "--for-players 3,4 " in card["commands"][0]
+    family = design | {"seats": "fixed", "players": [{"name": "child"}, *design["players"][1:]]}
+    assert "child wins" in api.ask("scorecard", {"design": family})["verdict"][0]
     endless = api.ask("scorecard", {"design": design | {"settings": {"max_rounds": 1}}})
     assert "no game finished" in endless["verdict"][0] and not endless["columns"][0]["seats"]
 

@@ -242,10 +242,9 @@ class Design(Message):
             for count in counts
         }
 
-    def is_playable(self) -> bool:
-        """By some number of players."""
-        tables = () if self.board.problems() else self.tables().values()
-        return any(isinstance(table, Setup) for table in tables)
+    def playable_tables(self) -> dict[int, Setup]:
+        tables = {} if self.board.problems() else self.tables()
+        return {count: table for count, table in tables.items() if isinstance(table, Setup)}
 
     def table(self, count: int) -> Setup:
         table = self.tables([count])[count]

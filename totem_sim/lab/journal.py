@@ -51,7 +51,8 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self.path = folder, folder / "versions.csv"
-        self.paths = folder / "drafts.csv", self.path
+        self._drafts = folder / "drafts.csv"
+        self.paths = self._drafts, self.path
 
     def versions(self) -> list[Version]:
         """The drafts and then the others, each oldest first."""
@@ -71,7 +72,7 @@ class Journal:
         texts = {"name": name, "note": printable(" ".join(note.split()))}
         # A blank cell would be the baseline's.
         whole = {"board": board, "rules": "standard", "line_up": as_text(design.unboarded().labels)}
-        path = self.paths[design.is_playable()]
+        path = self.path if design.playable_tables() else self._drafts
         table = _table(path)
         table.rows.append(texts | whole | _without_players(design.set_keys()))
         table.columns += [key for key in table.rows[-1] if key not in table.columns]

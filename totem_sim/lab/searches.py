@@ -72,7 +72,8 @@ def search(asked: Searching, run: Run) -> Iterator[Json]:
 
 def _board(asked: Searching, run: Run) -> Suggestion:
     design, notes = _among_equals(asked.design)
-    baseline = Baseline(replace(design.unboarded(), board=design.board.board()), COUNTS)
+    setup = replace(design.unboarded(), board=design.board.board())
+    baseline = Baseline(setup, tuple(design.playable_tables()))
     games, trials = defaults.LAB_GAMES["board"], defaults.LAB_BOARDS_TRIED
     result = run_design(run, baseline, games=games, trials=trials)
     offers = [
@@ -97,7 +98,7 @@ def _board(asked: Searching, run: Run) -> Suggestion:
 def _rules(asked: Searching, run: Run) -> Suggestion:
     """A design has one set of rules for all its tables, so each different cure is an offer."""
     design, notes = _among_equals(asked.design)
-    tables = {n: table for n, table in design.tables().items() if isinstance(table, Setup)}
+    tables = design.playable_tables()
     advice = recommend(run, tables, defaults.LAB_GAMES["rules"], {}, evens_placement=False)
     cures = [finding for finding in advice.findings if isinstance(finding, Cure)]
     alike: dict[str, list[Cure]] = {}

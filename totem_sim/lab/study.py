@@ -29,7 +29,7 @@ class Studying(Message):
 def studies(asked: Studying, run: Run) -> Iterator[Json]:
     """`versions` in a result has an entry for each that was asked for, or None."""
     designs = {n: v.design for n, v in enumerate(asked.versions) if v.design}
-    tables = {n: design.tables() for n, design in designs.items() if design.is_playable()}
+    tables = {n: design.tables() for n, design in designs.items() if design.playable_tables()}
     keys = [*_SHOWN, *(goal.measure for goal in _GOALS)]
     measures = read_measures(keys, defaults.SECONDS_PER_TURN)
     counts: Counts = {}

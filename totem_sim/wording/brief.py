@@ -6,7 +6,7 @@ from totem_sim.findings.advice import Cure
 from totem_sim.findings.boards import OrderLeft
 from totem_sim.findings.evidence import About, Finding, Unplayable
 from totem_sim.findings.goals import GoalsFinding, Ranking
-from totem_sim.findings.seats import SeatSummary, WhoWins
+from totem_sim.findings.seats import SeatsHidden, SeatSummary, WhoWins
 from totem_sim.wording.base import sentence
 from totem_sim.wording.designs import instructions
 from totem_sim.wording.numbers import led_by, listed, with_players
@@ -23,7 +23,7 @@ def in_brief(standing: Sequence[Finding]) -> list[str]:
         kind = type(part.finding if isinstance(part, About) else part)
         by_kind.setdefault(kind, []).append(part)
     # That games do not finish comes first, and a count that cannot be played comes last.
-    places = {WhoWins: 1, SeatSummary: 2, Unplayable: 3}
+    places = {WhoWins: 1, SeatSummary: 2, SeatsHidden: 2, Unplayable: 3}
     lines = []
     for kind in sorted(by_kind, key=lambda kind: places.get(kind, 0)):
         lines += _lines(by_kind[kind])
