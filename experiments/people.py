@@ -1,6 +1,6 @@
 """Does each person's interval hold the truth? Logs are simulated with known mistakes, and fitted.
 
-Give a number of logs for each row, in place of 400, to be done sooner.
+Give a number of logs for each row, in place of 200, to be done sooner.
 """
 
 import statistics
@@ -14,7 +14,7 @@ import totem_sim
 from totem_sim.stats.rates import wilson
 from totem_sim.wording.numbers import percent
 
-LOGS = int(sys.argv[1]) if sys.argv[1:] else 400
+LOGS = int(sys.argv[1]) if sys.argv[1:] else 200
 GAMES = 500  # at each level: a tenth of the default, which can only add to the error
 # The people, the sizes of their tables, and the games in a log.
 ROWS = [(2, [2], 20), (3, [3], 20), (4, [4], 20), (4, [2, 3, 4], 20)]
@@ -76,7 +76,7 @@ def main():
         for pair in fitted(log, seed).to_dict()["chances"]:
             players = [f"planner:mistakes={truths[pair[side]]}" for side in ("name", "against")]
             truth = totem_sim.simulate(players=players, games=4000, jobs=1).by_player.rate[0]
-            hits.append(pair["rate"]["low"] <= truth <= pair["rate"]["high"])
+            hits.append(pair["rate"]["low"] <= float(truth) <= pair["rate"]["high"])
     print(f"\nFrom winners alone, the chances between three people hold in {share(hits)}.")
 
 
