@@ -7,9 +7,7 @@ import totem_sim
 FOLDER = Path(__file__).parent.parent / "reports" / "house-rules"
 MEASURES = "order_gap,seating_gap,turns,placement_gap,skill,ties,interaction"
 
-study = totem_sim.compare(
-    FOLDER / "variants.csv", for_players="2,3,4", measure=MEASURES, games=60_000
-)
+study = totem_sim.compare(FOLDER / "variants.csv", for_players="2,3,4", measure=MEASURES)
 totem_sim.save_csv(study, FOLDER / "table.csv")
 totem_sim.save_plot(study, FOLDER / "ranking.png")
 paragraphs = [

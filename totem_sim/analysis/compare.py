@@ -180,9 +180,10 @@ class Comparison(Result):
         are_equal = all(c.setup.equal_players and c.players > 1 for c in baseline if c.setup)
         verdicts: list[Finding] = []
         if self.has_own_goals or (variants and are_equal):
-            verdicts.append(self.ranked)
+            verdicts.append(replace(self.ranked, is_provisional=bool(self.fresh)))
         if self.is_study:
-            details = self._leaders()
+            leaders = self._leaders()
+            verdicts, details = verdicts + leaders[:1], leaders[1:]
         else:
             details = [
                 designs.design_finding(self.card, d, self.keys, self.margin) for d in variants

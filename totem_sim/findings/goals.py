@@ -130,6 +130,7 @@ class Ranking(Finding):
     goals: tuple[Goal, ...]
     counts: tuple[int, ...]
     places: tuple[Place, ...]  # best first
+    is_provisional: bool = False  # as a `Confirmation` follows
 
     def with_status(self, status: Status) -> list[Place]:
         return [p for p in self.places if not p.obstacle and p.outcome.status == status]

@@ -95,7 +95,7 @@ def _same_game(finding: SameGame) -> str:
 
 @sentence.register
 def _design(finding: DesignFinding) -> str:
-    lead = "Baseline" if finding.name == BASELINE else f"With {finding.name}"
+    lead = "Baseline" if finding.name == BASELINE else f"With {design_name(finding.name)}"
     parts = (
         # A variant's figures follow, as changes.
         f"{seat_verdicts(part)}."
@@ -207,6 +207,8 @@ def _ranking(finding: Ranking) -> str:
                 sentences.append(f"Clearly nearer than the baseline: {_names(nearer)}.")
         elif leaders:
             sentences.append("None is clearly nearer than the baseline.")
+    if finding.is_provisional:
+        sentences[0] = led_by("on the first games", sentences[0])
     if undecided:
         sentences.append(f"Too few games to say for {_names(undecided)}.")
     last = [(place, place.obstacle[1]) for place in finding.places if place.obstacle]
@@ -234,7 +236,8 @@ def _confirmation(finding: Confirmation) -> str:
     ]
     return (
         f"The best of many flatters itself, so the first {len(finding.outcomes)} played "
-        f"{finding.games:,} fresh games. There the goals are {'; '.join(clauses)}."
+        f"{finding.games:,} fresh games, which have the last word. There the goals are "
+        f"{'; '.join(clauses)}."
     )
 
 

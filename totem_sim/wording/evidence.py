@@ -48,6 +48,9 @@ _CAVEATS = {
 
 
 def design_name(name: str) -> str:
+    """A name with a comma in it is quoted, or a list of names could not be read."""
+    if ", " in name and not name.startswith('"'):
+        return f'"{name}"'
     return "the baseline" if name == BASELINE else name
 
 

@@ -92,7 +92,8 @@ def _all_designs(axes: Axes, places: Sequence[Place]) -> None:
     judged = [
         (n, p) for n, p in enumerate(places, 1) if not p.obstacle and p.outcome.miss < UNKNOWN_MISS
     ]
-    axes.plot([n for n, _ in judged], [p.outcome.miss for _, p in judged], ".", color=GREY, ms=3)
+    misses = [place.outcome.miss for _, place in judged]
+    axes.plot([n for n, _ in judged], misses, ".", color=GREY, ms=5, clip_on=False)
     for order, place in judged:
         if not place.index:
             axes.plot(order, place.outcome.miss, "s", color=INK)
