@@ -16,12 +16,13 @@ from totem_sim.measures.scorecard import Column
 from totem_sim.present.figures.exhibits import draw_board
 from totem_sim.present.figures.plotting import saved, styled
 from totem_sim.stats.estimate import Estimate, half_width
-from totem_sim.wording.numbers import capital, figure, listed, with_players
+from totem_sim.wording.numbers import capital, counted, figure, listed
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
 SEED = 2026  # no search has played it
 COUNTS = (2, 3, 4)
-HOUSE_GAMES, EDITION_GAMES = 60_000, 50_000
+HOUSE_GAMES, EDITION_GAMES = 60_000, 150_000
+SEAT_GAMES = {2: 4_000_000, 3: 1_000_000, 4: 250_000}  # by count
 PLAYERS = ("planner", "master")
 SYMMETRIC = [generated_name(seed) for seed in range(1, 13)]
 LOPSIDED = [generated_name(seed, lopsided=True) for seed in range(1, 5)]
@@ -111,7 +112,7 @@ All these boards are reconstructions: the published board is not known.
 EDITION_PAGE = """\
 # A new edition of TOTEM
 
-**{verdict}**
+{verdict}
 
 ![The edition's board](edition.png)
 
@@ -128,8 +129,8 @@ Play or measure it with `--board edition --rules edition`.
 {goals}
 
 A gap is the worst seat's distance from a fair share, and a point is one game in a hundred.
-Placement's range is the win rate with the best arrangement minus that with the worst. Interaction
-is the share of turns that are blocked or hit a rival. The reward for skill is what one such player
+The weight of placement is the win rate with the best arrangement minus that with the worst. A turn
+touches a rival if it is blocked or hits one. The reward for skill is what one such player
 wins above a fair share among `greedy` ones. A goal is met only if its whole interval is: ✗ marks a
 miss, and ? one too close to call.
 
@@ -138,17 +139,18 @@ miss, and ? one too close to call.
 - The board must be printed anew, and somebody must keep track of who starts the round. Two players
   each take two turns in a row.
 - Being sent home may upset a young child, which no program can measure.
-- Between planners, it also changes these:
+- Games vary more in length. Between planners, these figures change:
 
 {costs}
 
 ## Method
 
-`totem-sim design` drew the board, and the best of its boards were then played for longer. *Today*
-is the rulebook's game on `standard`, which is a reconstruction: the published board is not known.
-The edition is our own design. Each played {games:,} games at each count, on seed {seed}, which no
-search had used. Brackets are 95% intervals. No person has playtested it. `python
-experiments/proposal.py` writes this page.
+`totem-sim design` drew the board, and one mark was then moved, as further games advised.
+*Today* is the rulebook's game on `standard`, which is a reconstruction: the published board
+is not known. The edition is our own design, and no person has playtested it. Each played {games:,}
+games at each count, on seed {seed}, which no search had used. The edition's gaps took
+{seat_games} games, with 2, 3 and 4 players. Brackets are 95% intervals.
+`python experiments/proposal.py` writes this page.
 """
 
 INDEX = """\
@@ -261,6 +263,7 @@ GOALS = {
     "turns": f"within {LENGTH_WITHIN:.0%}",
     "skill": f"at most {SKILL_WITHIN} lower",
 }
+SEAT_GAPS = ["order_gap", "seating_gap"]
 COSTS = ["p95", "blocked", "child_rate"]
 
 
@@ -271,39 +274,56 @@ def play_edition(player: str) -> Comparison:
     )  # fmt: skip
 
 
-def status_of(key: str, column: Column) -> str:
-    """A goal that depends on today's figure takes the harder end of its interval."""
-    today = column.baseline.value(key)
-    goal = {
+def play_seats(player: str, count: int) -> Column:
+    """The edition alone, as a gap that is just under a point takes many games to show."""
+    study = totem_sim.compare(
+        board=EDITION, rules=EDITION, players=[player] * count,
+        measure=SEAT_GAPS, games=SEAT_GAMES[count], seed=SEED,
+    )  # fmt: skip
+    return study.card.columns[0]
+
+
+def goal_for(key: str, today: Estimate) -> Goal:
+    """One that depends on today's figure takes the harder end of its interval."""
+    return {
         "placement_gap": Goal(key, high=SMALL_RANGE),
         "ties": Goal(key, high=0),
         "interaction": Goal(key, low=max(today.high, LEAST_INTERACTION)),
         "turns": Goal(key, today.high * (1 - LENGTH_WITHIN), today.low * (1 + LENGTH_WITHIN)),
         "skill": Goal(key, low=today.high - SKILL_WITHIN),
     }.get(key, Goal(key, high=FAIR))
-    return goal.status(column.value(key))
 
 
-def edition_page(studies: Studies) -> str:
+def edition_page(studies: Studies, seats: Mapping[str, Sequence[Column]]) -> str:
     marks = {"met": "", "undecided": "? ", "missed": "✗ "}
+    leads = {"undecided": "Too close to call", "missed": "Missed"}
     rows, misses = [], []
     for key, goal in GOALS.items():
+        suffix = MEASURES[key].suffix
         for player, study in studies.items():
-            columns = study.card.by_design[1]
-            statuses = {column.players: status_of(key, column) for column in columns}
-            if counts := [count for count, status in statuses.items() if status != "met"]:
-                misses.append(f"the {MEASURES[key].title} between {player}s {with_players(counts)}")
+            today, edition = study.card.by_design
+            before = [column.value(key) for column in today]
+            after = [c.value(key) for c in (seats[player] if key in SEAT_GAPS else edition)]
+            cells = []
+            for count, old, new in zip(COUNTS, before, after, strict=True):
+                status = goal_for(key, old).status(new)
+                cells.append(marks[status] + figure(new))
+                if status != "met":
+                    where = f"{MEASURES[key].title} between {count} {player}s"
+                    misses.append(f"{leads[status]}: the {where}, at {figure(new, suffix)}.")
             titles = [label(key), goal] if player == PLAYERS[0] else ["", ""]
-            today = ", ".join(f"{column.baseline.value(key).value:.1f}" for column in columns)
-            cells = [marks[statuses[c.players]] + figure(c.value(key)) for c in columns]
-            rows.append([*titles, f"{player}s", today, *cells])
+            rows.append(
+                [*titles, f"{player}s", ", ".join(f"{e.value:.1f}" for e in before), *cells]
+            )
     headers = ["Measure", "Goal", "Between", "Today, with 2, 3, 4"]
-    verdict = "It meets every goal below, with 2, 3 and 4 players, between planners and masters."
+    exceptions = f", with {counted(len(misses), 'exception')}" if misses else ""
+    verdict = f"**It meets every goal between 2, 3 and 4 planners or masters{exceptions}.**"
     return EDITION_PAGE.format(
-        verdict=f"It meets the goals below but for {listed(misses)}." if misses else verdict,
+        verdict=" ".join([verdict, *misses]),
         goals=markdown([*headers, *(f"{n} players" for n in COUNTS)], rows),
         costs=changes_table(studies[PLAYERS[0]], COSTS),
         games=EDITION_GAMES,
+        seat_games=listed(f"{games:,}" for games in SEAT_GAMES.values()),
         seed=SEED,
     )
 
@@ -324,7 +344,10 @@ def main() -> None:
         "README.md": INDEX,
         "rules.toml": HOUSE_RULES,
         "house-rules.md": house_page(studies, {board: play_starter(board) for board in symmetric}),
-        "edition.md": edition_page({player: play_edition(player) for player in PLAYERS}),
+        "edition.md": edition_page(
+            {player: play_edition(player) for player in PLAYERS},
+            {player: [play_seats(player, n) for n in COUNTS] for player in PLAYERS},
+        ),
     }
     FOLDER.mkdir(exist_ok=True)
     for name, text in pages.items():

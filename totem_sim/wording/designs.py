@@ -155,7 +155,7 @@ def _unmeasured(finding: Unmeasured) -> str:
 def _goal(finding: GoalFinding) -> str:
     value = f"at {measured(finding.estimate, finding.measure)}"
     if finding.estimate.value is None:
-        value = f"as {reason_of(finding.estimate) or 'too few games finished'}"
+        value = f"as {reason_of(finding.estimate) or 'too few games have measured it'}"
     status = capital(STATUSES[finding.status])
     return f"{status} {with_players([finding.players])}: {finding.goal}, {value}."
 
