@@ -237,3 +237,13 @@ def test_the_report_outlasts_an_edit_from_elsewhere(visit, folder, monkeypatch):
         may_end.set()
     report = download.value.path().read_text(encoding="utf-8")
     assert report.lower().startswith("<!doctype html>") and "--board small" in report
+
+
+def test_the_edition_loses_its_name_when_redrawn_and_is_no_reconstruction(visit):
+    page = visit()
+    press(page, "Edition")
+    expect(page.get_by_role("button", name="Edition", exact=True, pressed=True)).to_be_visible()
+    drag(page, "i2", "h2")
+    board = project_of(page)["design"]["board"]
+    assert board["name"] == "my edition" and not board["reconstruction"]
+    assert "reconstruction" not in board["description"]
