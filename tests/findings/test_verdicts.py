@@ -60,6 +60,17 @@ def test_a_change_is_named_from_half_of_what_is_noticeable(starter, merits):
     assert [c.merit for c in changes(tally(52.8), tally(starter)).changes] == merits
 
 
+@pytest.mark.parametrize(
+    ("turns", "also", "less"), [(46, (3,), ()), (44, (), (3,)), (40, (), ()), (34, (), ())]
+)
+def test_a_change_at_another_count_is_not_passed_off_as_the_same(turns, also, less):
+    made, other = (card(tally(), tally(turns=length)) for length in (50, turns))
+    other.columns[1].players = 3
+    columns = [made.columns[1], other.columns[1]]
+    longer = designs.changes_of(made, columns, ["turns"]).changes[0]
+    assert (longer.players, longer.also, longer.less) == (2, also, less)
+
+
 def test_too_few_games_are_not_no_effect():
     assert changes(tally(games=400), tally(games=400)).unsure
     assert not changes(tally(), tally()).unsure

@@ -45,7 +45,8 @@ class Change:
 
     measure: Measure
     players: int
-    also: tuple[int, ...]  # the other counts at which it clearly goes the same way
+    also: tuple[int, ...]  # the other counts at which it goes the same way, at least half as far
+    less: tuple[int, ...]  # and those at which it goes less far, but is still worth naming
     played_by: tuple[str, ...]  # the line-up, where the measure has one of its own
     old: Estimate
     new: Estimate
@@ -161,16 +162,26 @@ def changes_of(card: Scorecard, columns: Sequence[Column], keys: Iterable[str]) 
 
 
 def _largest_move(card: Scorecard, columns: Sequence[Column], key: str, way: int) -> Change | None:
-    measure, moved = card.measures[key], [c for c in columns if direction(card, c, key) == way]
-    most = max(moved, key=lambda column: abs(column.change(key).value or 0), default=None)
-    if not most or not most.baseline:
+    measure = card.measures[key]
+    sizes = {
+        column.players: size
+        for column in columns
+        if direction(card, column, key) == way
+        and (size := abs(column.change(key).value or 0)) >= _WORTH_NAMING * measure.noticeable
+    }
+    most = max(columns, key=lambda column: sizes.get(column.players, 0), default=None)
+    if not sizes or not most or not most.baseline:
         return None
-    if abs(most.change(key).value or 0) < _WORTH_NAMING * measure.noticeable:
-        return None
-    also = tuple(column.players for column in moved if column is not most)
-    ends = most.baseline.value(key), most.value(key)
+    half = sizes.pop(most.players) / 2
     return Change(
-        measure, most.players, also, (*most.played_by(key),), *ends, merit(card, most, key) or 0
+        measure,
+        most.players,
+        also=tuple(sorted(count for count, size in sizes.items() if size >= half)),
+        less=tuple(sorted(count for count, size in sizes.items() if size < half)),
+        played_by=(*most.played_by(key),),
+        old=most.baseline.value(key),
+        new=most.value(key),
+        merit=merit(card, most, key) or 0,
     )
 
 

@@ -63,7 +63,9 @@ def _change(change: Change) -> str:
     verb = "rises" if (change.new.value or 0) > (change.old.value or 0) else "falls"
     rivals = f" ({one_among(change.played_by)})" if change.played_by else ""
     table = with_players([change.players])
-    table += f" (and with {listed(map(str, sorted(change.also)))})" if change.also else ""
+    others = (("and with", change.also), ("and less with", change.less))
+    if asides := [f"{lead} {listed(map(str, counts))}" for lead, counts in others if counts]:
+        table += f" ({', '.join(asides)})"
     return f"the {measure.title}{rivals} {verb} from {old} to {new}{unit} {table}"
 
 
