@@ -1,9 +1,9 @@
-"""What does the young players' variant change?"""
+"""What does the young players' variant change? Draws reports/young.png."""
+
+from pathlib import Path
 
 import totem_sim
 
-result = totem_sim.young()
+result = totem_sim.young(games=120_000)  # as in the standard report
 print(result)
-for pair in result.grid:
-    print(pair.child, "against", pair.adult, pair.standard, pair.young, pair.verdict)
-print(result.table.round(3).to_string())
+totem_sim.save_plot(result, Path(__file__).parent.parent / "reports" / "young.png")

@@ -49,6 +49,10 @@ def test_a_board_shows_without_javascript(report, browser):
         assert "R . g . r" in " ".join(page.inner_text("#game").split())
 
 
+def test_no_figure_is_said_to_rest_on_no_games(opened):
+    assert not re.search(r"(?<![\d,])0 games", opened.content())
+
+
 def test_assumptions_are_words(opened):
     opened.evaluate(f"{UNFOLD}; document.querySelectorAll('pre').forEach((one) => one.remove())")
     text = opened.inner_text("main").replace(NAME, "")

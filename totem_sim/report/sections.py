@@ -64,7 +64,7 @@ def _section(
     sure = [result for result in played if not result.doubt]
     texts = [text if isinstance(text, str) else sentence(text) for text in paragraphs]
     texts += [warning for result in renamed or played for warning in result.warnings]
-    sources = (f"{counted(getattr(r, 'games', 0), 'game')}, {r.played_by()}" for r in played)
+    sources = map(_source, played)
     return Section(
         key,
         question,
@@ -75,6 +75,12 @@ def _section(
         [table for result in sure for table in tables(result)] if listings is None else listings,
         [runs.commands[runs.name_of(result)] for result in played],
     )
+
+
+def _source(result: Result) -> str:
+    """A search has no one number of games."""
+    games = getattr(result, "games", None)
+    return f"{counted(games, 'game')}, {result.played_by()}" if games else result.played_by()
 
 
 def _answer(question: str, finding: Finding, chart: Chart | None = None) -> Answer:
