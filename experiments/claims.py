@@ -74,8 +74,7 @@ for variants in (3, 1000):
 
 print("\n| `check` of a design that just misses its goal | Runs that pass | Share |\n|---|---|---|")
 # Equal players win exactly half of their games.
-for goal, games, runs in [("player1<=49.999", 160_000, 400), ("player1>=50.001", None, 100)]:
+for goal, games, runs in [("player1<=49.999", 160_000, 400), ("player1>=50.001", 1_280_000, 100)]:
     options = {"players": "greedy", "for_players": 2, "games": games}
     checks = [totem_sim.check(goal, seed=seed, **options) for seed in range(runs)]
-    cap = f"{games:,}" if games else "the default"
-    show(f"`{goal}` between equals, up to {cap} games", [c.status == "met" for c in checks])
+    show(f"`{goal}` between equals, up to {games:,} games", [c.status == "met" for c in checks])
