@@ -50,7 +50,7 @@ def test_a_board_shows_without_javascript(report, browser):
 
 
 def test_no_figure_is_said_to_rest_on_no_games(opened):
-    assert not re.search(r"(?<![\d,])0 games", opened.content())
+    assert not re.search(r"(?<![\d,.])0 games", opened.content())
 
 
 def test_assumptions_are_words(opened):
