@@ -96,7 +96,8 @@ def test_each_point_is_the_plain_run_and_impossible_ones_are_listed():
 
 def test_a_sweep_compiles_nothing():
     options = {"players": ["planner", "greedy"], "games": 40}
-    totem_sim.simulate(**options)
+    for hand_size in (2, 4):  # the planner chooses from a large hand by other code
+        totem_sim.simulate(**options, settings={"hand_size": hand_size})
     vary = ["hand_size=2,4", "board=small,large", "finish=exact,overshoot", "deck.pass=0,9"]
     with event.install_recorder("numba:compiler_lock") as used:
         assert len(totem_sim.sweep(vary, **options).points) == 16
