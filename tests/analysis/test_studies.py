@@ -13,8 +13,11 @@ import totem_sim
 from tests.helpers import GREEDY, ROOT, finish, snapshot, start, wait_until
 from totem_sim import InputError, TotemError
 from totem_sim.analysis.studies import folder as study_folder
+from totem_sim.findings.goals import Confirmation
 from totem_sim.game.board import load_board
+from totem_sim.present.tables import tables
 from totem_sim.runner.match import Match
+from totem_sim.wording.designs import STATUSES
 
 VARIANTS = ["name=big hand_size=4", "young", "colours=red,green,blue"]
 TABLE = {"players": "greedy", "for_players": "2,3", "measure": "turns,order_gap,no_move"}
@@ -116,6 +119,21 @@ def test_among_many_the_leaders_are_confirmed_on_the_next_seed(run, tmp_path):
     assert result.ranking[1]["confirmed"][0]["estimate"].value == fresh.turns.value
     out = run("compare", "--from", tmp_path)[1]
     assert "3 more designs" in " ".join(out.split()) and max(map(len, out.splitlines())) <= 100
+
+
+def test_a_leaders_row_says_what_its_fresh_games_say():
+    variants = [f"deck.pass={n}" for n in range(5, 17)]
+    options = {"players": GREEDY, "games": 60, "measure": "turns"}
+    first = totem_sim.simulate(players=GREEDY, games=60).turns
+    changed = 0
+    for limit in range(int(first.low) - 2, int(first.high) + 6):
+        result = totem_sim.compare(variants, goals=f"turns<={limit}", **options)
+        (confirmation,) = (f for f in result.findings if isinstance(f, Confirmation))
+        rows = [tuple(row[1:3]) for row in tables(result)[0].rows[:5]]
+        assert rows == [(f"{name} +", STATUSES[status]) for name, status in confirmation.outcomes]
+        before = [(place.name, place.outcome.status) for place in result.ranked.places[:5]]
+        changed += before != list(confirmation.outcomes)
+    assert changed
 
 
 @pytest.mark.parametrize("failing", range(1, 8, 2))

@@ -21,8 +21,9 @@ from totem_sim.findings.goals import (
     Confirmation,
     Goal,
     Ranking,
+    Status,
     fair_seats,
-    judge_goals,
+    judge_among,
     rank_designs,
     read_goals,
 )
@@ -143,6 +144,13 @@ class Comparison(Result):
     def fairest(self) -> str | None:
         return finding.name if (finding := designs.fairest(self.card)) else None
 
+    def latest(self, index: int) -> tuple[Scorecard, Sequence[Column], Status]:
+        """A design's figures and how it stands to the goals: on fresh games, if it played any."""
+        if self.fresh and (design := self.confirmed.get(index)):
+            return self.fresh, design, judge_among(self.fresh, design, self.goals, LEADERS).status
+        (place,) = (place for place in self.ranked.places if place.index == index)
+        return self.card, self.card.by_design[index], place.outcome.status
+
     def renamed(self, names: Mapping[str, str]) -> "Comparison":
         """For a reader who knows some variants by other names."""
         return replace(self, card=self.card.renamed(names))
@@ -258,10 +266,7 @@ class Comparison(Result):
         """How the leaders did on fresh games, and what the best variant among them changes."""
         if not self.fresh:
             return []
-        outcomes = tuple(
-            (design[0].name, judge_goals(self.fresh, design, self.goals, LEADERS).status)
-            for design in self.confirmed.values()
-        )
+        outcomes = tuple((d[0].name, self.latest(n)[2]) for n, d in self.confirmed.items())
         best = next(design for index, design in self.confirmed.items() if index)
         games = max(column.games for column in best)
         leader = designs.design_finding(self.fresh, best, self.keys, self.margin)

@@ -194,13 +194,18 @@ def judge_goals(
     return GoalsFinding(tuple(findings))
 
 
+def judge_among(
+    card: Scorecard, design: Sequence[Column], goals: Sequence[Goal], designs: int
+) -> GoalsFinding:
+    """One of so many designs, of which any might meet the goals by chance."""
+    outcome = judge_goals(card, design, goals)
+    return judge_goals(card, design, goals, designs) if outcome.status == "met" else outcome
+
+
 def rank_designs(card: Scorecard, goals: Sequence[Goal], sizes: Sequence[float]) -> Ranking:
     """Those that meet the goals first, then the smaller miss, then the smaller of `sizes`."""
     designs = card.by_design
-    outcomes = [judge_goals(card, design, goals) for design in designs]
-    for n, outcome in enumerate(outcomes):
-        if outcome.status == "met":  # among many designs, one may do so by chance
-            outcomes[n] = judge_goals(card, designs[n], goals, len(designs))
+    outcomes = [judge_among(card, design, goals, len(designs)) for design in designs]
     obstacles = list(map(_worst_obstacle, designs))
     tiers = [0 if not last else _STALLS + isinstance(last[1], Unplayable) for last in obstacles]
     order = sorted(

@@ -35,6 +35,7 @@ def _comparison(result: Comparison) -> SubFigure:
         else "The designs, best first"
     )
     notes = "Designs that cannot be told apart share a rank. Green meets the goal. "
+    notes += "+ marks figures from fresh games. " * bool(result.confirmed)
     figure = new_figure(
         title if places[1:] else "The design's scorecard",
         1.5 + sum(heights),
@@ -55,9 +56,9 @@ def _comparison(result: Comparison) -> SubFigure:
 def _panel(
     axes: Axes, result: Comparison, named: Sequence[Place], measure: Measure, width: int
 ) -> None:
-    designs, counts = result.card.by_design, list(result.card.by_count)
+    counts = list(result.card.by_count)
     for row, place in enumerate(named):
-        for series, column in enumerate(designs[place.index]):
+        for series, column in enumerate(result.latest(place.index)[1]):
             if not obstacle(column) or (column.games and measure.key == "unfinished"):
                 y, label = (
                     row + 0.24 * (series - (len(counts) - 1) / 2),
@@ -65,7 +66,7 @@ def _panel(
                 )
                 plotting.dot(axes, column.value(measure.key), y, series, label=label, markersize=4)
         axes.axhline(row + 0.5, color=plotting.PALE, linewidth=0.8)
-    plotting.rows_of(axes, list(map(_label, named)), measure.unit)
+    plotting.rows_of(axes, [_label(result, place) for place in named], measure.unit)
     axes.grid(False, axis="y")
     axes.tick_params(labelsize=8.5)
     axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
@@ -80,9 +81,9 @@ def _panel(
     axes.set_title(textwrap.fill(measure.label.rpartition(",")[0], width + 2), size=9.5)
 
 
-def _label(place: Place) -> str:
+def _label(result: Comparison, place: Place) -> str:
     name = place.name if len(place.name) <= 52 else f"{place.name[:49]}..."
-    why = ""
+    why = " +" * (place.index in result.confirmed)
     if place.obstacle:
         why = " (unfinished)" if isinstance(place.obstacle[1], Unfinished) else " (unplayable)"
     return f"{place.rank}. {name}{why}"

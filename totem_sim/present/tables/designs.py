@@ -98,16 +98,14 @@ def _ranking(result: Comparison) -> Table:
     ]
     rows = []
     for place in shown:
-        design, card = result.card.by_design[place.index], result.card
-        if is_fresh := place.index in result.confirmed:
-            design, card = tuple(result.confirmed[place.index]), result.fresh or card
+        card, design, status = result.latest(place.index)
         outcome = judge_goals(card, design, goals)
         figures = ["" if place.obstacle else _at_worst(outcome, goal) for goal in goals]
         rows.append(
             [
                 str(place.rank),
-                place.name + " +" * is_fresh,
-                "last" if place.obstacle else place_words(place),
+                place.name + " +" * (card is result.fresh),
+                "last" if place.obstacle else STATUSES[status],
                 *figures,
             ]
         )
