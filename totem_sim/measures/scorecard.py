@@ -86,7 +86,7 @@ class Scorecard:
         """Each design's columns, one for each count."""
         return list(zip(*self.by_count.values(), strict=True))
 
-    @property
+    @cached_property
     def comparisons(self) -> int:
         """How many figures are set beside the baseline's, each of which may differ by chance."""
         return max(sum(bool(c.baseline) for c in self.columns) * len(self.measures), 1)

@@ -1,8 +1,10 @@
 """Saving a result as a table or as a figure."""
 
+import csv
+import io
 from pathlib import Path
 
-from totem_sim.analysis.common.result import Result, frame, rounded
+from totem_sim.analysis.common.result import Result, rounded
 from totem_sim.errors import InputError, printable
 from totem_sim.files import StrPath, write_output
 from totem_sim.game.spreadsheet import kept_as_text
@@ -32,12 +34,16 @@ def plot_kind(path: Path) -> str:
 def csv_bytes(result: Result) -> bytes:
     boards = " / ".join(dict.fromkeys(setup.board.label for setup in result.setups()))
     extra = {"played_on": boards} | ({"partial": True} if result.partial else {})
-    rows = [
-        {key: _inert(cell) for key, cell in (row | extra | row).items()}
-        for row in rounded(result.rows())
-    ]
-    return frame(rows).convert_dtypes().to_csv(index=False, lineterminator="\n").encode()
+    rows, text = result.rows(), io.StringIO()
+    headers = dict.fromkeys(key for row in rows for key in row | extra)
+    writer = csv.DictWriter(text, headers, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _cell(value) for key, value in (extra | row).items()} for row in rows)
+    return text.getvalue().encode()
 
 
-def _inert(cell: object) -> object:
+def _cell(value: object) -> object:
+    cell = rounded(value)
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
     return kept_as_text(printable(cell)) if isinstance(cell, str) else cell

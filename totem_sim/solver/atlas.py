@@ -38,7 +38,7 @@ _TOLERANCE = 0.05
 _DETOURS = 16
 _CLUTTER, _MOST_DELAY = np.float32(0.3), 2  # both chosen by trial against greedy
 # The latest atlases are kept, and the solutions on a bare board that atlases share.
-_ATLAS_BYTES, _BARE_BYTES = 64 << 20, 32 << 20
+_ATLAS_BYTES, _BARE_BYTES = 48 << 20, 16 << 20
 
 
 class Atlas(Record):

@@ -4,6 +4,7 @@ Whatever is counted within one unit may be correlated. Intervals come from the d
 """
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,13 +25,13 @@ class Moments:
     """The sums of the products of some counts. They are exact, so their order never matters."""
 
     names: tuple[str, ...]
-    products: Any
+    products: Any  # 64 bits hold those of 500 billion games of the greatest length
 
     @classmethod
     def of(cls, counts: Mapping[str, Any]) -> "Moments":
         columns = list(counts.values())
         matrix = np.array([np.ones(len(columns[0])), *columns], np.int64)
-        return cls((UNITS, *counts), (matrix @ matrix.T).astype(object))
+        return cls((UNITS, *map(sys.intern, counts)), matrix @ matrix.T)  # a study has thousands
 
     def __add__(self, other: "Moments") -> "Moments":
         return Moments(self.names, self.products + other.products)

@@ -7,11 +7,13 @@ So the folder is sound at every moment, and whatever is lost or damaged is just 
 import gzip
 import json
 import logging
+import operator
 import time
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +53,7 @@ from totem_sim.version import RULES_VERSION
 
 SAVE_SECONDS = 5
 _FILES = f"counts-{'[0-9]' * 8}.json.gz"
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
 _MOST_FILES = 200  # after which they are made one
 _SAMPLE_GAMES = 200
 
@@ -176,10 +179,10 @@ class _SavedCounts(dict[str, Any]):
         files = sorted(self._folder.glob(_FILES))
         as_one = as_one or len(files) >= _MOST_FILES
         if self._unsaved or (as_one and len(files) > 1):
-            entries = {
-                k: _as_json(count) for k, count in (self if as_one else self._unsaved).items()
-            }
-            text = json.dumps(entries, separators=(",", ":"), sort_keys=True)
+            counts = self if as_one else self._unsaved
+            # Each is made into lists only as it is written, which saves much memory.
+            entries = {key: partial(_as_json, count) for key, count in counts.items()}
+            text = json.dumps(entries, separators=(",", ":"), sort_keys=True, default=operator.call)
             number = int(files[-1].name[7:15]) + 1 if files else 0
             path = self._folder / f"counts-{number:08}.json.gz"
             write_file(path, gzip.compress(text.encode(), 3, mtime=0))
@@ -197,7 +200,7 @@ def _read_counts(folder: Path) -> tuple[dict[str, Any], list[Path]]:
         try:
             entries = json.loads(gzip.decompress(path.read_bytes()))
             counts |= {key: _from_json(entry) for key, entry in entries.items()}
-        except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError):
+        except (OSError, EOFError, zlib.error, *_MALFORMED):
             damaged.append(path)
     return counts, damaged
 
@@ -222,7 +225,7 @@ def _from_json(entry: dict[str, Any]) -> Tally | Moments | PlacementRange | str:
         histogram[lengths] = games
         return Tally(entry["games"], seats, players, histogram)
     if "products" in entry:
-        return Moments(tuple(entry["names"]), np.array(entry["products"], object))
+        return Moments(tuple(entry["names"]), np.array(entry["products"], np.int64))
     if "range" in entry:
         ends, reason = entry["range"], entry["reason"]
         return PlacementRange(
