@@ -69,14 +69,17 @@ def _add_shared_hits(tables: Tables, position: Position, turn: Turn, hitting: in
     """Add to page 0 the moves of these kinds onto a rival."""
     seat, occupied = turn.seat & 3, position.occupied
     square, straight, diagonal = as_int(position.totem[seat]), 0, 0
-    near = steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)[0]
-    near &= tables.lanes_of_kinds[NEAR, hitting] & _onto_totems(tables, position, seat, NEAR)
+    near = tables.lanes_of_kinds[NEAR, hitting] & _onto_totems(tables, position, seat, NEAR)
+    if near:
+        near &= steps(tables.cut[NEAR_CUT], occupied, square, NEAR_REACH)[0]
     if tables.lanes_of_kinds[STRAIGHT, hitting]:
-        straight = slides(tables, occupied, square, STRAIGHT)[0]
-        straight &= _onto_totems(tables, position, seat, STRAIGHT)
+        straight = _onto_totems(tables, position, seat, STRAIGHT)
+    if straight:
+        straight &= slides(tables, occupied, square, STRAIGHT)[0]
     if tables.lanes_of_kinds[DIAGONAL, hitting]:
-        diagonal = slides(tables, occupied, square, DIAGONAL)[0]
-        diagonal &= _onto_totems(tables, position, seat, DIAGONAL)
+        diagonal = _onto_totems(tables, position, seat, DIAGONAL)
+    if diagonal:
+        diagonal &= slides(tables, occupied, square, DIAGONAL)[0]
     turn.legal[0, NEAR] |= near
     turn.legal[0, STRAIGHT] |= straight
     turn.legal[0, DIAGONAL] |= diagonal
