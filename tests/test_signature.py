@@ -32,7 +32,7 @@ SIGNATURES = {
 @pytest.mark.parametrize("player", BUILT_IN)
 def test_play_changes_only_with_a_version(player):
     signatures = signature(player), signature(player, HOUSE_RULES)
-    assert (RULES_VERSION, BUILT_IN[player].version, *signatures) == SIGNATURES[player]
+    assert (RULES_VERSION, BUILT_IN[player].version, *signatures) == SIGNATURES.get(player)
 
 
 def test_a_cpu_without_wide_vectors_and_without_a_writable_cache_plays_the_same_games(tmp_path):
