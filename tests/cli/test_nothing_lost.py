@@ -77,6 +77,13 @@ def test_an_output_that_is_an_input_is_refused_before_playing(inputs, run, monke
     assert everything() == before
 
 
+def test_a_rules_file_that_a_log_names_is_never_replaced(inputs, run):
+    Path("helped.csv").write_text('players,turns,winner,rules_file\n"Ann, Bo",40,Ann,r.toml\n')
+    before = everything()
+    status, _, err = run("handicap", "--even", "--log", "helped.csv", "--out", "r.toml")
+    assert status == 2 and "r.toml cannot be written" in err and everything() == before
+
+
 def test_rules_may_replace_rules_and_a_board_a_board(inputs, run):
     files = ["--rules", "r.toml", "--out", "r.toml", "--board", "b.toml", "--out-board", "b.toml"]
     status, _, err = run("tune", *QUICK, "--vary", "hand_size=2,3", *files)

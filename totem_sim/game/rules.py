@@ -189,16 +189,19 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     path = user_path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("rules", source, NAMED_RULES)
-    return _read_rules(path)[0]
+    return _read_rules(path, holds="rules")[0]
 
 
 def people_of(path: Path) -> tuple[str, ...]:
-    """Who a rules file says that player1, player2... are. Only a playtest log has a use for it."""
-    return _read_rules(path)[1]
+    """Who a rules file says that player1, player2... are. Only a playtest log has a use for it.
+
+    The file is then a record of games, which not even other rules may replace.
+    """
+    return _read_rules(path, holds=None)[1]
 
 
-def _read_rules(path: Path) -> tuple[Mapping[str, object], tuple[str, ...]]:
-    text = read_text(path, "rules")
+def _read_rules(path: Path, holds: str | None) -> tuple[Mapping[str, object], tuple[str, ...]]:
+    text = read_text(path, holds)
     try:
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
         changes = values.toml_keys(text.lower(), "a rules file")
