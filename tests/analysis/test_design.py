@@ -12,6 +12,7 @@ from totem_sim.analysis.tune.sketch import Sketcher
 from totem_sim.findings.boards import BoardsOutcome, OrderLeft, OtherBoard
 from totem_sim.game.board import MARKS, load_board
 from totem_sim.game.squares import SIDE, squared_distance
+from totem_sim.present.tables import tables
 from totem_sim.runner.progress import Meter
 from totem_sim.runner.setup import Setup
 
@@ -174,3 +175,8 @@ def test_a_sketch_is_the_same_with_and_without_the_symmetries_and_knows_the_leng
         assert short.lengths == pytest.approx(long.lengths, abs=0.1)
         sketches[name] = short.length / totem_sim.simulate(board=name, games=1000).turns.value
     assert sketches["standard"] == pytest.approx(sketches["quarters"], rel=0.1)
+
+
+def test_the_starting_boards_misses_are_marked_too():
+    (row,) = (r for r in tables(totem_sim.design(goals="turns<=5", **QUICK))[0].rows if r[2])
+    assert all(figure.startswith("x ") for figure in row[3:-1])

@@ -13,6 +13,7 @@ import totem_sim
 from tests.helpers import GREEDY, ROOT, finish, snapshot, start, wait_until
 from totem_sim import InputError, TotemError
 from totem_sim.analysis.studies import folder as study_folder
+from totem_sim.findings.evidence import Caveat, Note
 from totem_sim.findings.goals import Confirmation
 from totem_sim.game.board import load_board
 from totem_sim.present.tables import tables
@@ -134,6 +135,39 @@ def test_a_leaders_row_says_what_its_fresh_games_say():
         before = [(place.name, place.outcome.status) for place in result.ranked.places[:5]]
         changed += before != list(confirmation.outcomes)
     assert changed
+
+
+def test_a_stored_study_is_ranked_by_other_goals_without_playing(tmp_path, monkeypatch):
+    variants = [f"deck.pass={n}" for n in range(12, 24)]
+    options = {"players": GREEDY, "games": 300, "measure": "turns", "out": tmp_path}
+    totem_sim.compare(variants, goals="turns<=55", **options)
+    with monkeypatch.context() as patch:
+        patch.setattr(Match, "play", lambda *_: pytest.fail("it played"))
+        result = totem_sim.compare(stored=tmp_path, goals="turns>=200")
+    assert result.ranking[0]["variant"] == "deck.pass=23" and not result.partial
+    assert Note(Caveat.LEADERS_UNCONFIRMED) in result.findings and not result.confirmed
+    assert totem_sim.compare(goals="turns>=200", out=tmp_path, resume=True).confirmed
+
+
+def test_a_gain_that_the_scorecard_calls_clear_ranks_above_the_baseline():
+    result = totem_sim.compare(
+        ["discard=free"], players=GREEDY, games=300, measure="turns", goals="turns>=200"
+    )
+    old, new = result.scorecard
+    assert new["clear"] and new["estimate"].low < old["estimate"].high
+    assert [(e["variant"], e["rank"]) for e in result.ranking] == [
+        ("discard=free", 1),
+        ("baseline", 2),
+    ]
+
+
+def test_a_design_that_meets_its_goal_only_alone_shows_the_interval_that_it_was_judged_by():
+    options = {"players": GREEDY, "games": 300, "measure": "turns"}
+    limit = totem_sim.compare(**options).scorecard[0]["estimate"].high + 0.01
+    result = totem_sim.compare(["hand_size=1", "hand_size=2"], goals=f"turns<={limit}", **options)
+    _, name, status, figure = tables(result)[0].rows[0]
+    assert (name, status) == ("baseline", STATUSES["undecided"])
+    assert float(figure.rstrip(")").split()[-1]) > limit
 
 
 @pytest.mark.parametrize("failing", range(1, 8, 2))

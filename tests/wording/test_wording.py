@@ -71,6 +71,10 @@ def test_effects_and_the_start_are_told_in_a_designers_terms():
     assert "start" not in game_words(Setup())
 
 
-@pytest.mark.parametrize(("wins", "shown"), [(0, "0"), (1, "<1"), (999, ">99"), (1000, "100")])
+@pytest.mark.parametrize(("wins", "shown"), [(0, "<1"), (1, "<1"), (999, ">99"), (1000, ">99")])
 def test_a_whole_percentage_is_not_rounded_onto_the_ends(wins, shown):
     assert whole_percent(wilson(wins, 1000)) == shown
+
+
+def test_only_a_certainty_is_0_or_100():
+    assert [whole_percent(Estimate(rate, rate, rate)) for rate in (0, 1)] == ["0", "100"]

@@ -20,8 +20,8 @@ from totem_sim.findings.goals import (
     GAMES_FINISH,
     Confirmation,
     Goal,
+    GoalsFinding,
     Ranking,
-    Status,
     fair_seats,
     judge_among,
     rank_designs,
@@ -144,12 +144,12 @@ class Comparison(Result):
     def fairest(self) -> str | None:
         return finding.name if (finding := designs.fairest(self.card)) else None
 
-    def latest(self, index: int) -> tuple[Scorecard, Sequence[Column], Status]:
+    def latest(self, index: int) -> tuple[Sequence[Column], GoalsFinding]:
         """A design's figures and how it stands to the goals: on fresh games, if it played any."""
         if self.fresh and (design := self.confirmed.get(index)):
-            return self.fresh, design, judge_among(self.fresh, design, self.goals, LEADERS).status
+            return design, judge_among(self.fresh, design, self.goals, LEADERS)
         (place,) = (place for place in self.ranked.places if place.index == index)
-        return self.card, self.card.by_design[index], place.outcome.status
+        return self.card.by_design[index], place.outcome
 
     def renamed(self, names: Mapping[str, str]) -> "Comparison":
         """For a reader who knows some variants by other names."""
@@ -188,7 +188,7 @@ class Comparison(Result):
         are_equal = all(c.setup.equal_players and c.players > 1 for c in baseline if c.setup)
         verdicts: list[Finding] = []
         if self.has_own_goals or (variants and are_equal):
-            verdicts.append(replace(self.ranked, is_provisional=bool(self.fresh)))
+            verdicts.append(replace(self.ranked, is_provisional=self.is_study))
         if self.is_study:
             leaders = self._leaders()
             verdicts, details = verdicts + leaders[:1], leaders[1:]
@@ -265,8 +265,8 @@ class Comparison(Result):
     def _leaders(self) -> list[Finding]:
         """How the leaders did on fresh games, and what the best variant among them changes."""
         if not self.fresh:
-            return []
-        outcomes = tuple((d[0].name, self.latest(n)[2]) for n, d in self.confirmed.items())
+            return [] if self.partial else [Note(Caveat.LEADERS_UNCONFIRMED)]
+        outcomes = tuple((d[0].name, self.latest(n)[1].status) for n, d in self.confirmed.items())
         best = next(design for index, design in self.confirmed.items() if index)
         games = max(column.games for column in best)
         leader = designs.design_finding(self.fresh, best, self.keys, self.margin)
@@ -399,6 +399,6 @@ def _confirmed(pool: Pool | None, comparison: Comparison, plan: Plan) -> Compari
                     fresh.play(pool, count, games)
                     fresh.play_placement(pool, count, games)
     if not all(map(fresh.is_complete, fresh.by_count)):
-        return replace(comparison, partial=True)
+        return comparison  # a stored study, asked for goals that have other leaders
     by_index = dict(zip([0, *others], fresh.by_design, strict=True))
     return replace(comparison, fresh=fresh, confirmed={index: by_index[index] for index in leaders})

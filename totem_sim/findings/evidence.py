@@ -80,6 +80,7 @@ class Caveat(Enum):
     FIRST_PLAYER_FITTED = auto()
     GAMES_WITHOUT_TURNS = auto()
     NEVER_WON = auto()
+    LEADERS_UNCONFIRMED = auto()
     MORE_NOTES = auto()
 
 

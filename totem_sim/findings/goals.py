@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from totem_sim.errors import InputError, quoted
+from totem_sim.findings.designs import direction
 from totem_sim.findings.evidence import (
     MOST_UNFINISHED,
     Finding,
@@ -93,6 +94,7 @@ class GoalsFinding(Finding):
     """One design against all its goals."""
 
     goals: tuple[GoalFinding, ...]
+    is_widened: bool = False  # alone it meets them, so its intervals allow for the other designs
 
     @property
     def status(self) -> Status:
@@ -199,7 +201,9 @@ def judge_among(
 ) -> GoalsFinding:
     """One of so many designs, of which any might meet the goals by chance."""
     outcome = judge_goals(card, design, goals)
-    return judge_goals(card, design, goals, designs) if outcome.status == "met" else outcome
+    if outcome.status != "met" or designs == 1:
+        return outcome
+    return replace(judge_goals(card, design, goals, designs), is_widened=True)
 
 
 def rank_designs(card: Scorecard, goals: Sequence[Goal], sizes: Sequence[float]) -> Ranking:
@@ -214,8 +218,10 @@ def rank_designs(card: Scorecard, goals: Sequence[Goal], sizes: Sequence[float])
     )
     beats = _clearly_better(card, goals, tiers)
     beaten_by = beats.sum(axis=0)[order]
-    # No design has a worse rank than one that is listed after it.
+    # No design has a worse rank than one that is listed after it; but the baseline may, as its
+    # games are paired with all the others', which shows more.
     ranks = 1 + np.minimum.accumulate(beaten_by[::-1])[::-1]
+    ranks[order.index(0)] = 1 + beats[:, 0].sum()
     places = [
         Place(n, designs[n][0].name, int(rank), outcomes[n], obstacles[n], bool(beats[n, 0]))
         for n, rank in zip(order, ranks, strict=True)
@@ -239,7 +245,8 @@ def _clearly_better(card: Scorecard, goals: Sequence[Goal], tiers: Sequence[int]
     """For each pair of designs, whether the first clearly beats the second.
 
     It must miss by less in all, and either clearly so, or clearly at some goal with no goal
-    clearly the other way. The intervals hold for every design, goal and count at once.
+    clearly the other way. The intervals hold for every design, goal and count at once. Beside
+    the baseline, a change that the scorecard calls clear counts too.
     """
     designs = card.by_design
     slots = [(count, goal) for count in range(len(card.by_count)) for goal in goals]
@@ -249,7 +256,12 @@ def _clearly_better(card: Scorecard, goals: Sequence[Goal], tiers: Sequence[int]
             for judged in judge_goals(card, [design[count]], [goal], misses[..., 0].size).goals:
                 misses[n, slot] = judged.miss
     value, least, most = misses.transpose(2, 0, 1)
-    at_some_goal = (most[:, None] < least).any(axis=2)
+    at_some_goal = np.asarray((most[:, None] < least).any(axis=2))
+    for n, design in enumerate(designs[1:], 1):
+        for slot, (count, goal) in enumerate(slots):
+            better, worse = (n, 0) if value[n, slot] < value[0, slot] else (0, n)
+            if least[worse, slot] and direction(card, design[count], goal.measure):
+                at_some_goal[better, worse] = True
     in_all = most.sum(axis=1)[:, None] < least.sum(axis=1)
     by_less = value.sum(axis=1)[:, None] < value.sum(axis=1)
     tier = np.array(tiers)[:, None]

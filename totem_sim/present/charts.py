@@ -250,7 +250,11 @@ def _calibration(result: Calibration) -> list[Exhibit]:
     slips = [Bar(person.name, scaled(person.mistakes, 100)) for person in fitted]
     slips.sort(key=lambda bar: bar.estimate.value or 0)
     chances = [
-        Bar(f"{r.stronger} against {r.weaker}", scaled(r.chance, 100), MUTED * (not r.is_clear))
+        Bar(
+            f"{r.stronger} against {r.weaker}" + " (not yet sure)" * (not r.is_clear),
+            scaled(r.chance, 100),
+            MUTED * (not r.is_clear),
+        )
         for r in result.rivals
     ]
     charts = [

@@ -139,7 +139,7 @@ def _swept(finding: SweptRange) -> str:
     if finding.differs:
         return f"{subject} runs from {low} to {high}."
     verdict = "needs more games" if finding.could_miss else "shows no clear difference"
-    return f"{subject} {verdict}: chance can explain {low} and {high}."
+    return f"{subject} {verdict}: chance can explain the step from {low} to {high}."
 
 
 @sentence.register
@@ -211,8 +211,12 @@ def _ranking(finding: Ranking) -> str:
             sentences.append("None is clearly nearer than the baseline.")
     if finding.is_provisional:
         sentences[0] = led_by("on the first games", sentences[0])
-    if undecided:
-        sentences.append(f"Too few games to say for {_names(undecided)}.")
+    if nearly := [place for place in undecided if place.outcome.is_widened]:
+        sentences.append(
+            f"Likely to meet them, though among so many it may be chance: {_names(nearly)}."
+        )
+    if unsure := [place for place in undecided if not place.outcome.is_widened]:
+        sentences.append(f"Too few games to say for {_names(unsure)}.")
     last = [(place, place.obstacle[1]) for place in finding.places if place.obstacle]
     if stalling := [place for place, why in last if isinstance(why, Unfinished)]:
         sentences.append(f"Last, as games do not finish: {_names(stalling)}.")

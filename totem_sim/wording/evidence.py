@@ -43,6 +43,8 @@ _CAVEATS = {
     "turns are missing.",
     Caveat.NEVER_WON: "The log has no win for {}, who may need more help than this. Log some games "
     "with it, and ask again.",
+    Caveat.LEADERS_UNCONFIRMED: "The best of many flatters itself, and these leaders have played "
+    "no fresh games. With this folder as --out, --resume plays them.",
     Caveat.MORE_NOTES: "There are {:,} more such notes.",
 }
 

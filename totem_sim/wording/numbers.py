@@ -49,9 +49,11 @@ def percent(estimate: Estimate) -> str:
 
 
 def whole_percent(rate: Estimate) -> str:
-    """Without its sign or its interval, and never 0 or 100 unless it is."""
+    """Without its sign or its interval, and never 0 or 100 unless that is certain."""
     value = 100 * (rate.value or 0)
-    return "<1" if 0 < value < 1 else ">99" if 99 < value < 100 else f"{value:.0f}"
+    if rate.low == rate.high and value in (0, 100):
+        return f"{value:.0f}"
+    return "<1" if value < 1 else ">99" if value > 99 else f"{value:.0f}"
 
 
 def points(estimate: Estimate, signed: bool = False) -> str:

@@ -36,6 +36,8 @@ def _comparison(result: Comparison) -> SubFigure:
     )
     notes = "Designs that cannot be told apart share a rank. Green meets the goal. "
     notes += "+ marks figures from fresh games. " * bool(result.confirmed)
+    if any(result.latest(place.index)[1].is_widened for place in named):
+        notes += "Lines that would meet the goals are widened, to allow for the other designs. "
     figure = new_figure(
         title if places[1:] else "The design's scorecard",
         1.5 + sum(heights),
@@ -58,13 +60,18 @@ def _panel(
 ) -> None:
     counts = list(result.card.by_count)
     for row, place in enumerate(named):
-        for series, column in enumerate(result.latest(place.index)[1]):
+        design, outcome = result.latest(place.index)
+        judged = {(goal.measure.key, goal.players): goal.estimate for goal in outcome.goals}
+        for series, column in enumerate(design):
             if not obstacle(column) or (column.games and measure.key == "unfinished"):
                 y, label = (
                     row + 0.24 * (series - (len(counts) - 1) / 2),
                     counted(counts[series], "player"),
                 )
-                plotting.dot(axes, column.value(measure.key), y, series, label=label, markersize=4)
+                estimate = column.value(measure.key)
+                if outcome.is_widened:
+                    estimate = judged.get((measure.key, column.players), estimate)
+                plotting.dot(axes, estimate, y, series, label=label, markersize=4)
         axes.axhline(row + 0.5, color=plotting.PALE, linewidth=0.8)
     plotting.rows_of(axes, [_label(result, place) for place in named], measure.unit)
     axes.grid(False, axis="y")

@@ -22,6 +22,7 @@ WIDTH = 9  # inches
 INK, GREY, PALE = "#222222", "#666666", "#e8e8e8"
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Shape always says the same.
 PAINTS = {"red": "#D55E00", "green": "#009E73", "blue": "#0072B2", "yellow": "#E69F00"}
+_LEGEND_WIDTH = 110  # in letters, of which an entry's marker takes about 8
 SERIES = [
     ("#0072B2", "o"),
     ("#D55E00", "^"),
@@ -110,7 +111,8 @@ def legend(figure: SubFigure) -> None:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     if entries:
-        figure.legend(entries.values(), entries, ncols=4, loc="outside upper left")
+        across = min(max(_LEGEND_WIDTH // (max(map(len, entries)) + 8), 1), 4)
+        figure.legend(entries.values(), entries, ncols=across, loc="outside upper left")
 
 
 def footer(result: Result, intervals: str = "Thin lines") -> str:

@@ -17,6 +17,7 @@ from totem_sim.present.figures import plotting
 from totem_sim.present.figures.plotting import INK, SERIES, draw, footer, new_figure
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate, bounds, half_width
+from totem_sim.wording.numbers import listed
 
 _MOST_LINES = 4
 _MOST_TICKS = 16
@@ -26,20 +27,18 @@ _MOST_WRITTEN = 12  # columns of a heat map whose cells can hold their figures
 @draw.register
 def _sweep(result: Sweep) -> SubFigure:
     """The key with the most values runs across; each combination of the others is a line or row."""
-    values = {key: _in_order(listed) for key, listed in result.axes.items()}
+    values = {key: _in_order(tried) for key, tried in result.axes.items()}
     # Rates for unlike numbers of players are never joined by a line.
     across = max(reversed(values), key=lambda key: (key != "players", len(values[key])))
-    listed, rows = values[across], count_points(values) // len(values[across])
+    tried, rows = values[across], count_points(values) // len(values[across])
     is_map = rows > _MOST_LINES
     notes = footer(result, "" if is_map else "Thin lines")
     if any(obstacle(column) for column in result.card.columns):
         notes = f"Gaps are combinations that were skipped, or whose games do not finish. {notes}"
     height = min(1.4 + 0.4 * rows, 24) if is_map else 4 if len(result.keys) == 1 else 2.6
-    figure = new_figure(
-        f"A sweep of {' and '.join(result.axes)}", 1 + height * len(result.keys), notes
-    )
-    is_scale = not is_map and all(type(value) in (int, float) for value in listed)
-    places = listed if is_scale else list(range(len(listed)))
+    figure = new_figure(f"A sweep of {listed(result.axes)}", 1 + height * len(result.keys), notes)
+    is_scale = not is_map and all(type(value) in (int, float) for value in tried)
+    places = tried if is_scale else list(range(len(tried)))
     panels = figure.subplots(len(result.keys), squeeze=False, sharex=True)[:, 0]
     for axes, key in zip(panels, result.keys, strict=True):
         series = _series(result, values, across, key)
@@ -51,20 +50,20 @@ def _sweep(result: Sweep) -> SubFigure:
         else:
             _lines(axes, places, series, joined=is_scale)
     plotting.legend(figure)
-    every = -(-len(listed) // _MOST_TICKS)
-    axes.set_xticks(places[::every], [textwrap.fill(as_text(v), 16) for v in listed[::every]])
+    every = -(-len(tried) // _MOST_TICKS)
+    axes.set_xticks(places[::every], [textwrap.fill(as_text(v), 16) for v in tried[::every]])
     axes.set_xlabel(across)
     return figure
 
 
-def _in_order(listed: list[Any]) -> list[Any]:
-    return sorted(listed) if all(type(value) in (int, float) for value in listed) else listed
+def _in_order(tried: list[Any]) -> list[Any]:
+    return sorted(tried) if all(type(value) in (int, float) for value in tried) else tried
 
 
 def _series(
     result: Sweep, values: dict[str, list[Any]], across: str, key: str
 ) -> dict[str, list[Estimate]]:
-    others = {name: listed for name, listed in values.items() if name != across}
+    others = {name: tried for name, tried in values.items() if name != across}
     estimates = {
         repr(sorted(settings.items())): column.value(key)
         for settings, column in result.combinations

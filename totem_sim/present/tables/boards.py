@@ -4,9 +4,9 @@ import math
 import textwrap
 from dataclasses import replace
 
-from totem_sim.analysis.design.designing import Designing, Offer
+from totem_sim.analysis.design.designing import Designing
 from totem_sim.findings.evidence import obstacle
-from totem_sim.findings.goals import GAMES_FINISH, Goal
+from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding, judge_goals
 from totem_sim.measures.scorecard import Column
 from totem_sim.present.tables.cells import tables_of
 from totem_sim.present.tables.designs import figure_of
@@ -26,6 +26,7 @@ def boards_table(result: Designing, width: int = 24) -> Table:
     card, goals = result.comparison.card, result.comparison.goals
     unmet = [f.goal for offer in result.boards for f in offer.outcome.goals if f.status != "met"]
     aimed = [goal for goal in goals if goal != GAMES_FINISH or goal in unmet]
+    outcomes = [judge_goals(card, card.by_design[0], goals), *(o.outcome for o in result.boards)]
     rows = []
     for key in dict.fromkeys([*(goal.measure for goal in aimed), *_ALWAYS]):
         if not (measure := card.measures.get(key)):
@@ -35,7 +36,7 @@ def boards_table(result: Designing, width: int = 24) -> Table:
         labels = [*(lines + [""] * last)[:last], " ".join(lines[last:])]
         for label, (count, columns) in zip(labels, card.by_count.items(), strict=True):
             own = [goal for goal in aimed if goal.measure == key and goal.players in (None, count)]
-            signs = ["", *(_sign(offer, key, count) for offer in result.boards)]
+            signs = [_sign(outcome, key, count) for outcome in outcomes]
             figures = [_figure(column, key, decimals) for column in columns]
             arms = filter(math.isfinite, (half_width(column.value(key)) for column in columns))
             arm = math.ceil(max(arms, default=0) * 10**decimals) / 10**decimals
@@ -68,8 +69,8 @@ def _figure(column: Column, key: str, decimals: int) -> str:
     return rounded(estimate, decimals) if is_plain else figure_of(column, key).partition(" (")[0]
 
 
-def _sign(offer: Offer, key: str, count: int) -> str:
-    statuses = {f.status for f in offer.outcome.at(count).goals if f.goal.measure == key}
+def _sign(outcome: GoalsFinding, key: str, count: int) -> str:
+    statuses = {f.status for f in outcome.at(count).goals if f.goal.measure == key}
     return next((sign for status, sign in _SIGNS.items() if status in statuses), "")
 
 

@@ -9,7 +9,7 @@ from totem_sim.analysis.sweep import Sweep
 from totem_sim.analysis.tune.tuning import Tuning
 from totem_sim.findings.designs import direction
 from totem_sim.findings.evidence import Unfinished, obstacle
-from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding, judge_goals
+from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding
 from totem_sim.findings.seats import skill_hides_seats
 from totem_sim.game.values import as_text
 from totem_sim.measures.measure import Measure
@@ -96,16 +96,16 @@ def _ranking(result: Comparison) -> Table:
     shown = [
         p for n, p in enumerate(places) if n < MOST_DESCRIBED or not p.index or not result.is_study
     ]
-    rows = []
+    rows, is_widened = [], False
     for place in shown:
-        card, design, status = result.latest(place.index)
-        outcome = judge_goals(card, design, goals)
+        outcome = result.latest(place.index)[1]
+        is_widened |= outcome.is_widened
         figures = ["" if place.obstacle else _at_worst(outcome, goal) for goal in goals]
         rows.append(
             [
                 str(place.rank),
-                place.name + " +" * (card is result.fresh),
-                "last" if place.obstacle else STATUSES[status],
+                place.name + " +" * (place.index in result.confirmed),
+                "last" if place.obstacle else STATUSES[outcome.status],
                 *figures,
             ]
         )
@@ -113,13 +113,15 @@ def _ranking(result: Comparison) -> Table:
     if len(result.card.by_count) > 1:
         note += " Each figure is at the count where it is worst."
     if result.confirmed:
-        note += " + marks figures from fresh games."
+        note += " + marks figures from fresh games, as are the answer's changes from the baseline."
+    if is_widened:
+        note += " To meet the goals takes wider intervals, which allow for the other designs."
     last = [place for place in places if place.obstacle]
     note += "".join(f" {place.name}: {place_words(place)}" for place in last[:_MOST_REASONS])
     hint = ""
     if rest := len(places) - len(shown):
         note += f" {counted(rest, 'more design')} rank no higher."
-        hint = "--details, --csv and --json have them all."
+        hint = "--details, --csv and --json have the first games of them all."
     headers = ["Rank", "Design", "Goals", *(capital(goal_words(goal)) for goal in goals)]
     return Table(f"Ranking, {result.played_by()}", headers, rows, note, 3, hint)
 
