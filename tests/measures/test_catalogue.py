@@ -181,7 +181,7 @@ def test_every_finding_of_robustness_is_what_plain_runs_give(rules):
 
 def test_one_entry_gives_every_command_a_new_measure(run, monkeypatch, tmp_path):
     manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    entry = manual.partition("## Adding a measure")[2].split("```")[1].removeprefix("py")
+    entry = manual.partition("## Adding a measure")[2].split("```")[1].removeprefix("text")
     (measure,) = eval(entry.strip(), {"Measure": Measure})
     monkeypatch.setitem(MEASURES, measure.key, measure)
     monkeypatch.chdir(tmp_path)
