@@ -29,6 +29,7 @@ from totem_sim.game.squares import parse_square, square_name
 
 MAX_HAND, MAX_EXTRA, MAX_COPIES, MAX_ROUNDS = 8, 3, 60, 100_000
 MIN_PIECES, MAX_PIECES, MAX_PLACED = 2, 8, 3
+MAX_HIT_LIMIT, NO_LIMIT = 9, "none"
 
 # The rulebook's game: it resets every setting. The other names go on top of any baseline.
 STANDARD = "standard"
@@ -43,7 +44,7 @@ _CARD_KEY = re.compile(rf"({'|'.join(CARD_FIELDS)})\.[a-z][a-z0-9_]{{0,19}}")
 # What a solver is told apart, or has no use for. Any other setting changes its solution.
 _NOT_SOLVED = (
     "alternate placement colours max_rounds equal_turns extra_cards heads feet pieces turn_order "
-    "spite"
+    "spite hit_limit hit_complete"
 )
 _TABLE_KEY = re.compile(r"first|seats|player[1-9]\d?\.\w+")
 
@@ -68,6 +69,8 @@ class Rules:
     direction: str = "any"
     turn_order: str = "fixed"
     spite: bool = False
+    hit_limit: int | str = NO_LIMIT
+    hit_complete: bool = True
     # By kind of card: its name, its definition (empty if it has none), its copies and its effect.
     cards: tuple[str, ...] = CARDS
     card: tuple[str, ...] = DEFINITIONS
@@ -91,6 +94,11 @@ class Rules:
         """By name, the effects of the cards in the deck that have one."""
         kinds = zip(self.cards, self.deck, self.effect, strict=True)
         return {name: effect for name, copies, effect in kinds if copies and effect != "none"}
+
+    @property
+    def has_hits(self) -> bool:
+        """Whether some card in the deck may land on a rival's totem."""
+        return any(effect in HITS for effect in self.effects.values())
 
     @property
     def has_even_rounds(self) -> bool:
@@ -273,6 +281,17 @@ def _extra_cards(key: str, typed: object) -> tuple[int, ...]:
     return tuple(values.integer(key, count, 0, MAX_EXTRA) for count in values.items(key, typed))
 
 
+def _hit_limit(key: str, typed: object) -> int | str:
+    if values.plain(typed) == NO_LIMIT:
+        return NO_LIMIT
+    try:
+        return values.integer(key, typed, 0, MAX_HIT_LIMIT)
+    except InputError:
+        raise InputError(
+            f"{key} must be none, or a whole number from 0 to {MAX_HIT_LIMIT}, not {quoted(typed)}"
+        ) from None
+
+
 def _squares(key: str, typed: object) -> tuple[str, ...]:
     squares = sorted(parse_square(key, name) for name in values.items(key, typed))
     if len(squares) > MAX_PLACED:
@@ -356,6 +375,12 @@ SETTINGS: dict[str, Setting] = {
         "fixed, rotating", "House rule: whether the start passes to the left after each round."
     ),
     "spite": _flag("Every player lays out the worst arrangement for the player on its right."),
+    "hit_limit": Setting(
+        _hit_limit,
+        f"{NO_LIMIT}, or 0 to {MAX_HIT_LIMIT}",
+        "House rule: a totem that has been swapped or bumped so many times is safe from more.",
+    ),
+    "hit_complete": _flag("Whether a complete totem may still be swapped or bumped."),
     **_family("card", CARDS[:-1], _DEFINITION),
     **_family("deck", CARDS, _whole(0, MAX_COPIES, "Copies of each card in the deck.")),
     **_family("effect", CARDS[:-1], _EFFECT),
