@@ -4,9 +4,9 @@ import itertools
 
 import totem_sim
 from totem_sim.game.cards import CARDS, DEFINITIONS, STANDARD_DECK
-from totem_sim.measures.catalogue import MEASURES
+from totem_sim.output.numbers import percent
 from totem_sim.stats.rates import wilson
-from totem_sim.wording.numbers import percent
+from totem_sim.study.measures.catalogue import MEASURES
 
 MANY_MEASURES = (
     "turns,p95,first_player,player1,order_gap,colour_gap,seating_gap,ties,skill,lead_changes,"

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import totem_sim
+from totem_sim.output.numbers import percent
 from totem_sim.stats.rates import wilson
-from totem_sim.wording.numbers import percent
 
 LOGS = int(sys.argv[1]) if sys.argv[1:] else 200
 GAMES = 500  # at each level: a tenth of the default, which can only add to the error

@@ -11,12 +11,12 @@ from totem_sim.analysis.compare import Comparison
 from totem_sim.findings.goals import Goal
 from totem_sim.game.board import EDITION, load_board
 from totem_sim.game.generated import generated_name
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.scorecard import Column
+from totem_sim.output.numbers import capital, counted, figure, listed
 from totem_sim.present.figures.exhibits import draw_board
 from totem_sim.present.figures.plotting import saved, styled
 from totem_sim.stats.estimate import Estimate, half_width
-from totem_sim.wording.numbers import capital, counted, figure, listed
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.scorecard import Column
 
 FOLDER = Path(__file__).parent.parent / "reports" / "proposal"
 SEED = 2026  # no search has played it

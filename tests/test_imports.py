@@ -9,8 +9,8 @@ import tomllib
 
 from tests.helpers import ROOT
 
-LAYERS = ["cli", "lab", "report", "present", "analysis", "wording", "findings", "measures"]
-LAYERS += ["runner", "players", "solver", "engine", "game"]
+LAYERS = ["cli", "lab", "report", "kit", "present", "analysis", "wording", "findings", "questions"]
+LAYERS += ["study", "output", "runner", "players", "solver", "engine", "game"]
 FOUNDATIONS = ["stats", "cache", "files", "errors", "shell", "version"]  # not about TOTEM
 
 

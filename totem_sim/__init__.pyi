@@ -6,8 +6,6 @@ from .analysis.calibrate.calibration import Calibration as Calibration
 from .analysis.calibrate.fitting import calibrate as calibrate
 from .analysis.check import Check as Check
 from .analysis.check import check as check
-from .analysis.common.result import Result as Result
-from .analysis.common.simulation import Simulation as Simulation
 from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
 from .analysis.design.designing import Designing as Designing
@@ -20,8 +18,6 @@ from .analysis.habits import habits as habits
 from .analysis.handicap import Handicapping as Handicapping
 from .analysis.handicap import handicap as handicap
 from .analysis.load import load as load
-from .analysis.luck import Luck as Luck
-from .analysis.luck import luck as luck
 from .analysis.par import Par as Par
 from .analysis.par import par as par
 from .analysis.placement import Placement as Placement
@@ -32,7 +28,6 @@ from .analysis.robustness import Robustness as Robustness
 from .analysis.robustness import robustness as robustness
 from .analysis.seats import Seats as Seats
 from .analysis.seats import seats as seats
-from .analysis.simulate import simulate as simulate
 from .analysis.sweep import Sweep as Sweep
 from .analysis.sweep import sweep as sweep
 from .analysis.tournament import Tournament as Tournament
@@ -50,10 +45,15 @@ from .game.cards import Effect as Effect
 from .players.own.view import Action as Action
 from .players.own.view import Cell as Cell
 from .players.own.view import View as View
-from .present.export import save_csv as save_csv
-from .present.export import save_plot as save_plot
+from .questions.luck import Luck as Luck
+from .questions.luck import luck as luck
+from .questions.simulate import Simulation as Simulation
+from .questions.simulate import simulate as simulate
 from .report.write import write_report as write_report
 from .runner.game import Game as Game
 from .stats.estimate import Estimate as Estimate
+from .study.export import save_csv as save_csv
+from .study.export import save_plot as save_plot
+from .study.result import Result as Result
 
 __version__: str

@@ -5,10 +5,10 @@ import pytest
 import totem_sim
 from tests.helpers import ROOT
 from totem_sim import Estimate
-from totem_sim.measures.arrangements import placement_gap
 from totem_sim.present.tables import tables
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
+from totem_sim.study.measures.arrangements import placement_gap
 
 GREEDY = ["greedy"] * 2
 with (ROOT / "tests" / "reference" / "arrangements.csv").open() as file:

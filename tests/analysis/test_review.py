@@ -11,12 +11,12 @@ from totem_sim.analysis.advise import run_advice
 from totem_sim.analysis.replay import run_review
 from totem_sim.engine.streams import Draws
 from totem_sim.findings.review import PARTS
-from totem_sim.measures.rollouts import Move, winners
-from totem_sim.measures.turns import well_played
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.combining import summed
+from totem_sim.study.measures.rollouts import Move, winners
+from totem_sim.study.measures.turns import well_played
 
 WEIGHED = {"loss", "better", "loss_in_good_play", "better_in_good_play"}
 SHORT = {"pieces": 4}

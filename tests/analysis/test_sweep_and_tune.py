@@ -10,11 +10,11 @@ from numba.core import event
 import totem_sim
 from tests.helpers import GREEDY
 from totem_sim import InputError
-from totem_sim.analysis.common.vary import read_axes
 from totem_sim.game.board import load_board
 from totem_sim.game.layout import lay_out
 from totem_sim.game.rules import Rules
 from totem_sim.runner.setup import Setup
+from totem_sim.study.vary import read_axes
 
 
 @pytest.mark.parametrize(

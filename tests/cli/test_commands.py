@@ -13,8 +13,8 @@ import totem_sim
 from tests.helpers import GREEDY, ROOT, finish, start, wait_until
 from totem_sim import cli
 from totem_sim.game.board import load_board
+from totem_sim.output.terminal import print_table
 from totem_sim.present.tables import tables
-from totem_sim.present.terminal.console import print_table
 
 QUICK = ("--players", "greedy,greedy", "--games", "1k")
 
@@ -150,7 +150,7 @@ def test_output_is_clean_without_unicode(tmp_path):
 
 
 def test_the_lab_serves_every_file_of_its_page_until_it_is_stopped(tmp_path):
-    static, shared = ROOT / "totem_sim/lab/static", ROOT / "totem_sim/present/web"
+    static, shared = ROOT / "totem_sim/lab/static", ROOT / "totem_sim/output/web"
     pages = {path.relative_to(static).as_posix(): path for path in static.rglob("*.*")}
     pages |= {f"web/{path.name}": path for path in shared.glob("*.*s")}
     assert {"index.html", "web/board.js"} <= pages.keys()

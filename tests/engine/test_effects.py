@@ -10,9 +10,9 @@ from totem_sim import Game, InputError
 from totem_sim.analysis.replay import Replay
 from totem_sim.engine.streams import Draws
 from totem_sim.game.cards import CARDS
-from totem_sim.measures.games import played
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
+from totem_sim.study.measures.games import played
 
 
 @pytest.mark.parametrize(("count", "rounds"), [(2, "rb br rb"), (3, "rgb gbr brg")])

@@ -3,12 +3,12 @@
 import numpy as np
 
 from totem_sim import Estimate
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Need
-from totem_sim.measures.measure import OWN
-from totem_sim.measures.scorecard import Scorecard
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
+from totem_sim.study.counting import Need
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.measures.measure import OWN
+from totem_sim.study.scorecard import Scorecard
 
 MANY = 10**8  # games, so that an interval is a hundredth of a point
 

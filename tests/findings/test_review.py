@@ -9,8 +9,8 @@ from tests.findings.made_up import about
 from tests.helpers import GREEDY
 from totem_sim.findings import review as verdicts
 from totem_sim.findings.review import Review, lead_of
-from totem_sim.measures.rollouts import Move
-from totem_sim.measures.turns import Alternative, Judged, Opening
+from totem_sim.study.measures.rollouts import Move
+from totem_sim.study.measures.turns import Alternative, Judged, Opening
 from totem_sim.wording import sentence
 
 

@@ -8,9 +8,9 @@ from totem_sim.findings import advice, designs, evidence, placement, play, searc
 from totem_sim.findings.goals import Goal, fair_seats, rank_designs, read_goals
 from totem_sim.findings.placement import SpiteFinding, SpiteUnfinished, judge_spite
 from totem_sim.findings.robustness import Assumption, Sensitivity
-from totem_sim.measures.spite import Spite
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import exactly, not_applicable
+from totem_sim.study.measures.spite import Spite
 from totem_sim.wording import headline, sentence
 
 

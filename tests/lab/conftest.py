@@ -10,10 +10,10 @@ from playwright.sync_api import sync_playwright
 
 from tests.helpers import CHROMIUM
 from tests.lab.using import wait_for
-from totem_sim.analysis.common import defaults
 from totem_sim.lab import balance, runs
 from totem_sim.lab.project import Project
 from totem_sim.lab.server import listen, serving
+from totem_sim.study import defaults
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
 

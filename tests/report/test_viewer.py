@@ -6,9 +6,9 @@ import totem_sim
 from tests.helpers import GREEDY
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import Rules
-from totem_sim.present.web.data import move_data
+from totem_sim.output.numbers import percent
+from totem_sim.output.web.data import move_data
 from totem_sim.report.pages import replay_page
-from totem_sim.wording.numbers import percent
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import pytest
 
 import totem_sim
 from totem_sim import InputError
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.game.board import load_board
 from totem_sim.runner.setup import Setup
+from totem_sim.study.baseline import Baseline
 
 CLEAN = (
     "name,hand_size,equal_turns,extra_cards,player1.mistakes,note\n"

@@ -7,11 +7,11 @@ from totem_sim.findings.evidence import Caveat, Finding
 from totem_sim.game.cards import EFFECTS
 from totem_sim.game.repairs import all_jumping
 from totem_sim.game.rules import SETTINGS, Rules
+from totem_sim.output.numbers import bare, percent, whole_percent
+from totem_sim.output.rules_words import changes_words, game_words
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.rates import wilson
 from totem_sim.wording import evidence, sentence
-from totem_sim.wording.names import changes_words, game_words
-from totem_sim.wording.numbers import bare, percent, whole_percent
 from totem_sim.wording.seats import chairs
 
 

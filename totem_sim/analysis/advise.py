@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.one_game import one_game
 from totem_sim.analysis.common.options import GameOptions, check_names, edited_setup, open_pool
 from totem_sim.analysis.common.playouts import BudgetOptions, game_notes, read_budget
@@ -14,7 +13,6 @@ from totem_sim.files import StrPath
 from totem_sim.findings.evidence import AboutGame, Caveat, Finding
 from totem_sim.findings.strategy import BestMove, Choice
 from totem_sim.game.position import Position, PositionFile
-from totem_sim.measures.rollouts import Move, Trial, rates_of, try_out, usual_games
 from totem_sim.players.own.view import Action
 from totem_sim.runner.game import Game, legal_actions, seated
 from totem_sim.runner.pool import Pool
@@ -22,6 +20,8 @@ from totem_sim.runner.setup import Setup
 from totem_sim.stats.combining import below_highest
 from totem_sim.stats.estimate import ALPHA, exactly
 from totem_sim.stats.rates import wilson
+from totem_sim.study import defaults
+from totem_sim.study.measures.rollouts import Move, Trial, rates_of, try_out, usual_games
 
 MOST_GAMES = 10**8
 # The shares of the games that find the contenders, and that all actions get alike.

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
 from totem_sim.analysis.common.options import Effort, Options, open_pool
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.errors import InputError
@@ -20,12 +18,14 @@ from totem_sim.findings.goals import (
     read_goals,
 )
 from totem_sim.findings.seats import who_wins
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.scorecard import Scorecard, first_setup
+from totem_sim.output.numbers import counted, listed
 from totem_sim.runner.pool import Pool
 from totem_sim.stats.estimate import reason_of
 from totem_sim.stats.stopping import verdict_looks
-from totem_sim.wording.numbers import counted, listed
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline, PlayerCounts
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.scorecard import Scorecard, first_setup
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import PlayerCounts, check_number_of
 from totem_sim.analysis.common.options import Options, play_scorecard, win_rates
 from totem_sim.analysis.common.result import Result, columns, on_interrupt
 from totem_sim.analysis.common.simulation import Simulation, run_of
@@ -30,16 +28,18 @@ from totem_sim.findings.goals import (
 from totem_sim.findings.play import Length
 from totem_sim.findings.seats import SEAT_KINDS, usual_verdicts
 from totem_sim.game import values
-from totem_sim.measures.catalogue import PLAYER_RATES, default_measures, read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.measure import HUNDREDS, Measure
-from totem_sim.measures.scorecard import Column, Design, Scorecard, first_setup
+from totem_sim.output.numbers import listed
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.variants import Variant
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
+from totem_sim.study import defaults
+from totem_sim.study.baseline import PlayerCounts, check_number_of
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import PLAYER_RATES, default_measures, read_measures
+from totem_sim.study.measures.measure import HUNDREDS, Measure
+from totem_sim.study.scorecard import Column, Design, Scorecard, first_setup
 from totem_sim.wording.designs import place_words
-from totem_sim.wording.numbers import listed
 
 MOST_DESCRIBED = 10  # among more variants than this, only the leaders are described, on fresh games
 LEADERS = 5

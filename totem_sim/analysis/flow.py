@@ -8,18 +8,12 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.engine.hands import copies_in
 from totem_sim.findings.evidence import Finding, unfinished_of
 from totem_sim.findings.play import Course
 from totem_sim.game.squares import square_name
-from totem_sim.measures import catalogue
-from totem_sim.measures.counting import columns_of, ratios_of
-from totem_sim.measures.games import Games, reviewed
-from totem_sim.measures.measure import Measure
-from totem_sim.measures.scorecard import ratio_of
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -28,6 +22,12 @@ from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.counts import quantile
 from totem_sim.stats.estimate import ALPHA, Estimate, normal_quantile
 from totem_sim.stats.moments import Moments
+from totem_sim.study import defaults
+from totem_sim.study.counting import columns_of, ratios_of
+from totem_sim.study.measures import catalogue
+from totem_sim.study.measures.games import Games, reviewed
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import ratio_of
 
 _KEYS = "lead_changes comeback close_finish margin real_choice blocked interaction no_move"
 

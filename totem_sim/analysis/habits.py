@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.one_game import setup_of
 from totem_sim.analysis.common.options import Effort, Options, open_pool, sample
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
@@ -21,7 +20,6 @@ from totem_sim.findings.strategy import (
     card_worths,
     judge_habits,
 )
-from totem_sim.measures.card_worth import hold_cards
 from totem_sim.players.registry import read_player
 from totem_sim.players.support.roster import ANY_PLAYER, DEFAULT_PLAYER
 from totem_sim.runner.match import Match
@@ -32,6 +30,8 @@ from totem_sim.runner.task import Scenario, Task
 from totem_sim.solver.lapses import overlooked
 from totem_sim.stats.estimate import ALPHA, Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments, Ratio
+from totem_sim.study import defaults
+from totem_sim.study.measures.card_worth import hold_cards
 from totem_sim.wording.strategy import HABITS as WORDS
 
 COUNTING = "count_cards"

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from totem_sim.analysis.calibrate.fitting import run_calibration
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool, read_setup
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.analysis.common.simulation import Simulation
@@ -22,10 +20,12 @@ from totem_sim.findings.goals import GAMES_FINISH, Goal
 from totem_sim.findings.search import HelpFinding, help_verdict, is_near
 from totem_sim.game import values
 from totem_sim.game.playtests import TITLE, load_playtests
+from totem_sim.output.rules_words import help_words
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.stats.estimate import Estimate, scaled
-from totem_sim.wording.names import help_words
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline
 
 
 @dataclass(frozen=True)

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
 from totem_sim.findings.evidence import Finding, unfinished_of
 from totem_sim.findings.play import Redraws, SkillShare
-from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments, Ratio
+from totem_sim.study import defaults
+from totem_sim.study.measures.arrangements import Arrangements
 
 # What each replay holds. Cards follow the turn order, so the first player is held throughout.
 _HELD = {

@@ -7,7 +7,6 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.analysis.par import Pars, named, pars_of
@@ -34,15 +33,6 @@ from totem_sim.findings.placement import (
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement
-from totem_sim.measures.arrangements import (
-    SURVEY_SHARE,
-    Arrangements,
-    Contest,
-    Standing,
-    why_not,
-    with_known_pieces,
-)
-from totem_sim.measures.spite import Spite, measure_spite
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -51,6 +41,16 @@ from totem_sim.solver.solitaire import TooLargeError
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import variance_share
+from totem_sim.study import defaults
+from totem_sim.study.measures.arrangements import (
+    SURVEY_SHARE,
+    Arrangements,
+    Contest,
+    Standing,
+    why_not,
+    with_known_pieces,
+)
+from totem_sim.study.measures.spite import Spite, measure_spite
 
 _PAIRS = 1 / 4  # of the games: the pairs that give a sample's variance share
 _SPITE = 1 / 2  # and those that try spiteful neighbours

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.compare import Comparison, run_comparison
 from totem_sim.analysis.studies.plan import Plan
@@ -17,14 +15,16 @@ from totem_sim.findings.evidence import Finding, obstacle
 from totem_sim.findings.placement import weight_of
 from totem_sim.findings.seats import seat_findings, summaries
 from totem_sim.game.repairs import all_jumping
-from totem_sim.measures.catalogue import COSTS, MEASURES, default_measures, read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, fitted
+from totem_sim.output.numbers import counted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Changes, Setup
 from totem_sim.runner.variants import Variant
 from totem_sim.stats.estimate import Estimate, scaled
-from totem_sim.wording.numbers import counted
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import COSTS, MEASURES, default_measures, read_measures
+from totem_sim.study.scorecard import BASELINE, Column, Scorecard, fitted
 
 ADVICE = "advised"
 _ROTATING = {"turn_order": "rotating"}

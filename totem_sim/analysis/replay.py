@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.one_game import one_game
 from totem_sim.analysis.common.options import GameOptions, check_names, open_pool
 from totem_sim.analysis.common.playouts import BudgetOptions, game_notes, read_budget
@@ -14,15 +13,17 @@ from totem_sim.files import StrPath
 from totem_sim.findings.evidence import Caveat, Doubt, Finding, TooFewGames
 from totem_sim.findings.replay import Ending, TurnPlayed, turns_played
 from totem_sim.findings.review import Review
-from totem_sim.measures.rollouts import usual_games
-from totem_sim.measures.turns import judge_game
+from totem_sim.output.names import line_up
+from totem_sim.output.rules_words import rules_in_force
 from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene, Transcript
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study import defaults
+from totem_sim.study.measures.rollouts import usual_games
+from totem_sim.study.measures.turns import judge_game
 from totem_sim.wording import sentence
-from totem_sim.wording.names import line_up, rules_in_force
 
 MOST_GAMES = 10**7  # for each turn of a review
 _FEWEST = 200  # for each turn, so that each of its samples has 30

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, play_scorecard, read_setup
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, timed
 from totem_sim.analysis.compare import first_few
@@ -26,13 +25,14 @@ from totem_sim.findings.robustness import (
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, RECONSTRUCTED
 from totem_sim.game.generated import generated_name
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.measure import Measure, Source
-from totem_sim.measures.scorecard import Column, Design, Scorecard, first_setup, fitted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup, changes_text
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import Estimate, normal_quantile
+from totem_sim.study import defaults
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.scorecard import Column, Design, Scorecard, first_setup, fitted
 from totem_sim.wording.robustness import assumption_words
 
 AS_GIVEN = "as given"

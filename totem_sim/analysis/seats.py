@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import (
     Effort,
     Options,
@@ -21,15 +20,16 @@ from totem_sim.findings.evidence import Caveat, Finding, Note, finishes
 from totem_sim.findings.seats import SEAT_KINDS, SeatFinding, Verdict
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Column, Scorecard, first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import gap, wilson
 from totem_sim.stats.stopping import verdict_looks
+from totem_sim.study import defaults
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.scorecard import BASELINE, Column, Scorecard, first_setup
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

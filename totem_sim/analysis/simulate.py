@@ -2,7 +2,6 @@
 
 from typing import Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup, sample
 from totem_sim.analysis.common.result import timed
 from totem_sim.analysis.common.simulation import Simulation
@@ -12,6 +11,7 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally, tally_chunk
 from totem_sim.runner.task import Scenario, Task
+from totem_sim.study import defaults
 
 
 def simulate(

@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from totem_sim.analysis.common.baseline import PlayerCounts
 from totem_sim.analysis.common.options import Options, play_scorecard, win_rates
 from totem_sim.analysis.common.result import Result, columns, on_interrupt, rounded
 from totem_sim.analysis.common.simulation import Simulation, run_of
-from totem_sim.analysis.common.vary import MARKS, Vary, count_points, read_axes
 from totem_sim.analysis.compare import first_few
 from totem_sim.analysis.studies.plan import Plan, read_plan
 from totem_sim.analysis.studies.study import study
@@ -19,14 +17,16 @@ from totem_sim.files import StrPath
 from totem_sim.findings.designs import swept_range
 from totem_sim.findings.evidence import About, Finding, Unfinished, obstacle
 from totem_sim.game.values import as_text
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import Column, Design, Scorecard
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_value, shown_value
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study.baseline import PlayerCounts
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.scorecard import Column, Design, Scorecard
+from totem_sim.study.vary import MARKS, Vary, count_points, read_axes
 
 # Every point has these, which cost no more games.
 FREE = ("turns", "p95", "unfinished", "first_player", "player1", *(f"{by}_gap" for by in GROUPINGS))

@@ -8,7 +8,6 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool, sample
 from totem_sim.analysis.common.result import Result, columns, timed
 from totem_sim.errors import InputError
@@ -22,6 +21,7 @@ from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, exactly, scaled
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
+from totem_sim.study import defaults
 
 MAX_ENTRANTS = 16
 _BLOCKS = 500  # deals are pooled in so many blocks for the bootstrap, which bounds its memory

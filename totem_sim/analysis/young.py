@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import PlayerCounts
 from totem_sim.analysis.common.options import (
     Effort,
     Options,
@@ -26,14 +24,16 @@ from totem_sim.findings.play import YoungEffect, YoungLength
 from totem_sim.findings.seats import who_wins
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.catalogue import MEASURES, among, read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.measure import Measure, Source
-from totem_sim.measures.scorecard import BASELINE, Column, Design, Scorecard, first_setup, fitted
 from totem_sim.players.registry import Player, read_player, weaker_than
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import quantile
+from totem_sim.study import defaults
+from totem_sim.study.baseline import PlayerCounts
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import MEASURES, among, read_measures
+from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.scorecard import BASELINE, Column, Design, Scorecard, first_setup, fitted
 
 YOUNG = "young"
 _CHILDREN = ("child:mistakes=0.1", "child", "child:mistakes=0.4")

@@ -13,22 +13,24 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from totem_sim.cli import calibrate, design, lab, play, questions, show, strategy
+from totem_sim.cli import (  # noqa: F401 (each adds its commands to a purpose)
+    compare,
+    family,
+    improve,
+    lab,
+    measure,
+    play,
+    report,
+    show,
+    strategy,
+)
+from totem_sim.cli.purposes import PURPOSES
 from totem_sim.errors import InputError, TotemError, note_repeats, printable
 from totem_sim.files import sparing_inputs
 from totem_sim.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-# `--help` lists the commands by what a designer wants to do.
-_PURPOSES = {
-    "Start here": ("lab", "report", "show"),
-    "Judge the balance": ("seats", "placement", "luck", "flow", "young"),
-    "Improve the game": ("compare", "sweep", "tune", "design", "handicap"),
-    "Relate it to the real game": ("robustness", "calibrate"),
-    "Learn to play it well": ("advise", "replay", "habits", "par", "tournament"),
-    "Batch runs": ("simulate", "check"),
-}
 
 
 class _Commands(click.Group):
@@ -36,12 +38,12 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         widest = max(map(len, self.commands))
-        for purpose, names in _PURPOSES.items():
+        for purpose in PURPOSES:
             rows = [
-                (name.ljust(widest), self.commands[name].get_short_help_str(limit=200))
-                for name in names
+                (name.ljust(widest), command.get_short_help_str(limit=200))
+                for name, command in purpose.commands.items()
             ]
-            with formatter.section(purpose):
+            with formatter.section(str(purpose.name)):
                 formatter.write_dl(rows)
 
     def resolve_command(
@@ -87,6 +89,7 @@ def _single_options(
 
 @click.group(
     cls=_Commands,
+    commands=[command for purpose in PURPOSES for command in purpose.commands.values()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, prog_name="totem-sim")
@@ -96,18 +99,6 @@ def commands() -> None:
     Start with `totem-sim lab`, or `totem-sim report --out balance`. The bundled boards but
     `edition` are reconstructions: the published board is not known.
     """
-
-
-for _command in (
-    *play.COMMANDS,
-    *strategy.COMMANDS,
-    *questions.COMMANDS,
-    *design.COMMANDS,
-    calibrate.calibrate,
-    lab.lab,
-    show.show,
-):
-    commands.add_command(_command)
 
 
 def main() -> NoReturn:

@@ -7,13 +7,14 @@ import webbrowser
 
 import click
 
+from totem_sim.cli.purposes import START
 from totem_sim.errors import missing_extra
 from totem_sim.files import user_path
 
 PORT = 8642
 
 
-@click.command()
+@START.command()
 @click.option(
     "--project", metavar="DIR", help="The folder that holds your work.  [default: one of its own]"
 )

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from totem_sim.analysis.common import defaults
 from totem_sim.files import user_path
+from totem_sim.study import defaults
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -109,6 +109,34 @@ vary = click.option(
     multiple=True,
     help="A,B,C or LOW..HIGH[:STEP], with / between values that are lists; repeatable.",
 )
+for_players = click.option(
+    "--for-players",
+    metavar="2,3,4",
+    help="Play each of these counts, with copies of the first player. --games is then at most "
+    f"{defaults.GAMES_A_COUNT:,} by default.",
+)
+seconds_per_turn = click.option(
+    "--seconds-per-turn",
+    metavar="S",
+    help=f"For the length in minutes.  [default: {defaults.SECONDS_PER_TURN:g}]",
+)
+margin = click.option(
+    "--margin",
+    metavar="POINTS",
+    help=f"How far from an equal share is still fair.  [default: {defaults.MARGIN:g}]",
+)
+stored_run = click.option("--from", "stored", type=FILE, metavar="DIR", help="Read a stored run.")
+saved_game = click.option(
+    "--saved", type=FILE, metavar="FILE", help="Open a game saved by the lab or Game.save."
+)
+title = click.option(
+    "--title", metavar="NAME", help="The game's name in an export of BG Stats.  [default: Totem]"
+)
+
+
+def measure(default: str) -> Decorator:
+    text = f"What to measure; repeatable. See `show measures`.  [default: {default}]"
+    return click.option("--measure", metavar="NAME", multiple=True, help=text)
 
 
 def goals(default: str) -> Decorator:
@@ -139,4 +167,5 @@ def amount(default: str) -> Decorator:
 def playing(name: str, line_up: str = "2", has_figure: bool = True) -> Decorator:
     """Everything that a command which plays games takes."""
     outputs = (as_json, csv, plot) if has_figure else (as_json, csv)
-    return together(players(line_up), table, amount(f"{defaults.GAMES[name]:,}"), workers, *outputs)
+    games = amount(f"{defaults.GAMES.get(name, defaults.USUAL_GAMES):,}")
+    return together(players(line_up), table, games, workers, *outputs, details)

@@ -1,4 +1,4 @@
-"""Commands that play or solve games: simulate, replay, tournament and par."""
+"""Commands about one game: the best move, and how it went."""
 
 import sys
 from pathlib import Path
@@ -7,44 +7,43 @@ from typing import Any
 import click
 
 import totem_sim
-from totem_sim.analysis.common import defaults
 from totem_sim.cli import options
 from totem_sim.cli.progress import working
+from totem_sim.cli.purposes import PLAY
 from totem_sim.cli.steps import answer, check_writable, given, print_json, save, tell
 from totem_sim.errors import InputError
 from totem_sim.files import STDOUT
+from totem_sim.study import defaults
 
-stored_run = click.option(
-    "--from", "stored", type=options.FILE, metavar="DIR", help="Read a stored run."
+
+@PLAY.command()
+@click.argument("position", type=options.FILE, metavar="[FILE]", required=False)
+@click.option("--game", metavar="I", help="Instead of a file, a game as in replay.  [default: 0]")
+@click.option("--turn", metavar="T", help="The position before this turn of it, counted from 1.")
+@options.players("a planner for each colour")
+@options.table
+@options.stored_run
+@options.saved_game
+@click.option(
+    "--games",
+    metavar="N",
+    help=f"How many to play out, in all.  [default: {defaults.GAMES['advise']:,}]",
 )
-saved_game = click.option(
-    "--saved", type=options.FILE, metavar="FILE", help="Open a game saved by the lab or Game.save."
-)
+@options.workers
+@options.as_json
+@options.csv
+@options.plot
+def advise(**chosen: Any) -> None:
+    """What is the best move, in a position file or at a turn of a game?"""
+    answer(totem_sim.advise, chosen)
 
 
-@click.command()
-@options.playing("simulate")
-@click.option("--out", type=options.FILE, metavar="DIR", help="Store one row a game, as Parquet.")
-@click.option("--resume", is_flag=True, default=None, help="Continue or extend the run in --out.")
-@stored_run
-def simulate(stored: Path | None, **chosen: Any) -> None:
-    """Play games: who wins, and how long they last."""
-    if stored is None:
-        answer(totem_sim.simulate, chosen)
-        return
-    outputs = {key: chosen.pop(key) for key in ("as_json", "csv", "plot")}
-    for key in given(chosen).keys() - {"jobs"}:
-        flag = "set" if key == "settings" else key
-        raise InputError(f"--from summarises a stored run as it is, so --{flag} cannot go with it")
-    answer(lambda: totem_sim.load(stored), outputs, plays=False)
-
-
-@click.command()
+@PLAY.command()
 @click.option("--game", metavar="I", help="Games count from 0.  [default: 0]")
 @options.players()
 @options.table
-@stored_run
-@saved_game
+@options.stored_run
+@options.saved_game
 @click.option(
     "--review", is_flag=True, default=None, help="Add the chances, the mistakes and the luck."
 )
@@ -94,7 +93,8 @@ def replay(
         for warning in game.warnings:
             tell(f"Note: {warning}")
     elif not html:
-        from totem_sim.present.terminal import console, printing
+        from totem_sim.output import terminal as console
+        from totem_sim.present.terminal import printing
 
         if game.review and not step:
             printing.print_result(console.output(), game)
@@ -112,23 +112,3 @@ def _wait_for_key() -> None:
         key = "q"
     if key == "q":
         raise click.exceptions.Exit
-
-
-@click.command()
-@options.playing("tournament", defaults.ENTRANTS)
-def tournament(**chosen: Any) -> None:
-    """Rate players: every pair plays --games, on the same deals from both sides."""
-    answer(totem_sim.tournament, chosen)
-
-
-@click.command()
-@click.option("--colour", metavar="COLOUR", help="[default: red]")
-@options.rules
-@options.as_json
-@options.csv
-def par(**chosen: Any) -> None:
-    """The expected turns for a colour alone, with perfect play."""
-    answer(totem_sim.par, chosen, plays=False)
-
-
-COMMANDS = (simulate, replay, tournament, par)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from totem_sim.cli import options
+from totem_sim.cli.purposes import START
 from totem_sim.cli.steps import check_writable, given, save
 from totem_sim.files import STDOUT
 
@@ -15,7 +16,7 @@ _as_file = options.together(
 )
 
 
-@click.group()
+@START.group()
 def show() -> None:
     """Print a board, the settings, the cards, the players or the measures."""
 
@@ -27,8 +28,9 @@ def board(name: str, out: Path | None, toml: bool) -> None:
     """A board with square names: standard, quarters, large, small, edition, random:N or a file."""
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
-    from totem_sim.present.terminal.console import Table, output, print_table, say
-    from totem_sim.present.terminal.drawing import bare_board
+    from totem_sim.output.drawing import bare_board
+    from totem_sim.output.exhibits import Table
+    from totem_sim.output.terminal import output, print_table, say
 
     shown = load_board(name)
     if out or toml:
@@ -60,7 +62,7 @@ def rules(name: str, out: Path | None, toml: bool) -> None:
     """The settings and their meanings, under standard, young, up-to, edition or a rules file."""
     from totem_sim.game.rules import Rules, load_rules, settings_in
     from totem_sim.game.values import as_text
-    from totem_sim.present.terminal.console import output, say
+    from totem_sim.output.terminal import output, say
     from totem_sim.runner.setup import rules_file
 
     keys = load_rules(name)
@@ -92,7 +94,7 @@ def cards(name: str | None, **chosen: Any) -> None:
     from rich.text import Text
 
     from totem_sim.game.picture import CARD_KEY, card_picture
-    from totem_sim.present.terminal.console import output, say
+    from totem_sim.output.terminal import output, say
     from totem_sim.runner.setup import Setup
 
     shown = Setup().edited({"rules": name or []}).with_options(given(chosen)).rules
@@ -117,8 +119,8 @@ def cards(name: str | None, **chosen: Any) -> None:
 def players() -> None:
     """The players and their options."""
     from totem_sim.game.values import as_text
+    from totem_sim.output.terminal import output, say
     from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER
-    from totem_sim.present.terminal.console import output, say
 
     console = output()
     for name, strategy in BUILT_IN.items():
@@ -137,3 +139,14 @@ def players() -> None:
 def _write(out: Path | None, text: str, holds: str) -> None:
     check_writable(out, holds=holds)
     save(out or STDOUT, text.encode(), holds)
+
+
+@show.command()
+def measures() -> None:
+    """The measures that compare and sweep show, and that tune aims at."""
+    from totem_sim.output.exhibits import Table
+    from totem_sim.output.terminal import output, print_table
+    from totem_sim.study.measures.catalogue import MEASURES
+
+    rows = [[known.key, known.unit, known.meaning] for known in MEASURES.values()]
+    print_table(output(), Table("Measures", ["Name", "Unit", "Meaning"], rows, labels=3))

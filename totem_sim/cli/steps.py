@@ -14,7 +14,7 @@ from totem_sim.errors import InputError, Interrupted, note_repeats, printable
 from totem_sim.files import STDOUT, claim_output, is_stream, write_output
 
 if TYPE_CHECKING:
-    from totem_sim.analysis.common.result import Result
+    from totem_sim.study.result import Result
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -32,6 +32,14 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
             if key in keywords and key in keywords["settings"]:
                 logging.getLogger("totem_sim").warning(f"Note: --set {key} overrides --{key}.")
     return keywords
+
+
+def with_tables(chosen: dict[str, Any]) -> dict[str, Any]:
+    """The options, with the tables of --variants among the other variants."""
+    from totem_sim.runner.variant_table import TableFile
+
+    tables = map(TableFile, chosen.pop("variant_tables"))
+    return chosen | {"variants": (*tables, *chosen["variants"])}
 
 
 def check_writable(*paths: Path | None, holds: str | None = None) -> None:
@@ -64,7 +72,7 @@ def tell(message: str) -> None:
 
 def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bool = True) -> Any:
     """Run an analysis with a command's options, print its result, and return that."""
-    from totem_sim.present.export import plot_kind
+    from totem_sim.study.export import plot_kind
 
     as_json, csv, plot = (options.pop(key, None) for key in ("as_json", "csv", "plot"))
     details = options.pop("details", False)
@@ -75,9 +83,8 @@ def answer(analysis: Callable[..., "Result"], options: dict[str, Any], plays: bo
         with working() as progress:
             result = analysis(**given(options | {"progress": progress if plays else None}))
     except Interrupted as interrupted:
-        _deliver(
-            interrupted.result, as_json, details, None, None
-        )  # earlier, whole files are worth more
+        # Earlier, whole files are worth more than these would be.
+        _deliver(interrupted.result, as_json, details, None, None)
         raise
     _deliver(result, as_json, details, csv, plot)
     return result
@@ -90,7 +97,7 @@ def print_json(document: object) -> None:
 def _deliver(
     result: "Result", as_json: bool, details: bool, csv: Path | None, plot: Path | None
 ) -> None:
-    from totem_sim.present import export
+    from totem_sim.study import export
 
     # Files come first, so that a reader who stops early, such as `head`, cannot cost them.
     try:
@@ -103,6 +110,20 @@ def _deliver(
             for warning in result.warnings:
                 tell(f"Note: {warning}")
         else:
-            from totem_sim.present.terminal import console, printing
+            print_result(result, details)
 
-            printing.print_result(console.output(), result, details)
+
+def print_result(result: "Result", details: bool = False) -> None:
+    from totem_sim.output.terminal import output, print_exhibits, say
+
+    console = output()
+    if result.partial:
+        say(console, "PARTIAL: the run was cut short, and this is what it had measured.", "bold")
+    say(console, result.answer, "bold")
+    for warning in result.warnings:
+        say(console, f"Note: {warning}", "yellow")
+    print_exhibits(console, result.shown(details))
+    console.print()
+    played = f" Played in {result.seconds:.1f}s." if result.jobs else ""
+    say(console, f"{result.source}{played}", "dim")
+    say(console, result.notice)

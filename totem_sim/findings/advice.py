@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from totem_sim.findings.designs import Change, Changes
 from totem_sim.findings.evidence import Finding, TooFewGames, finishes
 from totem_sim.findings.seats import SEAT_KINDS, SeatSummary
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import ALPHA, Estimate, half_width, largest, scaled, sign
 from totem_sim.stats.rates import difference, gap
+from totem_sim.study.scorecard import Column
 
 _NEAR_ENOUGH = 1.5  # margins: a gap that no rule with a cost is worth closing
 

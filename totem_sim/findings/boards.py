@@ -7,7 +7,7 @@ from totem_sim.findings.designs import Changes
 from totem_sim.findings.evidence import Finding, obstacle
 from totem_sim.findings.goals import Goal, Status
 from totem_sim.findings.seats import seat_findings, summaries
-from totem_sim.measures.scorecard import Column
+from totem_sim.study.scorecard import Column
 
 _EVEN = {"seating_gap": 1.5, "placement_gap": 20}  # the most, in points
 _LENGTH_WITHIN, _SKILL_WITHIN = 0.15, 3  # a share, and points

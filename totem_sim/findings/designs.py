@@ -30,10 +30,10 @@ from totem_sim.findings.seats import (
     who_wins,
     worst_seat,
 )
-from totem_sim.measures.measure import Measure
-from totem_sim.measures.scorecard import Column, Scorecard
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign
 from totem_sim.stats.rates import difference
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import Column, Scorecard
 
 _CAUTION = 5 / 4
 _WORTH_NAMING = 1 / 2  # of a noticeable change

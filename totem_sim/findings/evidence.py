@@ -6,11 +6,11 @@ from enum import Enum, auto
 
 from totem_sim.game.flaws import flaws
 from totem_sim.game.notes import GameNote
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
+from totem_sim.study.scorecard import Column
 
 FEWEST_GAMES = 30  # finished ones; with fewer, most intervals cannot be trusted
 MOST_UNFINISHED = 0.01  # beyond this share, the games that happened to finish give no verdict

@@ -21,10 +21,10 @@ from totem_sim.findings.evidence import (
 from totem_sim.findings.seats import SEAT_KINDS, skill_hides_seats
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.measure import Measure
-from totem_sim.measures.scorecard import Column, Scorecard
 from totem_sim.stats.estimate import Estimate, bounds, not_applicable, reason_of
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import Column, Scorecard
 
 Status = Literal["met", "undecided", "missed"]
 UNKNOWN_MISS = 1e6  # how far a measure that cannot be estimated is taken to be from its goal

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from totem_sim.findings.evidence import Finding, TooFewGames, unfinished_of
-from totem_sim.measures.spite import Spite
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign, simultaneous
+from totem_sim.study.measures.spite import Spite
 
 LITTLE, MUCH = 0.05, 0.15  # ranges that a designer need not mind, and must
 _WIDEST = 0.1  # noise adds to a range, so one that is known less well than this runs far too high

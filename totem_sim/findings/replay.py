@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from totem_sim.findings.evidence import Finding
-from totem_sim.measures.rollouts import Move
 from totem_sim.runner.transcript import Scene, Transcript
+from totem_sim.study.measures.rollouts import Move
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from typing import Literal
 
 from totem_sim.findings.evidence import Finding
 from totem_sim.findings.replay import TurnPlayed
-from totem_sim.measures.turns import Alternative, Judged, Opening
 from totem_sim.stats.combining import summed
 from totem_sim.stats.estimate import Estimate, exactly, scaled, sign, simultaneous
 from totem_sim.stats.rates import difference
+from totem_sim.study.measures.turns import Alternative, Judged, Opening
 
 PARTS = {"deal": "luck", "draws": "luck", "lots": "luck", "strength": "skill", "moves": "skill"}
 _SLIGHT = 0.05  # of the way to a win; tossing between equal moves can do as much

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from totem_sim.findings.evidence import Finding, finishes
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.seatings import Seating
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, largest, scaled, sign
 from totem_sim.stats.rates import difference, gap
+from totem_sim.study.scorecard import Column
 
 Verdict = Literal["fair", "unfair", "undecided"]
 SEAT_KINDS = ("order", "colour")

@@ -6,10 +6,10 @@ from typing import Literal
 
 from totem_sim.findings.evidence import Finding
 from totem_sim.game.rules import Rules
-from totem_sim.measures.card_worth import won_with
-from totem_sim.measures.rollouts import Move
 from totem_sim.stats.estimate import Estimate, reason_of, scaled, sign, simultaneous
 from totem_sim.stats.moments import Moments
+from totem_sim.study.measures.card_worth import won_with
+from totem_sim.study.measures.rollouts import Move
 
 _SLIGHT, _SETTLED = 0.005, 0.03  # a loss, and a chance, that hardly count
 # A card's lead over a pass, as a multiple of the other moving cards' mean lead.

@@ -22,9 +22,9 @@ from totem_sim.lab.guard import guarded
 from totem_sim.lab.project import Project
 from totem_sim.lab.runs import Run, Runs, Streamed, Work
 from totem_sim.lab.uploads import check_size, named_board, uploaded
-from totem_sim.measures.scorecard import first_setup
-from totem_sim.present import web
+from totem_sim.output import web
 from totem_sim.runner.game import Game
+from totem_sim.study.scorecard import first_setup
 
 _DRAWING = threading.Lock()  # matplotlib's settings are global
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, play_scorecard
 from totem_sim.analysis.compare import scorecard_of, setups_in
 from totem_sim.analysis.flow import run_flow
@@ -16,18 +15,19 @@ from totem_sim.game.squares import square_name
 from totem_sim.lab import downloads, figures
 from totem_sim.lab.design import COUNTS, Count, Design, Json, Message, Named, Text
 from totem_sim.lab.runs import Run
-from totem_sim.measures.catalogue import (
+from totem_sim.output.numbers import figure
+from totem_sim.runner.setup import Setup
+from totem_sim.study import defaults
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import (
     HEADLINES,
     MEASURES,
     PLAYER_RATES,
     default_measures,
     read_measures,
 )
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import BASELINE, Scorecard, first_setup
-from totem_sim.runner.setup import Setup
+from totem_sim.study.scorecard import BASELINE, Scorecard, first_setup
 from totem_sim.wording import sentence
-from totem_sim.wording.numbers import figure
 
 LOOKS = (100, 600, 3_000, 20_000, defaults.GAMES_A_COUNT)  # games at each player count
 _FIRST_WORTH_SHOWING = 3_000  # where games are quick

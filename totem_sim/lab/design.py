@@ -29,12 +29,12 @@ from totem_sim.game.board import (
 )
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.rules import Rules
-from totem_sim.measures.scorecard import Design as Table
-from totem_sim.measures.scorecard import fitted
+from totem_sim.output.rules_words import changes_words
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER
 from totem_sim.runner.setup import Setup
-from totem_sim.wording.names import changes_words
+from totem_sim.study.scorecard import Design as Table
+from totem_sim.study.scorecard import fitted
 
 COUNTS = (2, 3, 4)
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB"

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from totem_sim.analysis.common import defaults
 from totem_sim.findings import designs
 from totem_sim.findings.evidence import Finding, obstacle
 from totem_sim.findings.seats import SeatSummary, WhoWins
 from totem_sim.game.layout import Handicap
 from totem_sim.lab.design import Json
-from totem_sim.measures.catalogue import PLAYER_RATES
-from totem_sim.measures.scorecard import Column, Scorecard
+from totem_sim.output.names import one_among
+from totem_sim.output.numbers import percent
+from totem_sim.output.rules_words import changes_words, player_words
 from totem_sim.present.tables.cells import cell
 from totem_sim.present.tables.designs import figure_of
 from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.study import defaults
+from totem_sim.study.measures.catalogue import PLAYER_RATES
+from totem_sim.study.scorecard import Column, Scorecard
 from totem_sim.wording import sentence
 from totem_sim.wording.brief import in_brief
-from totem_sim.wording.names import changes_words, one_among, player_words
-from totem_sim.wording.numbers import percent
 from totem_sim.wording.seats import seating_words
 
 

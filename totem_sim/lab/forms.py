@@ -16,12 +16,12 @@ from totem_sim.lab import downloads
 from totem_sim.lab.design import Design, Json, handicap_words
 from totem_sim.lab.project import Project
 from totem_sim.lab.uploads import MAX_UPLOAD_BYTES
-from totem_sim.measures.catalogue import MEASURES
+from totem_sim.output.rules_words import game_words, rules_words
+from totem_sim.output.web.data import cards_data
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
-from totem_sim.present.web.data import cards_data
 from totem_sim.runner.setup import SEATS, Setup
 from totem_sim.shell import command_line
-from totem_sim.wording.names import game_words, rules_words
+from totem_sim.study.measures.catalogue import MEASURES
 
 
 def about(project: Project, port: int) -> Json:

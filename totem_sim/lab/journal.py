@@ -21,9 +21,9 @@ from totem_sim.game.spreadsheet import kept_as_text, rows_from_header
 from totem_sim.game.values import as_text
 from totem_sim.lab.design import TOO_LARGE, Design, Message, Sketch
 from totem_sim.lab.uploads import named_board
-from totem_sim.measures.scorecard import BASELINE
 from totem_sim.players.registry import read_built_in
 from totem_sim.runner.variant_table import cell_value, key_of, known_headings
+from totem_sim.study.scorecard import BASELINE
 
 _BOARDS = "versions"
 

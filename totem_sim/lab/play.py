@@ -14,14 +14,14 @@ from totem_sim.game.layout import is_head_due
 from totem_sim.lab.design import Design, Json, Sketch, Text, handicap_words
 from totem_sim.lab.runs import Run
 from totem_sim.lab.state import Dealt, GameInProgress
-from totem_sim.measures.rollouts import Move
-from totem_sim.present.web.data import cards_data, hit_data, move_data
-from totem_sim.present.web.viewer import viewer_data
+from totem_sim.output import numbers as wording
+from totem_sim.output.rules_words import game_words, rules_words
+from totem_sim.output.web.data import cards_data, hit_data, move_data
+from totem_sim.present.viewer import viewer_data
 from totem_sim.runner.game import Game
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene
-from totem_sim.wording import numbers as wording
-from totem_sim.wording.names import game_words, rules_words
+from totem_sim.study.measures.rollouts import Move
 from totem_sim.wording.replay import effect_done
 
 MAX_ACTIONS = 1000

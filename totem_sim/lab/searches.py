@@ -7,8 +7,6 @@ from typing import Literal
 from pydantic import Base64Bytes
 
 from totem_sim.analysis.calibrate.fitting import run_calibration
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.design.search import run_design
 from totem_sim.analysis.even.table import run_even, run_even_for
@@ -22,11 +20,13 @@ from totem_sim.game.playtests import read_playtests
 from totem_sim.lab.design import COUNTS, Count, Design, Entrant, Json, Message, Named, Sketch, Text
 from totem_sim.lab.runs import Run
 from totem_sim.lab.uploads import check_size
-from totem_sim.measures.scorecard import first_setup
+from totem_sim.output.numbers import listed
 from totem_sim.runner.setup import Setup
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.scorecard import first_setup
 from totem_sim.wording import headline, sentence
 from totem_sim.wording.brief import advice_in_brief, goals_in_brief, order_in_brief
-from totem_sim.wording.numbers import listed
 
 _BETWEEN_PLANNERS = (
     "The search was played between planners, as a gap in skill would hide the seats. The figures "

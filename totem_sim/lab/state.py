@@ -12,8 +12,8 @@ from pydantic import Field
 from totem_sim.errors import InputError
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.lab.design import Design, Json, Message, Sketch, Text
-from totem_sim.measures.catalogue import HEADLINES
 from totem_sim.runner.setup import MAX_GAMES
+from totem_sim.study.measures.catalogue import HEADLINES
 
 FORMAT = 1
 MAX_STEPS = 100

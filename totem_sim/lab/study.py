@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, play_scorecard
 from totem_sim.findings.goals import GAMES_FINISH, fair_seats, rank_designs
 from totem_sim.lab import figures
@@ -12,10 +11,11 @@ from totem_sim.lab.balance import sharpening
 from totem_sim.lab.design import COUNTS, Json, Message, Named
 from totem_sim.lab.journal import Version
 from totem_sim.lab.runs import Run
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import Column, Scorecard
 from totem_sim.runner.variants import MAX_VARIANTS
+from totem_sim.study import defaults
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.scorecard import Column, Scorecard
 from totem_sim.wording.brief import ranking_in_brief
 
 _GOALS = [*fair_seats(defaults.MARGIN), GAMES_FINISH]

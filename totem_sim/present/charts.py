@@ -22,10 +22,11 @@ from totem_sim.findings.family import Pair, helps_of
 from totem_sim.findings.seats import SeatFinding, SeatRate, seat_rates
 from totem_sim.game.board import COLOURS
 from totem_sim.game.squares import square_name
+from totem_sim.output.names import card_title, one_among
+from totem_sim.output.numbers import ORDINALS, bare, capital, percent, rounded
+from totem_sim.output.rules_words import help_words
 from totem_sim.stats.estimate import Estimate, bounds, scaled
 from totem_sim.wording.family import slip_words
-from totem_sim.wording.names import card_title, help_words, one_among
-from totem_sim.wording.numbers import ORDINALS, bare, capital, percent, rounded
 from totem_sim.wording.play import REDRAWS
 from totem_sim.wording.seats import SEAT_NOUNS, table_words
 from totem_sim.wording.strategy import HABITS

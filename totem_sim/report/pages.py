@@ -10,9 +10,9 @@ import jinja2
 from totem_sim.analysis.replay import Replay
 from totem_sim.game.board import MARKS, PLAIN, STARTS
 from totem_sim.game.squares import SIDE, square_name
-from totem_sim.present.terminal.drawing import marks_of
-from totem_sim.present.web import FOLDER
-from totem_sim.present.web.viewer import viewer_data
+from totem_sim.output.drawing import marks_of
+from totem_sim.output.web import FOLDER
+from totem_sim.present.viewer import viewer_data
 
 
 def rendered(template: str, **values: Any) -> bytes:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from totem_sim.output.exhibits import Table
 from totem_sim.present.charts import Chart, Exhibit, Picture
-from totem_sim.present.terminal.console import Table
 
 
 @dataclass(frozen=True)

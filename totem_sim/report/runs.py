@@ -21,8 +21,6 @@ from totem_sim.analysis import (
     tournament,
     young,
 )
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.common.result import Result, on_interrupt
 from totem_sim.analysis.compare import Comparison, run_comparison
@@ -37,15 +35,17 @@ from totem_sim.game.board import Board
 from totem_sim.game.flaws import flaws
 from totem_sim.game.layout import Handicap
 from totem_sim.game.values import as_text
-from totem_sim.measures.catalogue import COSTS, default_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import fitted
+from totem_sim.output.names import line_up
 from totem_sim.report.folder import BOARD_FILE
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import RulesFile, Setup, changes_text, toml_lines
 from totem_sim.runner.variants import Variant
 from totem_sim.shell import command_line
-from totem_sim.wording.names import line_up
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import COSTS, default_measures
+from totem_sim.study.scorecard import fitted
 
 CHILD_TARGET = 33  # % of two-player games
 _PILOT_GAMES = 200

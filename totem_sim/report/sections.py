@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.compare import MOST_DESCRIBED, Comparison
 from totem_sim.analysis.robustness import Robustness
@@ -14,7 +13,10 @@ from totem_sim.findings.play import Length
 from totem_sim.findings.robustness import measured
 from totem_sim.findings.seats import SEAT_KINDS, seat_rates, summaries
 from totem_sim.game.board import COLOURS
-from totem_sim.measures.scorecard import BASELINE
+from totem_sim.output.exhibits import Table
+from totem_sim.output.names import line_up
+from totem_sim.output.numbers import capital, counted, listed, with_players
+from totem_sim.output.rules_words import changes_words, rules_words
 from totem_sim.present.charts import (
     MUTED,
     Bar,
@@ -27,14 +29,13 @@ from totem_sim.present.charts import (
 )
 from totem_sim.present.tables import games as game_tables
 from totem_sim.present.tables import tables
-from totem_sim.present.terminal.console import Table
 from totem_sim.report.parts import Answer, Section
 from totem_sim.report.runs import Runs
 from totem_sim.stats.estimate import Estimate, scaled
+from totem_sim.study import defaults
+from totem_sim.study.scorecard import BASELINE
 from totem_sim.wording import headline, lines, robustness, sentence
 from totem_sim.wording.designs import consequence_lines, instructions
-from totem_sim.wording.names import changes_words, line_up, rules_words
-from totem_sim.wording.numbers import capital, counted, listed, with_players
 
 _SEAT_QUESTIONS = {"order": "Is any seat favoured?", "colour": "Is any colour favoured?"}
 
@@ -392,7 +393,7 @@ def _variants(runs: Runs) -> Section | None:
     texts = [sentence(finding) for finding in (own.findings[0], *costs)]
     small = chart if len(chart.bars) <= 4 else None
     answer = Answer(question, headline(own.findings[0]), texts, small)
-    listings = [t for level in (first, *second) for t in tables(level) if not t.is_detail]
+    listings = [t for level in (first, *second) for t in tables(level)]
     content = [answer], paragraphs, [chart], listings, [first, *second]
     return _section(runs, "variants", question, runs.variants, *content)
 

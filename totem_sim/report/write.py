@@ -5,17 +5,19 @@ import json
 import math
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
 from totem_sim.analysis.common.result import rounded
 from totem_sim.files import StrPath, sparing_inputs, user_path
 from totem_sim.game import values
 from totem_sim.game.board import RECONSTRUCTION
+from totem_sim.output.names import line_up
+from totem_sim.output.numbers import counted
+from totem_sim.output.rules_words import changes_words, game_words, player_words, rules_words
+from totem_sim.output.web.data import cards_data
 from totem_sim.present.export import csv_bytes
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.exhibits import page as figure_page
-from totem_sim.present.web.data import cards_data
-from totem_sim.present.web.viewer import viewer_data
+from totem_sim.present.viewer import viewer_data
 from totem_sim.report import pages
 from totem_sim.report.folder import BOARD_FILE, KIND, NUMBERS, claim, replace_report
 from totem_sim.report.parts import Section
@@ -24,9 +26,8 @@ from totem_sim.report.sections import sections
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import ALPHA, normal_quantile
+from totem_sim.study import defaults
 from totem_sim.version import RULES_VERSION, VERSION
-from totem_sim.wording.names import changes_words, game_words, line_up, player_words, rules_words
-from totem_sim.wording.numbers import counted
 
 _LIBRARIES = ("numba", "numpy", "scipy", "matplotlib")
 _MOST_TURNS_SHOWN = 5000  # of a game, so that the page's size does not follow max_rounds

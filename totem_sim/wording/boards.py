@@ -1,8 +1,8 @@
 """New boards."""
 
 from totem_sim.findings.boards import BoardsOutcome, OrderLeft, OtherBoard
+from totem_sim.output.numbers import listed, with_players
 from totem_sim.wording.base import sentence
-from totem_sim.wording.numbers import listed, with_players
 
 
 @sentence.register

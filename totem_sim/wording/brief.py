@@ -7,9 +7,9 @@ from totem_sim.findings.boards import OrderLeft
 from totem_sim.findings.evidence import About, Finding, Unplayable
 from totem_sim.findings.goals import GoalsFinding, Ranking
 from totem_sim.findings.seats import SeatsHidden, SeatSummary, WhoWins
+from totem_sim.output.numbers import led_by, listed, with_players
 from totem_sim.wording.base import sentence
 from totem_sim.wording.designs import instructions
-from totem_sim.wording.numbers import led_by, listed, with_players
 from totem_sim.wording.seats import seat_verdicts, winners_words
 
 _MOST_NAMED = 5

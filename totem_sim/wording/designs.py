@@ -29,25 +29,26 @@ from totem_sim.findings.search import CloseCall, Edit, HelpFinding, SearchOutcom
 from totem_sim.findings.seats import SeatSummary
 from totem_sim.game.board import COLOURS
 from totem_sim.game.values import items
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.scorecard import BASELINE
-from totem_sim.runner.setup import changes_text
-from totem_sim.stats.estimate import reason_of, scaled
-from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.evidence import design_name
-from totem_sim.wording.names import changes_words, help_words, line_up, one_among
-from totem_sim.wording.numbers import (
+from totem_sim.output.names import line_up, one_among
+from totem_sim.output.numbers import (
     bare,
     capital,
     counted,
     figure,
     led_by,
     listed,
-    measured,
     percent,
     rounded,
     with_players,
 )
+from totem_sim.output.rules_words import changes_words, help_words
+from totem_sim.runner.setup import changes_text
+from totem_sim.stats.estimate import Estimate, reason_of, scaled
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import BASELINE
+from totem_sim.wording.base import headline, sentence
+from totem_sim.wording.evidence import design_name
 from totem_sim.wording.seats import SEAT_NOUNS, VERDICTS, chairs, seat_verdicts
 
 STATUSES = {"met": "met", "missed": "missed", "undecided": "too close to call"}
@@ -382,3 +383,8 @@ def _ranking_headline(finding: Ranking) -> str:
     if finding.improvements:
         return f"{table}, seats are fairer under {_names(finding.improvements)}"
     return f"{table}, none is clearly fairer"
+
+
+def measured(estimate: "Estimate", measure: "Measure") -> str:
+    """A figure in a measure's unit."""
+    return percent(estimate) if measure.unit == "fraction" else figure(estimate, measure.suffix)

@@ -10,10 +10,10 @@ from totem_sim.findings.evidence import (
     Unfinished,
     Unplayable,
 )
-from totem_sim.measures.scorecard import BASELINE
+from totem_sim.output.numbers import counted, led_by, percent, round_up, with_players
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study.scorecard import BASELINE
 from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.numbers import counted, led_by, percent, round_up, with_players
 
 # A fact that is an estimate is a share of games.
 _CAVEATS = {

@@ -15,11 +15,11 @@ from totem_sim.findings.family import (
     helps_of,
 )
 from totem_sim.game.layout import Handicap, placed_pieces
+from totem_sim.output.numbers import counted, listed, percent
+from totem_sim.output.rules_words import help_words
 from totem_sim.players.registry import Player
 from totem_sim.shell import command_line
 from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.names import help_words
-from totem_sim.wording.numbers import counted, listed, percent
 
 ENOUGH_WORDS = f"{100 * ENOUGH:.0f} to {TOO_MUCH:.0%}"
 

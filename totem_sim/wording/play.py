@@ -12,10 +12,10 @@ from totem_sim.findings.play import (
     YoungEffect,
     YoungLength,
 )
+from totem_sim.output.names import line_up, quoted_card
+from totem_sim.output.numbers import capital, counted, figure, percent, with_players
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
 from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.names import line_up, quoted_card
-from totem_sim.wording.numbers import capital, counted, figure, percent, with_players
 
 REDRAWS = {
     "cards": "deal the cards again",

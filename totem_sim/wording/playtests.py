@@ -19,10 +19,10 @@ from totem_sim.findings.playtests import (
     UsePace,
     WinnersAlone,
 )
+from totem_sim.output.numbers import counted, figure, listed, percent, points, round_up
 from totem_sim.shell import command_line
 from totem_sim.stats.estimate import scaled
 from totem_sim.wording.base import sentence
-from totem_sim.wording.numbers import counted, figure, listed, percent, points, round_up
 
 _MOST_NAMED = 4
 

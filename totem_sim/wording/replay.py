@@ -1,9 +1,9 @@
 """One game: each turn, and how it ended."""
 
 from totem_sim.findings.replay import Ending, TurnPlayed
+from totem_sim.output.names import card_title
+from totem_sim.output.numbers import capital, counted, listed
 from totem_sim.wording.base import sentence
-from totem_sim.wording.names import card_title
-from totem_sim.wording.numbers import capital, counted, listed
 
 
 @sentence.register

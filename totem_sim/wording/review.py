@@ -12,10 +12,10 @@ from totem_sim.findings.review import (
     Review,
     TurningPoint,
 )
+from totem_sim.output.names import card_title, move_words
+from totem_sim.output.numbers import figure, listed, percent, points, whole_percent
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.wording.base import sentence
-from totem_sim.wording.names import card_title, move_words
-from totem_sim.wording.numbers import figure, listed, percent, points, whole_percent
 from totem_sim.wording.replay import achievements
 
 PARTS = {

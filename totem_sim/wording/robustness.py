@@ -11,10 +11,10 @@ from totem_sim.findings.robustness import (
     Spread,
     Status,
 )
+from totem_sim.output.numbers import capital, counted, figure, listed
+from totem_sim.output.rules_words import changes_words
 from totem_sim.stats.estimate import reason_of
 from totem_sim.wording.base import headline, lines, sentence
-from totem_sim.wording.names import changes_words
-from totem_sim.wording.numbers import capital, counted, figure, listed
 
 WHAT_HOLDS = (
     "An effect holds in direction if it stays clearly on the same side of what is too small to "

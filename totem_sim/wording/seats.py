@@ -23,10 +23,8 @@ from totem_sim.findings.seats import (
     WhoWins,
 )
 from totem_sim.game.board import COLOURS
-from totem_sim.stats.estimate import reason_of, scaled
-from totem_sim.wording.base import headline, sentence
-from totem_sim.wording.names import line_up
-from totem_sim.wording.numbers import (
+from totem_sim.output.names import line_up
+from totem_sim.output.numbers import (
     ORDINALS,
     capital,
     counted,
@@ -36,6 +34,8 @@ from totem_sim.wording.numbers import (
     points,
     with_players,
 )
+from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.wording.base import headline, sentence
 
 SEAT_NOUNS = {"order": "turn order", "colour": "colour", "player": "player"}
 VERDICTS: dict[Verdict, str] = {

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from totem_sim.findings.strategy import DOMINANT, BestMove, CardsFinding, HabitsFinding
+from totem_sim.output.names import move_words, quoted_card
+from totem_sim.output.numbers import capital, figure, listed, percent, points, with_players
 from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.wording.base import headline, lines, sentence
-from totem_sim.wording.names import move_words, quoted_card
-from totem_sim.wording.numbers import capital, figure, listed, percent, points, with_players
 
 
 class HabitWords(NamedTuple):

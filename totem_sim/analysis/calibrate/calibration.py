@@ -16,11 +16,11 @@ from totem_sim.findings import playtests as shows
 from totem_sim.findings.evidence import Caveat, Doubt, Finding, Note, unmeasured
 from totem_sim.findings.playtests import LogFit, Person, Rivals, SeatEdge
 from totem_sim.game.logs.entries import Playtests, name_key
+from totem_sim.output.numbers import listed
 from totem_sim.stats.counts import mean_and_sd
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
 from totem_sim.wording import sentence
-from totem_sim.wording.numbers import listed
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

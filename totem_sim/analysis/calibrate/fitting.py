@@ -17,7 +17,6 @@ from totem_sim.analysis.calibrate.people import (
     records_of,
 )
 from totem_sim.analysis.calibrate.replays import Replays, Tables, tables_of
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, Options, edited_setup, open_pool
 from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.errors import InputError
@@ -30,6 +29,7 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.matching import Groups, excess, matching_level
+from totem_sim.study import defaults
 
 _GUESSES = (0, 0.25, 0.5)  # shown where a log has no turns
 _CLEARLY_PAST = -1.5  # an `excess` beyond the interval's end, with room to interpolate

@@ -17,6 +17,7 @@ from totem_sim.game.logs.entries import GUEST, LoggedRules, Playtest, Playtests
 from totem_sim.game.playtests import options_by_place
 from totem_sim.game.rules import settings_in
 from totem_sim.game.values import as_text
+from totem_sim.output.numbers import counted
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Setup
@@ -27,7 +28,6 @@ from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.extremes import Integers
 from totem_sim.stats.matching import Logs
 from totem_sim.stats.rates import wilson
-from totem_sim.wording.numbers import counted
 
 _BATCH = 24  # set-ups that are held ready at once
 _MOST_TABLES = 200  # of each size; the commonest stand for the rest

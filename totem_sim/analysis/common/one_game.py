@@ -7,9 +7,9 @@ from totem_sim.analysis.common.options import GameOptions, read_setup
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, user_path
 from totem_sim.game import values
+from totem_sim.output.numbers import counted
 from totem_sim.runner.game import Game
 from totem_sim.runner.setup import MAX_GAMES, Setup
-from totem_sim.wording.numbers import counted
 
 
 def setup_of(stored: StrPath | None, options: Mapping[str, Any], game: int | None = None) -> Setup:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypedDict
 
-from totem_sim.analysis.common.defaults import PRECISION_CAP
 from totem_sim.analysis.common.result import AnyResult, on_interrupt
 from totem_sim.errors import InputError, unknown
 from totem_sim.files import StrPath
 from totem_sim.findings.evidence import Caveat, Finding, Note
 from totem_sim.game import values
-from totem_sim.measures.scorecard import Column, Scorecard
+from totem_sim.output.numbers import counted
 from totem_sim.players.registry import LineUp
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.progress import Progress
@@ -20,7 +19,8 @@ from totem_sim.runner.setup import MAX_GAMES, Setup
 from totem_sim.runner.task import Counts, Task
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.stopping import width_looks
-from totem_sim.wording.numbers import counted
+from totem_sim.study.defaults import PRECISION_CAP
+from totem_sim.study.scorecard import Column, Scorecard
 
 HOPELESS = 10_000  # so many games with nothing to estimate end a search for precision
 

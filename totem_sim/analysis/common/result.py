@@ -18,11 +18,11 @@ from totem_sim.findings.evidence import (
 )
 from totem_sim.game.board import BESIDE_EDITION, EDITION, RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.values import as_text
+from totem_sim.output.names import line_up
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.wording import sentence
-from totem_sim.wording.names import line_up
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -97,6 +97,17 @@ class Result(ABC):
         """The JSON without `run`: the part that is the same every time."""
         notes = {"answer": self.answer, "warnings": list(self.warnings), "partial": self.partial}
         return rounded(self.json_keys() | notes | {"config": self.config()})  # type: ignore[no-any-return]
+
+    main_column = ""
+
+    def shown(self, details: bool = False) -> list[Any]:
+        from totem_sim.present.tables import tables
+
+        return list(tables(self))
+
+    @property
+    def source(self) -> str:
+        return self.played_by()
 
     def config(self) -> dict[str, Any]:
         return self.setup.to_dict()

@@ -9,11 +9,11 @@ from totem_sim.analysis.common.result import Result, columns, frame
 from totem_sim.findings.evidence import Finding, flaw_notes, unfinished_of
 from totem_sim.findings.play import Length, NoGamesYet, StarterWins
 from totem_sim.findings.seats import seat_rates, skill_hides_seats, who_wins
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.tally import GROUPINGS, Tally
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
+from totem_sim.study.scorecard import Column
 
 if TYPE_CHECKING:
     from pandas import DataFrame

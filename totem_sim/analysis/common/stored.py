@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from totem_sim.analysis.common.defaults import GAMES
 from totem_sim.analysis.common.options import Effort, edited_setup, open_pool, read_setup
 from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.analysis.common.simulation import Simulation
@@ -14,6 +13,7 @@ from totem_sim.runner.manifest import Config, Manifest, holds_stored
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.store import RunWriter, StoredRun, locked
+from totem_sim.study.defaults import GAMES
 from totem_sim.version import VERSION
 
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from totem_sim.analysis.check import goal_entry
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.sweep import Settings
 from totem_sim.analysis.tune.tuning import SearchResult
 from totem_sim.findings.boards import BoardsOutcome, OtherBoard, order_left
@@ -14,8 +13,9 @@ from totem_sim.findings.designs import changes_of
 from totem_sim.findings.evidence import Finding, Unfinished, obstacle
 from totem_sim.findings.goals import GoalsFinding, rank_designs
 from totem_sim.game.board import Board
-from totem_sim.measures.scorecard import Column
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study import defaults
+from totem_sim.study.scorecard import Column
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
 from totem_sim.analysis.common.options import Effort, Options, open_pool, play_scorecard
 from totem_sim.analysis.common.result import on_interrupt, timed
 from totem_sim.analysis.compare import Comparison
@@ -22,11 +20,13 @@ from totem_sim.findings.goals import GAMES_FINISH, Goal, rank_designs, read_goal
 from totem_sim.game import values
 from totem_sim.game.board import Board
 from totem_sim.game.squares import SIDE
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import Scorecard, first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.variants import Variant
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline, PlayerCounts
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.scorecard import Scorecard, first_setup
 
 OFFERED = 3
 _NARROWEST = 3

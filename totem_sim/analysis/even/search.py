@@ -13,12 +13,12 @@ from totem_sim.analysis.even.helps import Help, Helps
 from totem_sim.errors import InputError
 from totem_sim.findings.evidence import finishes
 from totem_sim.findings.family import evenness, largest_miss
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import Column, Design, Scorecard, fitted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.extremes import Floats
+from totem_sim.study.counting import Counts
+from totem_sim.study.scorecard import Column, Design, Scorecard, fitted
 
 # A weight is the logarithm of a player's wins over those of one rival.
 _USEFUL = -1.0, 1.0  # a help lighter than this is dropped, and one heavier is not added to

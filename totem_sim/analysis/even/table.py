@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from totem_sim.analysis.calibrate.calibration import Calibration
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.common.result import Result, columns, on_interrupt
 from totem_sim.analysis.common.simulation import Simulation
@@ -33,6 +31,8 @@ from totem_sim.players.registry import Player
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup, changes_text, toml_lines
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline
 
 _CONFIRMING, _A_STEP = 2, 1 / 4  # times the games
 

@@ -19,7 +19,6 @@ from typing import Any
 
 import numpy as np
 
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, open_pool
 from totem_sim.analysis.common.result import AnyResult, timed
 from totem_sim.analysis.studies.manifest import (
@@ -41,7 +40,6 @@ from totem_sim.files import (
     write_file,
 )
 from totem_sim.game import values
-from totem_sim.measures.counting import Counts, PlacementRange
 from totem_sim.runner.manifest import Manifest, holds_stored, kind_of
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -49,6 +47,8 @@ from totem_sim.runner.tally import Tally, tally_chunk
 from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import Estimate, Explained, reason_of
 from totem_sim.stats.moments import Moments
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.counting import Counts, PlacementRange
 from totem_sim.version import RULES_VERSION
 
 SAVE_SECONDS = 5

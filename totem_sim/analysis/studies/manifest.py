@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.studies.plan import Plan
 from totem_sim.errors import InputError
@@ -21,6 +20,7 @@ from totem_sim.players.registry import Player, stored_player
 from totem_sim.runner.manifest import Config, Signed, read_board
 from totem_sim.runner.setup import MAX_GAMES, MAX_SEED, Changes, RulesFile, Setup
 from totem_sim.runner.variants import MAX_VARIANTS, Variant
+from totem_sim.study.baseline import Baseline
 from totem_sim.version import VERSION
 
 REPORT_NUMBERS = "report.json"

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
 from totem_sim.analysis.common.options import Effort
 from totem_sim.analysis.common.result import AnyResult
 from totem_sim.game import values
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Counts
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.variants import Variant
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline, PlayerCounts
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import read_measures
 
 Command = Literal["compare", "sweep"]
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, play_scorecard
-from totem_sim.analysis.common.vary import MARKS, present_value
 from totem_sim.analysis.tune.marks import marks_moved
 from totem_sim.errors import InputError
 from totem_sim.findings.goals import UNKNOWN_MISS, Goal, GoalsFinding, judge_goals, rank_designs
 from totem_sim.game.board import Board
-from totem_sim.measures.catalogue import read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import Column, Scorecard, first_setup, fitted
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Changes, Setup
 from totem_sim.stats.estimate import Estimate
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import read_measures
+from totem_sim.study.scorecard import Column, Scorecard, first_setup, fitted
+from totem_sim.study.vary import MARKS, present_value
 
 # A candidate's games, as shares of `games`. Few reach the last, which settles close calls.
 _STAGES = (1 / 32, 1 / 8, 1 / 2, 2)

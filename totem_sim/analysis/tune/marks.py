@@ -29,9 +29,9 @@ from totem_sim.game.board import (
     board_from_keys,
 )
 from totem_sim.game.squares import SIDE, Square, square_name, squared_distance, symmetries
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import interruptibly
+from totem_sim.study.scorecard import Column
 
 _HOME, _SAME = 3.1, 1e-6  # distances: the first head's greatest from its start, and a tie
 _QUARTERS = 3  # of the board, in which a colour should have marks

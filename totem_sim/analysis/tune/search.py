@@ -5,11 +5,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from totem_sim.analysis.common import defaults
-from totem_sim.analysis.common.baseline import Baseline, PlayerCounts
 from totem_sim.analysis.common.options import Options, open_pool
 from totem_sim.analysis.common.result import on_interrupt, timed
-from totem_sim.analysis.common.vary import MARKS, Axes, Vary, count_points, read_axes
 from totem_sim.analysis.simulate import run_simulation
 from totem_sim.analysis.tune.candidates import Candidate, Race, Search, share_of
 from totem_sim.analysis.tune.marks import Frame, MarkMover
@@ -18,10 +15,13 @@ from totem_sim.errors import InputError, missing_extra
 from totem_sim.findings.goals import Goal, fair_seats, read_goals
 from totem_sim.game import values
 from totem_sim.game.board import Board
-from totem_sim.measures.arrangements import placement_gap
-from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
+from totem_sim.study import defaults
+from totem_sim.study.baseline import Baseline, PlayerCounts
+from totem_sim.study.measures.arrangements import placement_gap
+from totem_sim.study.scorecard import first_setup
+from totem_sim.study.vary import MARKS, Axes, Vary, count_points, read_axes
 
 MAX_TRIALS = 10_000
 MOST_MOVED = 5  # marks of one colour

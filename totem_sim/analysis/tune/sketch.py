@@ -20,10 +20,10 @@ from totem_sim.findings.goals import Goal
 from totem_sim.game.board import COLOURS, Colour
 from totem_sim.game.layout import lay_out, placed_pieces
 from totem_sim.game.squares import SIDE, Square
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.scorecard import Column
 from totem_sim.runner.setup import Setup
 from totem_sim.solver.atlas import MOST, atlas_for
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.scorecard import Column
 
 POINTS = np.array([complex(*divmod(square, SIDE)) for square in range(CENTRE + 1)])
 _MOST_ROUTES, _FEWEST_ARRANGEMENTS = 6000, 2

@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from totem_sim.analysis.check import goal_entry
-from totem_sim.analysis.common.baseline import Baseline
 from totem_sim.analysis.common.options import Effort, play_scorecard
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.simulation import Simulation
-from totem_sim.analysis.common.vary import MARKS
 from totem_sim.analysis.compare import Comparison, scorecard_of, setups_in
 from totem_sim.analysis.sweep import FREE, Point, Settings, tidy_row
 from totem_sim.analysis.tune.candidates import CONFIRMING, Candidate, Search, changes_nothing
@@ -21,12 +19,14 @@ from totem_sim.findings.designs import changes_of
 from totem_sim.findings.evidence import Finding, Unfinished, obstacle
 from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding, judge_goals
 from totem_sim.findings.search import CloseCall, Edit, SearchOutcome, SideEffects
-from totem_sim.measures.catalogue import COSTS, default_measures, read_measures
-from totem_sim.measures.counting import Counts
-from totem_sim.measures.scorecard import first_setup
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.variants import Variant, shown_value
 from totem_sim.shell import command_line
+from totem_sim.study.baseline import Baseline
+from totem_sim.study.counting import Counts
+from totem_sim.study.measures.catalogue import COSTS, default_measures, read_measures
+from totem_sim.study.scorecard import first_setup
+from totem_sim.study.vary import MARKS
 from totem_sim.wording import sentence
 from totem_sim.wording.designs import edit_words
 

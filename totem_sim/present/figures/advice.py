@@ -5,11 +5,11 @@ from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.advise import Advice
 from totem_sim.game.squares import square_name
+from totem_sim.output.names import hand_words, move_words
 from totem_sim.present.charts import MUTED, Bar, Chart, position_scene
 from totem_sim.present.figures.exhibits import at, draw_board, draw_chart
 from totem_sim.present.figures.plotting import GREY, INK, draw, footer, new_figure
 from totem_sim.stats.estimate import scaled
-from totem_sim.wording.names import hand_words, move_words
 
 _MOST_LISTED, _MOST_ARROWS = 14, 4
 _BEST = "#F0E442"

@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.calibrate.calibration import Calibration
+from totem_sim.output.numbers import counted
 from totem_sim.present.charts import exhibits
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.exhibits import page
 from totem_sim.present.figures.plotting import SERIES, draw, footer, new_figure
 from totem_sim.stats.extremes import Floats
-from totem_sim.wording.numbers import counted
 
 _BINS = 28
 _LOG_PAINT = "#bbbbbb"

@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from totem_sim.analysis.compare import Comparison
 from totem_sim.findings.evidence import Unfinished, obstacle
 from totem_sim.findings.goals import GAMES_FINISH, UNKNOWN_MISS, Place
-from totem_sim.measures.measure import Measure
+from totem_sim.output.numbers import counted
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.plotting import GREY, INK, SERIES, draw, footer, new_figure
-from totem_sim.wording.numbers import counted
+from totem_sim.study.measures.measure import Measure
 
 _FEW, _MOST_NAMED = 8, 20  # designs
 _MET = "#d9efe3"

@@ -8,11 +8,11 @@ from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.robustness import Robustness
 from totem_sim.findings.robustness import BOARD_KINDS, Sensitivity, measured
+from totem_sim.output.numbers import capital
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.plotting import GREY, INK, SERIES, dot, draw, footer, new_figure
 from totem_sim.stats.estimate import Estimate
 from totem_sim.wording import robustness
-from totem_sim.wording.numbers import capital
 
 _ACROSS = 3
 _LOOKS: dict[str, dict[str, Any]] = {

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.figure import SubFigure
 
 from totem_sim.analysis.common.simulation import Simulation
+from totem_sim.output.numbers import counted
 from totem_sim.present.figures.plotting import SERIES, draw, footer, new_figure
 from totem_sim.stats.estimate import scaled
 from totem_sim.stats.rates import wilson
-from totem_sim.wording.numbers import counted
 
 _MOST_BINS = 60
 

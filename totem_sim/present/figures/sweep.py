@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from totem_sim.analysis.common.vary import count_points
 from totem_sim.analysis.sweep import Sweep
 from totem_sim.findings.evidence import obstacle
 from totem_sim.game.values import as_text
-from totem_sim.measures.catalogue import MEASURES
+from totem_sim.output.numbers import listed
 from totem_sim.present.figures import plotting
 from totem_sim.present.figures.plotting import INK, SERIES, draw, footer, new_figure
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate, bounds, half_width
-from totem_sim.wording.numbers import listed
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.vary import count_points
 
 _MOST_LINES = 4
 _MOST_TICKS = 16

@@ -5,9 +5,9 @@ from matplotlib.patches import Rectangle
 
 from totem_sim.analysis.compare import Comparison
 from totem_sim.analysis.young import Young
+from totem_sim.output.numbers import capital, percent
 from totem_sim.present.figures.plotting import PALE, draw, new_figure
 from totem_sim.wording.family import ENOUGH_WORDS, slip_words
-from totem_sim.wording.numbers import capital, percent
 
 _PAINTS = {"too little": "#f6d5bd", "enough": "#bfe6d6", "too much": "#bcd9ee"}
 

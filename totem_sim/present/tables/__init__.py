@@ -2,6 +2,7 @@
 
 from totem_sim.analysis.common.result import Result
 from totem_sim.analysis.common.simulation import Simulation
+from totem_sim.output.exhibits import Table
 from totem_sim.present.tables import (  # noqa: F401
     boards,
     calibration,
@@ -12,7 +13,6 @@ from totem_sim.present.tables import (  # noqa: F401
     strategy,
 )
 from totem_sim.present.tables.cells import tables_of
-from totem_sim.present.terminal.console import Table
 
 
 def tables(result: Result) -> list[Table]:

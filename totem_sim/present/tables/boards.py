@@ -7,12 +7,12 @@ from dataclasses import replace
 from totem_sim.analysis.design.designing import Designing
 from totem_sim.findings.evidence import obstacle
 from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding, judge_goals
-from totem_sim.measures.scorecard import Column
+from totem_sim.output.exhibits import Table
+from totem_sim.output.numbers import rounded
 from totem_sim.present.tables.cells import tables_of
 from totem_sim.present.tables.designs import figure_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import half_width
-from totem_sim.wording.numbers import rounded
+from totem_sim.study.scorecard import Column
 
 _ALWAYS = ("seating_gap", "placement_gap", "turns", "skill", "interaction")
 _SIGNS = {"missed": "x ", "undecided": "? "}
@@ -60,7 +60,7 @@ def boards_table(result: Designing, width: int = 24) -> Table:
 @tables_of.register
 def _designing(result: Designing) -> list[Table]:
     details = [] if result.partial else tables_of(result.comparison)[-len(result.points) :]
-    return [boards_table(result), *(replace(table, is_detail=True) for table in details)]
+    return [boards_table(result), *(replace(table) for table in details)]
 
 
 def _figure(column: Column, key: str, decimals: int) -> str:

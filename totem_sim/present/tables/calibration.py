@@ -2,16 +2,16 @@
 
 from totem_sim.analysis.calibrate.calibration import Calibration
 from totem_sim.findings.playtests import Person
+from totem_sim.output.exhibits import Table
+from totem_sim.output.numbers import counted, percent
 from totem_sim.present.tables.cells import MOST_ROWS, cell, tables_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import Estimate
-from totem_sim.wording.numbers import counted, percent
 
 
 @tables_of.register
 def _calibration(result: Calibration) -> list[Table]:
     if not result.people or result.outside:
-        return [_by_count(result, is_detail=False)]
+        return [_by_count(result)]
     persons = sorted(result.people, key=lambda person: -person.games)
     rows = [
         [p.name, p.player or "", f"{p.games:,}", f"{p.wins:,}", _slips(p)]
@@ -22,11 +22,11 @@ def _calibration(result: Calibration) -> list[Table]:
         hint += "For an even game, give this log to handicap --even --log, with --people. "
     headers = ["Name", "For --players", "Games", "Wins", "Turns with a slip"]
     chances = [[r.stronger, r.weaker, percent(r.chance)] for r in result.rivals]
-    pairs = Table("One against one", ["Name", "Against", "Wins"], chances, "", 2, is_detail=True)
+    pairs = Table("One against one", ["Name", "Against", "Wins"], chances, "", 2)
     return [
         Table("The people", headers, rows, labels=2, hint=f"{hint}--details shows more."),
         *[pairs] * bool(chances),
-        _by_count(result, is_detail=True),
+        _by_count(result),
     ]
 
 
@@ -52,4 +52,4 @@ def _by_count(result: Calibration, is_detail: bool) -> Table:
     headers = ["Players", "Games", "Turns", "Simulated", "First player wins", "Simulated"]
     note = "The checks of the fit use wider intervals, which all hold at once."
     title = "The log beside the simulation"
-    return Table(title, headers, rows, note * bool(result.fit.checks), is_detail=is_detail)
+    return Table(title, headers, rows, note * bool(result.fit.checks))

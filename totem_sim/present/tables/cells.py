@@ -5,9 +5,9 @@ from functools import singledispatch
 
 from totem_sim.analysis.common.result import Result
 from totem_sim.game.squares import square_name
-from totem_sim.present.terminal.console import Table
+from totem_sim.output.exhibits import Table
+from totem_sim.output.numbers import figure, percent
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
-from totem_sim.wording.numbers import figure, percent
 
 MOST_ROWS = 24
 TOO_FEW = "too few"

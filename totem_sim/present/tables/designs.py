@@ -12,15 +12,15 @@ from totem_sim.findings.evidence import Unfinished, obstacle
 from totem_sim.findings.goals import GAMES_FINISH, Goal, GoalsFinding
 from totem_sim.findings.seats import skill_hides_seats
 from totem_sim.game.values import as_text
-from totem_sim.measures.measure import Measure
-from totem_sim.measures.scorecard import Column, Scorecard
+from totem_sim.output.exhibits import Table
+from totem_sim.output.names import line_up, one_among
+from totem_sim.output.numbers import capital, counted
 from totem_sim.present.tables.cells import MOST_ROWS, TOO_FEW, cell, ends, tables_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import Column, Scorecard
 from totem_sim.wording.designs import STATUSES, edit_words, goal_words, place_words
-from totem_sim.wording.names import line_up, one_among
-from totem_sim.wording.numbers import capital, counted
 
 _MOST_ACROSS = 4  # designs; more go down the page
 _MOST_REASONS = 3
@@ -88,7 +88,7 @@ def _comparison(result: Comparison) -> list[Table]:
     cards = [scorecard(card, columns, result.keys) for columns in played]
     if not result.is_study:
         return [*[_ranking(result)] * (len(card.by_design) > 2), *cards]
-    return [_ranking(result), *(replace(table, is_detail=True) for table in cards)]
+    return [_ranking(result), *(replace(table) for table in cards)]
 
 
 def _ranking(result: Comparison) -> Table:
@@ -157,10 +157,10 @@ def _sweep(result: Sweep) -> list[Table]:
     note = asked.note + f" Skipped: {len(result.skipped):,}." * bool(result.skipped)
     tables = [
         replace(asked, rows=rows, note=note.strip(), hint=f"{hint} --details shows more.".strip()),
-        replace(table("Every point", [*result.keys, *others]), is_detail=True),
+        replace(table("Every point", [*result.keys, *others])),
     ]
     if skipped := [[changes_text(settings), reason] for settings, reason in result.skipped]:
-        tables.append(Table("Skipped", ["Settings", "Reason"], skipped, labels=2, is_detail=True))
+        tables.append(Table("Skipped", ["Settings", "Reason"], skipped, labels=2))
     return tables
 
 
@@ -191,7 +191,7 @@ def _tuning(result: Tuning) -> list[Table]:
     details = [*_comparison(result.comparison), Table("The search's best", headers, tried, note, 3)]
     return [
         Table(title, ["Goal", "Players", "Outcome", "Before", "After"], goals, labels=3, hint=hint),
-        *(replace(table, is_detail=True) for table in details),
+        *(replace(table) for table in details),
     ]
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from totem_sim.analysis.even.table import EvenTable
 from totem_sim.analysis.young import Young
 from totem_sim.findings.family import YoungGrid, helps_of
+from totem_sim.output.exhibits import Table
+from totem_sim.output.numbers import capital, percent
+from totem_sim.output.rules_words import help_words
 from totem_sim.present.tables.cells import tables_of
 from totem_sim.present.tables.designs import scorecard
-from totem_sim.present.terminal.console import Table
-from totem_sim.wording.names import help_words
-from totem_sim.wording.numbers import capital, percent
 
 
 def grid_table(grid: YoungGrid) -> Table:
@@ -36,8 +36,7 @@ def _young(result: Young) -> list[Table]:
     played = {n: pair for n, pair in result.card.by_count.items() if any(c.games for c in pair)}
     counts = sorted(played, key=lambda count: count != len(result.setup.players))
     cards = [
-        replace(scorecard(result.card, played[count], result.keys), is_detail=count != counts[0])
-        for count in counts
+        replace(scorecard(result.card, played[count], result.keys) != counts[0]) for count in counts
     ]
     if cards[1:]:
         cards[0] = replace(cards[0], hint="--details adds the other numbers of players.")
@@ -63,6 +62,5 @@ def _even(result: EvenTable) -> list[Table]:
     why = "These hold if skill is as assumed. A step is for when it is not."
     return [
         Table("Who wins", ["Name", "Help", "Before", "After"], rows, note, 2, hint),
-        *[Table("Wins at each step", ["If", *result.names], steps, why, is_detail=True)]
-        * bool(steps),
+        *[Table("Wins at each step", ["If", *result.names], steps, why)] * bool(steps),
     ]

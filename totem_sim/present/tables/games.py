@@ -14,14 +14,14 @@ from totem_sim.findings.robustness import Sensitivity, measured
 from totem_sim.findings.seats import SEAT_KINDS, SeatFinding
 from totem_sim.game.board import COLOURS
 from totem_sim.game.squares import square_name
+from totem_sim.output.exhibits import Table
+from totem_sim.output.names import card_title
+from totem_sim.output.numbers import ORDINALS, capital, counted, percent
 from totem_sim.present.tables.cells import cell, ends, par_cell, squares, tables_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.stats.rates import wilson
 from totem_sim.wording import robustness
-from totem_sim.wording.names import card_title
-from totem_sim.wording.numbers import ORDINALS, capital, counted, percent
 from totem_sim.wording.play import REDRAWS
 from totem_sim.wording.seats import SEAT_NOUNS, VERDICTS, table_words
 

@@ -2,12 +2,12 @@
 
 from totem_sim.analysis.replay import Replay
 from totem_sim.findings.review import PARTS, Mistake, MistakeInGoodPlay, Review
+from totem_sim.output.exhibits import Table
+from totem_sim.output.names import card_title, move_words
+from totem_sim.output.numbers import capital, whole_percent
 from totem_sim.present.tables.cells import cell, ends, tables_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, scaled
 from totem_sim.wording import review as words
-from totem_sim.wording.names import card_title, move_words
-from totem_sim.wording.numbers import capital, whole_percent
 from totem_sim.wording.replay import effect_done
 
 _MISTAKE_HEADERS = ["Turn", "Move", "Better", "Wins, %", "Loss, points"]

@@ -4,11 +4,12 @@ from totem_sim.analysis.advise import Advice
 from totem_sim.analysis.habits import COUNTING, Habits
 from totem_sim.analysis.tournament import Tournament
 from totem_sim.findings.strategy import DOMINANT, USELESS
+from totem_sim.output.exhibits import Table
+from totem_sim.output.names import card_title, move_words
+from totem_sim.output.numbers import capital, counted
+from totem_sim.output.rules_words import effects_words
 from totem_sim.present.tables.cells import cell, tables_of
-from totem_sim.present.terminal.console import Table
 from totem_sim.stats.estimate import Estimate, reason_of, scaled
-from totem_sim.wording.names import card_title, effects_words, move_words
-from totem_sim.wording.numbers import capital, counted
 from totem_sim.wording.strategy import HABITS
 
 

@@ -13,13 +13,14 @@ from totem_sim.analysis.flow import Flow
 from totem_sim.analysis.par import Par
 from totem_sim.analysis.placement import Placement
 from totem_sim.analysis.replay import Replay
+from totem_sim.output import drawing
+from totem_sim.output.names import hand_words
+from totem_sim.output.numbers import counted
+from totem_sim.output.rules_words import rules_words
+from totem_sim.output.terminal import print_table, say
 from totem_sim.present import charts
 from totem_sim.present.tables import tables
-from totem_sim.present.terminal import drawing
-from totem_sim.present.terminal.console import print_table, say
 from totem_sim.wording import sentence
-from totem_sim.wording.names import hand_words, rules_words
-from totem_sim.wording.numbers import counted
 from totem_sim.wording.review import chances_words, remark
 
 _NUMBERED = 9  # actions on the board
@@ -32,7 +33,7 @@ def print_result(console: Console, result: Result, details: bool = False) -> Non
     if not result.doubt:
         _print_boards(console, result)
     for table in tables(result):
-        if details or not table.is_detail:
+        if table:
             print_table(console, table)
     console.print()
     say(console, _provenance(result), "dim")

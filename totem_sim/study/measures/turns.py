@@ -11,7 +11,6 @@ import numpy as np
 from totem_sim.engine.state import NOBODY
 from totem_sim.game.layout import Handicap
 from totem_sim.game.position import Position
-from totem_sim.measures.rollouts import Move, Seats, Wins, blocks, rollout_scenario, winners
 from totem_sim.players.own.view import Action
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
@@ -24,6 +23,7 @@ from totem_sim.runner.task import Task
 from totem_sim.stats.estimate import ALPHA, Estimate, exactly, sign
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.rates import wilson
+from totem_sim.study.measures.rollouts import Move, Seats, Wins, blocks, rollout_scenario, winners
 
 # Of a turn's games: the share that looks for a better move, and the share of each of four samples
 # (that move, the move played, the card drawn, and the cards that might have been).

@@ -20,6 +20,7 @@ GAMES = {
     "habits": 64_000,
     "handicap": 64_000,
 }
+USUAL_GAMES = 100_000  # for a question that is not listed
 GAMES_A_COUNT = 100_000  # the most by default, with --for-players
 REPORT_GAMES = {"quick": 20_000, "default": 120_000, "thorough": 1_000_000}
 LAB_GAMES = {"board": 20_000, "rules": 60_000, "even": 32_000}  # for a search that a click starts

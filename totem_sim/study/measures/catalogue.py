@@ -7,12 +7,12 @@ from functools import partial
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.measure import ARRANGEMENTS, Measure, Source
 from totem_sim.players.registry import weaker_than
 from totem_sim.runner.seatings import seatings
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
+from totem_sim.study.measures.measure import ARRANGEMENTS, Measure, Source
 
 
 def among(newcomer: object, setup: Setup) -> list[Setup]:

@@ -1,10 +1,17 @@
-"""Figures and lists as people read them. Plain ASCII, so that any terminal can show it."""
+"""Figures and lists as people read them."""
 
 import math
 from collections.abc import Iterable
 
-from totem_sim.measures.measure import Measure
-from totem_sim.stats.estimate import Estimate, Explained, bounds, half_width, scaled, sign
+from totem_sim.stats.estimate import (
+    Estimate,
+    Explained,
+    bounds,
+    half_width,
+    reason_of,
+    scaled,
+    sign,
+)
 
 ORDINALS = ("first", "second", "third", "fourth")
 _MOST_DECIMALS = 12
@@ -60,9 +67,20 @@ def points(estimate: Estimate, signed: bool = False) -> str:
     return figure(scaled(estimate, 100), " points", signed)
 
 
-def measured(estimate: Estimate, measure: Measure) -> str:
-    """A figure in a measure's unit."""
-    return percent(estimate) if measure.unit == "fraction" else figure(estimate, measure.suffix)
+def cell(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
+    """A figure for a table, where it may be missing."""
+    if estimate.value is None:
+        return "n/a" if reason_of(estimate) else "too few"
+    return figure(estimate, unit, signed)
+
+
+def percent_cell(rate: Estimate) -> str:
+    return cell(scaled(rate, 100), "%")
+
+
+def spoken(rate: Estimate) -> str:
+    """A rate for an answer: a whole percentage, and never 0 or 100 unless that is certain."""
+    return f"{whole_percent(rate)}%".replace("<", "under ").replace(">", "over ")
 
 
 def counted(number: float, noun: str) -> str:

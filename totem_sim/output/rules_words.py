@@ -9,16 +9,12 @@ from totem_sim.game.cards import CARDS
 from totem_sim.game.repairs import all_jumping
 from totem_sim.game.rules import Rules, setting_for
 from totem_sim.game.values import as_text, flattened, plain
-from totem_sim.measures.rollouts import Move
+from totem_sim.output.names import quoted_card
+from totem_sim.output.numbers import listed
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN
 from totem_sim.runner.setup import Changes, Setup
-from totem_sim.wording.numbers import counted, listed
 
-_CARD_TITLES = (
-    *("straight 1", "straight 2", "straight any", "L"),
-    *("diagonal 1", "diagonal 2", "diagonal any", "pass"),
-)
 # By key and value, or else by key, with {} for the value. Each can follow "with".
 _SETTINGS = {
     "alternate=true": "feet and heads collected in turn",
@@ -91,38 +87,11 @@ _EFFECTS = {
 }
 
 
-def card_title(name: str) -> str:
-    return dict(zip(CARDS, _CARD_TITLES, strict=True)).get(name, name.replace("_", " "))
-
-
-def quoted_card(name: str) -> str:
-    return f'"{card_title(name)}"'
-
-
-def hand_words(cards: Iterable[str]) -> str:
-    return ", ".join(map(card_title, cards))
-
-
-def move_words(move: Move) -> str:
-    if move.to:
-        return f"{card_title(move.card)} to {move.to}"
-    return "a pass" if move.card == "pass" else f"discarding {card_title(move.card)}"
-
-
 def player_words(player: Player) -> str:
     """Who a player is, in a sentence or two."""
     summary = "A program of your own." if player.is_own else BUILT_IN[player.name].summary
     options = f" Here with {changes_words(dict(player.given))}." if player.given else ""
     return f"{player.name} ({summary[:1].lower()}{summary[1:-1]}).{options}"
-
-
-def line_up(labels: Sequence[str]) -> str:
-    return counted(len(labels), f"{labels[0]} player") if len(set(labels)) == 1 else listed(labels)
-
-
-def one_among(labels: Sequence[str]) -> str:
-    """The first of a line-up, against the others."""
-    return f"{labels[0]} against {listed(dict.fromkeys(labels[1:]))}"
 
 
 def help_words(settings: Iterable[tuple[str, object]]) -> str:

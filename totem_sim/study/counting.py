@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from totem_sim.measures.games import Games, played
-from totem_sim.measures.measure import Measure
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
@@ -20,6 +18,8 @@ from totem_sim.runner.tally import Tally
 from totem_sim.runner.task import RefusedError, Scenario, Task
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.moments import Moments, Ratio
+from totem_sim.study.measures.games import Games, played
+from totem_sim.study.measures.measure import Measure
 
 BASELINE_PREFIX = "baseline."  # leads the names of the baseline's columns, beside a variant's
 

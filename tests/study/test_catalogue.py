@@ -12,8 +12,8 @@ import pytest
 import totem_sim
 from tests.helpers import GREEDY, ROOT, referee_check
 from tests.reference import twin
-from totem_sim.measures.catalogue import MEASURES
-from totem_sim.measures.measure import Measure
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.measure import Measure
 
 GAMES = 40
 TABLE = {"board": "small", "settings": {"equal_turns": True, "max_rounds": 34}}

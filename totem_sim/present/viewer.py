@@ -9,12 +9,12 @@ from totem_sim.findings.evidence import Finding
 from totem_sim.findings.replay import TurnPlayed
 from totem_sim.findings.review import Mistake, MistakeInGoodPlay, Review, TurningPoint
 from totem_sim.game.cards import HITS
-from totem_sim.measures.rollouts import Move
-from totem_sim.present.web.data import cards_data, hit_data, move_data
+from totem_sim.output.numbers import percent
+from totem_sim.output.rules_words import game_words, rules_words
+from totem_sim.output.web.data import cards_data, hit_data, move_data
 from totem_sim.runner.transcript import Scene
+from totem_sim.study.measures.rollouts import Move
 from totem_sim.wording import sentence
-from totem_sim.wording.names import game_words, rules_words
-from totem_sim.wording.numbers import percent
 from totem_sim.wording.review import remark
 
 Json = dict[str, Any]

@@ -8,7 +8,7 @@ from totem_sim.game.cards import MAX_DISTANCE, Route, reach, routes_of
 from totem_sim.game.picture import EFFECT_LINES
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SIDE, parse_square, square_name
-from totem_sim.wording.names import card_title
+from totem_sim.output.names import card_title
 
 
 def cards_data(rules: Rules) -> dict[str, dict[str, Any]]:

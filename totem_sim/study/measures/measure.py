@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from totem_sim.stats.estimate import Estimate
 
 if TYPE_CHECKING:
-    from totem_sim.measures.games import Games
     from totem_sim.runner.setup import Setup
     from totem_sim.runner.tally import Tally
+    from totem_sim.study.measures.games import Games
 
     Column = Callable[[Games], Any]  # a whole number for each game
 

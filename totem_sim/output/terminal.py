@@ -1,32 +1,24 @@
-"""The terminal itself: prose, tables, and how wide they may be. Loads no numba."""
+"""Prose, tables and boards in a terminal. All is `Text`, so no user's words are read as markup."""
 
 import sys
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.columns import Columns
+from rich.console import Console, Group
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from totem_sim.errors import printable
 from totem_sim.files import STDOUT, claimed_outputs
+from totem_sim.output import drawing
+from totem_sim.output.exhibits import Exhibit, Picture, Table
 
 _GAP = 2  # between columns
 WIDTH = 100  # at most, on any terminal and in a pipe
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    note: str = ""
-    labels: int = 1  # how many columns, from the left, hold words and not figures
-    hint: str = ""  # about the command line, so only the terminal shows it
-    is_detail: bool = False  # the terminal shows it only with --details
+_PLAIN_SIGNS = str.maketrans({"✓": "+", "✗": "x", "±": "~"})
 
 
 def output() -> Console:
@@ -39,15 +31,36 @@ def output() -> Console:
 
 def say(console: Console, words: str, style: str = "") -> None:
     for line in textwrap.wrap(
-        printable(words), console.width, break_on_hyphens=False, break_long_words=False
+        _spelt(console, words), console.width, break_on_hyphens=False, break_long_words=False
     ):
         console.print(Text(line, style), soft_wrap=True)
+
+
+def _spelt(console: Console, words: str) -> str:
+    """A terminal without these signs would print "?" for each, which means too close to call."""
+    return printable(words.translate(_PLAIN_SIGNS) if console.options.ascii_only else words)
+
+
+def print_exhibits(console: Console, exhibits: Sequence[Exhibit]) -> None:
+    """The tables, and then the boards side by side. Charts are left to figures and pages."""
+    for exhibit in exhibits:
+        if isinstance(exhibit, Table):
+            print_table(console, exhibit)
+    pictures = [exhibit for exhibit in exhibits if isinstance(exhibit, Picture)]
+    if pictures:
+        boards = [
+            Group(Text(_spelt(console, picture.title), "bold"), drawing.board_of(picture))
+            for picture in pictures
+        ]
+        console.print()
+        console.print(Columns(boards, padding=(0, 3)))
+        say(console, " ".join(dict.fromkeys(map(drawing.key_of, pictures))), "dim")
 
 
 def print_table(console: Console, table: Table) -> None:
     console.print()
     say(console, table.title, "bold")
-    headers, *rows = ([printable(cell) for cell in row] for row in (table.headers, *table.rows))
+    headers, *rows = ([_spelt(console, c) for c in row] for row in (table.headers, *table.rows))
     _print_grid(console, headers, rows, table.labels)
     say(console, f"{table.note} {table.hint}".strip(), "dim")
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from totem_sim.analysis.common import defaults
 from totem_sim.analysis.common.options import Effort, edited_setup
 from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.measures.scorecard import BASELINE, Design, first_setup, fitted
 from totem_sim.players.registry import read_line_up
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup
 from totem_sim.runner.variant_table import TableFile, read_table
 from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
+from totem_sim.study import defaults
+from totem_sim.study.scorecard import BASELINE, Design, first_setup, fitted
 
 PlayerCounts = int | str | Sequence[int] | None
 

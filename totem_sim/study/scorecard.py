@@ -6,18 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from totem_sim.errors import InputError
-from totem_sim.measures.arrangements import placement_gap
-from totem_sim.measures.counting import (
-    BASELINE_PREFIX,
-    Counts,
-    Need,
-    PlacementRange,
-    Table,
-    count_missing,
-    key_of,
-    ratios_of,
-)
-from totem_sim.measures.measure import ARRANGEMENTS, OWN, Measure, Source
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.seatings import Seating, seatings
 from totem_sim.runner.setup import Setup
@@ -35,6 +23,18 @@ from totem_sim.stats.estimate import (
 )
 from totem_sim.stats.moments import Moments, Ratio
 from totem_sim.stats.rates import difference, gap
+from totem_sim.study.counting import (
+    BASELINE_PREFIX,
+    Counts,
+    Need,
+    PlacementRange,
+    Table,
+    count_missing,
+    key_of,
+    ratios_of,
+)
+from totem_sim.study.measures.arrangements import placement_gap
+from totem_sim.study.measures.measure import ARRANGEMENTS, OWN, Measure, Source
 
 BASELINE = "baseline"
 _BATCH = 24  # designs that are held ready at once; the baseline plays again beside each batch

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from totem_sim.errors import InputError
-from totem_sim.measures.arrangements import Arrangements
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.estimate import ALPHA, Estimate
 from totem_sim.stats.moments import Moments, Ratio
+from totem_sim.study.measures.arrangements import Arrangements
 
 _TABLES = ("none", "one", "all")  # how many of the players are spiteful
 

@@ -8,12 +8,28 @@ from rich.text import Text
 from totem_sim.game import picture
 from totem_sim.game.board import COLOURS, MARKS, STARTS, Board
 from totem_sim.game.squares import parse_square, square_name
+from totem_sim.output.exhibits import Picture
 
 Marks = Mapping[str, tuple[str, str]]  # by square's name: up to two characters, and a style
 PIECES_KEY = "R3 is red's totem, 3 pieces tall; rh is a red head, rf a red foot; # is the centre."
 _STYLES = dict(
     zip(STARTS + MARKS, [*(f"bold reverse {c}" for c in COLOURS), *COLOURS], strict=True)
 )
+
+
+def board_of(shown: Picture) -> Text:
+    return drawn(shown.board, marks_of(shown.shown)) if shown.shown else grid_of(shown.board)
+
+
+def key_of(shown: Picture) -> str:
+    signs = ""
+    if not shown.shown:
+        signs = "Capitals are starts, small letters are marks, and # is the centre."
+    elif "heat" in shown.shown:
+        signs = "The busiest square has 99."
+    elif "totems" in shown.shown:
+        signs = PIECES_KEY
+    return f"{shown.key} {signs}".strip()
 
 
 def bare_board(board: Board) -> Text:
@@ -40,6 +56,7 @@ def marks_of(scene: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
     """Of a scene as `drawBoard` in web/board.js takes it."""
     marks = {square: (f"{99 * heat:.0f}", "") for square, heat in scene.get("heat", {}).items()}
     marks |= {square: piece(*held) for square, held in scene.get("loose", {}).items()}
+    marks |= {square: (label, "bold") for square, label in scene.get("labels", {}).items()}
     return marks | {t["square"]: totem(t["colour"], t["height"]) for t in scene.get("totems", ())}
 
 

@@ -1,0 +1,75 @@
+"""Commands that fit the game to real people."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import totem_sim
+from totem_sim.cli import options
+from totem_sim.cli.purposes import FAMILY
+from totem_sim.cli.steps import answer, check_writable, save
+from totem_sim.study import defaults
+
+
+@FAMILY.command()
+@click.argument("log", type=options.FILE, metavar="FILE")
+@options.title
+@click.option(
+    "--players", metavar="PLAYER", help="The player whose mistakes are fitted.  [default: planner]"
+)
+@options.table
+@click.option(
+    "--games",
+    metavar="N",
+    help=f"For each level of skill tried.  [default: {defaults.GAMES['calibrate']:,}]",
+)
+@options.together(options.workers, options.as_json, options.csv, options.plot, options.details)
+def calibrate(**chosen: Any) -> None:
+    """How well, and how fast, do your playtesters play?
+
+    FILE is an export of BG Stats, or a CSV file with a row for each game. Its columns are players
+    (a number, or names in turn order) and any of turns (everybody's), minutes, winner (a name or a
+    place) and rules_file. With names, each person is fitted.
+    """
+    answer(totem_sim.calibrate, chosen)
+
+
+@FAMILY.command()
+@click.option(
+    "--target", metavar="PERCENT", help="The win rate to aim for.  [default: a fair share]"
+)
+@click.option(
+    "--within",
+    metavar="POINTS",
+    help=f"How near is near enough.  [default: {defaults.WITHIN:g}, or {defaults.EVEN_WITHIN:g} "
+    "with --even]",
+)
+@click.option("--even", is_flag=True, help="Help every player who needs it, towards a fair share.")
+@click.option(
+    "--log", type=options.FILE, metavar="FILE", help="Take the players from this playtest log."
+)
+@click.option(
+    "--people",
+    metavar="NAME,NAME",
+    help="Who plays, of those in --log.  [default: its usual table]",
+)
+@options.title
+@click.option(
+    "--out", type=options.FILE, metavar="FILE", help="Write the best help as a rules file."
+)
+@options.playing("handicap", defaults.FAMILY)
+def handicap(out: Path | None, **chosen: Any) -> None:
+    """Find the simplest help for a weaker player, who is listed first, or for a whole table.
+
+    It tries the young rule, starting, a bigger hand, fewer pieces, and their mixes.
+    """
+    check_writable(out, holds="rules")
+
+    def helped(**passed: Any) -> "totem_sim.Handicapping | totem_sim.EvenTable":
+        result = totem_sim.handicap(**passed)
+        if out:
+            save(out, result.rules_toml().encode(), "rules")
+        return result
+
+    answer(helped, chosen)

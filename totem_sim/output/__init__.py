@@ -1,0 +1,1 @@
+"""Numbers, names, tables and charts, and each way to show them. It knows no question."""

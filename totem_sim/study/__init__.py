@@ -1,0 +1,1 @@
+"""What questions share: the sampler, measures, scorecard, verdicts, searches and the store."""
