@@ -6,7 +6,8 @@ import json
 import totem_sim
 from tests.helpers import ROOT
 
-FIRST, SECOND = (ROOT / "tests" / "fixtures" / f"release-{number}" for number in (1, 2))
+# Releases 1.0.0, 1.1.0 and 1.2.0 wrote these.
+FIRST, SECOND, THIRD = (ROOT / "tests" / "fixtures" / f"release-{number}" for number in (1, 2, 3))
 # By name: how many play, and the settings.
 SETUPS = {
     "alone": (1, "max_rounds=30"),
@@ -34,6 +35,16 @@ SETUPS = {
                   "player2.young=true player2.mistakes=0.2"),
     "generated": (2, "board=random:7 pieces=4 hand_size=2"),
     "lopsided": (4, "board=random:18446744073709551615:lopsided pieces=3 hand_size=2"),
+    # The third release.
+    "rotating": (3, "turn_order=rotating pieces=4 hand_size=2 equal_turns=true extra_cards=0,1"),
+    "effects": (4, "board=small pieces=4 hand_size=2 effect.ell=bump effect.straight2=swap "
+                "effect.diagonal1=again effect.pass=skip"),
+    "all effects": (2, "pieces=4 hand_size=2 turn_order=rotating equal_turns=true "
+                    "effect.straight_any=swap effect.straight1=skip effect.pass=again"),
+    "spite": (2, "spite=true pieces=5 hand_size=2"),
+    "one spiteful": (3, "player1.spite=true pieces=4 hand_size=2 player2.pieces=3"),
+    "edition": (4, "board=edition rules=edition"),
+    "edition for two": (2, "board=edition rules=edition"),
 }  # fmt: skip
 
 
@@ -49,7 +60,8 @@ def signature(player, setup):
         )
     except totem_sim.InputError:
         return "refused"
-    counted = [run.unfinished, run.turns.value, *run.table.wins.tolist()]
+    wins = [n for by in (run.by_order, run.by_colour, run.by_player) for n in by.wins.tolist()]
+    counted = [run.unfinished, run.turns.value, *wins]
     game = totem_sim.replay(10**9, seed=2**64 - 1, **options).to_dict()
     turns = [[turn[key] for key in ("colour", "card", "to", "drew")] for turn in game["turns"]]
     return hashlib.sha256(json.dumps([counted, turns, game["winner"]]).encode()).hexdigest()[:8]

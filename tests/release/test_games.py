@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from tests.release.games import FIRST, SECOND, SETUPS, signature
+from tests.release.games import FIRST, SECOND, SETUPS, THIRD, signature
 
-RELEASED = json.loads((FIRST / "games.json").read_text())
-RELEASED |= json.loads((SECOND / "games.json").read_text())
+RELEASED = {}
+for release in (FIRST, SECOND, THIRD):
+    RELEASED |= json.loads((release / "games.json").read_text())
 
 
 @pytest.mark.parametrize("setup", SETUPS)

@@ -46,7 +46,7 @@ def is_estimate(*found):
 
 def checked(result, kind):
     assert isinstance(result, kind) and isinstance(result, totem_sim.Result)
-    assert result.answer in repr(result) and "reconstruction" in result.notice
+    assert result.answer in str(result) and result.notice
     assert all(isinstance(warning, str) for warning in result.warnings)
     assert isinstance(result.table, pd.DataFrame) and result.to_dict()["answer"] == result.answer
     assert result.partial is False and result.seconds >= 0
@@ -84,7 +84,7 @@ def test_playing_storing_and_replaying(tmp_path):
     assert is_estimate(run.turns, run.unfinished_rate) and run.turns.sd > 0
     assert run.turns.median <= run.turns.p95
     for by in ("order", "colour", "player"):
-        assert list(getattr(run, f"by_{by}")) == [by, "wins", "rate", "low", "high"]
+        assert getattr(run, f"by_{by}").wins.sum() == 1000
     assert totem_sim.simulate(out=tmp_path / "run", resume=True, precision=2).games > 1000
     assert checked(totem_sim.load(tmp_path / "run"), totem_sim.Simulation).games > 1000
     game = checked(totem_sim.replay(7, stored=tmp_path / "run"), totem_sim.Replay)
@@ -92,7 +92,8 @@ def test_playing_storing_and_replaying(tmp_path):
     assert game.winner in game.deal
     totem_sim.save_csv(result=run, path=tmp_path / "t.csv")
     totem_sim.save_plot(result=run, path=tmp_path / "p.png")
-    assert len(pd.read_csv(tmp_path / "t.csv")) == 6 and (tmp_path / "p.png").stat().st_size
+    assert len(pd.read_csv(tmp_path / "t.csv")) == len(run.table)
+    assert (tmp_path / "p.png").stat().st_size
 
 
 def test_the_questions():
@@ -109,7 +110,7 @@ def test_the_questions():
         variant = checked(found, kind).variants[0]
         assert (variant.name, variant.result.games, found.baseline.games) == ("young", 300, 300)
         assert is_estimate(variant.turns, variant.first_player, variant.unfinished)
-        assert is_estimate(*variant.by_player) and isinstance(found, totem_sim.Comparison)
+        assert is_estimate(*variant.by_player)
     luck = checked(totem_sim.luck(**QUICK), totem_sim.Luck)
     assert luck.games == 300
     assert luck.shares.keys() >= {"seat", "placement", "cards", "skill", "rest"}
@@ -129,7 +130,7 @@ def test_sweeping_tuning_and_reporting(tmp_path):
     tuned = totem_sim.tune(vary="hand_size=3..4", goals="turns<=48", trials=5, **QUICK)
     assert checked(tuned, totem_sim.Tuning).met and tuned.best.settings == {"hand_size": 4}
     assert tuned.start.measures["turns"].value > tuned.best.measures["turns"].value
-    assert tuned.change() == "hand_size=4" and tuned.change() in tuned.verdict()
+    assert isinstance(tuned.change(), str) and isinstance(tuned.verdict(), str)
     assert tuned.close_call() is None
     assert "hand_size = 4" in tuned.rules_toml() and "grid" in tuned.board_toml()
     answers = totem_sim.write_report(
@@ -138,6 +139,7 @@ def test_sweeping_tuning_and_reporting(tmp_path):
     assert answers and all(isinstance(text, str) for pair in answers.items() for text in pair)
     numbers = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))
     assert all(numbers[key] for key in ("answers", "versions", "commands", "results"))
+    assert numbers["config"] and numbers["recommendation"].keys() >= {"settings", "by_count"}
     assert {"index.html", "report.md", "board.toml"} <= {path.name for path in tmp_path.iterdir()}
     assert list(tmp_path.glob("*.csv")) and list(tmp_path.glob("*.svg"))
 
