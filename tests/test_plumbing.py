@@ -3,14 +3,16 @@
 import errno
 import os
 import signal
+import tempfile
 import threading
 from concurrent.futures import Future
+from types import SimpleNamespace
 
 import pytest
 
 import totem_sim
 from tests.helpers import GREEDY
-from totem_sim.files import undisturbed
+from totem_sim.files import cache_folder, undisturbed
 from totem_sim.runner.task import awaited
 
 
@@ -30,6 +32,24 @@ def test_a_file_system_without_locks_gets_a_warning(tmp_path, monkeypatch, caplo
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
     assert totem_sim.simulate(players=GREEDY, games=5, out=tmp_path).games == 5
     assert "without locks" in caplog.text
+
+
+def test_a_cache_that_refuses_files_is_asked_once_and_done_without(tmp_path, monkeypatch):
+    asked = []
+
+    def refuse(path, *_):
+        asked.append(path)
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setenv("TOTEM_SIM_CACHE", str(tmp_path))
+    assert cache_folder("shelf") == tmp_path / "shelf" and not any(tmp_path.glob("*/*"))
+    with monkeypatch.context() as windows:
+        # There a folder looks writable whatever its access list says, and tempfile tries again.
+        windows.setattr(os, "open", refuse)
+        windows.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+        windows.setattr(tempfile, "TMP_MAX", 50)
+        assert cache_folder("shelf") is None
+    assert len(asked) == 1
 
 
 def test_a_handler_that_python_did_not_set_is_left_alone(monkeypatch):

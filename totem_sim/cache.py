@@ -20,7 +20,7 @@ def _hash(package: str) -> str:
     return hashlib.sha256(b"".join(sources).replace(b"\r\n", b"\n")).hexdigest()[:8]
 
 
-_DECIDING = ("game", "engine", "solver", "players", "runner", "stats", "measures", "analysis")
+_DECIDING = ("game", "engine", "solver", "players", "runner", "stats", "study", "questions")
 _AT_IMPORT = {package: _hash(package) for package in _DECIDING}
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import itertools
 import logging
 import os
@@ -9,7 +10,6 @@ import shutil
 import signal
 import stat
 import sys
-import tempfile
 import threading
 import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -65,9 +65,12 @@ def cache_folder(*names: str) -> Path | None:
     """A writable folder in the cache, or None where there is none to be had."""
     root = os.environ.get("TOTEM_SIM_CACHE") or platformdirs.user_cache_dir("totem-sim")
     folder = user_path(root).joinpath(*names)
+    # Not tempfile's: on Windows, it takes a refusal for a name in use, and tries on and on.
+    trial = _draft_of(folder / "trial")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        trial.touch()
+        trial.unlink()
     except OSError:
         return None
     return folder
@@ -101,24 +104,29 @@ def sparing_inputs() -> Iterator[None]:
         _ledger.reset(token)
 
 
-def read_text(given: StrPath, holds: str | None = None, limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a user's file. Only an output that `holds` the same may then replace it."""
+def read_bytes(given: StrPath, holds: str | None = None, limit: int = MAX_FILE_BYTES) -> bytes:
+    """The content of a user's file. Only an output that `holds` the same may then replace it."""
     path = user_path(given)
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
-    except UnicodeDecodeError:
-        how = ' (in Excel, as "CSV UTF-8")' if path.suffix.lower() == ".csv" else ""
-        raise InputError(f"{path}: not UTF-8 text; save the file as UTF-8{how}") from None
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    if len(text.encode()) > limit:
+    if len(content) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 1024:,} KiB")
     ledger = _ledger.get()
     for output, output_holds in ledger.outputs.items():
         _refuse_replacing(path, holds, output, output_holds)
     ledger.inputs.add((path.absolute(), holds))
-    return text
+    return content
+
+
+def read_text(given: StrPath, holds: str | None = None, limit: int = MAX_FILE_BYTES) -> str:
+    """As `read_bytes`, for UTF-8 with any line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(given, holds, limit)), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise InputError(f"{user_path(given)}: not UTF-8 text; save the file as UTF-8") from None
 
 
 def check_output(path: Path, holds: str | None = None) -> None:

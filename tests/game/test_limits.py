@@ -97,11 +97,6 @@ def test_a_file_past_the_limit_is_refused(opened, kind):
         opened(kind, FILES[kind][0] + "\n" * MAX_FILE_BYTES)
 
 
-def test_excels_plain_csv_is_told_which_kind_to_save(opened):
-    with pytest.raises(InputError, match='"CSV UTF-8"'):
-        opened("a log", "Joué à Noël\nplayers,turns\n2,40".encode("cp1252"))
-
-
 @pytest.mark.parametrize("key", ["board", "rules"])
 @pytest.mark.parametrize("name", ["a\0b", "a" * 300, "a/" * 3000])
 def test_an_impossible_path_is_refused(key, name):
