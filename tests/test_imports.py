@@ -10,7 +10,7 @@ import tomllib
 from tests.helpers import ROOT
 
 LAYERS = ["cli", "lab", "report", "kit", "present", "analysis", "wording", "findings", "questions"]
-LAYERS += ["study", "output", "runner", "players", "solver", "engine", "game"]
+LAYERS += ["study", "output", "runner", "sheets", "players", "solver", "engine", "game"]
 FOUNDATIONS = ["stats", "cache", "files", "errors", "shell", "version"]  # not about TOTEM
 
 
@@ -62,4 +62,6 @@ def test_every_library_that_is_imported_is_declared():
     requirements = itertools.chain(project["dependencies"], *extras)
     declared = {re.match(r"[\w-]+", line)[0].replace("-", "_") for line in requirements}
     imported = {name.partition(".")[0] for names in MODULES.values() for name in names}
-    assert not imported - declared - sys.stdlib_module_names - {"totem_sim"}
+    assert (
+        not imported - declared - sys.stdlib_module_names - {"totem_sim", "bs4"}
+    )  # beautifulsoup4

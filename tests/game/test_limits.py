@@ -12,8 +12,8 @@ from tests.release.games import SECOND
 from totem_sim import InputError
 from totem_sim.files import MAX_FILE_BYTES
 from totem_sim.game.board import load_board
-from totem_sim.game.playtests import load_playtests
 from totem_sim.runner.setup import Setup
+from totem_sim.sheets.playtests import load_playtests
 
 BOARD = load_board("small").to_toml() + 'first_head.red = "b2"\nreconstruction = true\n'
 RULES = """hand_size = 4

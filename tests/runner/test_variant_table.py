@@ -39,6 +39,18 @@ def test_a_table_as_people_save_it_is_the_clean_one_and_so_is_a_data_frame(tmp_p
     assert designs(BASELINE.read_variants(pd.read_csv(io.StringIO(CLEAN)))) == designs(clean)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nom;equal_turns;Pieces;Notes;Note 2\nlast;oui;;a;b\nshort;Non;6;;",
+        "Rules\nname,equal_turns,note\nlast,yes,a; b\n\nLater\npieces,name,equal_turns\n6,short,no",
+    ],
+)
+def test_a_table_may_be_french_or_have_two_headers(tmp_path, text):
+    clean = "name,equal_turns,pieces,note\nlast,true,,a; b\nshort,false,6,"
+    assert designs(read(tmp_path, text)) == designs(read(tmp_path, clean))
+
+
 def test_every_bad_cell_is_named_in_one_message(tmp_path):
     text = "Title\nname,hand_size,decks,finish\na,9,,soon\n\nb,,,\nB,x,,\nc,,,,stray\n"
     with pytest.raises(InputError) as error:
@@ -55,9 +67,11 @@ def test_every_bad_cell_is_named_in_one_message(tmp_path):
         ("max_rounds\n" + "".join(f"{n}\n" for n in range(1, 1002)), "1 to 1,000 variants"),
         ("name,player1\na,evil.py:f\n", "only built-in players"),
         ("name;max_rounds\na;1,000\n", "thousands or a decimal"),
+        ("name,hand sise\na,4\nname,pieces\nb,6", "v.csv: row 1, column hand sise: .* hand_size"),
+        ("name,extra_cards\na,0.1\n", "a fraction, not a list.*cell B2"),
         ("name,hand_size\nBaseline,2\n", "baseline is the name"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_faulty_table_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
