@@ -8,9 +8,8 @@ import numpy as np
 
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, user_path
-from totem_sim.game.board import COLOURS
 from totem_sim.game.flaws import flaws
-from totem_sim.output.exhibits import Bar, Chart, Curves, Exhibit, Table
+from totem_sim.output.exhibits import Curves, Exhibit, Table
 from totem_sim.output.numbers import capital, cell, counted, percent_cell, spoken
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import GROUPINGS, Tally, tally_chunk
@@ -201,12 +200,3 @@ def who_wins(setup: Setup, tally: Tally) -> str:
         "unfair": f"The table is uneven: {leader} wins {spoken(rate)} of games.",
         "undecided": f"It is not clear that the table is even: {leader} wins {spoken(rate)}.",
     }[evenness(tally)]
-
-
-def wins_chart(title: str, rates: list[tuple[str, Estimate]], reach: float = 0) -> Chart:
-    """With a `reach` in points, bars start at a fair share, and the axis goes so far each way."""
-    fair = 100 / len(rates)
-    bars = [Bar(name, scaled(rate, 100), name if name in COLOURS else "") for name, rate in rates]
-    if not reach:
-        return Chart(title, bars, line=(fair, "a fair share"))
-    return Chart(title, bars, "%", (fair, "a fair share"), fair, (fair - reach, fair + reach))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from totem_sim.output.numbers import ORDINALS
+from totem_sim.game.board import COLOURS
+from totem_sim.output.numbers import ORDINALS, listed, spoken
 from totem_sim.runner.seatings import Seating
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
@@ -31,9 +32,8 @@ class SeatVerdict:
     @property
     def rates(self) -> dict[str, Estimate]:
         """By place in the order ("first"), or by colour."""
-        return dict(
-            zip(names_of(self.seating.setup, self.by), self.tally.rates(self.by), strict=True)
-        )
+        names = names_of(self.seating.setup, self.by)
+        return dict(zip(names, self.tally.rates(self.by), strict=True))
 
     @property
     def gap(self) -> Estimate:
@@ -47,6 +47,56 @@ class SeatVerdict:
     @property
     def worst(self) -> tuple[str, Estimate]:
         return min(self.rates.items(), key=lambda seat: seat[1].value or 0)
+
+    @property
+    def where(self) -> str:
+        """Where the players sit, to follow "2 players"; nothing if there is only one way."""
+        colours = self.seating.colours
+        if self.by == "order" or len(colours) == len(COLOURS):
+            return ""
+        if not self.seating.goes_by_chair:
+            return f"as {listed(colours)}"
+        if len(colours) == 3:
+            return ""
+        return "side by side" if self._chairs else "sitting opposite"
+
+    def name_of(self, seat: str) -> str:
+        """As in "the first player", "whoever faces the empty chair" or "red"."""
+        return f"the {seat} player" if self.by == "order" else self._chairs.get(seat, seat)
+
+    def __str__(self) -> str:
+        subject = "Turn order" if self.by == "order" else "Where you sit"
+        if self.verdict == "fair":
+            return f"{subject} makes no real difference."
+        if self.verdict == "undecided":
+            return f"{subject} is too close to call."
+        (best, most), (_, least) = self.best, self.worst
+        table = f"{len(self.rates)} {self.where}".strip()
+        return (
+            f"{subject} matters: of {table}, {self.name_of(best)} wins {spoken(most)}, and the "
+            f"worst placed {spoken(least)}."
+        )
+
+    @property
+    def _chairs(self) -> dict[str, str]:
+        """Each colour by where it sits among the empty chairs; none, where that would not tell."""
+        colours = self.seating.colours
+        first = [c for c in colours if COLOURS[COLOURS.index(c) - 1] not in colours]
+        if len(first) != 1 or not self.seating.goes_by_chair:
+            return {}
+        in_turn = (COLOURS * 2)[COLOURS.index(first[0]) :][: len(colours)]
+        if len(colours) == 2:
+            places = ["follows the empty chairs", "plays before the empty chairs"]
+        else:
+            places = [f"{does} the empty chair" for does in ("follows", "faces", "plays before")]
+        return {colour: f"whoever {place}" for colour, place in zip(in_turn, places, strict=False)}
+
+
+def telling(seats: Iterable[SeatVerdict], by: str) -> SeatVerdict:
+    """The case that speaks for turn order, or for colour: the least fair."""
+    alike = [seat for seat in seats if seat.by == by]
+    verdict = overall(seat.verdict for seat in alike)
+    return max((s for s in alike if s.verdict == verdict), key=lambda seat: seat.gap.value or 0)
 
 
 def names_of(setup: Setup, by: str) -> Sequence[str]:

@@ -1,0 +1,1 @@
+"""habits: what is each habit worth, and each card to hold?"""

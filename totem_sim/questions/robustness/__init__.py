@@ -1,0 +1,1 @@
+"""robustness: do the findings hold on other boards, readings and players?"""

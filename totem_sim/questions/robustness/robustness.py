@@ -1,0 +1,155 @@
+"""The headline figures again, with one assumption changed at a time."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from totem_sim.errors import InputError
+from totem_sim.game import values
+from totem_sim.game.board import COLOURS, RECONSTRUCTED
+from totem_sim.game.generated import generated_name
+from totem_sim.output.rules_words import changes_words
+from totem_sim.questions.robustness.findings import BEST_CHAIR, BOARD_KINDS, SUBJECTS, Assumption
+from totem_sim.questions.robustness.result import Robustness
+from totem_sim.questions.simulate import simulate
+from totem_sim.runner.setup import MAX_SEED, Changes, Setup, changes_text
+from totem_sim.runner.tally import Tally
+from totem_sim.stats.estimate import Estimate, normal_quantile, sign
+from totem_sim.study import defaults
+from totem_sim.study.evidence import obstacle
+from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.sampler import Sampler, question
+from totem_sim.study.scorecard import Column, Design, Scorecard, fitted
+
+SKILLS = ("child", "greedy", "planner", "expert", "master")
+READINGS = {
+    "placement": ("marked", "anywhere"),
+    "colours": ("red,blue", "red,green"),
+    "ell_path": ("either", "long-first", "short-first", "jump"),
+    "discard": ("stuck", "free"),
+    "pass_card": ("at-will", "forced"),
+    "finish": ("exact", "overshoot"),
+    "first_pickup": ("any", "nearest"),
+    "direction": ("any", "towards"),
+    "rules": ("up-to",),
+}
+_CHAIRS = COLOURS[:3]
+
+
+def _lead(seat: int, tally: Tally, alpha: float) -> Estimate:
+    """A chair's win rate minus that of the best other chair."""
+    games = max(tally.finished, 1)
+    rates = [wins / games for wins in tally.wins("colour")]
+    own, reach = rates.pop(seat), normal_quantile(alpha / len(_CHAIRS))
+    leads = [(own - r, reach * math.sqrt((own + r - (own - r) ** 2) / games)) for r in rates]
+    return Estimate(*(min(lead + end * arm for lead, arm in leads) for end in (0, -1, 1)))
+
+
+_BOTH_RULES = Source("both rules", lambda s: [s.changed({"alternate": on}) for on in (True, False)])
+# By the name of each headline figure, its measure between two copies of the first player.
+_OF_TWO = {
+    "first_player": replace(MEASURES["first_player"], above_fair=True),
+    "placement": MEASURES["placement_gap"],
+    "young": replace(
+        MEASURES["turns"], key="young", estimate=None, source=_BOTH_RULES, is_contrast=True
+    ),
+    "turns": MEASURES["turns"],
+    "skill": MEASURES["skill"],
+}
+_OF_THREE = {"chair": MEASURES["colour_gap"]} | {
+    colour: Measure(colour, "lead", "points", 1, "", estimate=partial(_lead, seat))
+    for seat, colour in enumerate(_CHAIRS)
+}
+
+
+@question()
+def robustness(sampler: Sampler, *, boards: int | None = None) -> Robustness:
+    """Repeat the headline findings on each reconstruction, other reading and level of skill.
+
+    With `boards`, so many generated ones take the place of the readings and the levels of skill.
+    The findings are measured between copies of the first player of the line-up.
+    """
+    generated = 0 if boards is None else values.integer("boards", boards, 1, defaults.MAX_BOARDS)
+    start = sampler.setup.table_of(2)
+    trials = [(Assumption("as given", "as given"), start), *_trials(start, generated)]
+
+    def with_three(assumption: Assumption, design: Design) -> Design:
+        if assumption.name.startswith("colours="):
+            return "two colours say nothing of three players"
+        return fitted(design, lambda table: replace(table, first=sampler.setup.first).table_of(3))
+
+    two = Scorecard({2: [(a.name, design) for a, design in trials]}, _OF_TWO.values(), paired=False)
+    named = [(a.name, with_three(a, design)) for a, design in trials]
+    three = Scorecard({3: named}, _OF_THREE.values(), paired=False)
+    assumptions = [assumption for assumption, _ in trials]
+    result = partial(_result, start, assumptions, two, three, bool(generated))
+    sampler.so_far = lambda: result() if two.columns[0].games else None
+    games = sampler.effort.games
+    if sampler.effort.precision:
+        with sampler.stage("", 0):
+            games = simulate.ask(sampler.at(start)).games
+    for card, name, share in (two, "2 players", 0.7), (three, "3 players", 0.3):
+        with sampler.stage(name, share):
+            sampler.at(start, games).fill(card)
+    return result()
+
+
+def _trials(start: Setup, boards: int) -> Iterator[tuple[Assumption, Design]]:
+    """Each assumption that makes another game, with its table of two."""
+    others: list[tuple[Assumption, Changes]] = []
+    for key, choices in ({"board": RECONSTRUCTED} | ({} if boards else READINGS)).items():
+        for choice in choices:
+            changes, board = {key: choice}, choice if key == "board" else ""
+            others.append(
+                (Assumption(changes_text(changes), changes_words(changes), board), changes)
+            )
+    for skill in () if boards else SKILLS:
+        others.append(
+            (Assumption(f"{skill} players", f"{skill} players"), {"players": [skill] * 2})
+        )
+    for assumption, edits in others:
+        design = fitted(start, partial(Setup.changed, changes=edits))
+        if isinstance(design, str) or not design.plays_like(start):
+            yield assumption, design
+    symmetric = boards - boards // 4
+    for number in range(1, boards + 1):
+        is_lopsided = number > symmetric
+        board = generated_name(number - symmetric if is_lopsided else number, is_lopsided)
+        # With seeds of their own, the boards share no luck, so their noise can be taken out.
+        seed = (start.seed + number) % (MAX_SEED + 1)
+        design = fitted(replace(start, seed=seed), partial(Setup.changed, changes={"board": board}))
+        yield Assumption(f"board={board}", board, board, BOARD_KINDS[is_lopsided], seed), design
+
+
+def _result(
+    start: Setup, tried: list[Assumption], two: Scorecard, three: Scorecard, has_boards: bool
+) -> Robustness:
+    given = two.columns[0]
+    if given.unplayable:
+        raise InputError(given.unplayable)
+    chair, assumptions, obstacles = "", [], {}
+    for assumption, of_two, of_three in zip(tried, two.columns, three.columns, strict=True):
+        if (
+            of_two is not given
+            and (of_two.unplayable or of_two.games)
+            and (why := obstacle(of_two))
+        ):
+            obstacles[assumption.words] = why
+        if not of_two.games:
+            continue
+        figures = _estimates(of_two, _OF_TWO) | _estimates(of_three, _OF_THREE)
+        if has_boards:
+            chair = chair or max(_CHAIRS, key=lambda colour: figures[colour].value or 0)
+            figures[BEST_CHAIR] = figures[chair]
+        estimates = {name: figures[name] for name in SUBJECTS if name in figures}
+        best = next((colour for colour in _CHAIRS if sign(figures[colour]) > 0), None)
+        assumptions.append(replace(assumption, estimates=estimates, best_chair=best))
+    return Robustness(setup=start, given=given, assumptions=assumptions, obstacles=obstacles)
+
+
+def _estimates(column: Column, measures: Mapping[str, Measure]) -> dict[str, Estimate]:
+    if obstacle(column):
+        return dict.fromkeys(measures, Estimate())
+    return {name: column.value(measure.key) for name, measure in measures.items()}
