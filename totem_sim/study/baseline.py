@@ -15,7 +15,7 @@ from totem_sim.runner.setup import MAX_SEED, Changes, Setup
 from totem_sim.runner.variant_table import TableFile, read_table
 from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
 from totem_sim.study import defaults
-from totem_sim.study.scorecard import BASELINE, Design, first_setup, fitted
+from totem_sim.study.scorecard import BASELINE, Design, first_setup
 
 PlayerCounts = int | str | Sequence[int] | None
 
@@ -87,7 +87,7 @@ class Baseline:
 
     def designs(self, changes: Changes) -> dict[int, Design]:
         """By count, the design that these changes make, or why it cannot be played."""
-        return {n: fitted(self._table(n), lambda s: s.changed(changes)) for n in self.counts}
+        return {n: self._table(n).changed(changes) for n in self.counts}
 
     def beside(self, variants: Iterable[Variant]) -> dict[int, list[tuple[str, Design]]]:
         """For a `Scorecard`: the baseline, and then each variant."""
@@ -142,15 +142,16 @@ class Baseline:
 
     def _table(self, count: int) -> Design:
         if not self.for_players:
-            return self.setup
+            return Design(self.setup)
         if count < self.fewest:
-            return f"player{self.fewest}: the line-up has player1 to player{count}"
+            reason = f"player{self.fewest}: the line-up has player1 to player{count}"
+            return Design(unplayable=reason)
         table = replace(self.setup, line_up=self.setup.line_up[:count])
         try:
             table.players  # noqa: B018 (an option may be for a place that this count lacks)
         except InputError as error:
-            return str(error)
-        return table
+            return Design(unplayable=str(error))
+        return Design(table)
 
 
 _PLAYER_KEYS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]

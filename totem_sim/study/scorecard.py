@@ -1,14 +1,15 @@
 """The scorecard: designs × player counts × measures, all on the same game numbers."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from totem_sim.errors import InputError
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.seatings import Seating, seatings
-from totem_sim.runner.setup import Setup
+from totem_sim.runner.setup import Changes, Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.runner.task import RefusedError
 from totem_sim.stats.estimate import (
@@ -39,22 +40,34 @@ from totem_sim.study.measures.measure import ARRANGEMENTS, OWN, Measure, Source
 BASELINE = "baseline"
 _BATCH = 24  # designs that are held ready at once; the baseline plays again beside each batch
 
-Design = Setup | str  # or the reason why it cannot be played
+
+@dataclass(frozen=True)
+class Design:
+    """A set-up for one number of players, or the reason why there is none."""
+
+    setup: Setup | None = None
+    unplayable: str = ""
+
+    def changed(self, changes: Changes) -> "Design":
+        try:
+            return Design(self.setup.changed(changes)) if self.setup else self
+        except InputError as error:
+            return Design(unplayable=str(error))
 
 
-def fitted(design: Design, change: Callable[[Setup], Setup]) -> Design:
-    try:
-        return design if isinstance(design, str) else change(design)
-    except InputError as error:
-        return str(error)
+Designs = Mapping[int, Sequence[tuple[str, Design]]]  # by player count, each with its name
 
 
-def first_setup(designs: Iterable[Design]) -> Setup:
+def first_setup(designs: Iterable["Design | Column"]) -> Setup:
     """The first that can be played. If none can, the last one's reason is the error."""
     for design in designs:
-        if isinstance(design, Setup):
-            return design
-    raise InputError(design)
+        if design.setup:
+            return design.setup
+    raise InputError(design.unplayable)
+
+
+def setups_in(designs: Designs) -> list[Setup]:
+    return [design.setup for named in designs.values() for _, design in named if design.setup]
 
 
 class Scorecard:
@@ -62,12 +75,12 @@ class Scorecard:
 
     def __init__(
         self,
-        designs: Mapping[int, Sequence[tuple[str, Design]]],
+        designs: Designs,
         measures: Iterable[Measure],
         counts: Counts | None = None,
         paired: bool = True,
     ) -> None:
-        """`counts` may hold games that were played before, but no more than will be asked for."""
+        """`counts` may hold games that were played before. All of them are used."""
         self.measures = {measure.key: measure for measure in measures}
         self.counts: Counts = {} if counts is None else counts
         self.by_count: dict[int, list[Column]] = {}
@@ -87,16 +100,21 @@ class Scorecard:
         return list(zip(*self.by_count.values(), strict=True))
 
     @cached_property
+    def pairs(self) -> int:
+        """How many columns are set beside a baseline."""
+        return max(sum(bool(column.baseline) for column in self.columns), 1)
+
+    @property
     def comparisons(self) -> int:
         """How many figures are set beside the baseline's, each of which may differ by chance."""
-        return max(sum(bool(c.baseline) for c in self.columns) * len(self.measures), 1)
+        return self.pairs * len(self.measures)
 
     def renamed(self, names: Mapping[str, str]) -> "Scorecard":
         """The same figures, with some designs under other names."""
         card = copy.copy(self)
         card.by_count = {n: list(map(copy.copy, columns)) for n, columns in self.by_count.items()}
         for column in card.columns:
-            column.name = names.get(column.name, column.name)
+            column.card, column.name = card, names.get(column.name, column.name)
         return card
 
     def play(self, pool: Pool, count: int, games: int) -> None:
@@ -118,7 +136,7 @@ class Scorecard:
         for column in columns:
             need = column.placement_need
             so_far: Any = need and self.counts.get(need.key)
-            if need and column.setup and (not so_far or so_far.games != need.games_of(games)):
+            if need and column.setup and (not so_far or so_far.games < need.games_of(games)):
                 with pool.stage("playing the arrangements", 1 / len(columns)):
                     estimate = placement_gap(pool, column.setup, need.games_of(games))
                 self.counts.update({need.key: PlacementRange(need.games_of(games), estimate)})
@@ -141,8 +159,9 @@ class Column:
         self, card: Scorecard, name: str, count: int, design: Design, baseline: "Column | None"
     ) -> None:
         self.name, self._filed_as, self.baseline = name, name, baseline
-        self.players = count if isinstance(design, str) else len(design.players)
-        self._measures, self._counts, self._design = card.measures, card.counts, design
+        self.players = len(design.setup.players) if design.setup else count
+        self.card, self.design = card, design
+        self._measures, self._counts = card.measures, card.counts
         self._tables: dict[Source, list[Table] | str] = {}
         self._is_baseline: dict[Source, bool] = {}
         self._changes: dict[tuple[str, float, int], Estimate] = {}
@@ -155,7 +174,7 @@ class Column:
 
     @property
     def setup(self) -> Setup | None:
-        return None if isinstance(self._design, str) or self.unplayable else self._design
+        return None if self.unplayable else self.design.setup
 
     @property
     def tally(self) -> Tally | None:
@@ -247,10 +266,10 @@ class Column:
     @cached_property
     def _wanted(self) -> list[str]:
         """The measures that take games: the others are exact here, or make no sense."""
-        if isinstance(self._design, str):
+        if not (setup := self.design.setup):
             return []
         measures = self._measures.values()
-        return [m.key for m in measures if m.key != "placement_gap" and not m.known(self._design)]
+        return [m.key for m in measures if m.key != "placement_gap" and not m.known(setup)]
 
     @cached_property
     def _need_of(self) -> dict[str, Need]:
@@ -275,11 +294,11 @@ class Column:
 
     def _tables_of(self, source: Source) -> list[Table] | str:
         """A source's tables for this design, or why they cannot be played."""
-        if isinstance(self._design, str):
-            return self._design
+        if not self.design.setup:
+            return self.design.unplayable
         if source not in self._tables:
             try:
-                self._tables[source] = list(map(self._table, source.tables(self._design)))
+                self._tables[source] = list(map(self._table, source.tables(self.design.setup)))
             except InputError as error:
                 self._tables[source] = str(error)
         tables = self._tables[source]

@@ -1,6 +1,6 @@
 """Every measure. An entry here is all that compare, sweep, tune and the report need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -89,11 +89,12 @@ MEASURES = {measure.key: measure for measure in [
         lambda games: games.won("order", 0), is_win_rate=True, known=_sure_alone,
     ),
     *(_player(n + 1) for n in range(MAX_PLAYERS)),
-    _gap("order", "turn order"),
+    replace(_gap("order", "turn order"), short="gap by order"),
     _gap("colour", "colour"),
     replace(
         _gap("colour", "colour"), key="seating_gap", title="gap by colour in the worst seating",
         meaning="The largest colour_gap, over every choice of colours that a table may make.",
+        short="gap by seat",
         source=Source("seatings", lambda setup: [seating.setup for seating in seatings(setup)]),
     ),
     _gap("player", "player"),
@@ -166,7 +167,6 @@ MEASURES = {measure.key: measure for measure in [
 
 PLAYER_RATES = tuple(f"player{n + 1}" for n in range(MAX_PLAYERS))
 HEADLINES = ("turns", "order_gap", "colour_gap", "seating_gap", "ties", "skill")
-COSTS = ("placement_gap", "blocked")  # what advice is always checked for, beside those
 
 
 def default_measures(setups: Iterable[Setup]) -> list[str]:
@@ -175,6 +175,12 @@ def default_measures(setups: Iterable[Setup]) -> list[str]:
     unequal = max((len(setup.players) for setup in designs if not setup.equal_players), default=0)
     has_effects = any(setup.rules.effects for setup in designs)
     return [*HEADLINES, *["interaction"] * has_effects, *PLAYER_RATES[:unequal]]
+
+
+def cost_measures(setups: Sequence[Setup]) -> list[str]:
+    """What a design is checked for before it is advised. `setups` are it and its baseline."""
+    usual = [key for key in default_measures(setups) if key != "colour_gap"]  # seating_gap has it
+    return [*usual, "placement_gap", "blocked", "unfinished"]
 
 
 def read_measures(names: str | Iterable[str], seconds_per_turn: object) -> list[Measure]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from totem_sim.stats.estimate import Estimate
+from totem_sim.stats.estimate import Estimate, scaled
 
 if TYPE_CHECKING:
     from totem_sim.runner.setup import Setup
@@ -70,6 +70,8 @@ class Measure(_HoldsLambdas):
     above_fair: bool = False  # a fair share is taken off
     known: Callable[[Setup], Estimate | None] = lambda setup: None  # exact, or not applicable
     factor: float = 1
+    fewest_players: int = 1  # a goal on it skips smaller tables
+    short: str = ""  # for the head of a narrow column, where the title is too long
 
     def cheaper(self, share: float) -> Measure:
         """The same, from that share of the games."""
@@ -90,9 +92,17 @@ class Measure(_HoldsLambdas):
 
     @property
     def label(self) -> str:
-        return f"{self.title[0].upper()}{self.title[1:]}, {self.unit}"
+        return f"{self.title[0].upper()}{self.title[1:]}, {self.shown_unit}"
 
     @property
     def suffix(self) -> str:
         """What follows a figure in a sentence."""
-        return {"%": "%", "fraction": ""}.get(self.unit, f" {self.unit}")
+        return "%" if self.shown_unit == "%" else f" {self.unit}"
+
+    @property
+    def shown_unit(self) -> str:
+        return "%" if self.unit == "fraction" else self.unit
+
+    def shown(self, estimate: Estimate) -> Estimate:
+        """In `shown_unit`: people see a fraction as a percentage."""
+        return scaled(estimate, 100) if self.unit == "fraction" else estimate

@@ -1,0 +1,133 @@
+"""What a design clearly changes from its baseline, and which of that is a cost.
+
+Between designs that are the same game, a run makes any claim at most 5% of the time. Changes from
+the baseline take 4 of those points. Fairest and rank take intervals that do not overlap, which is
+so cautious that they stay within the fifth; experiments/claims.py shows it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from totem_sim.output.numbers import bare, listed
+from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign
+from totem_sim.study.evidence import obstacle
+from totem_sim.study.goals import is_only_skill
+from totem_sim.study.measures.measure import Measure
+from totem_sim.study.scorecard import Column
+from totem_sim.study.seats import SEAT_KINDS
+
+_CAUTION = 5 / 4
+_WORTH_NAMING = 1 / 2  # of a noticeable change
+
+
+@dataclass(frozen=True)
+class Change:
+    """A clear difference from the baseline, at the count where it is largest."""
+
+    measure: Measure
+    players: int
+    counts: Sequence[int]  # all those at which it goes this way
+    old: Estimate
+    new: Estimate
+    merit: int  # 1 if it is for the better, -1 if for the worse, and otherwise 0
+
+    @property
+    def rises(self) -> bool:
+        return (self.new.value or 0) > (self.old.value or 0)
+
+    @property
+    def words(self) -> str:
+        """As "the mean length falls from 39 to 29 turns with 2 players"."""
+        old, new = map(self.measure.shown, (self.old, self.new))
+        ends = f"from {bare(old, beside=[new])} to {bare(new, self.measure.suffix, [old])}"
+        table = f"with {self.players} players" if self.players > 1 else "alone"
+        return f"the {self.measure.title} {'rises' if self.rises else 'falls'} {ends} {table}"
+
+
+@dataclass(frozen=True)
+class Consequences:
+    """Of taking a design in place of its baseline."""
+
+    changes: Sequence[Change]  # the worst first, and the best last
+    unsure: Sequence[Measure]  # no clear change, but these games could miss a noticeable one
+
+    @property
+    def costs(self) -> list[Change]:
+        return [change for change in self.changes if change.merit < 0]
+
+    @property
+    def unsure_words(self) -> str:
+        titles = listed((f"the {measure.title}" for measure in self.unsure), "or", most=3)
+        return f"Too few games to say whether it changes {titles}." if self.unsure else ""
+
+
+def direction(column: Column, key: str, claims: int = 1) -> int:
+    """1 or -1 if a figure is clearly above or below the baseline's, and otherwise 0.
+
+    That allows for every comparison in the scorecard, and for so many `claims` about each.
+    """
+    if not column.baseline:
+        return 0
+    if key != "unfinished" and (obstacle(column) or obstacle(column.baseline)):
+        return 0
+    return sign(column.change(key, _CAUTION * column.card.comparisons * claims))
+
+
+def merit(column: Column, key: str) -> int | None:
+    """1 for a clear change for the better, -1 for the worse, or else 0; None if it misleads."""
+    measure, baseline = column.card.measures[key], column.baseline
+    if not baseline or not baseline.setup or not column.setup:
+        return None
+    if measure.depends_on_count and baseline.players != column.players:
+        return None
+    if measure.above_fair and baseline.setup.labels[0] != column.setup.labels[0]:
+        return None  # one player's help is no reward for skill
+    if is_only_skill(column, measure) or is_only_skill(baseline, measure):
+        return None
+    are_equal = baseline.setup.equal_players and column.setup.equal_players
+    if measure.gap in SEAT_KINDS and not are_equal:
+        return 0  # a table that one player always wins has fair seats
+    worth = direction(column, key) * measure.better
+    return min(worth, 0) if obstacle(column) else worth
+
+
+def consequences(columns: Sequence[Column], keys: Iterable[str]) -> Consequences:
+    """Each clear change that a designer might notice. For advice, `keys` are `cost_measures`."""
+    changes: dict[object, Change] = {}
+    unsure = []
+    for key in keys:
+        measure = columns[0].card.measures[key]
+        comparable = [column for column in columns if merit(column, key) is not None]
+        moves = [move for way in (1, -1) if (move := _largest_move(comparable, measure, way))]
+        for move in moves:
+            # Where the usual seating is the worst, two measures tell of one change.
+            changes.setdefault((measure.gap or key, move.old.value, move.new.value), move)
+        if not moves and any(_could_miss(column, measure) for column in comparable):
+            unsure.append(measure)
+    return Consequences(sorted(changes.values(), key=_by_merit_and_size), unsure)
+
+
+def _by_merit_and_size(change: Change) -> tuple[int, float]:
+    size = abs((change.new.value or 0) - (change.old.value or 0))
+    return change.merit, -size / change.measure.noticeable
+
+
+def _largest_move(columns: Sequence[Column], measure: Measure, way: int) -> Change | None:
+    key = measure.key
+    sizes = {c: abs(c.change(key).value or 0) for c in columns if direction(c, key) == way}
+    moved = [column for column, size in sizes.items() if size >= _WORTH_NAMING * measure.noticeable]
+    most = max(moved, key=sizes.__getitem__, default=None)
+    if not most or not most.baseline:
+        return None
+    counts = sorted(column.players for column in moved)
+    old, new = most.baseline.value(key), most.value(key)
+    return Change(measure, most.players, counts, old, new, merit(most, key) or 0)
+
+
+def _could_miss(column: Column, measure: Measure) -> bool:
+    if not column.baseline or obstacle(column) or obstacle(column.baseline):
+        return False
+    values = (column.value(measure.key), column.baseline.value(measure.key))
+    if any(value.value is None and reason_of(value) for value in values):
+        return False
+    return half_width(column.change(measure.key)) > measure.noticeable
