@@ -132,7 +132,11 @@ def test_check_placement_seats_and_young():
     assert totem_sim.seats(**SHORT).seatings
     pair = totem_sim.young(for_players=[2], **SHORT).grid[0]
     assert is_estimate(pair.standard, pair.young)
-    assert all(isinstance(text, str) for text in (pair.child, pair.adult, pair.verdict))
+    assert (
+        pair.child
+        and pair.adult
+        and pair.verdict in (None, "enough", "too little", "too much", "unclear")
+    )
 
 
 def test_calibrate_and_handicap_from_a_named_log(folder):
