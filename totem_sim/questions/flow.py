@@ -120,11 +120,12 @@ class Flow(Result):
     def headline(self) -> str:
         measures = self.measures
         sentences = [
-            f"{capital(spoken(measures['real_choice']))} of turns offer a real choice, and "
-            f"{spoken(measures['no_move'])} pass without a move."
+            f"Players have a real choice on {spoken(measures['real_choice'])} of turns, and do not "
+            f"move on {spoken(measures['no_move'])}."
         ]
-        if measures.get("comeback", Estimate()).value is not None:
-            sentences.append(f"Whoever is behind at half-way wins {spoken(measures['comeback'])}.")
+        comeback = measures.get("comeback", Estimate())
+        if comeback.value is not None:
+            sentences.append(f"A lead at half-way is lost {spoken(comeback)} of the time.")
         if len(self.setup.players) > 1:
             meetings = measures.get("interaction", measures["blocked"])
             sentences.append(f"Totems get in each other's way on {spoken(meetings)} of turns.")

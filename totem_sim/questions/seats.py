@@ -205,7 +205,7 @@ def seat_table(judged: Sequence[SeatVerdict], by: str, margin: float) -> Table:
         names.sort(key=COLOURS.index)
     rows = [
         [
-            _table_words(seat),
+            seat.table,
             VERDICT_WORDS[seat.verdict],
             *(percent_cell(seat.rates[name]) if name in seat.rates else "" for name in names),
         ]
@@ -232,11 +232,7 @@ def seat_charts(judged: Sequence[SeatVerdict]) -> list[Chart]:
             Bar(name, scaled(rate, 100), name if name in COLOURS else "")
             for name, rate in seat.rates.items()
         ]
-        title = f"Wins by {'turn order' if seat.by == 'order' else 'colour'}, {_table_words(seat)}"
+        title = f"Wins by {'turn order' if seat.by == 'order' else 'colour'}, {seat.table}"
         span = fair - reach, fair + reach
         charts.append(Chart(title, bars, line=(fair, "a fair share"), origin=fair, span=span))
     return charts
-
-
-def _table_words(seat: SeatVerdict) -> str:
-    return f"{counted(len(seat.rates), 'player')} {seat.where}".strip()

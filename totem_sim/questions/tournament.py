@@ -142,7 +142,7 @@ class Tournament(Result):
             Bar(f"{labels[a]} against {labels[b]}", scaled(steps[a], 100))
             for a, b in itertools.pairwise(order)
         ]
-        note = "Each pair plays the games below. A lead of 400 in rating means odds of ten to one."
+        note = "Games are for each pair. A lead of 400 in rating means odds of ten to one."
         return [
             Table("The ladder", ["Player", "Rating", "Beats the next one down"], rows, note),
             Chart("How often each player beats the next one down", bars, line=(50, "even")),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from totem_sim.errors import InputError, printable
 from totem_sim.files import StrPath, write_output
-from totem_sim.game.spreadsheet import kept_as_text
 from totem_sim.output.exhibits import Table
+from totem_sim.sheets.sheet import kept_as_text
 from totem_sim.study.result import Result, flat, plain
 
 PLOT_KINDS = ("png", "svg", "pdf")

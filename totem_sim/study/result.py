@@ -124,15 +124,17 @@ class Result(_Fields, ABC):
         """How the rules that all the games share differ from the standard ones."""
         return self.setup.rules_text()
 
+    def played_on(self) -> str:
+        names = list(dict.fromkeys(setup.board.name for setup in self.setups()))
+        return f"{len(names)} boards" if len(names) > 1 else f"board {names[0]}"
+
     @property
     def source(self) -> str:
         """Where the figures come from."""
-        names = list(dict.fromkeys(setup.board.name for setup in self.setups()))
-        boards = f"{len(names)} boards" if len(names) > 1 else f"board {names[0]}"
         games = getattr(self, "games", 0)
         who = f"{counted(games, 'game')}; {self.played_by()}" if games else self.played_by()
         return (
-            f"{who}; {boards}; {self.rules_text()}; seed {self.setup.seed}. "
+            f"{who}; {self.played_on()}; {self.rules_text()}; seed {self.setup.seed}. "
             "Brackets are 95% intervals."
         )
 

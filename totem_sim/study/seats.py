@@ -60,9 +60,14 @@ class SeatVerdict:
             return ""
         return "side by side" if self._chairs else "sitting opposite"
 
+    @property
+    def table(self) -> str:
+        """As in "2 players side by side"."""
+        return f"{len(self.rates)} players {self.where}".strip()
+
     def name_of(self, seat: str) -> str:
-        """As in "the first player", "whoever faces the empty chair" or "red"."""
-        return f"the {seat} player" if self.by == "order" else self._chairs.get(seat, seat)
+        """As in "the first", "whoever faces the empty chair" or "red"."""
+        return f"the {seat}" if self.by == "order" else self._chairs.get(seat, seat)
 
     def __str__(self) -> str:
         subject = "Turn order" if self.by == "order" else "Where you sit"
@@ -70,12 +75,11 @@ class SeatVerdict:
             return f"{subject} makes no real difference."
         if self.verdict == "undecided":
             return f"{subject} is too close to call."
-        (best, most), (_, least) = self.best, self.worst
-        table = f"{len(self.rates)} {self.where}".strip()
-        return (
-            f"{subject} matters: of {table}, {self.name_of(best)} wins {spoken(most)}, and the "
-            f"worst placed {spoken(least)}."
-        )
+        (best, most), (worst, least) = self.best, self.worst
+        leader = f"{self.table}, {self.name_of(best)} wins {spoken(most)}"
+        if len(self.rates) == 2:
+            return f"{subject} matters: with {leader} of games."
+        return f"{subject} matters: with {leader}, and {self.name_of(worst)} {spoken(least)}."
 
     @property
     def _chairs(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ from totem_sim.errors import InputError
 from totem_sim.files import StrPath
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.names import card_title, quoted_card
-from totem_sim.output.numbers import capital, cell, counted, listed
+from totem_sim.output.numbers import bare, capital, cell, listed
 from totem_sim.players.registry import read_player
 from totem_sim.players.support.roster import ANY_PLAYER, DEFAULT_PLAYER
 from totem_sim.questions.habits.cards import DOMINANT, USELESS, CardWorth, card_worths, hold_cards
@@ -91,10 +91,10 @@ class Habits(Result):
         paying = [habit for habit in self.habits if habit.verdict == "pays"]
         if not paying:
             return f"No habit is shown to pay. {self._cards_sentence()}".strip()
-        wins = counted(round(paying[0].worth.value or 0) or 0.5, "win")
+        best, wins = paying[0], bare(paying[0].worth)
         return (
-            f"{paying[0].tip}: that is worth about {wins} in 100 games. Of {len(self.habits)} habits "
-            f"tried, {len(paying)} clearly pay. {self._cards_sentence()}"
+            f"Of {len(self.habits)} habits tried, {len(paying)} can be shown to pay. {best.tip}: "
+            f"that wins about {wins} more games in 100. {self._cards_sentence()}"
         ).strip()
 
     def exhibits(self) -> list[Exhibit]:
@@ -210,9 +210,9 @@ def habits(sampler: Sampler, *, count_cards: bool = False, stored: StrPath | Non
 def _seated(setup: Setup, studied: str, rivals: str) -> Setup:
     """These players in the line-up's places, with the options that any player may have there."""
     players = []
-    for place, listed in enumerate(setup.players):
+    for place, named in enumerate(setup.players):
         player = read_player(rivals if place else studied)
-        given = tuple((key, value) for key, value in listed.given if key in ANY_PLAYER)
+        given = tuple((key, value) for key, value in named.given if key in ANY_PLAYER)
         players.append(replace(player, given=player.given + given))
     return setup.with_players(players).changed({})
 

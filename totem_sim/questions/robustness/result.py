@@ -62,6 +62,9 @@ class Robustness(Result):
     def setups(self) -> list[Setup]:
         return [self.setup, *(Setup().changed({"board": name}) for name in RECONSTRUCTED)]
 
+    def played_on(self) -> str:
+        return f"board {self.setup.board.name}, and others"
+
     def played_by(self) -> str:
         return f"{self.setup.labels[0]} players"
 
@@ -95,15 +98,15 @@ class Robustness(Result):
             sizes = Counter(case.size for case in finding.cases)
             rows.append(
                 [
-                    capital(f"{finding.subject.title}, {finding.subject.unit}"),
+                    capital(finding.subject.title),
                     cell(finding.given),
                     "{:z.1f} to {:z.1f}".format(*finding.extent),
                     *(str(directions[status]) for status in ("holds", "changes", "unclear")),
                     str(sizes["holds"]),
                 ]
             )
-        headers = ["Finding", "As given", "Elsewhere", "Holds", "Fails", "Unclear", "Same size"]
-        note = f"With two players, but for the chairs. {WHAT_HOLDS}"
+        headers = ["Finding", "As given", "Elsewhere", "Holds", "Fails", "Unclear", "In size"]
+        note = f"Games of two, but for the chairs; in points, or for lengths in turns. {WHAT_HOLDS}"
         return [Table("What holds", headers, rows, note), *map(_chart, self.tested)]
 
     def details(self) -> list[Exhibit]:
