@@ -24,6 +24,7 @@ def check_against_twin(setup):
         assert len({*standing.values(), *scene.loose}) == len(standing) + len(scene.loose)
         assert scene.loose == {s: (c, k) for c in twin.loose for s, k in twin.loose[c].items()}
         assert (scene.heights, scene.hands) == (twin.heights, twin.hands)
+        assert scene.safe == list(filter(twin.is_safe, twin.colours))
 
     def compare(twin, number, colour):
         (position, actions, _), turn = history[number], replay.turns[number]
@@ -39,7 +40,14 @@ def check_against_twin(setup):
         if player.startswith("greedy") and "mistakes" not in player:
             assert (turn["card"], turn["to"]) in twin.greedy_actions(colour)
 
-    check_scene(referee_check(replay, compare), scenes[-1])
+        if turn["effect"] and turn["effect"]["to"]:
+            were_complete.append(twin.is_complete(turn["effect"]["colour"]))
+
+    were_complete = []
+    end, (outcome,) = referee_check(replay, compare), Match(setup, Draws()).play(range(3, 4))
+    check_scene(end, scenes[-1])
+    assert list(outcome["hits"][: len(end.colours)]) == [end.hits[c] for c in end.colours]
+    assert outcome["complete_hit"] == any(were_complete)
 
 
 @settings(max_examples=250)

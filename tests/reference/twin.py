@@ -4,6 +4,7 @@ The tests hold the engine against this module, so it must share no code with the
 here is random: the caller supplies the set-up and says which cards come off the pile.
 """
 
+import math
 from collections import Counter
 from functools import cache
 
@@ -49,6 +50,8 @@ DEFAULTS = {
     "turn_order": "fixed",
     "spite": False,
     "effect": {},
+    "hit_limit": "none",
+    "hit_complete": True,
 }
 
 STRAIGHT_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -64,9 +67,10 @@ def with_defaults(settings):
 
 
 def own_rule(settings, seat, key):
-    """`pieces` or `hand_size` for one colour, whose player, as in "greedy:pieces=6", may set it."""
+    """A number for one colour, whose player, as in "greedy:pieces=6", may set it."""
     options = dict(part.split("=") for part in seat.get("player", "").split(":") if "=" in part)
-    return int(options.get(key, settings[key]))
+    value = options.get(key, settings[key])
+    return math.inf if value == "none" else int(value)
 
 
 def square_at(column, row):
@@ -145,6 +149,7 @@ class Game:
         tops      "foot" or "head"
         loose     {square: "foot" or "head"} for the pieces still to collect
         hands     a list of cards
+        hits      how often a rival's swap or bump has ended on the totem
     Shared:
         colours   those in play, in playing order from red
         arrived   the colours that have reached the centre, earliest first
@@ -160,6 +165,7 @@ class Game:
         self.totems, self.heights, self.tops = {}, {}, {}
         self.loose, self.first_heads, self.hands = {}, {}, {}
         self.full_heights, self.hand_sizes = {}, {}
+        self.hits, self.hit_limits = Counter(), {}
         self.arrived, self.to_miss = [], set()
         self.draw_pile = Counter(self.settings["deck"])
         self.discards = Counter()
@@ -169,6 +175,7 @@ class Game:
             self.heights[colour] = 1
             self.full_heights[colour] = own_rule(self.settings, seat, "pieces")
             self.hand_sizes[colour] = own_rule(self.settings, seat, "hand_size")
+            self.hit_limits[colour] = own_rule(self.settings, seat, "hit_limit")
             self.tops[colour] = "foot"
             self.loose[colour] = dict.fromkeys(seat["heads"], "head")
             self.loose[colour] |= dict.fromkeys(seat["feet"], "foot")
@@ -178,6 +185,11 @@ class Game:
 
     def is_complete(self, colour):
         return self.heights[colour] == self.full_heights[colour]
+
+    def is_safe(self, colour):
+        if self.is_complete(colour) and not self.settings["hit_complete"]:
+            return True
+        return self.hits[colour] >= self.hit_limits[colour]
 
     def is_open(self, square):
         """Whether any totem could pass over the square, or stop on it with nothing happening."""
@@ -232,7 +244,7 @@ class Game:
         may_stop_short = self.settings["finish"] == "overshoot" and self.is_complete(colour)
         found, rivals = set(), set()
         if self.settings["effect"].get(card) in ("swap", "bump"):
-            rivals = {square for other, square in self.totems.items() if other != colour}
+            rivals = {self.totems[c] for c in self.colours if c != colour and not self.is_safe(c)}
         for route in self.routes(self.totems[colour], card):
             obstacle = next((square for square in route if not self.is_open(square)), None)
             if obstacle is None:
@@ -296,6 +308,7 @@ class Game:
             self.tops[colour] = self.loose[colour].pop(to)
             self.heights[colour] += 1
         if rival:
+            self.hits[rival] += 1
             home = self.board.starts[rival]
             self.totems[rival] = home if effect == "bump" and self.is_open(home) else origin
             return {"name": effect, "colour": rival, "to": self.totems[rival]}

@@ -15,7 +15,7 @@ def deal(tables: Tables, line_up: LineUp, number: int, game: Game) -> None:
     position = game.position
     open_streams(line_up, number, game.secrets)
     position.turn = position.round = position.arrived = position.skipped = 0
-    position.last_turn = tables.max_turns
+    position.last_turn, game.outcome.complete_hit = tables.max_turns, False
     _seat_players(as_int(tables.seats), line_up, game)
     _place_pieces(tables, line_up, game)
     _deal_cards(tables, game)
@@ -40,10 +40,11 @@ def _seat_players(seats: int, line_up: LineUp, game: Game) -> None:
     drawn = below(streams, FIRST, seats)
     outcome.first = drawn if line_up.first_seat == DRAWN else line_up.first_seat
     for seat in range(seats):
-        player = seating[seat]
+        player = position.seating[seat] = seating[seat]
         position.young[seat] = outcome.young[seat] = line_up.young[player]
         position.complete_at[seat] = outcome.complete_at[seat] = line_up.complete_at[player]
-        position.left[seat] = line_up.slots[player]
+        position.hit_limit[seat] = outcome.hit_limit[seat] = line_up.hit_limit[player]
+        position.left[seat], position.hits[seat] = line_up.slots[player], 0
         position.hand_size[seat] = line_up.hand_size[player]
         if player == line_up.first_player:
             outcome.first = seat

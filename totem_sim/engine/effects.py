@@ -50,4 +50,5 @@ def take_effect(tables: Tables, position: Position, entry: Entry) -> None:
         vacate(position.occupied, position.totem[seat])
         occupy(position.occupied, entry.rival_to)
         position.totem[seat], position.totem[rival] = position.totem[rival], entry.rival_to
+        position.hits[rival] += 1
         note_nearness(tables, position, rival)

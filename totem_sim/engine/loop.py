@@ -4,7 +4,7 @@ import numba
 
 from totem_sim.engine.choices import any_action, nearest_of
 from totem_sim.engine.deal import deal
-from totem_sim.engine.effects import AGAIN, effect_of, take_effect
+from totem_sim.engine.effects import AGAIN, SWAP, effect_of, take_effect
 from totem_sim.engine.hands import discard, draw, one
 from totem_sim.engine.jit import as_int, inlined, kernel, unsigned
 from totem_sim.engine.lanes import CARD_OF, Masks
@@ -141,6 +141,8 @@ def _act(tables: Tables, workspace: Workspace) -> None:
         entry.effect, entry.rival, entry.rival_to = effect_of(tables, position, seat, card, to)
         if entry.rival != NOBODY:
             take_effect(tables, position, entry)
+            if entry.effect >= SWAP and not position.left[entry.rival]:
+                workspace.game.outcome.complete_hit = True
     discard(position, secrets, seat, card)
     arrives, drew = move(tables, position, seat, to), -1
     position.turn += 1
@@ -192,3 +194,4 @@ def _score(tables: Tables, game: Game) -> None:
     outcome.turns, outcome.arrived = game.position.turn, arrived
     for seat in range(tables.seats):
         outcome.heights[seat] = height(game.position, seat)
+        outcome.hits[seat] = game.position.hits[seat]

@@ -51,6 +51,13 @@ def height(position: Position, seat: int) -> int:
 
 
 @inlined
+def is_safe(tables: Tables, position: Position, seat: int) -> bool:
+    """Whether no move may end on a seat's totem."""
+    is_spared = not tables.hit_complete and not position.left[seat]
+    return bool(is_spared or 0 <= position.hit_limit[seat] <= position.hits[seat])
+
+
+@inlined
 def collectable(tables: Tables, position: Position, seat: int, left: Slots) -> Slots:
     """The slots that a seat's totem may take, with these left."""
     is_odd = position.complete_at[seat] & 1

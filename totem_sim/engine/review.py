@@ -62,6 +62,7 @@ def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
     for seat in range(tables.seats):
         position.young[seat], position.totem[seat] = outcome.young[seat], tables.start[seat]
         position.complete_at[seat] = outcome.complete_at[seat]
+        position.hit_limit[seat], position.hits[seat] = outcome.hit_limit[seat], 0
         position.left[seat] = _OPENING[outcome.complete_at[seat]]
         position.pieces[seat, 0] = tables.fixed[seat, 0]
         for slot in range(1, LOOSE):

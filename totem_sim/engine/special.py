@@ -31,13 +31,14 @@ from totem_sim.engine.legal import (
     steps,
 )
 from totem_sim.engine.machine import call, either, lowest_bit, record_at
-from totem_sim.engine.position import ranks
+from totem_sim.engine.position import is_safe, ranks
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     BENT_CUT,
     BENT_END,
     DISTANCES,
     NEAR_CUT,
+    NOWHERE,
     PLAYER,
     Position,
     Tables,
@@ -52,11 +53,11 @@ _EVERY_LANE = (1 << LANES) - 1
 
 @inlined
 def _onto_totems(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
-    """The lanes that end on a totem. No move reaches those of the seat's own."""
+    """The lanes that end on a totem that is not safe. No move reaches those of the seat's own."""
     distances, square = record_at(tables.distances, DISTANCES), position.totem[seat]
-    nearest = ranks(distances, frame, position.totem[0], square)
-    for other in range(1, MAX_PLAYERS):
-        if other < tables.seats:
+    nearest = ranks(distances, frame, NOWHERE, square)
+    for other in range(MAX_PLAYERS):
+        if other < tables.seats and not is_safe(tables, position, other):
             nearest = vectors.minimum(
                 nearest, ranks(distances, frame, position.totem[other], square)
             )
@@ -83,7 +84,7 @@ def _add_shared_hits(tables: Tables, position: Position, turn: Turn, hitting: in
     turn.legal[0, NEAR] |= near
     turn.legal[0, STRAIGHT] |= straight
     turn.legal[0, DIAGONAL] |= diagonal
-    turn.hits = near | straight | diagonal
+    turn.may_hit = near | straight | diagonal
 
 
 @inlined
@@ -140,7 +141,7 @@ def _add_own_hits(tables: Tables, position: Position, turn: Turn, hitting: int) 
             walks, jumps = tables.walks[square, kind, group], tables.jumps[square, kind, group]
             hits = totems & ((clear & walks) | jumps)
             turn.legal[1 + as_int(kind), group] |= hits
-            turn.hits |= hits
+            turn.may_hit |= hits
 
 
 @callback(PLAYER)
@@ -180,13 +181,13 @@ def add_hits(tables: Tables, position: Position, turn: Turn, _: int) -> int:
     """Add any own pages, and then the moves onto a rival."""
     if tables.own_kinds:
         call(tables.own_pages, tables, position, turn, 0)
-    hitting, turn.hits = kinds(turn.hand) & tables.hitting_kinds, 0
+    hitting, turn.may_hit = kinds(turn.hand) & tables.hitting_kinds, 0
     if not hitting or must_pass(tables, turn.hand):
         return 0
     _add_shared_hits(tables, position, turn, hitting & tables.shared_kinds)
     if hitting & tables.own_kinds:
         _add_own_hits(tables, position, turn, hitting & tables.own_kinds)
-    keeps_discards = may_discard(tables, turn.hits)
+    keeps_discards = may_discard(tables, turn.may_hit)
     turn.legal[0, 0] &= either(keeps_discards, -1, ~DISCARD_LANES)
     if turn.own_kinds and not keeps_discards:
         for kind in range(tables.kinds):

@@ -42,6 +42,7 @@ DIRECT = 0  # in place of a player's address: take the nearest action without a 
 HUMAN = 1  # in place of a player's address: pause
 FAILED = -1  # in place of an action: the player raised an exception
 NO_ACTION = -1
+UNLIMITED = -1  # in place of a totem's limit of hits
 CERTAIN, NO_MISTAKES = 1 << 30, -1  # chances of a mistake; the second draws no random number
 MEMORY_BYTES = (80 << 10) + 576  # odd, so that seats use different sets of the CPU's cache
 
@@ -80,6 +81,7 @@ class Tables(Record):
     towards: bool = field(uint8)
     equal_turns: bool = field(uint8)
     rotating: bool = field(uint8)
+    hit_complete: bool = field(uint8)
     shared_spots: bool = field(uint8)  # all seats draw their squares from the first seat's spots
     placed_first: int = field(uint8)
     seats: int = field(uint8)
@@ -121,6 +123,7 @@ class LineUp(Record):
     complete_at: Array = field(uint8, SEATS)
     slots: Array = field(uint8, SEATS)
     hand_size: Array = field(uint8, SEATS)
+    hit_limit: Array = field(int8, SEATS)
     # By seat, and by the players in it and on its left: whether that neighbour chooses its pieces.
     is_spited: Array = field(uint8, SEATS, SEATS, SEATS)
     worst: Array = field(uint16, SEATS, SEATS, LOOSE)  # by seat and player: in place of `fixed`
@@ -143,9 +146,12 @@ class Position(Record):
     young: Array = field(uint8, SEATS)
     complete_at: Array = field(uint8, SEATS)  # the height of a complete totem
     hand_size: Array = field(uint8, SEATS)
+    hit_limit: Array = field(int8, SEATS)
+    seating: Array = field(uint8, SEATS)
     discards: Array = field(uint8, MAX_KINDS)
     arrived: int = field(uint8)  # a mask of seats
     skipped: int = field(uint8)  # a mask of the seats that are to miss their next turn
+    hits: Array = field(int32, SEATS)  # how often each totem has been hit
     last_pickup: Array = field(int32, SEATS)  # the turn of each seat's latest pickup
     turn: int = field(int64)  # turns played so far
     last_turn: int = field(int64)  # the game is over after so many
@@ -175,7 +181,7 @@ class Turn(Record):
     fresh: bool = field(uint8)  # true while that memory holds nothing
     forgone: Address = field(int64)  # of what effects add to the ratings, or 0; see ratings.py
     own_kinds: int = field(int64)  # a mask of the kinds whose own pages in `legal` count
-    hits: int = field(int64)  # not 0 if some legal action ends on a rival's totem
+    may_hit: int = field(int64)  # not 0 if some legal action ends on a rival's totem
     count: int = field(int64)  # of `actions`, for players that list them
     legal: Array = field(int64, PAGES, GROUPS)
     room: Array = field(uint32, 2, ROWS)  # to work in, within one turn
@@ -185,13 +191,16 @@ class Turn(Record):
 
 class Outcome(Record):
     hands: Array = field(int64, SEATS)  # as dealt
+    hits: Array = field(int32, SEATS)  # how often each totem was hit
     turns: int = field(int32)
+    complete_hit: bool = field(uint8)  # whether a complete one was
     first: int = field(int8)
     winner: int = field(int8)
     arrived: int = field(uint8)  # a mask of seats
     seating: Array = field(uint8, SEATS)
     young: Array = field(uint8, SEATS)
     complete_at: Array = field(uint8, SEATS)
+    hit_limit: Array = field(int8, SEATS)
     heights: Array = field(uint8, SEATS)
     placed: Array = field(uint8, SEATS, 2 * PLACED)  # heads, then feet; a shorter totem has fewer
 

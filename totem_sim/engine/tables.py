@@ -37,11 +37,12 @@ from totem_sim.engine.state import (
     LOOSE,
     NOWHERE,
     TABLES,
+    UNLIMITED,
     WINDOW,
     Slots,
 )
 from totem_sim.game.cards import CARDS, DEFINITIONS, EFFECTS, HITS, Card, reach, routes_of
-from totem_sim.game.layout import PLACED, Layout, is_head_due, placed_pieces
+from totem_sim.game.layout import PLACED, Handicap, Layout, is_head_due, placed_pieces
 from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SIDE, SQUARES, Square
 
@@ -75,6 +76,7 @@ class TableSet:
             towards=towards,
             equal_turns=rules.equal_turns,
             rotating=rules.turn_order == "rotating",
+            hit_complete=rules.hit_complete,
             shared_spots=rules.placement == "anywhere",
             placed_first=placed_first,
             seats=len(layout.seats),
@@ -116,7 +118,11 @@ def own_kinds(rules: Rules) -> list[int]:
 
 
 def has_special_actions(rules: Rules) -> bool:
-    return bool(own_kinds(rules)) or any(effect in HITS for effect in rules.effects.values())
+    return bool(own_kinds(rules)) or rules.has_hits
+
+
+def limit_of(handicap: Handicap) -> int:
+    return UNLIMITED if handicap.hit_limit is None else handicap.hit_limit
 
 
 def in_slots(heads: Sequence[Square], feet: Sequence[Square]) -> list[Square]:

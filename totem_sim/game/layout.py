@@ -31,6 +31,7 @@ class Handicap(NamedTuple):
     pieces: int
     hand_size: int
     young: bool
+    hit_limit: int | None
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Layout:
 
     def with_handicap(self, handicap: Handicap) -> "Layout":
         """The game as one player has it, in any seat. Fixed squares keep their seat's pieces."""
-        pieces, hand_size, _ = handicap
+        pieces, hand_size = handicap.pieces, handicap.hand_size
         seats = tuple(s if s.heads or s.feet else replace(s, pieces=pieces) for s in self.seats)
         return replace(self, rules=replace(self.rules, hand_size=hand_size), seats=seats)
 

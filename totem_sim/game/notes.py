@@ -39,5 +39,17 @@ class CodeNotRun:
         return f"A saved game runs no code, so {self.stand_in} plays on for {self.player}."
 
 
+@dataclass(frozen=True)
+class LimitKept:
+    place: int
+    asked: int | str
+
+    def __str__(self) -> str:
+        return (
+            f"Player {self.place + 1} keeps the saved game's limit of hits, so "
+            f"hit_limit={self.asked} is not used."
+        )
+
+
 # Each has its own words, as a `Game` gives its warnings without any analysis.
-GameNote = Overruled | Unsolved | CodeNotRun | Flaw
+GameNote = Overruled | Unsolved | CodeNotRun | LimitKept | Flaw

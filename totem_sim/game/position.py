@@ -15,7 +15,7 @@ from totem_sim.game.squares import Square, parse_square, square_name
 
 ARRIVED = "arrived"
 _PARTS = ("totem", "heads", "feet")
-_COLOUR_KEYS = (*_PARTS, "extra_cards", "misses_turn")
+_COLOUR_KEYS = (*_PARTS, "extra_cards", "misses_turn", "hits")
 _KEYS = ["to_move", "hand", "discards", "first", "round_starter", "turn"]
 _KEYS += [f"{colour}.{key}" for colour in COLOURS for key in _COLOUR_KEYS]
 
@@ -31,6 +31,7 @@ class Standing:
     hand: tuple[int, ...] | None = None  # sorted; None if it is not known
     extra_cards: int = 0  # that it still has, above its hand size
     misses_turn: bool = False
+    hits: int = 0  # how often its totem has been hit
 
     def cards_held(self, hand_size: int) -> int:
         """A totem that arrives draws no card."""
@@ -91,6 +92,8 @@ class Position:
                 keys["extra_cards"] = standing.extra_cards
             if standing.misses_turn:
                 keys["misses_turn"] = True
+            if standing.hits:
+                keys["hits"] = standing.hits
             lines += ["", f"[{colour}]", *(toml_line(key, value) for key, value in keys.items())]
         return "\n".join(lines) + "\n"
 
@@ -167,13 +170,14 @@ def _standing(keys: Mapping[str, Any], colour: str, player: int) -> Standing:
     def squares(key: str) -> tuple[Square, ...]:
         return tuple(sorted(parse_square(key, n) for n in values.items(key, keys.get(key, ()))))
 
-    typed, misses = keys[f"{colour}.totem"], f"{colour}.misses_turn"
+    typed, hits, misses = keys[f"{colour}.totem"], f"{colour}.hits", f"{colour}.misses_turn"
     return Standing(
         player,
         None if values.plain(typed) == ARRIVED else parse_square(f"{colour}.totem", typed),
         squares(f"{colour}.heads"),
         squares(f"{colour}.feet"),
         misses_turn=values.boolean(misses, keys.get(misses, False)),
+        hits=values.integer(hits, keys.get(hits, 0), 0, 10**9),
     )
 
 

@@ -2,7 +2,8 @@
 
 For each action within a turn of its best, it works out how many turns that rival can expect to
 need after its next move, over the hands that the rival may hold, and takes that off the action's
-rating. So it blocks exactly when the rival loses more than it does itself.
+rating. So it blocks exactly when the rival loses more than it does itself. One that picks on
+somebody stands in that player's way instead, and gives up several turns for each that it costs.
 """
 
 import numpy as np
@@ -12,22 +13,27 @@ from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import find_actions, list_actions
 from totem_sim.engine.machine import record_at
 from totem_sim.engine.position import is_occupied, occupy, vacate
-from totem_sim.engine.records import Address, Array, Record, dtype_of, field
-from totem_sim.engine.state import PLAYER, TURN, Position, Tables, Turn
+from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
+from totem_sim.engine.state import NOBODY, PLAYER, TURN, Position, Tables, Turn
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.players import planner
 from totem_sim.players.planner import PLAN
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
-from totem_sim.players.support.effects import heedful
+from totem_sim.players.support.effects import GRUDGE, heedful, victim_of
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
 from totem_sim.players.support.routes import look_onward, plan_routes, units_to_go
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 
-_MOST_SACRIFICE = 1.0  # in turns; a totem seldom costs a rival more
+_MOST_LOSS = 1.0  # in turns; a totem seldom costs a rival more
 _PLAN_BYTES = PLAN.itemsize
 
+
+class _Blocker(Record):
+    atlas: Address = field(np.int64)
+    victim: int = field(np.int64)  # a player, or NOBODY
+    weight: float = field(np.float64)  # of a turn that the rival loses, in turns of its own
 
 class _Guess(Record):
     """A rival's turn, with every card in hand. In memory, it lies after the seats' plans."""
@@ -36,7 +42,7 @@ class _Guess(Record):
     best: Array = field(np.int64, MAX_KINDS)
 
 
-_GUESS = dtype_of(_Guess)
+_BLOCKER, _GUESS = dtype_of(_Blocker), dtype_of(_Guess)
 
 
 @outlined
@@ -67,10 +73,13 @@ def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memor
 
 
 @inlined
-def _leading_rival(tables: Tables, position: Position, atlas: Atlas, seat: int, memory: int) -> int:
-    leader, lowest = -1, 1 << 40
+def _rival(tables: Tables, position: Position, blocker: _Blocker, seat: int, memory: int) -> int:
+    """The seat to stand in the way of: the victim's, or else the leading rival's."""
+    atlas, leader, lowest = record_at(blocker.atlas, ATLAS), NOBODY, 1 << 40
     for ahead in range(1, tables.seats):
         rival = (seat + ahead) % as_int(tables.seats)
+        if blocker.victim != NOBODY and blocker.victim != position.seating[rival]:
+            continue
         plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
         look_onward(tables, position, atlas, rival, plan.route)
         units = units_to_go(position, atlas, rival, plan.route, position.totem[rival])
@@ -81,7 +90,8 @@ def _leading_rival(tables: Tables, position: Position, atlas: Atlas, seat: int, 
 
 @callback(PLAYER)
 def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
-    atlas, seat = record_at(own, ATLAS), turn.seat
+    blocker = record_at(own, _BLOCKER)
+    atlas, seat = record_at(blocker.atlas, ATLAS), turn.seat
     if turn.fresh:
         for other in range(tables.seats):
             plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
@@ -91,21 +101,21 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     for index in range(turn.count):
         turn.ratings[index] = planner.checked_rating(tables, position, turn, atlas, plan, index)
     lowest = lowest_rating(turn)
-    rival = _leading_rival(tables, position, atlas, seat, turn.memory)
+    rival = _rival(tables, position, blocker, seat, turn.memory)
     stalled = is_stalled(tables, position, seat, atlas.patience)
-    if rival >= 0 and lowest > 0 and not stalled:
+    if rival != NOBODY and lowest > 0 and not stalled:
         origin = position.totem[seat]
         vacate(position.occupied, origin)
         unhindered = _outlook(tables, position, atlas, rival, turn.memory)
         for index in range(turn.count):
-            if turn.ratings[index] > lowest + _MOST_SACRIFICE:
+            if turn.ratings[index] > lowest + blocker.weight * _MOST_LOSS:
                 turn.ratings[index] = UNRATED
                 continue
             to = tables.destination[origin, turn.actions[index]]
             was_empty = not is_occupied(position.occupied, to)
             occupy(position.occupied, to)
             loss = _outlook(tables, position, atlas, rival, turn.memory) - unhindered
-            turn.ratings[index] = max(turn.ratings[index] - loss, 0)
+            turn.ratings[index] = max(turn.ratings[index] - blocker.weight * loss, 0)
             if was_empty:
                 vacate(position.occupied, to)
         occupy(position.occupied, origin)
@@ -114,4 +124,6 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
 
 def prepare(layout: Layout, player: Player) -> Chooser:
     atlas = atlas_for(layout)
-    return heedful(Judge(rate, atlas, atlas["patience"]).chooser(), layout, player)
+    weight = 1 if player.victim is None else GRUDGE
+    blocker = new(_BLOCKER, atlas=address(atlas), victim=victim_of(player), weight=weight)
+    return heedful(Judge(rate, blocker, atlas["patience"], atlas).chooser(), layout, player)

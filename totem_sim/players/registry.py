@@ -86,11 +86,26 @@ class Player:
 
     def handicap(self, rules: Rules) -> Handicap:
         options = self.options
+        hit_limit = rules.hit_limit if options["hit_limit"] is None else options["hit_limit"]
         return Handicap(
             options["pieces"] or rules.pieces,
             options["hand_size"] or rules.hand_size,
             options["young"] or not rules.alternate,
+            hit_limit if isinstance(hit_limit, int) else None,
         )
+
+    @property
+    def victim(self) -> int | None:
+        """The place in the line-up, from 0, of the player that it picks on."""
+        picks_on = self.options.get("picks_on")
+        return None if picks_on is None else picks_on - 1
+
+    def without(self, *options: str) -> "Player":
+        return replace(self, given=tuple(pair for pair in self.given if pair[0] not in options))
+
+    def without_grudge(self) -> "Player":
+        """For another line-up than its own, in which its victim's place means nothing."""
+        return self.without("picks_on")
 
     def with_option(self, key: str, value: object) -> "Player":
         if key not in self._known:
@@ -114,6 +129,14 @@ def read_line_up(line_up: LineUp | Sequence[Player]) -> tuple[Player, ...]:
         entries = [DEFAULT_PLAYER] * count
     players = [read_player(entry) for entry in entries]
     return tuple(_told_apart(player, players) for player in players)
+
+
+def check_grudges(players: Sequence[Player]) -> None:
+    for place, player in enumerate(players):
+        if player.victim == place:
+            raise InputError(f"{player} is player {place + 1}, and cannot pick on itself")
+        if player.victim is not None and player.victim >= len(players):
+            raise InputError(f"{player} picks on nobody, as the line-up has only {len(players)}")
 
 
 def read_built_in(key: str, line_up: object) -> tuple[Player, ...]:

@@ -23,7 +23,7 @@ from totem_sim.game import values
 from totem_sim.game.cards import Card
 from totem_sim.game.flaws import flaws
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.game.notes import GameNote, Overruled, Unsolved
+from totem_sim.game.notes import GameNote, LimitKept, Overruled, Unsolved
 from totem_sim.game.picture import drawn
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.game.squares import parse_square, square_name
@@ -348,11 +348,12 @@ class Game:
             raise
 
     def _restore(self, saved: "SavedGame", players: LineUp | None) -> None:
+        notes: tuple[GameNote, ...]
         setup, notes = saved.setup()
         humans = {place for place, is_human in enumerate(saved.humans) if is_human}
         if players is not None:
-            (options, humans), notes = _without_humans(players, None), ()
-            setup = setup.with_options(options)
+            options, humans = _without_humans(players, None)
+            setup, notes = _taken_over(setup, setup.with_options(options))
         file = None if saved.position is None else PositionFile("position", saved.position)
         self._deal(setup, saved.game, humans, file)
         self.notes += notes
@@ -428,6 +429,19 @@ def _without_humans(
         if (key := f"player{place + 1}") in changes:
             changes[key] = stand_in(place, changes[key])
     return {"players": entries, "settings": changes}, humans
+
+
+def _taken_over(saved: Setup, asked: Setup) -> tuple[Setup, tuple[GameNote, ...]]:
+    """Each place keeps its limit of hits, on which the turns already played depend."""
+    players, notes = list(asked.players), []
+    for place, (before, player) in enumerate(zip(saved.players, asked.players, strict=False)):
+        players[place] = player.without("hit_limit")
+        if before.options["hit_limit"] is not None:
+            players[place] = players[place].with_option("hit_limit", before.options["hit_limit"])
+        is_overruled = players[place].handicap(saved.rules) != player.handicap(saved.rules)
+        if is_overruled and player.options["hit_limit"] is not None:
+            notes.append(LimitKept(place, player.options["hit_limit"]))
+    return asked.with_players(players), tuple(notes)
 
 
 def _without_players(deal: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:

@@ -16,7 +16,7 @@ from totem_sim.engine.records import Array, address, new, zeros
 from totem_sim.engine.resume import Start, take_up
 from totem_sim.engine.state import HUMAN, NO_ACTION, LineUp, Workspace
 from totem_sim.engine.streams import Draws
-from totem_sim.engine.tables import TableSet, in_slots, opening_slots
+from totem_sim.engine.tables import TableSet, in_slots, limit_of, opening_slots
 from totem_sim.errors import PlayerError
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.position import Position
@@ -206,6 +206,7 @@ def _line_up(setup: Setup, draws: Draws, choosers: list[chooser.Chooser]) -> Lin
         line_up["complete_at"][place] = handicap.pieces
         line_up["slots"][place] = opening_slots(handicap.pieces)
         line_up["hand_size"][place] = handicap.hand_size
+        line_up["hit_limit"][place] = limit_of(handicap)
     line_up["seating"][: len(choosers)] = setup.fixed_seating
     line_up["shuffled"] = setup.seats == "shuffled"
     if setup.first in setup.layout.colours:

@@ -7,7 +7,7 @@ from totem_sim.engine.hands import cards_in, hand_of
 from totem_sim.engine.records import new
 from totem_sim.engine.resume import START, Start
 from totem_sim.engine.state import LOOSE, NO_ACTION, NOWHERE
-from totem_sim.engine.tables import slots_of
+from totem_sim.engine.tables import limit_of, slots_of
 from totem_sim.game.layout import PLACED
 from totem_sim.game.position import Position, Standing
 from totem_sim.game.squares import Square
@@ -24,10 +24,11 @@ def start_at(setup: Setup, position: Position, action: int = NO_ACTION) -> Start
     public["last_pickup"], public["pieces"] = position.turn, NOWHERE
     public["last_turn"], outcome["first"] = setup.rules.max_rounds * count, position.first
     for index, (seat, standing) in enumerate(zip(layout.seats, position.seats, strict=True)):
-        pieces, hand_size, young = setup.handicaps[standing.player]
-        outcome["seating"][index], public["hand_size"][index] = standing.player, hand_size
+        handicap = setup.handicaps[standing.player]
+        public["hand_size"][index], public["hits"][index] = handicap.hand_size, standing.hits
         for part in (public, outcome):
-            part["young"][index], part["complete_at"][index] = young, pieces
+            part["young"][index], part["complete_at"][index] = handicap.young, handicap.pieces
+            part["seating"][index], part["hit_limit"][index] = standing.player, limit_of(handicap)
         # Slot 0 is the first head's, unless a typed position has four other heads.
         heads = sorted(standing.heads, key=lambda square: square != seat.first_head)
         skip = int(seat.first_head not in heads and len(heads) <= PLACED)
@@ -43,7 +44,7 @@ def start_at(setup: Setup, position: Position, action: int = NO_ACTION) -> Start
         hand = standing.hand or ()
         secrets["hand"][index] = hand_of(hand)
         secrets["surplus"][index] = standing.extra_cards
-        start["owed"][index] = standing.cards_held(hand_size) - len(hand)
+        start["owed"][index] = standing.cards_held(handicap.hand_size) - len(hand)
     pile = np.repeat(np.arange(len(setup.rules.deck)), position.unseen(setup.rules.deck))
     secrets["pile"][: len(pile)], secrets["pile_size"] = pile, len(pile)
     discards = position.discards
@@ -69,6 +70,7 @@ def position_of(game: state.Game, seats: int) -> Position:
             tuple(cards_in(game["secrets"]["hand"][seat])),
             int(game["secrets"]["surplus"][seat]),
             bool((public["skipped"] >> seat) & 1),
+            int(public["hits"][seat]),
         )
         for seat in range(seats)
     )

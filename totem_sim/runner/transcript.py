@@ -1,4 +1,4 @@
-"""What happened in one game, as the engine logged it. Reading it takes no rules."""
+"""What happened in one game, as the engine logged it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ class Scene(NamedTuple):
     arrived: list[str]  # while somebody is to move, any arrival makes this the last round
     missed: list[str]  # those who have missed a turn since the latest one played
     skipped: list[str]  # those who are to miss their next
+    safe: list[str]  # those on whose totems no move may end
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +53,22 @@ class Transcript:
         colours = self.setup.layout.colours
         movers = [*(colours[seat] for seat in self.log["seat"].tolist()), self.to_move]
         scene = self._opening_scene(movers[0])
-        yield scene
+        hits = [standing.hits for standing in self.opening.seats]
+        yield scene._replace(safe=self._safe(scene.heights, hits))
         for entry, turn, mover in zip(self._entries(), self.turns(), movers[1:], strict=True):
             colour, square, effect = turn["colour"], square_name(entry["to"]), turn["effect"]
             hand, loose = list(scene.hands[colour]), dict(scene.loose)
             hand.remove(turn["card"])
             if entry["height"] > scene.heights[colour]:
                 del loose[square]
-            displaced = {effect["colour"]: effect["to"]} if effect and effect["to"] else {}
+            totems = scene.totems | {colour: square}
+            if effect and effect["name"] in HITS:
+                totems[effect["colour"]] = effect["to"]
+                hits[entry["rival"]] += 1
+            heights = scene.heights | {colour: entry["height"]}
             scene = Scene(
-                scene.totems | {colour: square} | displaced,
-                scene.heights | {colour: entry["height"]},
+                totems,
+                heights,
                 scene.hands | {colour: [*hand, turn["drew"]] if turn["drew"] else hand},
                 loose,
                 mover,
@@ -70,11 +76,21 @@ class Transcript:
                 self.colours_in(entry["arrived"]),
                 self.colours_in(entry["missed"]) if mover else [],
                 self.colours_in(entry["skipped"]) if mover else [],
+                self._safe(heights, hits),
             )
             yield scene
 
     def colours_in(self, seats: int) -> list[str]:
         return [c for seat, c in enumerate(self.setup.layout.colours) if (seats >> seat) & 1]
+
+    def _safe(self, heights: dict[str, int], hits: list[int]) -> list[str]:
+        safe = []
+        for seat, colour in enumerate(self.setup.layout.colours):
+            handicap = self.setup.handicaps[self.opening.seats[seat].player]
+            is_spared = not self.setup.rules.hit_complete and heights[colour] == handicap.pieces
+            if is_spared or (handicap.hit_limit is not None and hits[seat] >= handicap.hit_limit):
+                safe.append(colour)
+        return safe
 
     def _entries(self) -> Iterator[dict[str, int]]:
         return (dict(zip(self.log.dtype.names, row, strict=True)) for row in self.log.tolist())
@@ -90,7 +106,7 @@ class Transcript:
         }
 
     def _opening_scene(self, mover: str | None) -> Scene:
-        setup, scene = self.setup, Scene({}, {}, {}, {}, mover, 1, [], [], [])
+        setup, scene = self.setup, Scene({}, {}, {}, {}, mover, 1, [], [], [], [])
         for colour, standing in zip(setup.layout.colours, self.opening.seats, strict=True):
             totem = setup.board.centre[0] if standing.totem is None else standing.totem
             left = len(standing.heads + standing.feet)

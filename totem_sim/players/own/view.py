@@ -45,6 +45,7 @@ class View(NamedTuple):
     effects: tuple[int, ...]  # the Effect of each card
     skipped: tuple[bool, ...]  # by colour: whether it is to miss its next turn
     round_starter: int  # the colour that started this round
+    safe: tuple[bool, ...]  # by colour: whether its totem is safe from a swap or a bump
     stream: Any  # the state behind random(), not for other use
 
     def random(self) -> float:

@@ -14,7 +14,7 @@ from totem_sim.engine.jit import allocating, as_int, inlined, kernel
 from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import intrinsic, record_at
-from totem_sim.engine.position import height
+from totem_sim.engine.position import height, is_safe
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
 from totem_sim.engine.state import (
     CENTRE,
@@ -86,8 +86,10 @@ def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> V
     """With counts for MAX_KINDS kinds of card; see `narrower`."""
     board, owner = ground.cells.copy(), np.full(SQUARES, -1, np.int8)
     heights, skipped = np.zeros(len(COLOURS), np.int64), np.zeros(len(COLOURS), np.bool_)
+    safe = np.zeros(len(COLOURS), np.bool_)
     for seat in range(tables.seats):
         colour = tables.colour[seat]
+        safe[colour] = is_safe(tables, position, seat)
         heights[colour], skipped[colour] = height(position, seat), (position.skipped >> seat) & 1
         for slot in range(LOOSE):
             if (position.left[seat] >> slot) & 1:
@@ -125,6 +127,7 @@ def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> V
         _counts(counts[3]),
         (skipped[0], skipped[1], skipped[2], skipped[3]),
         as_int(tables.colour[position.round_starter]),
+        (safe[0], safe[1], safe[2], safe[3]),
         turn.stream,
     )
 

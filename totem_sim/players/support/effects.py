@@ -4,6 +4,10 @@ A rival whose totem is moved loses the change in its turns to go. Going again ga
 rival who misses one loses one. But a card that is kept would do the same later, so playing it now
 gains that turn only if the game might end first. A rival's loss counts by its share of the threat:
 a sole rival's in full, and hardly at all that of one who is far behind another.
+
+Under a limit, a hit is used up, so it gains only what it does beyond a later one. A player that
+picks on somebody counts that one's loss several times over. Any other rival's loss would help the
+victim, so it counts that as its own.
 """
 
 import numpy as np
@@ -16,7 +20,7 @@ from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call, count_bits, record_at
 from totem_sim.engine.position import is_occupied
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import MEMORY_BYTES, PLAYER, Position, Tables, Turn
+from totem_sim.engine.state import MEMORY_BYTES, NOBODY, PLAYER, UNLIMITED, Position, Tables, Turn
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player
@@ -30,12 +34,16 @@ from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 # trails when it is half the threat that the leading one is.
 _HELD, _HALF_THREAT = 5, 2
 _LATE = 1  # with more pieces than this left to every totem, the end is further off than that
+# Both chosen by trial, to hurt a victim most: the turns of its own that a bully gives for one of
+# the victim's, and the share of a rival's turns to go that its last hit would cost it later on.
+GRUDGE, _LATER_HIT = 4, 0.1
 
 
 class _Heeding(Record):
     choose: Address = field(np.int64)
     own: Address = field(np.int64)
     atlas: Address = field(np.int64)
+    victim: int = field(np.int64)  # a player, or NOBODY
 
 
 class _Race(Record):
@@ -45,7 +53,7 @@ class _Race(Record):
     is_planned: bool = field(np.uint8)  # in this game
     is_sized_up: bool = field(np.uint8)  # in this turn
     turns: Array = field(np.float64, MAX_PLAYERS)  # to go
-    threat: Array = field(np.float64, MAX_PLAYERS)  # the rivals' shares, which add up to 1
+    threat: Array = field(np.float64, MAX_PLAYERS)  # what a turn that each rival loses is worth
     urgency: float = field(np.float64)  # the chance that a card which is kept is never played
 
 
@@ -60,7 +68,8 @@ def _turns_to_go(position: Position, atlas: Atlas, race: _Race, seat: int, squar
 
 
 @outlined
-def _size_up(tables: Tables, position: Position, atlas: Atlas, race: _Race, seat: int) -> None:
+def _size_up(tables: Tables, position: Position, heeding: _Heeding, race: _Race, seat: int) -> None:
+    atlas = record_at(heeding.atlas, ATLAS)
     seats, fewest, total = as_int(tables.seats), np.inf, 0.0
     for other in range(seats):
         if not race.is_planned:
@@ -78,6 +87,8 @@ def _size_up(tables: Tables, position: Position, atlas: Atlas, race: _Race, seat
         total += race.threat[rival]
     for rival in range(seats):
         race.threat[rival] /= max(total, 1)
+        if heeding.victim != NOBODY:
+            race.threat[rival] = GRUDGE if position.seating[rival] == heeding.victim else -1
     # Once a rival has arrived, this turn is the last.
     later_turns = 0 if position.arrived else min(race.turns[seat] - 1, fewest)
     unplayed = max(1 - later_turns / _HELD, 0)
@@ -86,7 +97,7 @@ def _size_up(tables: Tables, position: Position, atlas: Atlas, race: _Race, seat
 
 @inlined
 def _gain(
-    tables: Tables, position: Position, atlas: Atlas, race: _Race, seat: int, action: int
+    tables: Tables, position: Position, heeding: _Heeding, race: _Race, seat: int, action: int
 ) -> float:
     card, to = as_int(CARD_OF[action]), as_int(tables.destination[position.totem[seat], action])
     if tables.effect[card] >= SWAP and not is_occupied(position.occupied, to):
@@ -95,23 +106,27 @@ def _gain(
     if effect == NONE:
         return 0.0
     if not race.is_sized_up:
-        _size_up(tables, position, atlas, race, seat)
+        _size_up(tables, position, heeding, race, seat)
     if effect == AGAIN:
         return race.urgency
     lost = race.urgency
     if effect != SKIP:
+        atlas = record_at(heeding.atlas, ATLAS)
         lost = _turns_to_go(position, atlas, race, rival, rival_to) - race.turns[rival]
+        if position.hit_limit[rival] != UNLIMITED and race.threat[rival] > 0:
+            hits_left = position.hit_limit[rival] - position.hits[rival]
+            lost -= _LATER_HIT * race.turns[rival] / (hits_left * hits_left)
     return lost * race.threat[rival]  # type: ignore[no-any-return]
 
 
 @inlined
-def _weigh(tables: Tables, position: Position, turn: Turn, atlas: Atlas, race: _Race) -> None:
+def _weigh(tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race) -> None:
     """Note what each action forgoes, unless all gain alike. One that arrives forgoes nothing."""
     seat, turns = turn.seat & 3, record_at(turn.memory + JUDGE_BYTES, FORGONE).turns
     least, most = np.float32(np.inf), np.float32(0)
     list_actions(turn)
     for index in range(turn.count):
-        turns[index] = _gain(tables, position, atlas, race, seat, turn.actions[index])
+        turns[index] = _gain(tables, position, heeding, race, seat, turn.actions[index])
         least, most = min(least, turns[index]), max(most, turns[index])
     if least < most:
         turn.forgone = turn.memory + JUDGE_BYTES
@@ -133,11 +148,15 @@ def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     heeding, race = record_at(own, _HEEDING), record_at(turn.memory + _RACE_AT, _RACE)
     race.is_planned, race.is_sized_up = race.is_planned and not turn.fresh, False
     may_hurry = kinds(turn.hand) & tables.effect_kinds & ~tables.hitting_kinds
-    if turn.hits or (may_hurry and _is_late(tables, position)):
-        _weigh(tables, position, turn, record_at(heeding.atlas, ATLAS), race)
+    if turn.may_hit or (may_hurry and _is_late(tables, position)):
+        _weigh(tables, position, turn, heeding, race)
     action = call(heeding.choose, tables, position, turn, heeding.own)
     turn.forgone = 0
     return action
+
+
+def victim_of(player: Player) -> int:
+    return NOBODY if player.victim is None else player.victim
 
 
 def heedful(chooser: Chooser, layout: Layout, player: Player) -> Chooser:
@@ -145,5 +164,6 @@ def heedful(chooser: Chooser, layout: Layout, player: Player) -> Chooser:
     if layout.rules.effects and player.options.get("lacks") != "effects":
         atlas = atlas_for(layout)
         inner = new(_HEEDING, choose=chooser.choose, own=chooser.own_address, atlas=address(atlas))
+        inner["victim"] = victim_of(player)
         chooser = Chooser.of(choose, inner, (chooser, atlas))
     return wary(layout, chooser)

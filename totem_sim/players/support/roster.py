@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from totem_sim.game import values
+from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.rules import SETTINGS
 
 
@@ -39,11 +40,17 @@ _LACKS = Option(
     "a habit that it does without: route, keep_cards, dump_passes, save_slides, steer or effects",
 )
 _COUNTS = Option(True, values.boolean, "whether it remembers the cards played")
+_PICKS_ON = Option(
+    None,
+    partial(values.integer, low=1, high=MAX_PLAYERS),
+    "place in the line-up, from 1, of the player that it goes out of its way to set back",
+)
 # Where the default is None, the setting of the same name holds.
 ANY_PLAYER = {
     "young": Option(False, values.boolean, "freedom to collect feet and heads in any order"),
     "pieces": Option(None, SETTINGS["pieces"].read, "height at which its totem is complete"),
     "hand_size": Option(None, SETTINGS["hand_size"].read, "number of cards in its hand"),
+    "hit_limit": Option(None, SETTINGS["hit_limit"].read, "hits after which its totem is safe"),
     "mistakes": _MISTAKES,
     "spite": Option(
         False, values.boolean, "choice of the worst arrangement for the player on its right"
@@ -59,9 +66,9 @@ BUILT_IN = {
     ),
     "greedy": Strategy("Gets as near as it can to the nearest piece."),
     "planner": Strategy(
-        "Counts turns: plans its route and keeps the cards that it will need.", {"lacks": _LACKS}
+        "Counts turns: plans its route and keeps the cards that it will need.", {"lacks": _LACKS, "picks_on": _PICKS_ON}
     ),
-    "blocker": Strategy("A planner that also stands in the leading rival's way."),
+    "blocker": Strategy("A planner that also stands in the leading rival's way.", {"picks_on": _PICKS_ON}),
     "expert": Strategy("Plays from the exact solution of the game played alone."),
     "master": Strategy("An expert that also knows where its rivals' pieces may lie."),
     "search": Strategy(
