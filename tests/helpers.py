@@ -138,6 +138,8 @@ def setups(draw, players):
         "pieces": range(2, 9),
         "direction": ["any", "towards"],
         "turn_order": ["fixed", "rotating", "rotating"],
+        "hit_limit": [0, 1, 1, 2],
+        "hit_complete": [True, False],
         "seats": ["fixed", "shuffled"],
         "first": ["player1", "random"],
     }
@@ -161,6 +163,7 @@ def setups(draw, players):
             due = pieces // 2 - 1 if "heads" in key else (pieces - 1) // 2
             changes[key] = [square_name(square) for square in random.sample(board.floor, due)]
     options = ["", "", "", ":young=true", ":pieces=3", ":pieces=6:hand_size=2", ":mistakes=0.3"]
+    options += [":hit_limit=1", ":hit_limit=none"]
     line_up = [random.choice(players) + random.choice(options) for _ in range(count)]
     changes |= {"players": line_up, "max_rounds": random.choice([1, 20, 70, 70])}
     try:

@@ -35,6 +35,7 @@ class _Blocker(Record):
     victim: int = field(np.int64)  # a player, or NOBODY
     weight: float = field(np.float64)  # of a turn that the rival loses, in turns of its own
 
+
 class _Guess(Record):
     """A rival's turn, with every card in hand. In memory, it lies after the seats' plans."""
 

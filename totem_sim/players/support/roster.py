@@ -66,9 +66,12 @@ BUILT_IN = {
     ),
     "greedy": Strategy("Gets as near as it can to the nearest piece."),
     "planner": Strategy(
-        "Counts turns: plans its route and keeps the cards that it will need.", {"lacks": _LACKS, "picks_on": _PICKS_ON}
+        "Counts turns: plans its route and keeps the cards that it will need.",
+        {"lacks": _LACKS, "picks_on": _PICKS_ON},
     ),
-    "blocker": Strategy("A planner that also stands in the leading rival's way.", {"picks_on": _PICKS_ON}),
+    "blocker": Strategy(
+        "A planner that also stands in the leading rival's way.", {"picks_on": _PICKS_ON}
+    ),
     "expert": Strategy("Plays from the exact solution of the game played alone."),
     "master": Strategy("An expert that also knows where its rivals' pieces may lie."),
     "search": Strategy(
