@@ -31,7 +31,8 @@ MAX_HAND, MAX_EXTRA, MAX_COPIES, MAX_ROUNDS = 8, 3, 60, 100_000
 MIN_PIECES, MAX_PIECES, MAX_PLACED = 2, 8, 3
 MAX_HIT_LIMIT, NO_LIMIT = 9, "none"
 
-# The rulebook's game: it resets every setting. The other names go on top of any baseline.
+# The rulebook's game: it resets every setting. The other names go on top of any baseline,
+# and may hold any key of a rules file, with KEY@N for one number of players.
 STANDARD = "standard"
 NAMED_RULES: dict[str, dict[str, object]] = {
     STANDARD: {},
@@ -46,7 +47,7 @@ _NOT_SOLVED = (
     "alternate placement colours max_rounds equal_turns extra_cards heads feet pieces turn_order "
     "spite hit_limit hit_complete"
 )
-_TABLE_KEY = re.compile(r"first|seats|player[1-9]\d?\.\w+")
+_TABLE_KEY = re.compile(r"(first|seats|player[1-9]\d?\.\w+)(@\d)?")
 
 
 @dataclass(frozen=True)
@@ -214,7 +215,7 @@ def _read_rules(path: Path, holds: str | None) -> tuple[Mapping[str, object], tu
         # Case means nothing in a rules file, and TOML would refuse True and FALSE.
         changes = values.toml_keys(text.lower(), "a rules file")
         people = tuple(map(str, values.items("people", changes.pop("people", []))))
-        Rules().changed(settings_in(changes))
+        check_file_keys(changes)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return changes, people
@@ -234,6 +235,19 @@ def toml_line(key: str, value: object) -> str:
 def settings_in(changes: Mapping[str, object]) -> dict[str, object]:
     """A rules file's keys, without those about the table."""
     return {key: value for key, value in changes.items() if not _TABLE_KEY.fullmatch(key)}
+
+
+def keys_at(changes: Mapping[str, object], players: int | None) -> dict[str, object]:
+    """A rules file's keys that hold where so many play, without @N. None is any other number."""
+    split = [(*values.key_and_count(key), value) for key, value in changes.items()]
+    common = {key: value for key, count, value in split if count is None}
+    return common | {key: value for key, count, value in split if count == players}
+
+
+def check_file_keys(changes: Mapping[str, object]) -> None:
+    """Refuse what a rules file cannot hold, such as the name of another file."""
+    for players in dict.fromkeys(values.key_and_count(key)[1] for key in changes):
+        Rules().changed(settings_in(keys_at(changes, players)))
 
 
 def setting_for(key: str) -> Setting | None:

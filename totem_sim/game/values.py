@@ -18,6 +18,8 @@ _NOT_KEYS = re.compile(
     r'|"(?:\\.?|[^"\\\n])*+"?' r"|'[^'\n]*+'?|#[^\n]*+",
     re.DOTALL,
 )  # fmt: skip
+_FOR_PLAYERS = re.compile(r"for_players\.(?P<count>[^.]*)\.(?P<key>.+)")
+_TABLES = re.compile(r"(card|deck|effect|heads|feet)(@\d)?|first_head|for_players(\.\d)?")
 MAX_ITEMS = MAX_FILE_BYTES  # of a list: more than any file can hold
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
@@ -90,16 +92,26 @@ def assignment(text: str) -> tuple[str, str]:
     return plain(key), value.strip()
 
 
+def key_and_count(key: str) -> tuple[str, int | None]:
+    """The KEY of KEY@N, and the number of players for which it holds, if only for one."""
+    bare, at, count = key.partition("@")
+    if at and count not in ("1", "2", "3", "4"):
+        raise InputError(f"{quoted(key)} must name 1 to 4 players, as in pieces@4")
+    return bare, int(count) if at else None
+
+
 def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as plain dotted keys."""
+    """Nested tables as plain dotted keys, with for_players.N.KEY as KEY@N."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
-        name = prefix + plain(key)
+        path = name = prefix + plain(key)
+        if for_count := _FOR_PLAYERS.fullmatch(path):
+            name = f"{for_count['key']}@{for_count['count']}"
         if name.count(".") > 2:
-            raise InputError(f"{quoted(name)} is nested deeper than any key")
-        inner = flattened(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
+            raise InputError(f"{quoted(path)} is nested deeper than any key")
+        inner = flattened(value, f"{path}.") if isinstance(value, Mapping) else {name: value}
         # An empty table has no dotted keys, but a misspelt one must still be noticed.
-        if not inner and name not in ("card", "deck", "effect", "heads", "feet", "first_head"):
+        if not inner and not _TABLES.fullmatch(name):
             inner = {name: value}
         for twice in inner.keys() & flat.keys():
             raise InputError(f"{twice[:60]} is given twice")
@@ -123,6 +135,8 @@ def toml_keys(text: str, wanted: FileKind | None = None) -> dict[str, Any]:
         place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         line = " in " + quoted(text.split("\n")[int(place[1]) - 1].strip()) if place else ""
         hint = '; words need quotes, as in "anywhere"' if "Invalid value" in str(error) else ""
+        if "@" in line.partition("=")[0]:
+            hint = "; in a file, pieces@4 is written for_players.4.pieces"
         raise InputError(f"not valid TOML: {str(error)[:200]}{line}{hint}") from None
     keys = flattened(table)
     if wanted and (kind := _kind_of(keys, wanted)) != wanted:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,9 @@ from totem_sim.errors import InputError
 from totem_sim.files import MANIFEST, check_new_folder, names_in, write_file
 from totem_sim.game import values
 from totem_sim.game.board import Board, board_from_keys
+from totem_sim.game.rules import check_file_keys
 from totem_sim.players.registry import stored_player
+from totem_sim.runner.rule_set import COUNTS, common_keys
 from totem_sim.runner.setup import MAX_SEED, Setup
 
 
@@ -41,20 +44,25 @@ class Config(_Model):
     seats: str
     first: str
     settings: dict[str, Any]
+    for_players: dict[str, dict[str, Any]] = {}
     board: dict[str, Any]
     rules_version: int
     player_versions: list[int | str]
 
     def setup(self) -> Setup:
-        players = map(stored_player, self.players, self.player_versions)
-        setup = Setup(
-            board=read_board(self.board),
-            line_up=tuple(players),
-            seed=self.seed,
-            rules_version=self.rules_version,
-        )
-        setup = setup.edited({"seats": self.seats, "first": self.first})
-        return setup.with_rules(self.settings)
+        by_count = {count: self.for_players.get(str(count), {}) for count in COUNTS}
+        # Where every count has a value for a key, the one that was played is not for the others.
+        hidden = set.intersection(*map(set, by_count.values()))
+        played = self.settings | {"seats": self.seats, "first": self.first}
+        keys = {key: value for key, value in played.items() if key not in hidden}
+        keys = values.flattened(keys | common_keys(by_count))
+        check_file_keys(keys)
+        line_up = []
+        for number, player in enumerate(map(stored_player, self.players, self.player_versions), 1):
+            given = (pair for pair in player.given if f"player{number}.{pair[0]}" not in hidden)
+            line_up.append(replace(player, given=tuple(given)))
+        setup = Setup(read_board(self.board), line_up=tuple(line_up), seed=self.seed)
+        return replace(setup, rules_version=self.rules_version).changed(keys)
 
 
 class Signed(_Model):

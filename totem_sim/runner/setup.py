@@ -3,6 +3,7 @@
 Each of these outranks those before it: the defaults (or a stored run's values), `--rules` in the
 order given, the options `--board`, `--players`, `--seats` and `--first`, `--set`, and last a
 variant or a value of `--vary`. `with_options` applies all but the last, and `edited` each step.
+Within a step, KEY@N outranks KEY.
 """
 
 import hashlib
@@ -20,20 +21,25 @@ from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, stored_name
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, Board, load_board
-from totem_sim.game.layout import MAX_PLAYERS, Handicap, Layout, colours_in_play, lay_out
-from totem_sim.game.rules import CARD_FIELDS, SETTINGS, STANDARD, Rules, load_rules, toml_line
+from totem_sim.game.layout import Handicap, Layout, colours_in_play, lay_out
+from totem_sim.game.rules import SETTINGS, STANDARD, Rules, load_rules
 from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player, read_built_in, read_line_up, read_player
+from totem_sim.runner.rule_set import (
+    COUNTS,
+    RuleSet,
+    holds_key,
+    place_and_option,
+    refuse_unplayed,
+    toml_lines,
+)
+from totem_sim.runner.rule_set import Changes as Changes
 from totem_sim.version import RULES_VERSION
 
 MAX_SEED, MAX_GAMES = 2**64 - 1, 10**12
-SEATS = ("shuffled", "fixed")
-_FIRSTS = ("random", *COLOURS, *(f"player{n + 1}" for n in range(MAX_PLAYERS)))
 TABLE_KEYS = ("board", "rules", "players", "line_up", "seats", "first")
-_PLAYER_KEY = re.compile(r"player(\d{1,3})(?:\.(.+))?")
+_PLACE_KEY = re.compile(r"player\d{1,3}")
 _ONE_WORD = re.compile(r"""[^\s'"]+""")
-
-Changes = Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -49,27 +55,38 @@ class RulesFile:
 
 @dataclass(frozen=True)
 class Setup:
-    """Valid once `layout` has been read, which `changed` does."""
+    """Valid once `layout` has been read, which `changed` does.
+
+    `rules`, `seats`, `first` and `players` are what `rule_set` says for this number of players.
+    """
 
     board: Board = field(default_factory=lambda: load_board("standard"))
-    rules: Rules = field(default_factory=Rules)
+    rule_set: RuleSet = field(default_factory=RuleSet)
     line_up: tuple[Player, ...] = read_line_up(2)  # as named, as in child:young=true
-    # The keys playerN.OPTION. They belong to a place in the line-up, whoever is then named for it.
-    place_options: tuple[tuple[str, object], ...] = ()
-    seats: str = "shuffled"
-    first: str = "random"
     seed: int = 1
     strays: tuple[Square, ...] = ()  # see `Layout`
     rules_version: int = RULES_VERSION  # another one only for a stored run
 
     @cached_property
+    def in_force(self) -> RuleSet:
+        return self.rule_set.at(len(self.line_up))
+
+    @property
+    def rules(self) -> Rules:
+        return self.in_force.settings
+
+    @property
+    def seats(self) -> str:
+        return self.in_force.seats
+
+    @property
+    def first(self) -> str:
+        return self.in_force.first
+
+    @cached_property
     def players(self) -> tuple[Player, ...]:
         """The line-up, each with the options of its place."""
-        players = list(self.line_up)
-        for key, value in self.place_options:
-            place, option = _place_and_option(key, len(players))
-            players[place] = players[place].with_option(option, value)
-        return tuple(players)
+        return _with_place_options(self.line_up, self.in_force.place_options)
 
     @cached_property
     def layout(self) -> Layout:
@@ -161,18 +178,28 @@ class Setup:
 
     def with_players(self, players: Iterable[Player]) -> "Setup":
         """With exactly these players, who bring their options with them. It is not yet checked."""
-        return replace(self, line_up=tuple(players), place_options=())
+        rule_set = self.rule_set.without_options(lambda _: True)
+        return replace(self, line_up=tuple(players), rule_set=rule_set)
 
     def table_of(self, count: int) -> "Setup":
-        """So many copies of the first player, in shuffled seats. A starting colour stays."""
-        colours = self.rules.colours if len(self.rules.colours) == count else ()
-        table = self.with_players(self.players[:1] * count).changed(
-            {"colours": colours, "seats": "shuffled", "first": "random"}
-        )
-        return table.changed({"first": self.first}) if self.first in table.layout.colours else table
+        """So many copies of the first player in shuffled seats, under the rules for that count.
 
-    def with_options(self, options: Mapping[str, Any]) -> "Setup":
-        """Like `edited`, for the public functions' keywords. Others among them are ignored."""
+        Colours that do not suit the count are dropped, and a starting colour stays if it plays.
+        """
+        options = self.rule_set.at(count).place_options
+        own = [(key, value) for key, value in options if key.startswith("player1.")]
+        table = self.with_players(_with_place_options(self.line_up[:1], own) * count)
+        if len(table.rules.colours) != count:
+            table = table._overruled("colours", ())
+        if table.first not in (COLOURS[colour] for colour in colours_in_play(table.rules, count)):
+            table = table._overruled("first", "random")
+        return table._overruled("seats", "shuffled").changed({})
+
+    def with_options(self, options: Mapping[str, Any], counts: Iterable[int] = ()) -> "Setup":
+        """Like `edited`, for the public functions' keywords. Others among them are ignored.
+
+        `counts` are the numbers of players that the run has, if not just the line-up's.
+        """
         given = {key: value for key, value in options.items() if value is not None}
         setup, settings = self, given.get("settings", {})
         if not isinstance(settings, Mapping):
@@ -180,25 +207,25 @@ class Setup:
         if "seed" in given:
             setup = replace(setup, seed=values.integer("seed", given["seed"], 0, MAX_SEED))
         named = {key: value for key, value in given.items() if key in TABLE_KEYS}
-        return setup.edited(named).edited(settings)
-
-    def with_rules(self, settings: Changes) -> "Setup":
-        """Like `changed`, for keys from a file: they can name no other file, and so no code."""
-        return replace(self, rules=self.rules.changed(settings)).changed({})
+        setup = setup.edited(named).edited(settings)
+        refuse_unplayed(values.flattened(settings), list(counts) or [len(setup.line_up)])
+        return setup
 
     def edited(self, changes: Changes) -> "Setup":
         """Apply keys, checking each alone but not against the others."""
         setup, flat = self, values.flattened(changes)
-        # Whatever replaces a whole goes before whatever edits a part of it, or must overrule it.
-        for key in sorted(
-            flat, key=lambda key: (key != "rules", key not in TABLE_KEYS, "." in key)
-        ):
+        for key in sorted(flat, key=_precedence):
             setup = setup._with(key, flat[key])
         return setup
 
+    def _overruled(self, key: str, value: object) -> "Setup":
+        """The rules for other counts stay."""
+        return replace(self, rule_set=self.rule_set.overruled(key, value, [len(self.line_up)]))
+
     def _with(self, key: str, value: Any) -> "Setup":
-        if key in SETTINGS or key.partition(".")[0] in CARD_FIELDS:
-            return replace(self, rules=self.rules.changed({key: value}))
+        bare = values.key_and_count(key)[0]
+        if holds_key(bare):
+            return replace(self, rule_set=self.rule_set.with_key(key, value))
         if key == "rules" and isinstance(value, list | tuple):
             return reduce(lambda setup, source: setup._with(key, source), value, self)
         if key in ("board", "rules") and not isinstance(value, str | Path | Board | RulesFile):
@@ -214,19 +241,15 @@ class Setup:
             if len(players) < count:
                 raise InputError(f"line_up names {len(players)} of the table's {count} players")
             return self.with_players(players[:count])
-        if key == "seats":
-            return replace(self, seats=values.choice("seats", value, SEATS))
-        if key == "first":
-            return replace(self, first=values.choice("first player", value, _FIRSTS))
-        if _PLAYER_KEY.fullmatch(key) and "." in key:
-            return replace(
-                self, place_options=(*(dict(self.place_options) | {key: value}).items(),)
-            )
-        if _PLAYER_KEY.fullmatch(key):
-            place, line_up = _place_and_option(key, len(self.line_up))[0], list(self.line_up)
+        if _PLACE_KEY.fullmatch(key):
+            place, line_up = place_and_option(key, len(self.line_up))[0], list(self.line_up)
             line_up[place] = read_player(value)
             return self._with_line_up(tuple(line_up), [place])
-        raise unknown("setting", key, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
+        if bare in TABLE_KEYS or _PLACE_KEY.fullmatch(bare):
+            raise InputError(
+                f"{key}: only a key of a rules file can hold for one number of players"
+            )
+        raise unknown("setting", bare, [*SETTINGS, *TABLE_KEYS, "player1", "player1.young"])
 
     def _check_unequal_pieces(self) -> None:
         if self.rules.placement == "mirrored":
@@ -245,12 +268,12 @@ class Setup:
             for place in named or range(len(line_up))
             for option, _ in line_up[place].given
         }
-        options = tuple(pair for pair in self.place_options if pair[0] not in outranked)
-        return replace(self, line_up=line_up, place_options=options)
+        rule_set = self.rule_set.without_options(lambda key: key in outranked)
+        return replace(self, line_up=line_up, rule_set=rule_set)
 
     def _with_file(self, source: StrPath | RulesFile) -> "Setup":
         if isinstance(source, str) and values.plain(source) == STANDARD:
-            return replace(self, rules=Rules())
+            return replace(self, rule_set=replace(self.rule_set, settings=Rules(), for_players=()))
         if not isinstance(source, RulesFile):
             source = RulesFile(stored_name(source), load_rules(source))
         try:
@@ -259,24 +282,26 @@ class Setup:
             raise InputError(f"{source}: {error}") from None
 
     def differences(self) -> dict[str, Any]:
-        """The settings, `seats` and `first`, where they are not at their defaults."""
-        table = {"seats": self.seats, "first": self.first}
-        return self.rules.differences() | {k: v for k, v in table.items() if v != getattr(Setup, k)}
+        """The settings, `seats` and `first` at this table, where they are not at their defaults."""
+        return self.in_force.differences()
+
+    def design_keys(self) -> dict[str, Any]:
+        """As `differences`, for every number of players: with KEY@N."""
+        return self.rule_set.differences() | self.rule_set.count_keys()
 
     def rules_text(self) -> str:
-        return changes_text(self.differences()) or "standard rules"
+        return changes_text(self.design_keys()) or "standard rules"
 
     def to_toml(self, varied: Iterable[str] = ()) -> str:
-        """A rules file that makes this set-up of the same board and players' names.
+        """A rules file that makes this set-up of the same board and players' names, at any count.
 
         It holds what differs from the standard rules and the `varied` keys, and nothing else, so
         that it undoes no file that is given before it.
         """
-        every = self.rules.to_dict() | {"seats": self.seats, "first": self.first}
-        keys = {key: every[key] for key in varied if key in every} | self.differences()
-        for number, player in enumerate(self.players, 1):
-            keys |= {f"player{number}.{option}": value for option, value in player.given}
-        return toml_lines(keys) or "# The standard rules.\n"
+        every = self.rule_set.to_dict()
+        keys = {key: every[key] for key in varied if key in every} | self.rule_set.differences()
+        keys |= self._option_keys(self.rule_set)
+        return toml_lines(keys | self.rule_set.count_keys()) or "# The standard rules.\n"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -285,16 +310,38 @@ class Setup:
             "seats": self.seats,
             "first": self.first,
             "settings": self.rules.to_dict(),
+            "for_players": self._by_count(),
             "board": self.board.to_dict() | {"reconstruction": self.board.is_reconstruction},
             "rules_version": self.rules_version,
             "player_versions": [player.version for player in self.players],
+        }
+
+    def _by_count(self) -> dict[str, dict[str, Any]]:
+        """Each count's own rules, and what it has in place of this table's. None is no value."""
+        if not self.rule_set.for_players:
+            return {}
+        usual, played = (r.to_dict() | self._option_keys(r) for r in (self.rule_set, self.in_force))
+        hidden = {key: usual.get(key) for key, value in played.items() if value != usual.get(key)}
+        by_count = {str(count): dict(hidden) for count in COUNTS}
+        for typed, value in self.rule_set.count_keys().items():
+            key, _, count = typed.partition("@")
+            by_count[count][key] = value
+        return {count: rules for count, rules in by_count.items() if rules}
+
+    def _option_keys(self, rule_set: RuleSet) -> dict[str, object]:
+        """Every option that the players are given, as playerN.OPTION."""
+        players = _with_place_options(self.line_up, rule_set.place_options)
+        return {
+            f"player{number}.{option}": value
+            for number, player in enumerate(players, 1)
+            for option, value in player.given
         }
 
 
 def rules_file(rules: Rules, table: Changes) -> str:
     """The text of a rules file, with any keys about the table at its top."""
     lines = toml_lines(table)
-    heading = "# The table: who starts, who sits where, and each listed player's options.\n"
+    heading = "# Who starts, who sits where, players' options, and rules for one count.\n"
     return f"{heading}{lines}\n{rules.to_toml()}" if table else rules.to_toml()
 
 
@@ -308,14 +355,16 @@ def changes_text(changes: Changes) -> str:
     return " ".join(words)
 
 
-def toml_lines(keys: Changes) -> str:
-    # Dotted keys, and no tables: a line that somebody adds at the end then means what it says.
-    return "".join(f"{toml_line(key, value)}\n" for key, value in keys.items())
+def _precedence(key: str) -> tuple[bool, ...]:
+    """Whatever replaces a whole goes before whatever edits a part of it, or must overrule it."""
+    return key != "rules", key not in TABLE_KEYS, "@" in key, "." in key
 
 
-def _place_and_option(key: str, players: int) -> tuple[int, str]:
-    """The place in the line-up that playerN or playerN.OPTION names, and the option if any."""
-    number, _, option = key.removeprefix("player").partition(".")
-    if not 1 <= int(number) <= players:
-        raise InputError(f"{key}: the line-up has player1 to player{players}")
-    return int(number) - 1, option
+def _with_place_options(
+    line_up: Iterable[Player], options: Iterable[tuple[str, object]]
+) -> tuple[Player, ...]:
+    players = list(line_up)
+    for key, value in options:
+        place, option = place_and_option(key, len(players))
+        players[place] = players[place].with_option(option, value)
+    return tuple(players)

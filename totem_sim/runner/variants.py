@@ -16,7 +16,7 @@ from totem_sim.players.registry import read_line_up, read_player
 from totem_sim.runner.setup import Changes, RulesFile, changes_text
 
 MAX_VARIANTS, MAX_NAME = 1000, 200
-_LOOSE_SPACES = re.compile(r"""("[^"]*"|'[^']*')|\s*([=,+:])\s*""")  # those in quotes stay
+_LOOSE_SPACES = re.compile(r"""("[^"]*"|'[^']*')|\s*([=,+:@])\s*""")  # those in quotes stay
 
 GivenVariant = StrPath | Changes  # a rules name, a rules file, "key=value key=value" or a dict
 
