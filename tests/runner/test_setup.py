@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 import totem_sim
 from totem_sim import InputError
-from totem_sim.analysis.common.options import read_setup
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.runner.variants import read_variant
+
+
+def read_setup(options):
+    return Setup().with_options(options).changed({})
 
 
 @pytest.fixture

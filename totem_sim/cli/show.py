@@ -60,14 +60,16 @@ def board(name: str, out: Path | None, toml: bool) -> None:
 @_as_file
 def rules(name: str, out: Path | None, toml: bool) -> None:
     """The settings and their meanings, under standard, young, up-to, edition or a rules file."""
-    from totem_sim.game.rules import Rules, load_rules, settings_in
+    from totem_sim.game.rules import Rules, keys_at, load_rules, settings_in
     from totem_sim.game.values import as_text
     from totem_sim.output.terminal import output, say
+    from totem_sim.runner.rule_set import COUNTS
     from totem_sim.runner.setup import rules_file
 
     keys = load_rules(name)
-    shown = Rules().changed(settings_in(keys))
-    shown.check_cards()
+    shown = Rules().changed(settings_in(keys_at(keys, None)))
+    for count in COUNTS:
+        Rules().changed(settings_in(keys_at(keys, count))).check_cards()
     table = {key: value for key, value in keys.items() if key not in shown.settings}
     if out or toml:
         _write(out, rules_file(shown, table), "rules")
@@ -80,7 +82,7 @@ def rules(name: str, out: Path | None, toml: bool) -> None:
         say(console, f"  {key}={as_text(shown.value(key))}", "bold")
     if table:
         console.print()
-        say(console, "The table: who starts, who sits where, and each listed player's options.")
+        say(console, "Who starts, who sits where, players' options, and rules for one count.")
     for key, value in table.items():
         say(console, f"  {key}={as_text(value)}", "bold")
 

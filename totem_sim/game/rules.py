@@ -198,7 +198,7 @@ def load_rules(source: StrPath) -> Mapping[str, object]:
     path = user_path(source)
     if str(path) == path.stem and not path.exists():
         raise unknown("rules", source, NAMED_RULES)
-    return _read_rules(path, holds="rules")[0]
+    return read_rules_file(path, holds="rules")[0]
 
 
 def people_of(path: Path) -> tuple[str, ...]:
@@ -206,19 +206,28 @@ def people_of(path: Path) -> tuple[str, ...]:
 
     The file is then a record of games, which not even other rules may replace.
     """
-    return _read_rules(path, holds=None)[1]
+    return read_rules_file(path, holds=None)[1]
 
 
-def _read_rules(path: Path, holds: str | None) -> tuple[Mapping[str, object], tuple[str, ...]]:
+def read_rules_file(path: Path, holds: str | None) -> tuple[Mapping[str, object], tuple[str, ...]]:
+    """Its keys, and the people whom it names."""
     text = read_text(path, holds)
     try:
-        # Case means nothing in a rules file, and TOML would refuse True and FALSE.
-        changes = values.toml_keys(text.lower(), "a rules file")
+        # Case means nothing in a rules file but in people's names, and TOML would refuse True.
+        text = re.sub(r"(?i)\b(true|false)\b", lambda truth: truth[0].lower(), text)
+        changes = values.toml_keys(text, "a rules file")
         people = tuple(map(str, values.items("people", changes.pop("people", []))))
+        changes = {key: _lowered(value) for key, value in changes.items()}
         check_file_keys(changes)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return changes, people
+
+
+def _lowered(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_lowered, value))
+    return value.lower() if isinstance(value, str) else value
 
 
 def toml_line(key: str, value: object) -> str:
@@ -267,7 +276,7 @@ def _setting(key: str) -> Setting:
     if key.partition(".")[0] in CARD_FIELDS:
         raise InputError(
             f"{quoted(key)} must name a card, as in card.long_leap: a letter, then at most 19 "
-            "letters, digits or _"
+            "letters, digits or _. The letters are a to z, without accents"
         )
     raise unknown("setting", key, SETTINGS)
 

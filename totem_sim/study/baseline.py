@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from totem_sim.analysis.common.options import Effort, edited_setup
 from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.players.registry import read_line_up
+from totem_sim.players.registry import Player, read_line_up
+from totem_sim.runner.rule_set import COUNTS, refuse_unplayed
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup
 from totem_sim.runner.variant_table import TableFile, read_table
 from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
 from totem_sim.study import defaults
+from totem_sim.study.effort import Effort
 from totem_sim.study.scorecard import BASELINE, Design, first_setup
 
 PlayerCounts = int | str | Sequence[int] | None
@@ -30,31 +31,29 @@ class Baseline:
 
     @classmethod
     def read(
-        cls, options: Mapping[str, Any], for_players: PlayerCounts, start: "Baseline | None" = None
+        cls,
+        options: Mapping[str, Any],
+        for_players: PlayerCounts,
+        start: "Baseline | None" = None,
+        counts: Iterable[int] = (),
     ) -> "Baseline":
-        """What the options describe, on top of a stored baseline if there is one."""
+        """What the options describe, on top of `start`. `counts` are as in `with_options`."""
         start = start or cls(Setup())
         if for_players is None and not start.for_players:
-            return cls(edited_setup(options, start.setup))
+            return cls(start.setup.with_options(options, counts))
         counts = start.for_players if for_players is None else _read_counts(for_players)
         settings = options.get("settings") or {}
-        settings = values.flattened(settings) if isinstance(settings, Mapping) else settings
-        named = [int(key[-1]) for key in settings if key in _PLAYER_KEYS]
+        named: list[int] = []
         players = options.get("players")
-        if isinstance(settings, dict):
+        if isinstance(settings, Mapping):
+            settings = values.flattened(settings)
+            named = [int(key[-1]) for key in settings if key in _PLAYER_KEYS]
             players = settings.pop("players", players)
         if players or not start.for_players:
-            first, *others = read_line_up(players) if players else start.setup.players
-            if not all(player.plays_like(first) for player in others):
-                raise InputError(
-                    "--for-players copies the first player, so the others of --players would be "
-                    "dropped; name one, and any that differ as in --set player2=child"
-                )
-            line_up = [first] * MAX_PLAYERS
-            for place in range(start.fewest) if start.fewest > 1 else ():  # stored, by name
-                line_up[place] = start.setup.line_up[place] if place else first
-            players = line_up
-        setup = edited_setup({**options, "players": players, "settings": settings}, start.setup)
+            players = _copies(read_line_up(players) if players else start.setup.line_up)
+            players[1 : start.fewest] = start.setup.line_up[1 : start.fewest]  # stored, by name
+        options = {**options, "players": players, "settings": settings}
+        setup = start.setup.with_options(options, counts)
         baseline = cls(setup, counts, max([start.fewest, *named]))
         baseline.largest  # noqa: B018 (some count must fit)
         return baseline
@@ -62,7 +61,7 @@ class Baseline:
     @classmethod
     def at_every_count(cls, options: Mapping[str, Any], for_players: PlayerCounts) -> "Baseline":
         """Unless counts are named: 2, 3 and 4 players, or the line-up if its players differ."""
-        if for_players is None and not _players_differ(edited_setup(options)):
+        if for_players is None and not _players_differ(Setup().with_options(options, COUNTS)):
             for_players = defaults.COUNTS
         return cls.read(options, for_players)
 
@@ -114,7 +113,8 @@ class Baseline:
         if variant.name.casefold() == BASELINE:
             raise InputError(f"{BASELINE} is the name of the design that variants start from")
         self.check_line_up_stays(variant.changes)
-        first_setup(self.designs(variant.changes).values())
+        fitting = first_setup(self.designs(variant.changes).values())
+        refuse_unplayed(variant.changes, self.for_players or [len(fitting.line_up)])
 
     def read_variants(self, given: Any) -> list[Variant]:
         """One variant or a list. Each may also be a table of them: a DataFrame, or a .csv file."""
@@ -160,6 +160,16 @@ _PLAYER_KEYS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]
 def check_number_of(variants: Sequence[Variant]) -> None:
     if len(variants) > MAX_VARIANTS:
         raise InputError(f"a study takes at most {MAX_VARIANTS:,} variants")
+
+
+def _copies(line_up: Sequence[Player]) -> list[Player]:
+    first, *others = line_up
+    if not all(player.plays_like(first) for player in others):
+        raise InputError(
+            "--for-players copies the first player, so the others of --players would be "
+            "dropped; name one, and any that differ as in --set player2=child"
+        )
+    return [first] * MAX_PLAYERS
 
 
 def _players_differ(setup: Setup) -> bool:

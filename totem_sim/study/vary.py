@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -14,7 +15,9 @@ from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.rules import setting_for
 from totem_sim.players.registry import read_line_up
 from totem_sim.players.support.roster import BUILT_IN
+from totem_sim.runner.rule_set import refuse_unplayed
 from totem_sim.runner.setup import Setup
+from totem_sim.study.baseline import Baseline
 
 MAX_VALUES = 1000  # for one key
 MARKS = "marks"
@@ -27,7 +30,7 @@ Vary = str | Sequence[str] | Mapping[str, object]
 Axes = dict[str, list[Any]]
 
 
-def read_axes(setup: Setup, vary: Vary) -> Axes:
+def read_axes(baseline: Baseline, vary: Vary) -> Axes:
     """Each key's values, as the JSON shows them. `marks` is passed on with none."""
     pairs: Iterable[tuple[str, object]]
     if isinstance(vary, Mapping):
@@ -37,15 +40,20 @@ def read_axes(setup: Setup, vary: Vary) -> Axes:
         pairs = [(MARKS, None) if values.plain(t) == MARKS else values.assignment(t) for t in texts]
     listed: Axes = {}
     for key, given in pairs:
+        (key,) = values.flattened({key: None})
         if key in listed:
             raise InputError(f"{key} is varied twice")
         listed[key] = [] if key == MARKS else _listed(key, given)
     if not listed:
         raise InputError("name at least one key to vary, as in --vary hand_size=2..5")
-    return {
-        key: _distinct(_checked(setup, listed, key, v) for v in given)
+    baseline.check_line_up_stays(listed)
+    axes = {
+        key: _distinct(_checked(baseline.largest, listed, key, v) for v in given)
         for key, given in listed.items()
     }
+    counts = [len(read_line_up(line_up)) for line_up in axes.get("players", [])]
+    refuse_unplayed(axes, counts or baseline.counts)
+    return axes
 
 
 def count_points(axes: Mapping[str, list[Any]]) -> int:
@@ -54,6 +62,9 @@ def count_points(axes: Mapping[str, list[Any]]) -> int:
 
 def present_value(setup: Setup, key: str) -> Any:
     """What a key that can vary is now, in the form of `read_axes`; None if it has no value."""
+    key, count = values.key_and_count(key)
+    if count:
+        setup = replace(setup, line_up=(setup.line_up + setup.line_up[:1] * count)[:count])
     if setting_for(key):
         return setup.rules.to_dict().get(key)
     if match := re.fullmatch(r"player(\d+)(?:\.(.+))?", key):
@@ -95,7 +106,8 @@ def _split(key: str, text: str) -> list[str]:
     if key in ("board", "rules") and user_path(text[:255]).is_file():
         return [text]
     is_line_up = key == "players" and not re.fullmatch(r"[\d, ]+", text)
-    mark = "/" if is_line_up or ((setting := setting_for(key)) and setting.is_list) else ","
+    setting = setting_for(values.key_and_count(key)[0])
+    mark = "/" if is_line_up or (setting and setting.is_list) else ","
     value = rf"""\s*(?:"([^"]*)"|'([^']*)')\s*{mark}|([^{mark}]*){mark}"""
     listed: list[str] = []
     is_in_path = False
