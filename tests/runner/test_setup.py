@@ -169,3 +169,13 @@ def test_changes_survive_their_own_text(file):
     assert Setup().changed(again).to_dict() == Setup().changed(changes).to_dict()
     with pytest.raises(InputError, match="hand_size is given twice"):
         read_variant("hand_size=2 hand_size=4")
+
+
+def test_a_grudge_needs_its_victim_and_stays_out_of_other_line_ups():
+    bullying = Setup().changed({"players": "planner:picks_on=3,planner,planner"})
+    assert bullying.table_of(3).labels == ["planner"] * 3
+    cut = Setup().changed({"line_up": "planner:picks_on=3,planner:picks_on=1,planner"})
+    assert cut.labels == ["planner", "planner:picks_on=1"]
+    for victim, cause in [(1, "cannot pick on itself"), (3, "picks on nobody")]:
+        with pytest.raises(InputError, match=cause):
+            Setup().changed({"player1.picks_on": victim})

@@ -24,7 +24,13 @@ from totem_sim.game.board import COLOURS, Board, load_board
 from totem_sim.game.layout import Handicap, Layout, colours_in_play, lay_out
 from totem_sim.game.rules import SETTINGS, STANDARD, Rules, load_rules
 from totem_sim.game.squares import Square
-from totem_sim.players.registry import Player, read_built_in, read_line_up, read_player
+from totem_sim.players.registry import (
+    Player,
+    check_grudges,
+    read_built_in,
+    read_line_up,
+    read_player,
+)
 from totem_sim.runner.rule_set import (
     COUNTS,
     RuleSet,
@@ -90,6 +96,7 @@ class Setup:
 
     @cached_property
     def layout(self) -> Layout:
+        check_grudges(self.players)
         pieces = [handicap.pieces for handicap in self.handicaps]
         hands = [handicap.hand_size for handicap in self.handicaps]
         seated = [pieces[player] for player in self.fixed_seating]
@@ -188,7 +195,8 @@ class Setup:
         """
         options = self.rule_set.at(count).place_options
         own = [(key, value) for key, value in options if key.startswith("player1.")]
-        table = self.with_players(_with_place_options(self.line_up[:1], own) * count)
+        (player,) = _with_place_options(self.line_up[:1], own)
+        table = self.with_players([player.without_grudge()] * count)
         if len(table.rules.colours) != count:
             table = table._overruled("colours", ())
         if table.first not in (COLOURS[colour] for colour in colours_in_play(table.rules, count)):
@@ -240,7 +248,10 @@ class Setup:
             players, count = read_built_in(key, value), len(self.line_up)
             if len(players) < count:
                 raise InputError(f"line_up names {len(players)} of the table's {count} players")
-            return self.with_players(players[:count])
+            return self.with_players(
+                player.without_grudge() if count <= (player.victim or 0) < len(players) else player
+                for player in players[:count]
+            )
         if _PLACE_KEY.fullmatch(key):
             place, line_up = place_and_option(key, len(self.line_up))[0], list(self.line_up)
             line_up[place] = read_player(value)

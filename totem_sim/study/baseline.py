@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, quoted
@@ -12,7 +11,7 @@ from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.players.registry import Player, read_line_up
 from totem_sim.runner.rule_set import COUNTS, refuse_unplayed
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup
-from totem_sim.runner.variant_table import TableFile, read_table
+from totem_sim.runner.variant_table import is_table, read_table
 from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
 from totem_sim.study import defaults
 from totem_sim.study.effort import Effort
@@ -121,9 +120,7 @@ class Baseline:
         listed = given if isinstance(given, list | tuple) else [given]
         variants: list[Variant] = []
         for entry in listed[: MAX_VARIANTS + 1]:
-            if isinstance(entry, str | Path) and str(entry).lower().endswith(".csv"):
-                entry = TableFile(entry)
-            if isinstance(entry, TableFile) or hasattr(entry, "itertuples"):
+            if is_table(entry):
                 variants += read_table(entry, self.largest, self.check_fits)
                 continue
             variants.append(read_variant(entry))
@@ -163,7 +160,7 @@ def check_number_of(variants: Sequence[Variant]) -> None:
 
 
 def _copies(line_up: Sequence[Player]) -> list[Player]:
-    first, *others = line_up
+    first, *others = (player.without_grudge() for player in line_up)
     if not all(player.plays_like(first) for player in others):
         raise InputError(
             "--for-players copies the first player, so the others of --players would be "
