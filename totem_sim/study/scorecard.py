@@ -362,6 +362,9 @@ class Column:
         own, theirs = self._ratios(measure), self._baseline_ratios(measure)
         if measure.gap:
             change = moments.gap_difference(own, theirs, tests)
+        elif measure.is_contrast:
+            terms = {own[1][0]: 1, own[0][0]: -1, theirs[1][0]: -1, theirs[0][0]: 1}
+            change = simultaneous(moments.estimate(terms), tests)
         else:
             change = _paired(moments, measure, own[0][0], theirs[0][0], tests)
         shift = baseline._fair_share(measure) - self._fair_share(measure)

@@ -12,6 +12,7 @@ from totem_sim.runner.seatings import seatings
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
+from totem_sim.study.measures.hostility import HOSTILITY
 from totem_sim.study.measures.measure import ARRANGEMENTS, Measure, Source
 
 
@@ -21,7 +22,7 @@ def among(newcomer: object, setup: Setup) -> list[Setup]:
 
 
 def _among_weaker(setup: Setup) -> list[Setup]:
-    first, rivals = setup.players[0], len(setup.players) - 1
+    first, rivals = setup.players[0].without_grudge(), len(setup.players) - 1
     line_up = [first, *[weaker_than(first)] * rivals]
     table = setup.table_of(1 + rivals).changed({"players": line_up})
     if table.equal_players:
@@ -163,6 +164,7 @@ MEASURES = {measure.key: measure for measure in [
         "no_move", "share of turns without a move", "%", 2, "Turns that are a pass or a discard.",
         lambda games: games.stories["still"], lambda games: games.turns, reviewed=True, better=-1,
     ),
+    *HOSTILITY,
 ]}  # fmt: skip
 
 PLAYER_RATES = tuple(f"player{n + 1}" for n in range(MAX_PLAYERS))
@@ -171,15 +173,18 @@ HEADLINES = ("turns", "order_gap", "colour_gap", "seating_gap", "ties", "skill")
 
 def default_measures(setups: Iterable[Setup]) -> list[str]:
     """What a scorecard shows unless told otherwise: more, with effects or unequal players."""
-    designs = list(setups)
+    designs, keys = list(setups), list(HEADLINES)
+    if any(setup.rules.effects for setup in designs):
+        keys.append("interaction")
     unequal = max((len(setup.players) for setup in designs if not setup.equal_players), default=0)
-    has_effects = any(setup.rules.effects for setup in designs)
-    return [*HEADLINES, *["interaction"] * has_effects, *PLAYER_RATES[:unequal]]
+    return [*keys, *PLAYER_RATES[:unequal]]
 
 
 def cost_measures(setups: Sequence[Setup]) -> list[str]:
     """What a design is checked for before it is advised. `setups` are it and its baseline."""
     usual = [key for key in default_measures(setups) if key != "colour_gap"]  # seating_gap has it
+    if any(setup.rules.has_hits for setup in setups):
+        usual += ["ganging_up", "complete_hits"]
     return [*usual, "placement_gap", "blocked", "unfinished"]
 
 

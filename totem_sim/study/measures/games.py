@@ -41,6 +41,11 @@ class Games:
         return np.bitwise_count(self.outcomes["arrived"])
 
     @property
+    def hits(self) -> Any:
+        """On all the totems together."""
+        return self.outcomes["hits"][:, : len(self.setup.players)].sum(axis=1)
+
+    @property
     def margin(self) -> Any:
         """The pieces that the runner-up lacked."""
         lacking = self.outcomes["complete_at"].astype(np.int64) - self.outcomes["heights"]
