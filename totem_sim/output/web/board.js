@@ -23,7 +23,7 @@ const box = (x, y, side, rx) => ({ x: x - side / 2, y: y - side / 2, width: side
 //   grid        a board's rows, as in its file but without spaces
 //   marks       false leaves out starts and marks; a list of colours shows only theirs
 //   loose       {square: [colour, "head" or "foot"]}
-//   totems      [{colour, square, height}]; several may share a square
+//   totems      [{colour, square, height, safe}]; several may share a square, and a safe one has a shield
 //   moves       [{squares, jumps, kind}]; kind "better" is dashed, and "hit red" is red's being moved
 //   highlights  {square: kind}: "target", "chosen" or "problem"
 //   heat        {square: 0 to 1}
@@ -94,6 +94,8 @@ function drawTotem(parent, totem, sharing) {
   const group = add(parent, "g", attributes);
   add(group, "rect", box(0, 0, 0.86, 0.16));
   label(group, 0, 0, initial(totem.colour) + (totem.height ?? ""), 0.46);
+  if (!totem.safe) return;
+  add(group, "path", { d: "M.36-.56l.19 .07v.14q0 .16-.19 .24q-.19-.08-.19-.24v-.14z", class: "shield" });
 }
 
 // A walk follows its squares. A jump is an arc, bent towards the middle so that it stays on the board.

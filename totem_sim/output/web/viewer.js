@@ -3,6 +3,7 @@ import { add, drawBoard, drawCard } from "./board.js";
 
 const KEY = "R3 is red’s totem, three pieces tall. A circle is a head, a triangle a foot, and ◆ the centre. " +
   "On a card, the totem walks to a dot and jumps to a ring; an arrow means any distance.";
+const SHIELD = "A shield marks a totem that is safe: no move may end on it.";
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3"];
 
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
@@ -76,6 +77,7 @@ export function mountViewer(element, { grid, cards, goal, games }) {
       const name = add(hand, "div");
       add(name, "strong", {}, capital(seat.colour));
       add(name, "span", {}, ` (${seat.player}), ${seat.height} of ${seat.complete_at} pieces `);
+      if (seat.safe) add(name, "span", {}, "and safe from hits ");
       if (seat.state) add(name, "em", {}, seat.state);
       for (const card of seat.hand) drawCard(hand, cards[card]).dataset.card = card;
       if (played?.colour !== seat.colour) continue;
@@ -133,6 +135,7 @@ export function mountViewer(element, { grid, cards, goal, games }) {
     slider.max = last = game.steps.length - 1;
     command.textContent = game.command;
     about.textContent = `${goal} ${game.rules}`;
+    if (game.steps.some(({ seats }) => Object.values(seats).some(({ safe }) => safe))) about.append(` ${SHIELD}`);
     cursor = game.steps[0].chances && drawCurve(curve, game);
     review.hidden = !cursor;
     drawScale(scale, last);
