@@ -92,10 +92,15 @@ class Move(NamedTuple):
         return [_entered(walk) for walk in walks]
 
 
+def moves_of(definition: str) -> tuple[Move, ...]:
+    """The parts of a definition. The pass card's has none."""
+    return tuple(map(_move, definition.split("+"))) if definition else ()
+
+
 @cache
 def routes_of(definition: str, ell_path: str) -> tuple[Route, ...]:
     """Each way to play a card. The pass card has none."""
-    moves = map(_move, definition.split("+")) if definition else ()
+    moves = moves_of(definition)
     return tuple(dict.fromkeys(route for move in moves for route in move.routes(ell_path)))
 
 
