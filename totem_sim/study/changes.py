@@ -5,7 +5,7 @@ the baseline take 4 of those points. Fairest and rank take intervals that do not
 so cautious that they stay within the fifth; experiments/claims.py shows it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from totem_sim.output.numbers import bare, listed
@@ -36,6 +36,16 @@ class Change:
         return (self.new.value or 0) > (self.old.value or 0)
 
     @property
+    def size(self) -> float:
+        """In changes that a designer would notice."""
+        return abs((self.new.value or 0) - (self.old.value or 0)) / self.measure.noticeable
+
+    def entry(self) -> dict[str, object]:
+        """For the JSON."""
+        figures = {"players": self.players, "old": self.old, "new": self.new}
+        return {"measure": self.measure.key, **figures, "is_cost": self.merit < 0}
+
+    @property
     def words(self) -> str:
         """As "the mean length falls from 39 to 29 turns with 2 players"."""
         old, new = map(self.measure.shown, (self.old, self.new))
@@ -54,6 +64,11 @@ class Consequences:
     @property
     def costs(self) -> list[Change]:
         return [change for change in self.changes if change.merit < 0]
+
+    def beside(self, keys: Collection[str]) -> "Consequences":
+        """Without these measures, such as those of the goals."""
+        changes = [change for change in self.changes if change.measure.key not in keys]
+        return Consequences(changes, [m for m in self.unsure if m.key not in keys])
 
     @property
     def unsure_words(self) -> str:
@@ -104,12 +119,7 @@ def consequences(columns: Sequence[Column], keys: Iterable[str]) -> Consequences
             changes.setdefault((measure.gap or key, move.old.value, move.new.value), move)
         if not moves and any(_could_miss(column, measure) for column in comparable):
             unsure.append(measure)
-    return Consequences(sorted(changes.values(), key=_by_merit_and_size), unsure)
-
-
-def _by_merit_and_size(change: Change) -> tuple[int, float]:
-    size = abs((change.new.value or 0) - (change.old.value or 0))
-    return change.merit, -size / change.measure.noticeable
+    return Consequences(sorted(changes.values(), key=lambda c: (c.merit, -c.size)), unsure)
 
 
 def _largest_move(columns: Sequence[Column], measure: Measure, way: int) -> Change | None:

@@ -54,7 +54,8 @@ class Need:
     @cached_property
     def key(self) -> str:
         own, theirs = ("+".join(t.key for t in tables) for tables in (self.tables, self.baseline))
-        return key_of(own, self.share, theirs, self.measure.key if self.measure else "")
+        measure = (self.measure.counted_as or self.measure.key) if self.measure else ""
+        return key_of(own, self.share, theirs, measure)
 
     def games_of(self, games: int) -> int:
         return max(int(games * self.share), 1)

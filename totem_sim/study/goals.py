@@ -9,8 +9,9 @@ from typing import Any, Literal
 from totem_sim.errors import InputError, quoted
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.output.numbers import bare, led_by, with_players
 from totem_sim.stats.estimate import Estimate, bounds, not_applicable, reason_of
-from totem_sim.study.evidence import FEWEST_GAMES, MOST_UNFINISHED, finishes
+from totem_sim.study.evidence import FEWEST_GAMES, MOST_UNFINISHED, finishes, obstacle
 from totem_sim.study.measures.catalogue import MEASURES
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.scorecard import Column
@@ -41,7 +42,13 @@ class Goal:
 
     @property
     def words(self) -> str:
-        """As "mean length at most 40 turns", in the unit in which its figure is shown."""
+        """As "mean length at most 40 turns"."""
+        words = f"{MEASURES[self.measure].title} {self.limits}"
+        return f"{words} with {self.players}" if self.players else words
+
+    @property
+    def limits(self) -> str:
+        """In the unit in which its figure is shown."""
         measure = MEASURES[self.measure]
         shown = measure.shown(Estimate(None, self.low, self.high))
         if math.isinf(self.low):
@@ -51,7 +58,7 @@ class Goal:
         else:
             limits = f"{shown.low:g} to {shown.high:g}"
         unit = measure.suffix.removesuffix("s") if limits.endswith(" 1") else measure.suffix
-        return f"{measure.title} {limits}{unit}" + (f" with {self.players}" if self.players else "")
+        return limits + unit
 
     def applies_to(self, players: int) -> bool:
         return self.players in (None, players) and players >= MEASURES[self.measure].fewest_players
@@ -96,6 +103,11 @@ class JudgedGoal:
         """As `Goal.miss`, in changes that a designer would notice."""
         return tuple(end / self.measure.noticeable for end in self.goal.miss(self.estimate))
 
+    @property
+    def is_held_back(self) -> bool:
+        """Whether its figure would decide it, if only enough games had finished."""
+        return self.status != self.goal.status(self.estimate)
+
     def entry(self) -> dict[str, Any]:
         """For the JSON and the CSV."""
         return {
@@ -132,6 +144,26 @@ class Judgement:
         """The goals that keep it from being met, the furthest first."""
         unmet = [goal for goal in self.goals if goal.status == self.status != "met"]
         return sorted(unmet, key=lambda goal: goal.miss, reverse=True)
+
+    @property
+    def cause(self) -> str:
+        """A sentence on what most keeps it from being met, if anything does."""
+        if not self.causes:
+            return ""
+        judged = self.causes[0]
+        (column,) = (column for column in self.columns if column.players == judged.players)
+        measure, table = judged.measure, with_players([judged.players])
+        doubt, reason = obstacle(column), reason_of(judged.estimate)
+        if doubt and (judged.is_held_back or judged.estimate.value is None):
+            return led_by(table, str(doubt))
+        if judged.estimate.value is None:
+            return led_by(table, f"there is no {measure.title}: {reason or 'too few games'}.")
+        if judged.goal == GAMES_FINISH and judged.status == "undecided":
+            return f"Too few games to show that {1 - MOST_UNFINISHED:.0%} finish, which is a goal."
+        value, limits = bare(measure.shown(judged.estimate), measure.suffix), judged.goal.limits
+        if judged.status == "missed":
+            return led_by(table, f"the {measure.title} is {value}, and should be {limits}.")
+        return led_by(table, f"the {measure.title} is {value}: too close to call.")
 
     def at(self, players: int) -> "Judgement":
         columns = [column for column in self.columns if column.players == players]

@@ -1,7 +1,7 @@
 """Many designs, ranked by how near they come to some goals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,10 +22,18 @@ class Ranked:
     judgement: Judgement
     obstacle: tuple[int, Doubt] | None  # the count, and why it comes last
     beats_baseline: bool  # which sharing the first rank does not show
+    is_confirmed: bool = False  # its judgement is from fresh games, and its rank from the first
 
     @property
     def name(self) -> str:
         return self.judgement.columns[0].name
+
+    @property
+    def is_met(self) -> bool:
+        return self.judgement.status == "met" and not self.obstacle
+
+    def without_goals(self) -> "Ranked":
+        return replace(self, judgement=Judgement(self.judgement.columns, []))
 
 
 def rank_designs(

@@ -1,7 +1,7 @@
 """The scorecard: designs × player counts × measures, all on the same game numbers."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -48,11 +48,14 @@ class Design:
     setup: Setup | None = None
     unplayable: str = ""
 
-    def changed(self, changes: Changes) -> "Design":
+    def then(self, change: Callable[[Setup], Setup]) -> "Design":
         try:
-            return Design(self.setup.changed(changes)) if self.setup else self
+            return Design(change(self.setup)) if self.setup else self
         except InputError as error:
             return Design(unplayable=str(error))
+
+    def changed(self, changes: Changes) -> "Design":
+        return self.then(lambda setup: setup.changed(changes))
 
 
 Designs = Mapping[int, Sequence[tuple[str, Design]]]  # by player count, each with its name

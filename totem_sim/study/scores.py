@@ -15,7 +15,7 @@ from totem_sim.stats.estimate import Estimate, half_width, reason_of
 from totem_sim.stats.rates import wilson
 from totem_sim.study.changes import Consequences, direction
 from totem_sim.study.evidence import obstacle
-from totem_sim.study.goals import JudgedGoal, Judgement, is_only_skill, worst_status
+from totem_sim.study.goals import GAMES_FINISH, JudgedGoal, Judgement, is_only_skill, worst_status
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.scorecard import Column
 
@@ -62,6 +62,13 @@ def score_table(
     return Table(title, headers, rows, " ".join(notes).strip(), 1 if by_measure else len(labels))
 
 
+def keys_of(designs: Iterable[Judgement]) -> list[str]:
+    """The measures of the goals. The usual one on unfinished games is shown only if it is unmet."""
+    judged = (goal for design in designs for goal in design.goals)
+    shown = (j.goal for j in judged if j.goal != GAMES_FINISH or j.status != "met")
+    return list(dict.fromkeys(goal.measure for goal in shown))
+
+
 def score_charts(
     designs: Sequence[Judgement], keys: Sequence[str], names: Sequence[str] = ()
 ) -> list[Chart]:
@@ -81,7 +88,9 @@ def score_charts(
     return charts
 
 
-def changes_table(title: str, designs: Mapping[str, Consequences], note: str = "") -> Table:
+def changes_table(
+    title: str, designs: Mapping[str, Consequences], note: str = "", hint: str = ""
+) -> Table:
     """What some designs change, by their names: a row for each clear change, the costs first."""
     rows = []
     for name, found in designs.items():
@@ -97,7 +106,7 @@ def changes_table(title: str, designs: Mapping[str, Consequences], note: str = "
     if unsure:
         note += f" These games could miss a change in {listed(unsure, 'or', most=3)}."
     headers = ["Design", "Changes", "", "Players", "From", "To"]
-    return Table(title, headers, rows, note.strip(), labels=4)
+    return Table(title, headers, rows, note.strip(), labels=4, hint=hint)
 
 
 def with_arm(estimate: Estimate) -> str:

@@ -73,7 +73,7 @@ _TURNS = Measure(
 MEASURES = {measure.key: measure for measure in [
     _TURNS,
     replace(
-        _TURNS, key="minutes", title="playing time", unit="minutes",
+        _TURNS, key="minutes", title="playing time", unit="minutes", counted_as="turns",
         meaning="The mean length, at --seconds-per-turn.",
     ),
     Measure(

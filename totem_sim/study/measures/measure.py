@@ -71,6 +71,7 @@ class Measure(_HoldsLambdas):
     known: Callable[[Setup], Estimate | None] = lambda setup: None  # exact, or not applicable
     factor: float = 1
     fewest_players: int = 1  # a goal on it skips smaller tables
+    counted_as: str = ""  # the key of a measure with the same columns, whose counts it shares
     short: str = ""  # for the head of a narrow column, where the title is too long
 
     def cheaper(self, share: float) -> Measure:
