@@ -2,8 +2,6 @@
 
 from .analysis.advise import Advice as Advice
 from .analysis.advise import advise as advise
-from .analysis.calibrate.calibration import Calibration as Calibration
-from .analysis.calibrate.fitting import calibrate as calibrate
 from .analysis.check import Check as Check
 from .analysis.check import check as check
 from .analysis.compare import Comparison as Comparison
@@ -31,6 +29,8 @@ from .game.cards import Effect as Effect
 from .players.own.view import Action as Action
 from .players.own.view import Cell as Cell
 from .players.own.view import View as View
+from .questions.calibrate.calibration import Calibration as Calibration
+from .questions.calibrate.fitting import calibrate as calibrate
 from .questions.flow import Flow as Flow
 from .questions.flow import flow as flow
 from .questions.habits.habits import Habits as Habits

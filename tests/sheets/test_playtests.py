@@ -7,7 +7,7 @@ from tests.helpers import bg_stats
 from totem_sim import InputError
 from totem_sim.game.board import load_board
 from totem_sim.sheets.entries import GUEST, MAX_GAMES, Playtest
-from totem_sim.sheets.playtests import load_playtests, options_by_place, read_playtests
+from totem_sim.sheets.playtests import load_playtests, read_playtests
 
 CLEAN = "players,turns,minutes,winner\n2,48,9.5,1\n3,71,,3\n4,,20,?\n"
 GAMES = [Playtest(2, 48, 9.5, 1), Playtest(3, 71, None, 3), Playtest(4, None, 20, None)]
@@ -200,7 +200,7 @@ def test_help_follows_the_person_whoever_starts(tmp_path):
         read(tmp_path, rows)
     (tmp_path / "help.toml").write_text('people = ["Ann", "BO"]\nplayer2.pieces = 5')
     log = read(tmp_path, rows)
-    helps = [options_by_place(game, log.rules[game.rules_file]) for game in log.games]
+    helps = list(map(log.options_by_place, log.games))
     assert helps == [[{}, {"pieces": 5}], [{"pieces": 5}, {}], [{}, {}]]
 
 

@@ -1,13 +1,17 @@
 """What a playtest log holds, in whichever format it was kept."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from totem_sim.errors import InputError, quoted
 from totem_sim.game.board import Board
+from totem_sim.game.rules import keys_at
 from totem_sim.sheets.sheet import folded
 
 MAX_GAMES = 100_000
 MAX_NAME = 100  # characters
+_MOST_NAMED = 6
 GUEST = ""  # in place of the name of somebody who has none
 
 
@@ -53,6 +57,44 @@ class Playtests:
     boards: Mapping[str, Board] = field(default_factory=dict)  # by `board`
     notes: tuple[str, ...] = ()
     name: str = "the log"
+
+    def rules_for(self, rules_file: str, players: int) -> dict[str, object]:
+        return keys_at(self.rules[rules_file].keys, players) if rules_file else {}
+
+    def options_by_place(self, game: Playtest) -> list[dict[str, object]]:
+        """What its rules file gives to each player of a game, such as {"pieces": 6}."""
+        options: list[dict[str, object]] = [{} for _ in range(game.players)]
+        for key, value in self.rules_for(game.rules_file, game.players).items():
+            if not (match := re.fullmatch(r"player(\d+)\.(\w+)", key)):
+                continue
+            place, people = int(match[1]) - 1, self.rules[game.rules_file].people
+            if game.people and place < len(people):
+                for name, own in zip(game.people, options, strict=True):
+                    if name_key(name) == name_key(people[place]):
+                        own[match[2]] = value
+            elif place < game.players:
+                options[place][match[2]] = value
+            else:
+                raise InputError(f"{quoted(game.rules_file)} has {key}, for {game.players} players")
+        return options
+
+    def remarks(self) -> list[str]:
+        """What was not read, for whoever keeps the log."""
+        place = "play" if self.title else "row"
+        remarks = [f"Left out of {place} {entry.row}: {entry.reason}." for entry in self.left_out]
+        if len(remarks) > _MOST_NAMED:
+            remarks[_MOST_NAMED - 1 :] = [
+                f"calibrate --json lists all {len(remarks):,} that were left out."
+            ]
+        unused = [
+            f"{quoted(heading)} ({why})" if why else quoted(heading)
+            for heading, why in sorted(self.unused.items(), key=lambda pair: not pair[1])
+        ]
+        if len(unused) > 2 * _MOST_NAMED:
+            unused[2 * _MOST_NAMED :] = ["and more"]
+        if unused:
+            remarks.append(f"Columns not used: {', '.join(unused)}.")
+        return [*self.notes, *remarks]
 
 
 def name_key(name: str) -> str:

@@ -3,7 +3,8 @@
 import os
 import re
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
@@ -11,7 +12,7 @@ from totem_sim.errors import InputError, quoted
 from totem_sim.files import StrPath, read_bytes, user_path
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, Board, load_board
-from totem_sim.game.rules import NAMED_RULES, load_rules, people_of
+from totem_sim.game.rules import NAMED_RULES, read_rules_file
 from totem_sim.sheets.entries import (
     GUEST,
     MAX_GAMES,
@@ -118,26 +119,36 @@ def _file_beside(folder: Path, name: str) -> Path | None:
 
 
 def _with_rules(log: Playtests, folder: Path | None) -> Playtests:
-    rules: dict[str, LoggedRules | None] = {"": LoggedRules({}, ())}
+    first_rows = {game.rules_file: game.row for game in reversed(log.games) if game.rules_file}
+    if len(first_rows) > MAX_RULES_FILES:
+        raise InputError(f"more than the limit of {MAX_RULES_FILES} rules files")
+    rules = {}
+    for name, row in first_rows.items():
+        with _in_row(row):
+            if logged := _logged_rules(name, folder):
+                rules[name] = logged
+    log = replace(log, rules=rules)
     games, left_out = [], list(log.left_out)
     first_at_table: dict[tuple[str, frozenset[str]], Playtest] = {}
     for game in log.games:
-        try:
-            if game.rules_file not in rules:
-                if len(rules) > MAX_RULES_FILES:
-                    raise InputError(f"more than the limit of {MAX_RULES_FILES} rules files")
-                rules[game.rules_file] = _logged_rules(game.rules_file, folder)
-            if logged := rules[game.rules_file]:
-                earlier = first_at_table.setdefault((game.rules_file, frozenset(game.people)), game)
-                _check_who_is_helped(game, earlier, logged)
-                games.append(game)
-            else:
-                reason = f"the game, as its rules file {quoted(game.rules_file)} is not at hand"
-                left_out.append(LeftOut(game.row, reason))
-        except InputError as error:
-            raise InputError(f"row {game.row}: {error}") from None
-    opened = {name: logged for name, logged in rules.items() if logged and name}
-    return replace(log, games=games, left_out=left_out, rules=opened)
+        if game.rules_file in rules:
+            earlier = first_at_table.setdefault((game.rules_file, frozenset(game.people)), game)
+            with _in_row(game.row):
+                _check_who_is_helped(log, game, earlier)
+        elif game.rules_file:
+            reason = f"the game, as its rules file {quoted(game.rules_file)} is not at hand"
+            left_out.append(LeftOut(game.row, reason))
+            continue
+        games.append(game)
+    return replace(log, games=games, left_out=left_out)
+
+
+@contextmanager
+def _in_row(row: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"row {row}: {error}") from None
 
 
 def _logged_rules(name: str, folder: Path | None) -> LoggedRules | None:
@@ -147,36 +158,17 @@ def _logged_rules(name: str, folder: Path | None) -> LoggedRules | None:
         return None
     if not (path := _file_beside(folder, name)):
         raise InputError(f"rules_file names {quoted(name)}, and no such file is beside the log")
-    return LoggedRules(load_rules(path), people_of(path))
+    return LoggedRules(*read_rules_file(path, holds=None))  # a record, which no output may replace
 
 
-def options_by_place(game: Playtest, rules: LoggedRules) -> list[dict[str, object]]:
-    """What a rules file gives to each player of a game, such as {"pieces": 6}."""
-    options: list[dict[str, object]] = [{} for _ in range(game.players)]
-    keys = list(map(name_key, game.people))
-    for key, value in rules.keys.items():
-        if not (match := re.fullmatch(r"player(\d+)\.(\w+)", key)):
-            continue
-        place = int(match[1]) - 1
-        if keys and place < len(rules.people):
-            owner = name_key(rules.people[place])
-            if owner in keys:
-                options[keys.index(owner)][match[2]] = value
-        elif place < game.players:
-            options[place][match[2]] = value
-        else:
-            raise InputError(f"{quoted(game.rules_file)} has {key}, for {game.players} players")
-    return options
-
-
-def _check_who_is_helped(game: Playtest, earlier: Playtest, rules: LoggedRules) -> None:
-    options = options_by_place(game, rules)
+def _check_who_is_helped(log: Playtests, game: Playtest, earlier: Playtest) -> None:
+    rules, options = log.rules[game.rules_file], log.options_by_place(game)
     if game.people and rules.people:
         if not set(map(name_key, game.people)) & set(map(name_key, rules.people)):
             people = quoted(", ".join(rules.people))
             raise InputError(f"{quoted(game.rules_file)} is for {people}, and none of them plays")
     elif game.people:
-        before = dict(zip(earlier.people, options_by_place(earlier, rules), strict=True))
+        before = dict(zip(earlier.people, log.options_by_place(earlier), strict=True))
         if before != dict(zip(game.people, options, strict=True)):
             raise InputError(
                 f"the people are in another order than in row {earlier.row}, so it is not clear "
