@@ -10,8 +10,7 @@ from tests.helpers import ROOT, referee_check
 from totem_sim import Action, Card, Cell
 from totem_sim.game.cards import CARDS
 from totem_sim.game.squares import square_name
-from totem_sim.players.own.functions import has_own_randomness
-from totem_sim.players.own.reach import Reach
+from totem_sim.players.own.functions import CheckedCopies
 
 
 def doubled(number):
@@ -136,7 +135,7 @@ def picker(view):
     return view.actions[picked(len(view.actions))]
 
 
-def test_a_value_changed_between_runs_is_seen_and_changes_the_version(monkeypatch):
+def test_a_value_changed_between_runs_is_seen(monkeypatch):
     def played():
         return totem_sim.replay(players=[picker, "greedy"]).to_dict()
 
@@ -144,7 +143,6 @@ def test_a_value_changed_between_runs_is_seen_and_changes_the_version(monkeypatc
     monkeypatch.setitem(globals(), "PICK", np.int64(1))
     after = played()
     assert before["turns"] != after["turns"]
-    assert before["config"]["player_versions"] != after["config"]["player_versions"]
 
 
 def test_randomness_from_outside_the_view_is_noticed():
@@ -157,7 +155,10 @@ def test_randomness_from_outside_the_view_is_noticed():
         wanderer,
         lambda v: np.floor(v.random()),
     )
-    assert [has_own_randomness(Reach(player)) for player in players] == [True, True, False, False]
+    for player, is_random in zip(players, [True, True, False, False], strict=True):
+        copies = CheckedCopies(player)
+        copies.of(player)
+        assert copies.has_own_randomness == is_random
 
 
 def dice():

@@ -1,14 +1,15 @@
 """Players' files: their neighbours, their memory, and faults that could crash the process."""
 
-import json
 import logging
+import runpy
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 import totem_sim
-from totem_sim.engine import shortcuts
+from tests.helpers import ROOT
 from totem_sim.players.registry import read_player
 
 PLAIN = "    id(view)\n"  # numba cannot compile this
@@ -81,38 +82,20 @@ def test_a_neighbours_fault_is_placed(tmp_path):
 )
 def test_a_player_whose_memory_sways_it_gets_one_warning(tmp_path, log, body, warned):
     entry = written(tmp_path, mine=f"seen = []\ndef play(view):\n{PLAIN}    {body}")
-    totem_sim.sweep(players=[entry, "greedy"], games=2, jobs=1, vary="hand_size=3,4")
+    totem_sim.luck(players=[entry, "greedy"], games=2, jobs=1)  # which plays several matches
     assert log.text.count("cannot be repeated") == warned
 
 
-FAULTS = """
-import numba, numpy as np
-from pair import ping
-
+RECURSIVE = """
+import pair
 def dive(n):
     return 0 if n == 0 else dive(n + 1) + dive(n + 2)
-
-def tail(n):
-    if n == 0:
-        return 0
-    return tail(n + 1)
-
-@numba.njit("int64(int64)")
-def eager(n):
-    return 0 if n == 0 else eager(n + 1) + eager(n + 2)
-
-@numba.njit
-def astray(n):
-    return np.zeros(1, np.int64)[n << 40]
-
-def finite(n):
-    return 0 if n > 3000 else finite(n + 1) * 2
-"""
-LATE = """
-import numba
-@numba.njit
-def late(n):
-    return 0 if n == 0 else late(n + 1) + late(n + 2)
+def by_itself(view):
+    return view.actions[dive(1)]
+def by_turns(view):
+    return view.actions[pair.ping(1)]
+def finite(view):
+    return view.actions[pair.ping(-2) - 3]
 """
 PAIR = """
 def ping(n):
@@ -120,50 +103,64 @@ def ping(n):
 def pong(n):
     return 0 if n == 0 else ping(n + 1) + 1
 """
-TRY_ALL = """
-import json, sys, totem_sim
-def tried(name):
-    try:
-        return totem_sim.simulate(players=[name, "greedy"], first="player1", games=2).games
-    except totem_sim.PlayerError as error:
-        return str(error)
-print(json.dumps([tried(name) for name in sys.argv[1:]]))
+
+
+def test_a_player_that_recurses_runs_as_plain_python_and_cannot_crash(tmp_path, log):
+    entry = written(tmp_path, mine=RECURSIVE, pair=PAIR).removesuffix("play")
+    for name in ("by_itself", "by_turns"):
+        with pytest.raises(totem_sim.PlayerError, match=r"game 0, turn .*RecursionError"):
+            turns(entry + name)
+    assert turns(entry + "finite") == turns(at(-1))
+    assert "finite (ping calls itself), so it runs as plain Python" in log.text
+
+
+def test_a_neighbours_helper_is_compiled_with_bounds_checks(tmp_path, log):
+    far = "import numpy as np\ndef distance(n):\n    return np.zeros(1, np.int64)[n << 40]"
+    mine = "import far\ndef play(view):\n    return view.actions[far.distance(view.distance(0, 1))]"
+    with pytest.raises(totem_sim.PlayerError, match=r"IndexError at line 3 of far\.py"):
+        turns(written(tmp_path, mine=mine, far=far))
+    assert "cannot compile" not in log.text
+
+
+CACHED = f"""
+from numba import njit
+@njit("int64(int64)", cache=True)
+def last(count):
+    return count - 1
+def play(view):
+{PLAIN}    return view.actions[last(len(view.actions))]
 """
 
 
-@pytest.mark.skipif(not shortcuts.ARE_TRIED, reason="the guards are for the numba that is tried")
-def test_faults_that_would_crash_compiled_code_are_the_players_errors(tmp_path):
-    cases = {"dive": "", "tail": "", "ping": "", "eager": PLAIN}
-    cases |= {"late": "    from later import late\n", "astray": "", "finite": ""}
-    players = "".join(
-        f"def by_{name}(view):\n{first}    return view.actions[{name}(view.turn + 1) // 9]\n"
-        for name, first in cases.items()
-    )
-    written(tmp_path, mine=FAULTS + players, pair=PAIR, later=LATE)
-    entries = [f"{tmp_path / 'mine.py'}:by_{name}" for name in cases]
-    said = subprocess.check_output([sys.executable, "-c", TRY_ALL, *entries], timeout=300)
-    *runaways, astray, finite = json.loads(said)
-    assert all("game 0, turn 1" in error and "RecursionError" in error for error in runaways)
-    assert "game 0, turn 1" in astray and "IndexError" in astray
-    assert finite == 2  # deeper than Python goes, so it was compiled
+def test_a_helper_that_the_user_compiled_and_cached_is_left_alone(tmp_path):
+    entry = written(tmp_path, mine=CACHED)
+    expected = turns(at(-1))
+    assert turns(entry) == expected and not list(tmp_path.rglob("*.nbi"))
+    subprocess.run([sys.executable, "-c", "import mine"], cwd=tmp_path, check=True)
+    assert list(tmp_path.rglob("*.nbi"))
+    assert turns(entry.replace("mine.py", f"../{tmp_path.name}/mine.py")) == expected
+
+    names = {"__name__": "mine"}
+    exec(CACHED.replace(", cache=True", ""), names)
+    compiled = dict(names["last"].overloads)
+    assert turns(names["play"]) == expected and names["last"].overloads == compiled
 
 
-def test_an_untried_numba_compiles_by_public_means_and_leaves_recursion_to_python(
-    tmp_path, monkeypatch, log
-):
-    totem_sim.simulate(players=[at(0), "greedy"], games=1)  # the engine, with its shortcuts
-    monkeypatch.setattr(shortcuts, "ARE_TRIED", False)
-    monkeypatch.setitem(sys.modules, "totem_sim.players.own.guards", None)
-    monkeypatch.delattr("totem_sim.players.own.guards", raising=False)
-    players = "".join(
-        f"def by_{name}(view):\n    return view.actions[{name}(view.turn + 1)]\n"
-        for name in ("beyond", "ping")
-    )
-    beyond = "@numba.njit\ndef beyond(n):\n    return np.zeros(9, np.int64)[:1][n] * 0\n"
-    entry = written(tmp_path, mine=FAULTS + beyond + players, pair=PAIR)
-    with pytest.raises(totem_sim.PlayerError, match="RecursionError"):
-        turns(entry.replace(":play", ":by_ping"))
-    with pytest.raises(totem_sim.PlayerError, match="failed when compiled"):
-        turns(entry.replace(":play", ":by_beyond"))
-    assert "cannot compile mine.py:by_ping" in log.text
-    assert "cannot compile mine.py:by_beyond" not in log.text
+@pytest.mark.parametrize("kind", ["file", "function"])
+def test_a_run_of_the_first_release_resumes_until_its_player_changes(kind, tmp_path, monkeypatch):
+    """That release wrote the fixture: never make it again."""
+    shutil.copytree(ROOT / "tests" / "fixtures" / "own-players-1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def resumed(games):
+        player = "mine.py:play" if kind == "file" else runpy.run_path("mine.py")["play"]
+        options = {"players": [player, "greedy"], "games": games}
+        found = totem_sim.simulate(out=kind, resume=True, **options)
+        assert found.to_dict()["turns"] == totem_sim.simulate(**options).to_dict()["turns"]
+
+    resumed(4)
+    edited = tmp_path / ("aid.py" if kind == "file" else "mine.py")
+    edited.write_text(edited.read_text().replace("-1", "0").replace("{1, 2}", "{0, 3}"))
+    with pytest.raises(totem_sim.InputError, match="has changed"):
+        resumed(5)

@@ -111,12 +111,12 @@ def test_a_function_arrives_with_the_globals_that_it_has_here(client, imported, 
     for module, name in ((imported, "PICK"), (imported.aid, "STEP")):
         setattr(module, name, 1)
         assert games_of(player, cluster=client) == games_of(player)
-    with pytest.raises(totem_sim.InputError, match="by_name would use other code or values"):
+    with pytest.raises(totem_sim.InputError, match="by_name plays other games than here"):
         games_of(imported.by_name, cluster=client)
     file = tmp_path / "elsewhere" / "mine.py"
     file.parent.mkdir()
     file.write_text(f"import {imported.__name__} as far\nplay = lambda v: v.actions[-far.PICK]")
-    with pytest.raises(totem_sim.InputError, match=f"{imported.__name__} holds other code or"):
+    with pytest.raises(totem_sim.InputError, match=":play plays other games than here"):
         games_of(f"{file}:play", cluster=client)
 
 

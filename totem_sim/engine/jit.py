@@ -4,7 +4,8 @@ import gc
 import logging
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -85,17 +86,26 @@ class EntryPoint:
         return self._compile(None)
 
     def _compile(self, folder: Path | None) -> Any:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         # The compiler makes millions of objects, and need not search them for garbage.
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            with event.install_listener("numba:compile", _Announcer()):
+            with caching_in(str(folder)), event.install_listener("numba:compile", _Announcer()):
                 return self._compiler(self._function, cache=folder is not None)
         finally:
-            numba.config.CACHE_DIR = usual
             if was_collecting:
                 gc.enable()
+
+
+@contextmanager
+def caching_in(folder: str) -> Iterator[None]:
+    """Where numba keeps the functions that are decorated meanwhile with `cache=True`."""
+    with _compiling:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = usual
 
 
 @cache

@@ -14,7 +14,6 @@ from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS, Handicap
 from totem_sim.game.rules import Rules
 from totem_sim.players.own.neighbours import Source, read_sources
-from totem_sim.players.own.reach import Reach, first_release_version
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER, Option
 
 Choose = Callable[..., Any]
@@ -32,7 +31,6 @@ class Player:
     given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
     sources: tuple[Source, ...] = field(default=(), repr=False)  # a user's file, and its imports
     function: Choose | None = None  # or a user's function itself
-    code_version: str = ""  # of either
     # Tells one reading of a function from the next, between which anything that it uses may change.
     reading: str = field(default="", compare=False)
     stored_version: int | str | None = None  # for the players of a stored run
@@ -70,15 +68,14 @@ class Player:
         """Something that changes when this player's choices may have."""
         if not self.is_own:
             return BUILT_IN[self.name].version
-        return self.code_version
+        return _text_version(self.sources) if self.sources else "function"
 
     def plays_as_stored(self, version: int | str) -> bool:
-        """Whether this is still the player of a stored run. The first release hashed less of it."""
-        if version == self.current_version:
+        """Whether this may be a stored run's player. Only its games can show that a function is."""
+        if self.function is not None or version == self.current_version:
             return True
-        if self.sources:
-            return version == _text_version(self.sources[:1])
-        return self.function is not None and version == first_release_version(self.function)
+        # Release 1.0.0 hashed a file without its neighbours.
+        return bool(self.sources) and version == _text_version(self.sources[:1])
 
     @property
     def _known(self) -> dict[str, Option]:
@@ -162,9 +159,7 @@ def read_player(entry: Any) -> Player:
     if callable(entry):
         function = getattr(entry, "py_func", entry)
         name = getattr(function, "__name__", type(function).__name__)
-        return Player(
-            name, function=function, code_version=Reach(function).version, reading=uuid.uuid4().hex
-        )
+        return Player(name, function=function, reading=uuid.uuid4().hex)
     options: Sequence[tuple[str, object]]
     if isinstance(entry, tuple) and len(entry) == 2 and isinstance(entry[1], Mapping):
         player, options = read_player(entry[0]), list(values.flattened(entry[1]).items())
@@ -201,7 +196,6 @@ def _named(entry: str) -> tuple[Player, str]:
         player = Player(
             f"{stored_name(own['file'])}:{own['function']}",
             sources=sources,
-            code_version=_text_version(sources),
             reading=uuid.uuid4().hex,
         )
         return player, own["options"] or ""

@@ -3,7 +3,6 @@
 import importlib.util
 import logging
 import logging.handlers
-import pickle
 import signal
 import sys
 import threading
@@ -164,9 +163,11 @@ class _Chunk:
     def play(self) -> tuple[Any, float] | list[str]:
         """What `play_chunk` gives; for no games, the warnings from preparing to play."""
         _check_version("a worker", _engine_version(), self.version)  # it may have joined late
+        from totem_sim.runner.pickling import unpacked
+
         with _preparing, _heard() as records:
             if self.name not in _prepared:
-                task = pickle.loads(self.task)
+                task = unpacked(self.task)
                 _prepared[self.name] = task, prepare(task)
                 for old in list(_prepared)[:-_TASKS_KEPT]:
                     del _prepared[old]

@@ -1,63 +1,79 @@
-"""Compiling a user's function and its helpers, so that no fault in them can crash the process."""
+"""Copies of a user's function and its plain helpers, for numba to compile with bounds checks."""
 
+import dis
 import inspect
 import itertools
-from types import FunctionType, ModuleType
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 
-from totem_sim.engine import shortcuts
-from totem_sim.players.own.reach import Reach, globals_of, instructions, names_in
+
+def is_users(names: Mapping[str, Any], player: object) -> bool:
+    """Whether a module with these globals is the user's. A player's own package always is."""
+    package = str(names.get("__name__")).partition(".")[0]
+    if package == "totem_sim" or package in sys.stdlib_module_names:
+        return False
+    folders = PurePath(names.get("__file__") or "").parts
+    is_installed = "site-packages" in folders or "dist-packages" in folders
+    return not is_installed or package == str(getattr(player, "__module__", "")).partition(".")[0]
 
 
-def checked_copy(function: Any, reach: Reach) -> Any:
-    """A copy of a function for numba, which calls such copies of the user's helpers.
+class CheckedCopies:
+    """The originals stay as they are, and so do helpers that the user compiled."""
 
-    With a numba that the guards have not been tried on, recursion is left to plain Python.
-    """
-    options: dict[str, Any] = {"boundscheck": True}
-    if shortcuts.ARE_TRIED:
-        from totem_sim.players.own import guards
+    def __init__(self, player: object) -> None:
+        self._player = player
+        self._copies: dict[FunctionType, Any] = {}
+        self.has_own_randomness = False  # in what has been copied so far
 
-        guards.check_jitted(reach)
-        options["pipeline_class"] = guards.GuardedCompiler
-    copies: dict[object, Any] = {}
-    mentioned = {name for f in reach.functions for name in names_in(f)}
+    def of(self, value: Any, mentioned: frozenset[str] = frozenset()) -> Any:
+        """Of a module, only the names that are mentioned."""
+        if inspect.isfunction(value) and is_users(value.__globals__, self._player):
+            return self._function(value)
+        if inspect.ismodule(value) and is_users(vars(value), self._player):
+            module = ModuleType(value.__name__)
+            for name in mentioned & vars(value).keys():
+                setattr(module, name, self.of(vars(value)[name], mentioned - {name}))
+            return module
+        return value
 
-    def copy_of(value: Any, callers: tuple[object, ...]) -> Any:
-        if not shortcuts.ARE_TRIED and any(value is helper for helper in reach.jitted):
-            value = value.py_func
-        is_module = isinstance(value, ModuleType) and value.__name__ in reach.modules
-        if not is_module and not (inspect.isfunction(value) and value in reach.functions):
-            return value
-        if value in callers and not is_module and not shortcuts.ARE_TRIED:
-            raise RecursionError
-        if value not in copies:
-            if is_module:
-                copies[value] = ModuleType(value.__name__)
-                names = vars(copies[value])
-                used = {name: v for name, v in vars(value).items() if name in mentioned}
-            else:
-                names, used = dict(value.__globals__), globals_of(value)
-                parts = (value.__name__, value.__defaults__, value.__closure__)
-                copy = FunctionType(value.__code__, names, *parts)
-                copy.__kwdefaults__ = value.__kwdefaults__
-                copies[value] = numba.njit(**options)(copy)
-            names.update({name: copy_of(v, (*callers, value)) for name, v in used.items()})
-        return copies[value]
+    def _function(self, function: FunctionType) -> Any:
+        if function not in self._copies:
+            self._copies[function] = None
+            self._copies[function] = self._copy(function)
+        if self._copies[function] is None:
+            # Compiled code would run off the end of the stack, where Python raises an error.
+            raise RecursionError(f"{function.__name__} calls itself")
+        return self._copies[function]
 
-    return copy_of(function, ())
+    def _copy(self, function: FunctionType) -> Any:
+        steps, names = list(_instructions(function.__code__)), dict(function.__globals__)
+        mentioned = frozenset(step.argval for step in steps if step.opcode in dis.hasname)
+        for step, following in itertools.pairwise(steps):
+            if step.opname == "LOAD_GLOBAL" and step.argval in names:
+                value = function.__globals__[step.argval]
+                self.has_own_randomness |= _is_random(value, following.argval)
+                names[step.argval] = self.of(value, mentioned)
+        copy = FunctionType(
+            function.__code__, names, None, function.__defaults__, function.__closure__
+        )
+        copy.__kwdefaults__ = function.__kwdefaults__
+        return numba.njit(boundscheck=True)(copy)
 
 
-def has_own_randomness(reach: Reach) -> bool:
-    """Whether any of a user's functions uses Python's or numpy's random numbers."""
-    for function in reach.functions:
-        used = globals_of(function)
-        for first, second in itertools.pairwise(instructions(function.__code__)):
-            value = used.get(first.argval) if first.opname == "LOAD_GLOBAL" else None
-            owner = getattr(value, "__self__", value)
-            home = value.__name__ if inspect.ismodule(value) else type(owner).__module__
-            if f"{home}.{second.argval}".startswith(("random.", "numpy.random")):
-                return True
-    return False
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _instructions(inner)
+
+
+def _is_random(value: object, attribute: object) -> bool:
+    """Whether a global, or this attribute of it, is Python's or numpy's random numbers."""
+    owner = getattr(value, "__self__", value)
+    home = value.__name__ if inspect.ismodule(value) else type(owner).__module__
+    return f"{home}.{attribute}".startswith(("random.", "numpy.random"))

@@ -1,27 +1,17 @@
 """A player's file, and the modules beside it that it imports. Loads no numba.
 
-They are read once and kept as text, which is what a cluster gets. Each player's modules are loaded
-into a package of their own, so that two players may each have a `helpers`.
+They are read once and kept as text, which is what a cluster gets.
 """
 
 import ast
-import builtins
-import importlib
-import importlib.abc
 import importlib.util
-import re
 import sys
-import uuid
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from importlib.machinery import ModuleSpec
+from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 from totem_sim.files import read_text, user_path
-
-PRIVATE_PREFIX = re.compile(r"totem_sim_player_\w+\.")
 
 
 class Source(NamedTuple):
@@ -47,20 +37,6 @@ def read_sources(file: str) -> tuple[Source, ...]:
                 tried.add(name)
                 sources += _module_sources(folder, name)
     return tuple(sources)
-
-
-def load(sources: Sequence[Source]) -> ModuleType:
-    """Run a player's file."""
-    package = _Package(sources)
-    sys.meta_path.insert(0, package)  # it stays, as a function may import when it is called
-    return importlib.import_module(f"{package.name}.{sources[0].name}")
-
-
-def outside_imports(sources: Sequence[Source]) -> list[str]:
-    """The names that may be modules which these sources import from elsewhere."""
-    own = {source.name for source in sources}
-    names = {name for source in sources for name in _imported(source)}
-    return sorted(name for name in names if name.partition(".")[0] not in own)
 
 
 def _imported(source: Source) -> Iterator[str]:
@@ -97,35 +73,3 @@ def _module_sources(folder: Path, name: str) -> list[Source]:
     if installed and installed.origin:
         return []
     return [Source(name, str(path / "__init__.py"), "", True)]
-
-
-class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self.name = f"totem_sim_player_{uuid.uuid4().hex}"
-        self._sources = {f"{self.name}.{source.name}": source for source in sources}
-        self._sources[self.name] = Source("", "", "", True)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self._sources:
-            return None
-        return ModuleSpec(name, self, is_package=self._sources[name].is_package)
-
-    def exec_module(self, module: ModuleType) -> None:
-        source = self._sources[module.__name__]
-        module.__file__ = source.file
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
-        exec(compile(source.text, source.file, "exec"), vars(module))
-
-    def _import(
-        self,
-        name: str,
-        globals: Mapping[str, object] | None = None,
-        locals: Mapping[str, object] | None = None,
-        fromlist: Sequence[str] | None = (),
-        level: int = 0,
-    ) -> ModuleType:
-        top = f"{self.name}.{name.partition('.')[0]}"
-        if level or top not in self._sources:
-            return builtins.__import__(name, globals, locals, fromlist, level)
-        module = builtins.__import__(f"{self.name}.{name}", globals, locals, fromlist)
-        return module if fromlist else sys.modules[top]

@@ -19,10 +19,10 @@ from totem_sim.engine.records import Address, address
 from totem_sim.engine.state import FAILED, PLAYER, Position, Tables, Turn
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
-from totem_sim.players.own import neighbours
-from totem_sim.players.own.functions import checked_copy, has_own_randomness
+from totem_sim.players.own import loading
+from totem_sim.players.own.functions import CheckedCopies
 from totem_sim.players.own.memory import Asked, overheard
-from totem_sim.players.own.reach import Reach
+from totem_sim.players.own.neighbours import Source
 from totem_sim.players.own.viewing import (
     GROUND,
     action_at,
@@ -83,10 +83,10 @@ def prepare(layout: Layout, player: Player) -> Chooser:
 
 
 @lru_cache(maxsize=16)
-def _loaded(name: str, sources: tuple[neighbours.Source, ...]) -> Choose:
+def _loaded(name: str, sources: tuple[Source, ...]) -> Choose:
     file, _, function_name = name.rpartition(":")
     try:
-        module = neighbours.load(sources)
+        module = loading.load(sources)
     except (Exception, SystemExit) as error:
         reason = _described(error, [source.file for source in sources])
         raise InputError(f"{file} could not be loaded: {reason}") from None
@@ -108,26 +108,29 @@ def _compiled(function: Choose, name: str, reading: str, kinds: int) -> Any:
         except Exception:  # a cfunc would swallow it, and return a plausible 0
             return FAILED
 
-    reach, narrowed = Reach(function), numba.njit(narrower(kinds))
-    if has_own_randomness(reach):
-        _log.warning(
-            f"{name} draws random numbers of its own, so this run cannot be repeated: use "
-            "view.random()."
-        )
+    copies, narrowed = CheckedCopies(function), numba.njit(narrower(kinds))
     _log.info(f"Compiling {name}.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            checked = checked_copy(function, reach)
-            return numba.cfunc(PLAYER)(choose)
+            checked = copies.of(function)
+            compiled = numba.cfunc(PLAYER)(choose)
     except Exception as error:  # numba's refusals have no common type
         file = Path(_file_of(function)).name
         lines = re.findall(rf"{re.escape(file)}(?:\", line | \()(\d+)", str(error))
         place = f" (see line {lines[0]})" if lines else ""
+        if isinstance(error, RecursionError):
+            place = f" ({error})"
         _log.info(
             f"numba cannot compile {name}{place}, so it runs as plain Python, which is slow. "
             "docs/players.md says what compiles."
         )
-        return None
+        compiled = None
+    if copies.has_own_randomness:
+        _log.warning(
+            f"{name} draws random numbers of its own, so this run cannot be repeated: use "
+            "view.random()."
+        )
+    return compiled
 
 
 def _file_of(function: Choose) -> str:
@@ -140,5 +143,5 @@ def _described(error: BaseException, files: list[str]) -> str:
     place = f" at line {frames[-1].lineno}" if frames else ""
     if frames and frames[-1].filename != files[0]:
         place += f" of {Path(frames[-1].filename).name}"
-    reason = neighbours.PRIVATE_PREFIX.sub("", str(error))
+    reason = loading.PRIVATE_PREFIX.sub("", str(error))
     return " ".join(f"{type(error).__name__}{place}: {reason}".split()).rstrip(":")
