@@ -26,6 +26,7 @@ from .errors import PlayerError as PlayerError
 from .errors import TotemError as TotemError
 from .game.cards import Card as Card
 from .game.cards import Effect as Effect
+from .kit.write import write_kit as write_kit
 from .players.own.view import Action as Action
 from .players.own.view import Cell as Cell
 from .players.own.view import View as View

@@ -133,7 +133,7 @@ def test_people_go_by_their_names_which_stay_text():
 
 def test_a_card_that_leaves_the_deck_is_a_difference():
     queen = Setup().changed({"card.queen": "straight:any+diagonal:any"})
-    assert teller.differences(Setup(), queen) == ['No card "queen"']
+    assert teller.differences(Setup(), queen) == ['No "queen" card']
 
 
 def test_french_has_its_own_spaces():
