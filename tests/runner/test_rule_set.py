@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import totem_sim
 from totem_sim import InputError
 from totem_sim.game.rules import NAMED_RULES
-from totem_sim.runner.manifest import Config
+from totem_sim.runner.config import Config
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.variants import read_variant
 

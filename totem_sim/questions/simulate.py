@@ -174,9 +174,9 @@ def simulate(sampler: Sampler, *, out: StrPath | None = None, resume: bool = Fal
     that folder; options that are left out are then the stored run's.
     """
     if out is not None:
-        from totem_sim.analysis.common.stored import simulate_into  # pyarrow is slow to import
+        from totem_sim.study.store.runs import play_into  # pyarrow is slow to import
 
-        return simulate_into(user_path(out), resume, sampler.options)
+        return play_into(sampler, user_path(out), resume, Simulation)
     if resume:
         raise InputError("--resume needs --out, the folder of the run to continue")
     setup = sampler.setup

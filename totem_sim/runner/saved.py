@@ -11,7 +11,7 @@ from totem_sim.files import StrPath, read_text
 from totem_sim.game.notes import CodeNotRun
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
-from totem_sim.runner.manifest import Config
+from totem_sim.runner.config import Config
 from totem_sim.runner.setup import MAX_GAMES, Setup
 
 FORMAT = 1

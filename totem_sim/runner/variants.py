@@ -1,9 +1,10 @@
 """Variants: named changes to a baseline, with any files that they name already read."""
 
+import itertools
 import re
 import shlex
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,13 @@ GivenVariant = StrPath | Changes  # a rules name, a rules file, "key=value key=v
 class Variant:
     name: str
     changes: Changes  # keys of `--set`, with a `Board`, `RulesFile`s and `Player`s for names
-    is_named: bool = False  # by its user, and not by its settings
+    is_named: bool = False  # by its user, and not by its settings or its file
     note: str = ""
+
+    @property
+    def stem(self) -> str:
+        """Its name, without any number that tells it from a namesake."""
+        return self.name if self.is_named else re.sub(r" \(\d+\)$", "", self.name)
 
     @property
     def size(self) -> int:
@@ -45,7 +51,7 @@ def read_variant(given: GivenVariant | Variant) -> Variant:
     if isinstance(given, Mapping):
         return variant_of(values.flattened(given))
     if not isinstance(given, str) or "=" not in given or user_path(given[:255]).is_file():
-        return Variant(stored_name(given), {"rules": read_value("rules", given)}, is_named=True)
+        return Variant(stored_name(given), {"rules": read_value("rules", given)})
     try:
         return variant_of(_keys_in(given), given)
     except ValueError as error:
@@ -63,6 +69,22 @@ def variant_of(keys: Changes, text: str = "") -> Variant:
     if not text or keys.keys() != typed.keys() or changes_text(shown) != changes_text(typed):
         text = changes_text(shown)
     return Variant(name or printable(text) or "no change", changes, bool(name), note)
+
+
+def told_apart(variants: Sequence[Variant]) -> list[Variant]:
+    """Two files of one name, say, become board.toml and board.toml (2). A user's names stay."""
+    if len(variants) > MAX_VARIANTS:
+        raise InputError(f"a study takes at most {MAX_VARIANTS:,} variants")
+    taken = {variant.name: variant for variant in variants if variant.is_named}
+    distinct = []
+    for variant in variants:
+        if not variant.is_named and variant.name in taken:
+            names = (f"{variant.stem} ({number})" for number in itertools.count(2))
+            variant = replace(variant, name=next(name for name in names if name not in taken))
+        if taken.setdefault(variant.name, variant).changes != variant.changes:
+            raise InputError(f"two variants are named {quoted(variant.name)}")
+        distinct.append(variant)
+    return distinct
 
 
 def read_value(key: str, value: Any) -> object:

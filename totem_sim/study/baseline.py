@@ -12,7 +12,7 @@ from totem_sim.players.registry import Player, read_line_up
 from totem_sim.runner.rule_set import COUNTS, refuse_unplayed
 from totem_sim.runner.setup import MAX_SEED, Changes, Setup
 from totem_sim.runner.variant_table import is_table, read_table
-from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant
+from totem_sim.runner.variants import MAX_VARIANTS, Variant, read_variant, told_apart
 from totem_sim.study import defaults
 from totem_sim.study.effort import Effort
 from totem_sim.study.scorecard import BASELINE, Design, first_setup
@@ -116,7 +116,7 @@ class Baseline:
         refuse_unplayed(variant.changes, self.for_players or [len(fitting.line_up)])
 
     def read_variants(self, given: Any) -> list[Variant]:
-        """One variant or a list. Each may also be a table of them: a DataFrame, or a .csv file."""
+        """One variant or a list. Each may also be a table of them: a DataFrame or a file."""
         listed = given if isinstance(given, list | tuple) else [given]
         variants: list[Variant] = []
         for entry in listed[: MAX_VARIANTS + 1]:
@@ -128,14 +128,7 @@ class Baseline:
                 self.check_fits(variants[-1])
             except InputError as error:
                 raise InputError(f"variant {quoted(variants[-1].name)}: {error}") from None
-        by_name = {variant.name: variant for variant in variants}
-        for variant in variants:
-            if variant.is_named and variant.changes != by_name[variant.name].changes:
-                raise InputError(
-                    f"two variants are named {quoted(variant.name)}; add name=... to one"
-                )
-        check_number_of(variants)
-        return variants
+        return told_apart(variants)
 
     def _table(self, count: int) -> Design:
         if not self.for_players:
@@ -152,11 +145,6 @@ class Baseline:
 
 
 _PLAYER_KEYS = [f"player{n + 1}" for n in range(MAX_PLAYERS)]
-
-
-def check_number_of(variants: Sequence[Variant]) -> None:
-    if len(variants) > MAX_VARIANTS:
-        raise InputError(f"a study takes at most {MAX_VARIANTS:,} variants")
 
 
 def _copies(line_up: Sequence[Player]) -> list[Player]:
