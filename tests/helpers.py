@@ -27,7 +27,7 @@ GREEDY = ["greedy", "greedy"]
 # Stored runs are cut into small parts, so that a test need not wait long for the first.
 SMALL_PARTS = (
     "-c",
-    "from totem_sim import cli; from totem_sim.runner import store; "
+    "from totem_sim import cli; from totem_sim.study.store import runs as store; "
     "store.PART_GAMES = 5000; cli.main()",
 )
 

@@ -11,11 +11,8 @@ from .analysis.design.search import design as design
 from .analysis.even.table import EvenTable as EvenTable
 from .analysis.handicap import Handicapping as Handicapping
 from .analysis.handicap import handicap as handicap
-from .analysis.load import load as load
 from .analysis.replay import Replay as Replay
 from .analysis.replay import replay as replay
-from .analysis.sweep import Sweep as Sweep
-from .analysis.sweep import sweep as sweep
 from .analysis.tune.search import tune as tune
 from .analysis.tune.tuning import Tuning as Tuning
 from .analysis.young import Young as Young
@@ -36,6 +33,7 @@ from .questions.flow import Flow as Flow
 from .questions.flow import flow as flow
 from .questions.habits.habits import Habits as Habits
 from .questions.habits.habits import habits as habits
+from .questions.load import load as load
 from .questions.luck import Luck as Luck
 from .questions.luck import luck as luck
 from .questions.par import Par as Par
@@ -48,6 +46,8 @@ from .questions.seats import Seats as Seats
 from .questions.seats import seats as seats
 from .questions.simulate import Simulation as Simulation
 from .questions.simulate import simulate as simulate
+from .questions.sweep import Sweep as Sweep
+from .questions.sweep import sweep as sweep
 from .questions.tournament import Tournament as Tournament
 from .questions.tournament import tournament as tournament
 from .report.write import write_report as write_report

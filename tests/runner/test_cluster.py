@@ -18,9 +18,10 @@ from tornado.httpserver import HTTPServer
 
 import totem_sim
 from tests.helpers import GREEDY, ROOT, SMALL_PARTS, finish, start, wait_until
+from totem_sim.files import MANIFEST
 from totem_sim.players.registry import read_line_up
 from totem_sim.runner import cluster
-from totem_sim.runner.manifest import MANIFEST, Manifest
+from totem_sim.study.store.runs import RunManifest
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +159,7 @@ def test_a_killed_scheduler_gives_one_line_and_the_run_resumes(tmp_path):
             words = ("--players", "greedy,greedy", "--games", "1e9", "--out", folder)
             process = start("simulate", *words, "--cluster", address, program=SMALL_PARTS)
             wait_until(
-                lambda: (folder / MANIFEST).exists() and Manifest.read(folder).stored, process
+                lambda: (folder / MANIFEST).exists() and RunManifest.read(folder).stored, process
             )
         finally:
             scheduler.kill()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from totem_sim.files import StrPath, user_path
-from totem_sim.questions import compare, sweep
+from totem_sim.questions import sweep
 from totem_sim.questions.simulate import Simulation
 from totem_sim.study.request import Asked
 from totem_sim.study.store.runs import load_run
@@ -18,4 +18,6 @@ def load(folder: StrPath) -> Any:
         return load_run(path, Simulation)
     if StudyManifest.read(path).command == "sweep":
         return load_study(path, Asked("sweep"), sweep.run)
-    return load_study(path, Asked("compare"), compare.run)
+    from totem_sim.questions.compare import playing
+
+    return load_study(path, Asked("compare"), playing.run)

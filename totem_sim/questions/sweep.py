@@ -36,6 +36,7 @@ _DETAILS = ("turns", "order_gap", "colour_gap", "unfinished")
 _MOST_ROWS, _MOST_LINES = 16, 7
 
 Settings = dict[str, Any]
+Combinations = Sequence[tuple[Settings, Column]]
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Sweep(Result):
     card: Scorecard
     axes: Mapping[str, list[Any]]
     measures: Sequence[Measure]  # those asked for
-    combinations: Sequence[tuple[Settings, Column]]
+    combinations: Combinations
 
     question = "What does each value of a setting do?"
 
@@ -123,17 +124,21 @@ class Sweep(Result):
         return answer
 
     def exhibits(self) -> list[Exhibit]:
-        table, spans = self._table("Sweep", self.measures), self._span_table()
-        figures = [self._figure(measure) for measure in self.measures]
+        table = self._table("Sweep", self.combinations, self.measures)
         if len(table.rows) > _MOST_ROWS:
-            rows, hint = both_ends(table.rows, _MOST_ROWS), "--details shows every combination."
-            return [spans, replace(table, rows=rows, hint=hint), *figures]
-        return [table, spans, *figures] if self.spans[1:] else [table, *figures]
+            usable = [pair for pair in self.combinations if _is_usable(pair[1], self.measures[0])]
+            usable.sort(key=lambda pair: (pair[1].players, pair[1].value(self.measure).value))
+            table = self._table("Sweep, from low to high", usable, self.measures)
+            rows = both_ends(table.rows, _MOST_ROWS)
+            table = replace(table, rows=rows, hint="--details shows every combination.")
+        spans = [self._span_table()] if self.spans[1:] else []
+        return [table, *spans, *map(self._figure, self.measures)]
 
     def details(self) -> list[Exhibit]:
         others = [self.card.measures[key] for key in _DETAILS]
         measures = {measure.key: measure for measure in (*self.measures, *others)}
-        tables: list[Exhibit] = [self._table("Every combination", list(measures.values()))]
+        every = self._table("Every combination", self.combinations, list(measures.values()))
+        tables: list[Exhibit] = [every]
         if rows := [[changes_text(settings), reason] for settings, reason in self.skipped]:
             tables.append(Table("Skipped", ["Settings", "Reason"], rows, labels=2))
         return tables
@@ -166,10 +171,10 @@ class Sweep(Result):
         held = {k: v for k, v in self.setup.design_keys().items() if k not in self.axes}
         return f"{changes_text(held) or 'standard rules'}, apart from what varies"
 
-    def _table(self, title: str, measures: Sequence[Measure]) -> Table:
+    def _table(self, title: str, points: Combinations, measures: Sequence[Measure]) -> Table:
         rows = [
             [*map(as_text, settings.values()), *(_cell(column, m) for m in measures)]
-            for settings, column in self.combinations
+            for settings, column in points
             if column.setup
         ]
         note = ""
@@ -180,13 +185,12 @@ class Sweep(Result):
         return Table(title, headers, rows, note, labels=len(self.axes))
 
     def _span_table(self) -> Table:
-        rows = []
-        for span in self.spans:
-            low, high = map(with_arm, span.ends)
-            lead = [span.measure.label, str(span.low.players), span.verdict]
-            rows.append([*lead, f"{low} at {span.low.name}", f"{high} at {span.high.name}"])
-        headers = ["Measure", "Players", "", "Lowest", "Highest"]
-        return Table("From the lowest to the highest", headers, rows, labels=len(headers))
+        rows = [
+            [span.measure.label, str(span.low.players), span.verdict, *map(with_arm, span.ends)]
+            for span in self.spans
+        ]
+        headers = ["Measure", "Players", "Verdict", "Lowest", "Highest"]
+        return Table("Over all the combinations", headers, rows, labels=3)
 
     def _figure(self, measure: Measure) -> Chart | Curves:
         """The numeric key with the most values runs across, with a line for each of the rest."""
@@ -263,7 +267,9 @@ def run(sampler: Sampler | None, request: Request, counts: Counts) -> Sweep:
     for named in by_count.values():  # the first that can be played is paired with the others
         named.sort(key=lambda pair: not pair[1].setup)
     card = Scorecard(by_count, read_measures([*FREE, *keys], request.seconds_per_turn), counts)
-    columns = {(n, column.name): column for n, at_count in card.by_count.items() for column in at_count}
+    columns = {
+        (n, column.name): column for n, at_count in card.by_count.items() for column in at_count
+    }
     counts_axis = {"players": list(baseline.counts)} if baseline.for_players else {}
     result = Sweep(
         setup=baseline.smallest,
@@ -303,7 +309,7 @@ def _span(card: Scorecard, count: int, measure: Measure) -> Span | None:
         return span
     # The ends were picked from many points, so their difference must allow for every pair.
     pairs = 2 * len(card.measures) * sum(math.comb(len(c), 2) for c in card.by_count.values())
-    if sign(difference(low, high, pairs)) or any(direction(c, key, claims=2) for c in usable):
+    if sign(difference(low, high, tests=pairs)) or any(direction(c, key, claims=2) for c in usable):
         return replace(span, verdict="differs")
     if max(half_width(low), half_width(high)) > measure.noticeable:
         return replace(span, verdict="needs more games")

@@ -72,7 +72,7 @@ class Part(pydantic.BaseModel, extra="forbid"):
 class RunManifest(Manifest):
     kind: str = "totem-sim run"
     config: Config
-    parts: list[Part] = []
+    parts: list[Part] = pydantic.Field(default_factory=list)
 
     @property
     def stored(self) -> int:

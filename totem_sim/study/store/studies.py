@@ -83,7 +83,9 @@ def _play_into(
     folder: Path, sampler: Sampler, asked: Asked, start: Request, run: Run[AnyResult]
 ) -> AnyResult:
     seen, options = StudyManifest.to_continue(folder, asked.resume), sampler.options
-    request = _resumed(folder, seen, asked, options, start) if seen else asked.request(options, start)
+    request = (
+        _resumed(folder, seen, asked, options, start) if seen else asked.request(options, start)
+    )
     manifest = StudyManifest.of(_playable(request, options))
     before = seen.from_rules if seen else () if asked.stored else OWN_OPTIONS
     manifest.from_rules = keys_from_rules(options, before, request.baseline.setup)
@@ -234,6 +236,9 @@ def _sampled(pool: Pool, request: Request, folder: Path, stored: dict[str, str])
             sample = checksum(json.dumps(as_json(tally)).encode())
             # Two functions of one name have one version, unless release 1 gave them theirs.
             is_ambiguous = any(p.function and p.version == p.current_version for p in setup.players)
-            if samples.setdefault(setup.fingerprint(name if is_ambiguous else ""), sample) != sample:
+            if (
+                samples.setdefault(setup.fingerprint(name if is_ambiguous else ""), sample)
+                != sample
+            ):
                 raise plays_differently(f"a game of {folder}", setup.players)
     return samples

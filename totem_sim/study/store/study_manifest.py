@@ -42,7 +42,8 @@ class StudyManifest(Manifest):
     goals: list[str]
     seconds_per_turn: float
     margin: float
-    samples: dict[str, str] = {}  # by table, a hash of some games of users' own players
+    # By table, a hash of some games of users' own players.
+    samples: dict[str, str] = pydantic.Field(default_factory=dict)
 
     @classmethod
     def of(cls, request: Request) -> Self:

@@ -10,9 +10,11 @@ import pytest
 import totem_sim
 from tests.helpers import GREEDY, ROOT, SMALL_PARTS, finish, snapshot, start, wait_until
 from totem_sim import InputError
+from totem_sim.files import MANIFEST
 from totem_sim.players.support.roster import BUILT_IN, Strategy
-from totem_sim.runner import store
-from totem_sim.runner.manifest import MANIFEST, Manifest
+from totem_sim.study.store import folder as stored_folder
+from totem_sim.study.store import runs as store
+from totem_sim.study.store.runs import RunManifest
 
 OPTIONS = {"players": "greedy,child,greedy", "seed": 7, "settings": {"max_rounds": 28}}
 WORDS = ("--players", "greedy,greedy", "--seed", 7)
@@ -108,7 +110,9 @@ def test_a_run_survives_a_signal_and_keeps_other_processes_out(tmp_path, kind):
         "simulate", *WORDS, "--games", "1e9", "--out", folder, "--json", program=SMALL_PARTS
     )
     try:
-        wait_until(lambda: (folder / MANIFEST).exists() and Manifest.read(folder).stored, process)
+        wait_until(
+            lambda: (folder / MANIFEST).exists() and RunManifest.read(folder).stored, process
+        )
         with pytest.raises(InputError, match="in use by another"):
             totem_sim.simulate(out=folder, resume=True)
     finally:
@@ -152,7 +156,7 @@ def edited_seed(folder, monkeypatch):
         ({}, newer_format, "newer format 2"),
         ({}, edited_seed, "checksum"),
         ({}, lambda folder, _: (folder / MANIFEST).unlink(), "holds something else"),
-        ({}, lambda _, patch: patch.setattr(store, "RULES_VERSION", 2), "rules version 1"),
+        ({}, lambda _, patch: patch.setattr(stored_folder, "RULES_VERSION", 2), "rules version 1"),
         (
             {},
             lambda _, patch: patch.setitem(BUILT_IN, "greedy", Strategy("", version=2)),
@@ -182,7 +186,7 @@ def test_opening_a_run_never_runs_its_player(tmp_path):
         lambda: totem_sim.replay(stored=folder),
         lambda: totem_sim.simulate(out=folder, resume=True),
     ):
-        with pytest.raises(InputError, match="name the line-up again"):
+        with pytest.raises(InputError, match="name that player again"):
             attempt()
     assert totem_sim.simulate(out=folder, resume=True, games=6, **options).games == 6
     file.write_text(file.read_text() + " # edited")
@@ -216,7 +220,7 @@ def test_a_player_whose_data_has_changed_is_refused(tmp_path):
 def test_a_run_that_names_its_player_by_an_absolute_path_opens_without_it(tmp_path):
     shutil.copytree(ROOT / "tests" / "fixtures" / "own-players-1", tmp_path, dirs_exist_ok=True)
     folder, players = tmp_path / "file", [f"{tmp_path / 'mine.py'}:play", "greedy"]
-    manifest = Manifest.read(folder)
+    manifest = RunManifest.read(folder)
     manifest.config.players = players
     manifest.write(folder)
     assert totem_sim.load(folder).to_dict()["config"]["players"] == ["mine.py:play", "greedy"]
@@ -250,3 +254,27 @@ def test_new_cards_and_unequal_totems_are_stored_resumed_and_replayed(tmp_path):
             assert row[f"{colour}_feet"] == " ".join(dealt["feet"])
     with pytest.raises(InputError, match=r"card\.queen was straight:any\+diagonal:any, not ell"):
         totem_sim.simulate(out=folder, resume=True, settings={"card.queen": "ell:3x1"})
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("pieces = 4", "pieces was 4, not 8"),
+        ('first = "red"', "first was red, not random"),
+        ("player1.young = true", "players was greedy:young=true,greedy, not greedy,greedy"),
+        ("for_players.2.pieces = 4", "pieces@2 was 4, not unset"),
+        ("for_players.2.player1.young = true", "player1.young@2 was true, not unset"),
+    ],
+)
+def test_a_rule_that_was_deleted_from_its_file_does_not_hold_on(tmp_path, line, message):
+    file, folder = tmp_path / "rules.toml", tmp_path / "run"
+    file.write_text(f"hand_size = 5\n{line}")
+    typed = {"players": GREEDY, "seats": "fixed", "board": "small"}
+    totem_sim.simulate(out=folder, rules=file, games=10, **typed)
+    for games, given in enumerate([{}, {"rules": file}, typed, typed | {"rules": file}], 11):
+        result = totem_sim.simulate(out=folder, resume=True, games=games, **given)
+    assert result.nested() == totem_sim.simulate(rules=file, games=14, **typed).nested()
+    file.write_text("hand_size = 5")
+    for given in ({"rules": file}, {"settings": {"hand_size": 5}}):
+        with pytest.raises(InputError, match=message):
+            totem_sim.simulate(out=folder, resume=True, **given)
