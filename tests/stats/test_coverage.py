@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from tests.helpers import holds
-from totem_sim.analysis.common.options import Effort
-from totem_sim.findings.seats import verdicts
 from totem_sim.runner.tally import Tally
 from totem_sim.stats import counts, rates
 from totem_sim.stats.estimate import ALPHA, Estimate, t_quantile
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import POINTS, bradley_terry
 from totem_sim.stats.stopping import verdict_looks
+from totem_sim.study.effort import Effort
+from totem_sim.study.seats import verdicts
 
 
 def coverage(estimate, truth, samples=1000):

@@ -13,7 +13,7 @@ from totem_sim.files import stored_name
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS, Handicap
 from totem_sim.game.rules import Rules
-from totem_sim.players.own.neighbours import Source, read_sources
+from totem_sim.players.own.neighbours import SourceFile, read_sources
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, DEFAULT_PLAYER, Option
 
 Choose = Callable[..., Any]
@@ -29,7 +29,7 @@ class Player:
 
     name: str
     given: tuple[tuple[str, Any], ...] = ()  # the options that the user set
-    sources: tuple[Source, ...] = field(default=(), repr=False)  # a user's file, and its imports
+    sources: tuple[SourceFile, ...] = field(default=(), repr=False)  # a user's file and its imports
     function: Choose | None = None  # or a user's function itself
     # Tells one reading of a function from the next, between which anything that it uses may change.
     reading: str = field(default="", compare=False)
@@ -203,7 +203,7 @@ def _named(entry: str) -> tuple[Player, str]:
     return Player(values.choice("player", name, list(BUILT_IN))), colon + rest
 
 
-def _text_version(sources: Sequence[Source]) -> str:
+def _text_version(sources: Sequence[SourceFile]) -> str:
     return hashlib.sha256("\0".join(source.text for source in sources).encode()).hexdigest()[:16]
 
 

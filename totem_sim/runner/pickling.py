@@ -39,8 +39,8 @@ def packed(task: Task[Any]) -> bytes:
 
 
 def unpacked(content: bytes) -> Task[Any]:
-    task: Task[Any]
-    task, samples = pickle.loads(content)
+    parts: tuple[Task[Any], list[tuple[Setup, list[int] | None]]] = pickle.loads(content)
+    task, samples = parts
     for setup, sample in samples:
         if sample is not None and _sample(setup) != sample:
             own = dict.fromkeys(player.name for player in setup.players if player.is_own)

@@ -14,12 +14,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 from totem_sim.engine.jit import caching_in
-from totem_sim.players.own.neighbours import Source
+from totem_sim.players.own.neighbours import SourceFile
 
 PRIVATE_PREFIX = re.compile(r"totem_sim_player_\w+\.")
 
 
-def load(sources: Sequence[Source]) -> ModuleType:
+def load(sources: Sequence[SourceFile]) -> ModuleType:
     """Run a player's file."""
     package = _Package(sources)
     sys.meta_path.insert(0, package)  # it stays, as a function may import when it is called
@@ -27,10 +27,10 @@ def load(sources: Sequence[Source]) -> ModuleType:
 
 
 class _Package(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[SourceFile]) -> None:
         self.name = f"totem_sim_player_{uuid.uuid4().hex}"
         self._sources = {f"{self.name}.{source.name}": source for source in sources}
-        self._sources[self.name] = Source("", "", "", True)
+        self._sources[self.name] = SourceFile("", "", "", True)
         # numba's cache names a function's module, which nobody else could import by this name.
         self._cache = tempfile.mkdtemp(prefix="totem-sim-")
         atexit.register(shutil.rmtree, self._cache, ignore_errors=True)

@@ -14,20 +14,20 @@ from typing import NamedTuple
 from totem_sim.files import read_text, user_path
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     name: str  # as it is imported
     file: str
     text: str
     is_package: bool = False
 
 
-def read_sources(file: str) -> tuple[Source, ...]:
+def read_sources(file: str) -> tuple[SourceFile, ...]:
     """A player's file, and then whatever its `import` statements reach in its folder."""
     path = user_path(file)
     text, folder = read_text(path), path.resolve().parent
     # A player in random.py that imports random does not mean itself.
     is_importable = path.stem.isidentifier() and path.stem not in sys.stdlib_module_names
-    sources = [Source(path.stem if is_importable else "__player__", str(path), text)]
+    sources = [SourceFile(path.stem if is_importable else "__player__", str(path), text)]
     tried = {path.stem, "totem_sim"}
     for source in sources:
         for name in _imported(source):
@@ -39,7 +39,7 @@ def read_sources(file: str) -> tuple[Source, ...]:
     return tuple(sources)
 
 
-def _imported(source: Source) -> Iterator[str]:
+def _imported(source: SourceFile) -> Iterator[str]:
     """Every name that may be a module which this source imports, packages before their members."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -58,18 +58,18 @@ def _imported(source: Source) -> Iterator[str]:
                 yield from (".".join(parts[: end + 1]) for end in range(len(parts)))
 
 
-def _module_sources(folder: Path, name: str) -> list[Source]:
+def _module_sources(folder: Path, name: str) -> list[SourceFile]:
     """What a script in this folder would import under this name, if that lies in the folder."""
     path = folder.joinpath(*name.split("."))
     if name in sys.builtin_module_names:
         return []
     for file in (path / "__init__.py", path.with_name(f"{path.name}.py")):
         if file.is_file():
-            return [Source(name, str(file), read_text(file), file.name == "__init__.py")]
+            return [SourceFile(name, str(file), read_text(file), file.name == "__init__.py")]
     if not path.is_dir():
         return []
     # A folder without __init__.py gives way to an installed module.
     installed = None if "." in name else importlib.util.find_spec(name)
     if installed and installed.origin:
         return []
-    return [Source(name, str(path / "__init__.py"), "", True)]
+    return [SourceFile(name, str(path / "__init__.py"), "", True)]

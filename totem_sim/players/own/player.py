@@ -22,7 +22,7 @@ from totem_sim.game.layout import Layout
 from totem_sim.players.own import loading
 from totem_sim.players.own.functions import CheckedCopies
 from totem_sim.players.own.memory import Asked, overheard
-from totem_sim.players.own.neighbours import Source
+from totem_sim.players.own.neighbours import SourceFile
 from totem_sim.players.own.viewing import (
     GROUND,
     action_at,
@@ -83,7 +83,7 @@ def prepare(layout: Layout, player: Player) -> Chooser:
 
 
 @lru_cache(maxsize=16)
-def _loaded(name: str, sources: tuple[Source, ...]) -> Choose:
+def _loaded(name: str, sources: tuple[SourceFile, ...]) -> Choose:
     file, _, function_name = name.rpartition(":")
     try:
         module = loading.load(sources)
