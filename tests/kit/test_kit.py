@@ -232,6 +232,6 @@ def test_the_command_gives_the_same_vectors_and_embedded_fonts_without_numba(tmp
     setup = Setup().edited({"rules": "edition", "pieces@4": 6})
     assert out.read_bytes() == kit_pdf(setup, language="fr")
     for page in PdfReader(out).pages:
-        assert "/XObject" not in page["/Resources"]
+        assert not page.images
         for font in page["/Resources"]["/Font"].values():
             assert "/FontFile2" in font.get_object()["/FontDescriptor"]

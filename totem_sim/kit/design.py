@@ -59,7 +59,7 @@ def playable_tables(setup: Setup) -> dict[int, Setup]:
         raise refusals[COUNTS[0]]
     for count, refusal in refusals.items():
         _log.warning(f"Note: this kit is not for {count} players: {refusal}.")
-    for flaw in dict.fromkeys(flaw for table in tables.values() for flaw in flaws(table.layout)):
+    for flaw in dict.fromkeys(str(flaw) for t in tables.values() for flaw in flaws(t.layout)):
         _log.warning(f"Note: {flaw}")
     return tables
 

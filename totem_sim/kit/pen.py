@@ -1,5 +1,6 @@
 """The kit's fonts and paints, and a pen that draws in any unit."""
 
+import hashlib
 import math
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -51,6 +52,15 @@ class Pen:
         self.canvas.rotate(degrees)
         yield
         self.canvas.restoreState()
+
+    def stamp(self, name: str, draw: "Draw") -> None:
+        """A drawing within a unit of the origin, which the file holds once however often used."""
+        name = hashlib.sha256(name.encode()).hexdigest()  # a PDF limits its names
+        if not self.canvas.hasForm(name):
+            self.canvas.beginForm(name, -1, -1, 1, 1)
+            draw(self)
+            self.canvas.endForm()
+        self.canvas.doForm(name)
 
     def clip(self, size: Point) -> None:
         """To a box around the origin, until the enclosing `at` ends."""
