@@ -14,11 +14,11 @@ from pypdf import PdfReader
 
 from totem_sim import InputError, write_kit
 from totem_sim.game.board import board_from_keys, load_board
-from totem_sim.game.playtests import read_playtests
 from totem_sim.game.squares import square_name
 from totem_sim.kit.write import kit_pdf
 from totem_sim.output import teller
 from totem_sim.runner.setup import Setup
+from totem_sim.sheets.playtests import read_playtests
 
 MM = 72 / 25.4
 GENTLE = {"board": "edition", "rules": "edition", "hit_limit": 2, "hit_complete": False}
