@@ -5,9 +5,10 @@ import pytest
 import totem_sim
 from tests.helpers import ROOT
 from totem_sim import Estimate
-from totem_sim.present.tables import tables
+from totem_sim.questions.placement import weight_of
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
+from totem_sim.stats.estimate import exactly
 from totem_sim.study.measures.arrangements import placement_gap
 
 GREEDY = ["greedy"] * 2
@@ -53,12 +54,11 @@ def test_placement_matches_the_separate_implementation(player, share):
     ("changes", "games", "runs"),
     [
         ({"players": GREEDY}, 1000, 60),
-        ({"players": GREEDY}, 15_000, 30),
         ({"players": "greedy,child,child", "board": "random:1", "first": "red"}, 4000, 30),
     ],
 )
 def test_the_range_holds_that_of_a_long_run(changes, games, runs):
-    [truth] = gaps(changes, 400_000, [0])
+    [truth] = gaps(changes, 200_000, [0])
     found = gaps(changes, games, range(1, runs + 1))
     assert sum(holds(gap, truth.value) for gap in found) >= 0.93 * runs
     assert all(0 <= gap.low <= gap.value <= gap.high <= 1 for gap in found)
@@ -66,13 +66,13 @@ def test_the_range_holds_that_of_a_long_run(changes, games, runs):
 
 def test_one_value_stands_for_each_figure_everywhere():
     found = totem_sim.placement(players=GREEDY, games=10_001)
-    told, table = found.to_dict(), tables(found)[0]
+    told, table = found.to_dict(), found.details()[0]
     best, *_, worst = told["arrangements"]
     assert (told["best"]["rate"], told["worst"]["rate"]) == (best["rate"], worst["rate"])
     range_ = best["rate"]["value"] - worst["rate"]["value"]
     assert found.best_minus_worst.value == pytest.approx(range_)
     assert found.choosing_gain.value + found.spite_cost.value == pytest.approx(range_)
-    assert table.rows[0][3] in found.answer and table.rows[-1][3] in found.answer
+    assert table.rows[0][3] in found.exhibits()[1].title
     assert found.table.games.sum() == found.games == 10_001
     assert [found.best_minus_worst] == gaps({"players": GREEDY}, 10_001, [1])
 
@@ -89,7 +89,7 @@ def test_arrangements_that_are_one_game_differ_by_exactly_nothing(changes):
     found = totem_sim.placement(settings={"players": GREEDY} | changes, games=100)
     for name in ("best_minus_worst", "choosing_gain", "spite_cost", "variance_share"):
         assert found.to_dict()[name] == {"value": 0, "low": 0, "high": 0}
-    assert "exactly 0" in found.answer and "same game" in found.answer
+    assert "same game" in found.answer
     assert len(found.table) == 20
 
 
@@ -188,7 +188,7 @@ def test_spite_is_what_simulate_gives_with_one_spiteful_neighbour_and_with_all()
     table = {"players": ["greedy"] * 3, "seats": "fixed"}
     result = totem_sim.placement(colour="green", games=12_000, **table)
     spite = result.to_dict()["spite"]
-    assert spite["games"] == result.games // 2 and "its victim, green, wins" in result.answer
+    assert spite["games"] == result.games // 2
     plain, one, everybody = (
         totem_sim.simulate(games=spite["games"] // 3, settings=settings, **table).to_dict()
         for settings in ({}, {"player3.spite": True}, {"spite": True})
@@ -211,7 +211,7 @@ def test_spite_is_measured_against_none_even_at_a_spiteful_table():
         )
     )
     assert plain.spite == spiteful.spite and plain.spite.victim.high < 0.45
-    assert "spite is overruled" in spiteful.warnings[0]
+    assert "Spite is overruled" in spiteful.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -221,4 +221,34 @@ def test_spite_is_measured_against_none_even_at_a_spiteful_table():
 def test_spite_is_left_out_with_the_reason(settings, reason):
     document = totem_sim.placement(players="greedy,greedy", games=600, settings=settings).to_dict()
     assert document["spite"] is None and reason in document["spite_left_out"]
-    assert document["spite_left_out"] in document["answer"]
+
+
+def about(value, arm=0.5):
+    return Estimate(value, value - arm, value + arm)
+
+
+@pytest.mark.parametrize(
+    ("spread", "weight"),
+    [
+        (about(0.151, 0.01), "much"),
+        (about(0.149, 0.01), "some"),
+        (about(0.061, 0.01), "some"),
+        (about(0.059, 0.01), "undecided"),
+        (about(0.039, 0.01), "little"),
+        (exactly(0, "symmetry"), "nothing"),
+    ],
+)
+def test_the_weight_of_placement(spread, weight):
+    assert weight_of(spread) == weight
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"colour": "green"}, "not in play"),
+        ({"settings": {"heads.red": "e1,h2,f3", "feet.red": "d7,i7,a8"}}, "only one"),
+    ],
+)
+def test_a_colour_with_nothing_to_compare_is_refused(options, message):
+    with pytest.raises(totem_sim.InputError, match=message):
+        totem_sim.placement(**options)

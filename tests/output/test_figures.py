@@ -4,7 +4,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
-import pytest
 
 import totem_sim
 from tests.helpers import GREEDY
@@ -20,9 +19,8 @@ def test_figures_saved_on_threads_are_equal_and_leave_the_style_alone(tmp_path):
     assert len({path.read_bytes() for path in paths}) == 1
 
 
-@pytest.mark.parametrize("module", ["present.figures.selection", "report.write"])
-def test_a_notebooks_backend_does_not_stop_figures(module):
-    code = f"import os, totem_sim.{module}; print(os.environ['MPLBACKEND'])"
+def test_a_notebooks_backend_does_not_stop_figures():
+    code = "import os, totem_sim.output.figure.page; print(os.environ['MPLBACKEND'])"
     backend = "module://matplotlib_inline.backend_inline"
     env = os.environ | {"MPLBACKEND": backend}
     assert subprocess.check_output([sys.executable, "-c", code], env=env).split() == [

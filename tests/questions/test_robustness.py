@@ -3,7 +3,8 @@ import json
 import pytest
 
 import totem_sim
-from totem_sim import InputError
+from totem_sim import Estimate, InputError
+from totem_sim.questions.robustness.findings import Assumption, Finding
 
 GREEDY = ["greedy"] * 2
 
@@ -21,7 +22,7 @@ def test_each_finding_has_a_spread_for_each_kind(found):
         assert entry["lowest"] <= entry["median"] <= entry["highest"]
     assert family["placement", "symmetric"]["holds_on"] == 6
     assert family["turns", "symmetric"]["holds_on"] < 6
-    assert "On all 11 boards tried" in found.answer and "TOTEM" not in found.answer
+    assert "11 other boards" in found.answer and "TOTEM" not in found.answer
 
 
 def test_a_board_gives_the_same_figures_when_it_is_played_alone(found):
@@ -33,7 +34,8 @@ def test_a_board_gives_the_same_figures_when_it_is_played_alone(found):
     assert figures["turns"] == pytest.approx(two.turns.value)
     assert figures["first_player"] == pytest.approx(100 * two.by_order.rate[0] - 50)
     rates = three.by_colour.set_index("colour").rate
-    lead = rates[found.chair] - rates.drop(found.chair).max()
+    chair = found.assumptions[0].best_chair
+    lead = rates[chair] - rates.drop(chair).max()
     assert figures["best_chair"] == pytest.approx(100 * lead)
     assert board["best_chair"] == rates.idxmax()
 
@@ -41,7 +43,7 @@ def test_a_board_gives_the_same_figures_when_it_is_played_alone(found):
 def test_the_files(found, tmp_path):
     totem_sim.save_plot(found, tmp_path / "family.svg")
     totem_sim.save_csv(found, tmp_path / "family.csv")
-    assert "Lopsided boards" in (tmp_path / "family.svg").read_text()
+    assert "Lowest elsewhere" in (tmp_path / "family.svg").read_text()
     last = (tmp_path / "family.csv").read_text().splitlines()[-1]
     assert last.startswith("board=random:2:lopsided,best_chair,")
     assert last.endswith(",random:2:lopsided (reconstruction)")
@@ -51,7 +53,7 @@ def test_boards_that_the_rules_do_not_fit_are_named(run):
     words = ("--players", "greedy", "--set", "placement=mirrored", "--games", 40, "--json")
     told = json.loads(run("robustness", "--boards", 4, *words)[1])
     assert [board["kind"] for board in told["boards"]] == ["symmetric"] * 3
-    assert told["warnings"][0].startswith('With the board "random:1:lopsided", it cannot be')
+    assert told["warnings"][0] == "Left out: random:1:lopsided (cannot be played)."
 
 
 @pytest.mark.parametrize("boards", [0, 1001, "many"])
@@ -68,3 +70,52 @@ def test_the_edition_is_no_reconstruction(found):
     both = totem_sim.compare("board=edition rules=edition", measure="turns", **options)
     assert "edition is our own design" in both.notice
     assert list(both.table.played_on) == ["standard (reconstruction)", "edition"]
+
+
+def test_robustness_tells_what_holds_from_what_changes():
+    found = totem_sim.robustness(players=GREEDY, games=4000)
+    table = found.table.set_index(["assumption", "finding"])
+    assert table.status["board=quarters", "turns"] == "changes"
+    assert table.status["ell_path=jump", "turns"] == table.status["board=large", "young"] == "holds"
+    assert len(found.assumptions) == 1 + 3 + 11 + 4
+    anywhere = table.loc["placement=anywhere", "placement"]
+    assert (anywhere["status"], anywhere["size"]) == ("holds", "changes")
+
+
+def about(value, arm=0.5):
+    return Estimate(value, value - arm, value + arm)
+
+
+def finding(name, given, values):
+    tried = (Assumption("", "", kind="symmetric", estimates={name: value}) for value in values)
+    return Finding(name, given, tuple(tried))
+
+
+@pytest.mark.parametrize(
+    ("values", "verdict", "directions", "sizes"),
+    [
+        ((27, 40, 51), "holds", 3, 3),
+        ((26.2, 40, 41), "holds", 3, 2),
+        ((22, 40, 67), "holds", 3, 1),
+        ((5.2, 40, 41), "unclear", 2, 2),
+        ((4.4, 40, 41), "changes", 2, 2),
+    ],
+)
+def test_direction_and_size_are_told_apart(values, verdict, directions, sizes):
+    held = finding("placement", about(39), map(about, values))
+    (spread,) = held.spreads
+    assert held.verdict == verdict
+    assert (spread.directions["holds"], spread.sizes["holds"]) == (directions, sizes)
+
+
+def test_noisy_boards_are_no_exceptions_and_an_absent_effect_is_not_said_to_hold():
+    noisy = [about(value, 2.2) for value in (0.4, 3, 3, 4, 4, 3, 4, 5, 3.5, 6)]
+    assert finding("first_player", about(3.7, 2.2), noisy).verdict == "unclear"
+    absent = finding("first_player", about(0.1), [about(0), about(-0.2)])
+    assert absent.verdict == "holds" and absent.title.startswith("the absence of")
+
+
+def test_a_lead_that_nobody_has_is_not_put_to_the_test():
+    level = totem_sim.robustness(players=GREEDY, games=100, boards=1)
+    assert level.assumptions[0].best_chair is None
+    assert "best_chair" not in [finding.name for finding in level.tested]

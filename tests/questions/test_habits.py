@@ -1,11 +1,12 @@
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 import totem_sim
 from tests.helpers import near
-from totem_sim import InputError
+from totem_sim import Estimate, InputError
 
 KEYS = {"route", "keep_cards", "dump_passes", "save_slides", "steer", "block"}
 
@@ -27,17 +28,22 @@ def test_each_habit_is_worth_points_against_a_named_alternative(standard):
     found = worths(standard)
     assert found.keys() == KEYS and list(found)[:3] == ["keep_cards", "dump_passes", "save_slides"]
     assert all(habit.is_clear for habit in standard.habits if habit.habit != "block")
-    assert "the cards that you keep: 31." in standard.answer
-    assert "against going for the nearest piece first" in standard.answer
     alone = totem_sim.simulate(players="planner:lacks=dump_passes,planner", games=20_000, seed=2)
     assert near(found["dump_passes"], 50 - 100 * alone.by_player.rate[0])
 
 
-def test_a_habit_that_the_games_do_not_show_is_no_tip():
-    result = totem_sim.habits(games=200)
-    assert not next(habit for habit in result.habits if habit.habit == "block").is_clear
-    assert "Block the leader" not in result.answer
-    assert "Blocking is too close to call" in result.answer
+def test_a_habit_must_stand_out_among_those_tried(standard):
+    values = {"block": 2, "route": 1.1, "steer": -2}
+    made_up = {name: Estimate(value, value - 1, value + 1) for name, value in values.items()}
+    assert [h.verdict for h in replace(standard, worths=made_up).habits] == ["pays", None, "harms"]
+    assert not any(h.verdict for h in replace(standard, unfinished=100).habits)
+
+
+def test_effects_are_a_habit_only_where_a_card_has_one(standard):
+    skipping = totem_sim.habits(games=1500, settings={"effect.pass": "skip", "effect.ell": "bump"})
+    assert "effects" not in standard.worths and skipping.worths["effects"].value > 0
+    # A pass that hurts a rival is not what a useless card is like.
+    assert not any(card.verdict for card in skipping.cards)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +77,6 @@ def test_with_one_order_of_pickups_the_route_changes_no_game():
 def test_a_habit_that_cannot_matter_is_exactly_nothing(settings, idle):
     result = totem_sim.habits(settings=settings | {"pieces": 4}, games=100)
     assert {habit for habit, worth in worths(result).items() if worth.high == 0} == idle
-    assert "cannot matter" in result.answer
     deck = zip(result.setup.rules.cards, result.setup.rules.deck, strict=True)
     assert {card.card for card in result.cards} == {card for card, copies in deck if copies}
 
@@ -90,7 +95,7 @@ def test_a_useless_card_a_dominant_one_and_twins_are_found():
     result = totem_sim.habits(settings=new | {"deck.god": 1}, games=9600)
     cards = {card.card: card for card in result.cards}
     assert (cards["far"].verdict, cards["god"].verdict) == ("useless", "dominant")
-    assert 'than a pass: "far"' in result.answer and 'that move: "god"' in result.answer
+    assert '"god"' in result.answer
     assert near(cards["twin"].worth, cards["ell"].worth.value)
 
 
@@ -106,7 +111,6 @@ def test_the_command_keeps_the_count_and_the_handicaps(run, tmp_path):
     found = json.loads(out)
     assert status == 0 and "planners stood in" in err
     assert found["config"]["players"] == ["planner:hand_size=4", "planner", "planner:pieces=3"]
-    assert found["answer"].startswith("With 3 players")
     counting = totem_sim.habits(count_cards=True, games=40, settings={"pieces": 3})
     assert worths(counting).keys() == KEYS | {"count_cards"}
     with pytest.raises(InputError, match="at least two players"):
