@@ -9,7 +9,7 @@ from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
 
-def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games:
+def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
     options = {"players": GREEDY, "settings": {"max_rounds": 40}}
     found = totem_sim.flow(games=20_000, **options)
     cards = {card["card"]: card for card in found.cards}
