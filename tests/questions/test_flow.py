@@ -1,12 +1,7 @@
 import numpy as np
-import pytest
 
 import totem_sim
-from tests.helpers import GREEDY, holds, near
-from totem_sim import Estimate, InputError
-from totem_sim.engine.streams import Draws
-from totem_sim.runner.match import Match
-from totem_sim.runner.setup import Setup
+from tests.helpers import GREEDY
 
 
 def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
@@ -14,9 +9,7 @@ def test_flow_knows_a_good_card_from_a_bad_one_and_finds_the_notable_games():
     found = totem_sim.flow(games=20_000, **options)
     cards = {card["card"]: card for card in found.cards}
     assert cards["pass"]["opening_worth"].high < 0 < cards["straight_any"]["opening_worth"].low
-    games = {
-        name: totem_sim.replay(game, **options) for name, game in found.notable_games.items()
-    }
+    games = {name: totem_sim.replay(game, **options) for name, game in found.notable_games.items()}
     lengths = np.flatnonzero(found.stories.tally.lengths)
     assert [len(games[name].turns) for name in ("shortest", "longest")] == [lengths[0], lengths[-1]]
     assert games["unfinished"].winner is None

@@ -81,11 +81,7 @@ class Par(Result):
 def par(sampler: Sampler, *, colour: str = "red") -> Par:
     """Solve the game played alone, for each arrangement of a colour's pieces."""
     colour = values.choice("colour", colour, COLOURS)
-    setup = sampler.start.with_options(sampler.options)
-    # A rules file's options for the other players have no part in the first one's game alone.
-    own_options = tuple(pair for pair in setup.place_options if pair[0].startswith("player1."))
-    setup = replace(setup, place_options=own_options)
-    setup = setup.changed({"players": setup.players[:1], "colours": colour, "first": "random"})
+    setup = sampler.unchecked([1]).table_of(1).changed({"colours": colour, "first": "random"})
     (handicap,) = setup.handicaps
     layout = setup.layout.with_handicap(handicap)
     try:

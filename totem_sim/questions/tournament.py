@@ -170,15 +170,16 @@ class Tournament(Result):
 @question(players=defaults.ENTRANTS)
 def tournament(sampler: Sampler) -> Tournament:
     """Play every pair of the players. `games` is for each pair, and is made even."""
-    setup = sampler.start.with_options(sampler.options)  # no table need seat them all
+    setup = sampler.unchecked([2])
     count = len(setup.players)
     if not 2 <= count <= MAX_ENTRANTS:
         raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} players, not {count}")
     if setup.first.startswith("player"):
         raise InputError(f"first={setup.first} has no meaning in a tournament, where sides swap")
+    entrants = [player.without_grudge() for player in setup.players]
     scenarios = [
         Scenario(setup.with_players(pair).changed({"seats": "fixed"}))
-        for a, b in itertools.combinations(setup.players, 2)
+        for a, b in itertools.combinations(entrants, 2)
         for pair in ([a, b], [b, a])
     ]
     sampler.effort = replace(sampler.effort, games=(sampler.effort.games + 1) // 2)  # in deals

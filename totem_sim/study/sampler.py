@@ -61,7 +61,11 @@ class Sampler:
 
     @cached_property
     def setup(self) -> Setup:
-        return self.start.with_options(self.options).changed({})
+        return self.unchecked().changed({})
+
+    def unchecked(self, counts: Iterable[int] = ()) -> Setup:
+        """The set-up, for a question that seats other numbers of players than its line-up's."""
+        return self.start.with_options(self.options, counts)
 
     @cached_property
     def effort(self) -> Effort:

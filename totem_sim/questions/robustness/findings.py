@@ -46,9 +46,9 @@ class Assumption:
 
     name: str
     words: str
-    board: str = ""
-    kind: str = ""  # of a generated board
+    changes: Mapping[str, object] = field(default_factory=dict)
     seed: int = 0
+    kind: str = ""  # of a generated board
     estimates: Mapping[str, Estimate] = field(default_factory=dict)
     best_chair: str | None = None
 

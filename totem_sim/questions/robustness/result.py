@@ -119,7 +119,7 @@ class Robustness(Result):
         for name, case in self._cases():
             row = {"assumption": case.assumption.name, "finding": name, "value": case.estimate}
             row |= {"status": case.direction, "size": case.size}
-            if board := case.assumption.board:
+            if board := case.assumption.changes.get("board"):
                 row["played_on"] = f"{board} (reconstruction)"
             rows.append(row)
         return rows
@@ -142,7 +142,7 @@ class Robustness(Result):
             for spread in finding.spreads
         ]
         boards = [
-            {"board": tried.board, "kind": tried.kind, "seed": tried.seed}
+            {"board": tried.changes["board"], "kind": tried.kind, "seed": tried.seed}
             | {"best_chair": tried.best_chair, "findings": tried.estimates}
             for tried in self.assumptions
             if tried.kind

@@ -9,11 +9,11 @@ from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, RECONSTRUCTED
 from totem_sim.game.generated import generated_name
-from totem_sim.output.rules_words import changes_words
+from totem_sim.output.teller import changes_words
 from totem_sim.questions.robustness.findings import BEST_CHAIR, BOARD_KINDS, SUBJECTS, Assumption
 from totem_sim.questions.robustness.result import Robustness
 from totem_sim.questions.simulate import simulate
-from totem_sim.runner.setup import MAX_SEED, Changes, Setup, changes_text
+from totem_sim.runner.setup import MAX_SEED, Setup, changes_text
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import Estimate, normal_quantile, sign
 from totem_sim.study import defaults
@@ -21,7 +21,7 @@ from totem_sim.study.evidence import obstacle
 from totem_sim.study.measures.catalogue import MEASURES
 from totem_sim.study.measures.measure import Measure, Source
 from totem_sim.study.sampler import Sampler, question
-from totem_sim.study.scorecard import Column, Design, Scorecard, fitted
+from totem_sim.study.scorecard import Column, Design, Scorecard
 
 SKILLS = ("child", "greedy", "planner", "expert", "master")
 READINGS = {
@@ -72,18 +72,21 @@ def robustness(sampler: Sampler, *, boards: int | None = None) -> Robustness:
     The findings are measured between copies of the first player of the line-up.
     """
     generated = 0 if boards is None else values.integer("boards", boards, 1, defaults.MAX_BOARDS)
-    start = sampler.setup.table_of(2)
-    trials = [(Assumption("as given", "as given"), start), *_trials(start, generated)]
-
-    def with_three(assumption: Assumption, design: Design) -> Design:
-        if assumption.name.startswith("colours="):
-            return "two colours say nothing of three players"
-        return fitted(design, lambda table: replace(table, first=sampler.setup.first).table_of(3))
-
-    two = Scorecard({2: [(a.name, design) for a, design in trials]}, _OF_TWO.values(), paired=False)
-    named = [(a.name, with_three(a, design)) for a, design in trials]
-    three = Scorecard({3: named}, _OF_THREE.values(), paired=False)
-    assumptions = [assumption for assumption, _ in trials]
+    setup = sampler.unchecked([2, 3])
+    start = setup.table_of(2)
+    assumptions = [Assumption("as given", "as given", seed=setup.seed)]
+    for other in _other_assumptions(setup.seed, generated):
+        table = _design(setup, other, 2).setup
+        if not table or not table.plays_like(start):
+            assumptions.append(other)
+    two, three = (
+        Scorecard(
+            {count: [(tried.name, _design(setup, tried, count)) for tried in assumptions]},
+            measures.values(),
+            paired=False,
+        )
+        for count, measures in ((2, _OF_TWO), (3, _OF_THREE))
+    )
     result = partial(_result, start, assumptions, two, three, bool(generated))
     sampler.so_far = lambda: result() if two.columns[0].games else None
     games = sampler.effort.games
@@ -96,31 +99,27 @@ def robustness(sampler: Sampler, *, boards: int | None = None) -> Robustness:
     return result()
 
 
-def _trials(start: Setup, boards: int) -> Iterator[tuple[Assumption, Design]]:
-    """Each assumption that makes another game, with its table of two."""
-    others: list[tuple[Assumption, Changes]] = []
+def _other_assumptions(seed: int, boards: int) -> Iterator[Assumption]:
     for key, choices in ({"board": RECONSTRUCTED} | ({} if boards else READINGS)).items():
         for choice in choices:
-            changes, board = {key: choice}, choice if key == "board" else ""
-            others.append(
-                (Assumption(changes_text(changes), changes_words(changes), board), changes)
-            )
+            changes = {key: choice}
+            yield Assumption(changes_text(changes), changes_words(changes), changes, seed)
     for skill in () if boards else SKILLS:
-        others.append(
-            (Assumption(f"{skill} players", f"{skill} players"), {"players": [skill] * 2})
-        )
-    for assumption, edits in others:
-        design = fitted(start, partial(Setup.changed, changes=edits))
-        if isinstance(design, str) or not design.plays_like(start):
-            yield assumption, design
+        yield Assumption(f"{skill} players", f"{skill} players", {"line_up": [skill] * 3}, seed)
     symmetric = boards - boards // 4
     for number in range(1, boards + 1):
         is_lopsided = number > symmetric
         board = generated_name(number - symmetric if is_lopsided else number, is_lopsided)
         # With seeds of their own, the boards share no luck, so their noise can be taken out.
-        seed = (start.seed + number) % (MAX_SEED + 1)
-        design = fitted(replace(start, seed=seed), partial(Setup.changed, changes={"board": board}))
-        yield Assumption(f"board={board}", board, board, BOARD_KINDS[is_lopsided], seed), design
+        own_seed, kind = (seed + number) % (MAX_SEED + 1), BOARD_KINDS[is_lopsided]
+        yield Assumption(f"board={board}", board, {"board": board}, own_seed, kind)
+
+
+def _design(setup: Setup, assumption: Assumption, count: int) -> Design:
+    if count == 3 and "colours" in assumption.changes:
+        return Design(unplayable="two colours say nothing of three players")
+    seeded = Design(replace(setup, seed=assumption.seed))
+    return seeded.then(lambda given: given.table_of(count)).changed(assumption.changes)
 
 
 def _result(
