@@ -15,8 +15,6 @@ from .analysis.replay import Replay as Replay
 from .analysis.replay import replay as replay
 from .analysis.tune.search import tune as tune
 from .analysis.tune.tuning import Tuning as Tuning
-from .analysis.young import Young as Young
-from .analysis.young import young as young
 from .errors import InputError as InputError
 from .errors import Interrupted as Interrupted
 from .errors import PlayerError as PlayerError
@@ -50,6 +48,8 @@ from .questions.sweep import Sweep as Sweep
 from .questions.sweep import sweep as sweep
 from .questions.tournament import Tournament as Tournament
 from .questions.tournament import tournament as tournament
+from .questions.young import Young as Young
+from .questions.young import young as young
 from .report.write import write_report as write_report
 from .runner.game import Game as Game
 from .stats.estimate import Estimate as Estimate

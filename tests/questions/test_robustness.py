@@ -34,7 +34,8 @@ def test_a_board_gives_the_same_figures_when_it_is_played_alone(found):
     assert figures["turns"] == pytest.approx(two.turns.value)
     assert figures["first_player"] == pytest.approx(100 * two.by_order.rate[0] - 50)
     rates = three.by_colour.set_index("colour").rate
-    chair = found.assumptions[0].best_chair
+    given = totem_sim.simulate(players=["greedy"] * 3, games=8000)
+    chair = given.by_colour.set_index("colour").rate.idxmax()
     lead = rates[chair] - rates.drop(chair).max()
     assert figures["best_chair"] == pytest.approx(100 * lead)
     assert board["best_chair"] == rates.idxmax()
@@ -73,7 +74,7 @@ def test_the_edition_is_no_reconstruction(found):
 
 
 def test_robustness_tells_what_holds_from_what_changes():
-    found = totem_sim.robustness(players=GREEDY, games=4000)
+    found = totem_sim.robustness(players=GREEDY, games=6000)
     table = found.table.set_index(["assumption", "finding"])
     assert table.status["board=quarters", "turns"] == "changes"
     assert table.status["ell_path=jump", "turns"] == table.status["board=large", "young"] == "holds"

@@ -17,6 +17,7 @@ from totem_sim.cli import (  # noqa: F401 (each adds its commands to a purpose)
     compare,
     family,
     improve,
+    kit,
     lab,
     measure,
     play,

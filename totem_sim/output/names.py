@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from totem_sim.game.cards import CARDS
 from totem_sim.output.numbers import counted, listed
-
-_CARD_TITLES = (
-    *("straight 1", "straight 2", "straight any", "L"),
-    *("diagonal 1", "diagonal 2", "diagonal any", "pass"),
-)
+from totem_sim.output.teller.language import Words
 
 
 def card_title(name: str) -> str:
-    return dict(zip(CARDS, _CARD_TITLES, strict=True)).get(name, name.replace("_", " "))
+    return Words().title(name)
 
 
 def quoted_card(name: str) -> str:

@@ -22,7 +22,7 @@ from totem_sim.study.evidence import finishes
 from totem_sim.study.measures.catalogue import MEASURES
 from totem_sim.study.result import Row
 from totem_sim.study.sampler import Sampler, question
-from totem_sim.study.scorecard import BASELINE, Column, Scorecard
+from totem_sim.study.scorecard import BASELINE, Column, Design, Scorecard
 from totem_sim.study.seats import SEAT_KINDS, VERDICT_WORDS, SeatVerdict, Verdict, telling
 
 
@@ -167,7 +167,9 @@ def seats(
         )
     cap = Effort.read(sampler.options, defaults.DECISION_CAP).games
     looks = verdict_looks(cap) if until_decided else []
-    card = Scorecard({count: [(BASELINE, setup)]}, [MEASURES["seating_gap"]], sampler.counts)
+    card = Scorecard(
+        {count: [(BASELINE, Design(setup))]}, [MEASURES["seating_gap"]], sampler.counts
+    )
     (column,) = card.columns
 
     def result(*notes: str) -> Seats:

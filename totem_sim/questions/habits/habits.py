@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from totem_sim.analysis.common.one_game import setup_of
 from totem_sim.engine.state import NOBODY
 from totem_sim.errors import InputError
-from totem_sim.files import StrPath
+from totem_sim.files import StrPath, user_path
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.names import card_title, quoted_card
 from totem_sim.output.numbers import bare, capital, cell, listed
@@ -165,7 +164,11 @@ def habits(sampler: Sampler, *, count_cards: bool = False, stored: StrPath | Non
 
     The line-up gives the number of players and their handicaps; the first is the one studied.
     """
-    setup = setup_of(stored, sampler.options) if stored else sampler.setup
+    if stored:
+        from totem_sim.study.store.runs import stored_setup  # pyarrow is slow to import
+
+        sampler.setup = stored_setup(user_path(stored), sampler.options)
+    setup = sampler.setup
     if len(setup.players) == 1:
         raise InputError("habits needs at least two players: one alone wins every finished game")
     table = _seated(setup, DEFAULT_PLAYER, DEFAULT_PLAYER)
