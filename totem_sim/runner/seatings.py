@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from totem_sim.errors import InputError
 from totem_sim.game.board import COLOURS, Board
-from totem_sim.game.squares import Symmetry, symmetries
+from totem_sim.game.layout import Seat
+from totem_sim.game.squares import Square, Symmetry, symmetries
 from totem_sim.runner.setup import Setup
 
 
@@ -70,13 +71,18 @@ def _shifts(one: Setup, other: Setup) -> list[int]:
 def _seats(setup: Setup, turn: Symmetry) -> list[object]:
     """All that tells one seat from another, with the board turned."""
     seats: list[object] = []
+    is_fixed = setup.seats == "fixed"
     for seat, place in zip(setup.layout.seats, setup.fixed_seating, strict=True):
-        squares = ([seat.start], [seat.first_head], seat.heads, seat.feet, seat.spots)
-        is_fixed = setup.seats == "fixed"
         player = place if is_fixed and not setup.equal_players else None
         starts = setup.first == seat.name or (is_fixed and setup.first == f"player{place + 1}")
-        seats.append(([set(map(turn, part)) for part in squares], player, starts))
+        seats.append((_turned(seat, turn), player, starts))
     return seats
+
+
+@lru_cache(maxsize=1024)  # most variants leave the squares as they are
+def _turned(seat: Seat, turn: Symmetry) -> list[set[Square]]:
+    squares = ([seat.start], [seat.first_head], seat.heads, seat.feet, seat.spots)
+    return [set(map(turn, part)) for part in squares]
 
 
 @lru_cache(maxsize=16)

@@ -13,7 +13,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,7 @@ MAX_SEED, MAX_GAMES = 2**64 - 1, 10**12
 TABLE_KEYS = ("board", "rules", "players", "line_up", "seats", "first")
 _PLACE_KEY = re.compile(r"player\d{1,3}")
 _ONE_WORD = re.compile(r"""[^\s'"]+""")
+_differences = lru_cache(maxsize=2048)(Rules.differences)  # a variant's tables share their rules
 
 
 @dataclass(frozen=True)
@@ -134,15 +135,15 @@ class Setup:
     def labels(self) -> list[str]:
         return [player.label for player in self.players]
 
-    @property
+    @cached_property
     def handicaps(self) -> list[Handicap]:
         return [player.handicap(self.rules) for player in self.players]
 
-    @property
+    @cached_property
     def equal_players(self) -> bool:
         return all(player.plays_like(self.players[0]) for player in self.players)
 
-    @property
+    @cached_property
     def fixed_seating(self) -> list[int]:
         """The player in each seat under `seats = fixed`: they follow `colours` as it is listed."""
         colours = [COLOURS[colour] for colour in colours_in_play(self.rules, len(self.players))]
@@ -150,28 +151,28 @@ class Setup:
 
     def plays_like(self, other: "Setup") -> bool:
         """Whether two set-ups are the same but for how they were written."""
-
-        def essence(setup: Setup) -> object:
-            rules = replace(setup.rules, colours=(), extra_cards=(), heads=(), feet=())
-            table = setup.fixed_seating if setup.seats == "fixed" else setup.seats
-            layout = setup.layout
-            return (
-                setup.board.grid,
-                layout.seats,
-                layout.extra_cards,
-                rules,
-                table,
-                setup.first,
-                setup.seed,
-            )
-
-        return essence(self) == essence(other) and all(
+        return self._essence == other._essence and all(
             map(Player.plays_like, self.players, other.players)
+        )
+
+    @cached_property
+    def _essence(self) -> object:
+        rules = replace(self.rules, colours=(), extra_cards=(), heads=(), feet=())
+        table = self.fixed_seating if self.seats == "fixed" else self.seats
+        layout = self.layout
+        return (
+            self.board.grid,
+            layout.seats,
+            layout.extra_cards,
+            rules,
+            table,
+            self.first,
+            self.seed,
         )
 
     def fingerprint(self, salt: str = "") -> str:
         """A hash of all that decides the games. Stored studies use it, so it must never change."""
-        rules = replace(self.rules, colours=()).differences()
+        rules = _differences(replace(self.rules, colours=()))
         players = [(p.name.rpartition(":")[2], sorted(p.given), p.version) for p in self.players]
         table = self.layout.colours, self.fixed_seating, self.seats, self.first, players
         essence = self.board.grid, self.board.first_heads, rules, table, self.seed, salt
