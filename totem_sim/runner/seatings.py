@@ -2,13 +2,12 @@
 
 import itertools
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from totem_sim.errors import InputError
 from totem_sim.game.board import COLOURS, Board
-from totem_sim.game.layout import Seat
-from totem_sim.game.squares import Square, Symmetry, symmetries
+from totem_sim.game.squares import Symmetry, symmetries
 from totem_sim.runner.setup import Setup
 
 
@@ -34,16 +33,42 @@ class Seating:
         return len(turned) > 1 and turned == set(map(frozenset, self.images))
 
 
+@dataclass(frozen=True)
+class _Chairs:
+    """A set-up, as equal to any other that has the same seatings. Most variants of a study do."""
+
+    setup: Setup = field(compare=False)
+    likeness: object
+
+    @classmethod
+    def of(cls, setup: Setup) -> "_Chairs":
+        rules, pieces = setup.rules, tuple(handicap.pieces for handicap in setup.handicaps)
+        squares = setup.board, rules.colours, rules.placement, rules.heads, rules.feet, pieces
+        table = setup.seats, setup.first, setup.equal_players
+        # Whether spite can be worked out for a colour depends on all the rest.
+        spite = (rules, *setup.handicaps, *setup.spites) if setup.spites else None
+        return cls(setup, (squares, table, spite))
+
+
 def seatings(setup: Setup) -> list[Seating]:
     """Every seating that the settings allow, once for each different game; the usual one first."""
-    usual = setup.layout.colours
+    usual, *others = _images(_Chairs.of(setup))
+    return [
+        Seating(setup, list(usual)),
+        *(Seating(setup.edited({"colours": images[0]}), list(images)) for images in others),
+    ]
+
+
+@lru_cache(maxsize=256)
+def _images(chairs: _Chairs) -> list[list[tuple[str, ...]]]:
+    setup, usual = chairs.setup, chairs.setup.layout.colours
     distinct = [Seating(setup, [usual])]
     choices = [] if setup.rules.colours else itertools.combinations(COLOURS, len(usual))
     for colours in choices:
         if colours != usual:
             with suppress(InputError):  # such as one without the colour that must start
                 _add(distinct, setup.changed({"colours": colours}))
-    return distinct
+    return [seating.images for seating in distinct]
 
 
 def seats_are_alike(setup: Setup) -> bool:
@@ -73,16 +98,11 @@ def _seats(setup: Setup, turn: Symmetry) -> list[object]:
     seats: list[object] = []
     is_fixed = setup.seats == "fixed"
     for seat, place in zip(setup.layout.seats, setup.fixed_seating, strict=True):
+        squares = ([seat.start], [seat.first_head], seat.heads, seat.feet, seat.spots)
         player = place if is_fixed and not setup.equal_players else None
         starts = setup.first == seat.name or (is_fixed and setup.first == f"player{place + 1}")
-        seats.append((_turned(seat, turn), player, starts))
+        seats.append(([set(map(turn, part)) for part in squares], player, starts))
     return seats
-
-
-@lru_cache(maxsize=1024)  # most variants leave the squares as they are
-def _turned(seat: Seat, turn: Symmetry) -> list[set[Square]]:
-    squares = ([seat.start], [seat.first_head], seat.heads, seat.feet, seat.spots)
-    return [set(map(turn, part)) for part in squares]
 
 
 @lru_cache(maxsize=16)

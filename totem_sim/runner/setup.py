@@ -174,7 +174,8 @@ class Setup:
         """A hash of all that decides the games. Stored studies use it, so it must never change."""
         rules = _differences(replace(self.rules, colours=()))
         players = [(p.name.rpartition(":")[2], sorted(p.given), p.version) for p in self.players]
-        table = self.layout.colours, self.fixed_seating, self.seats, self.first, players
+        colours = [COLOURS[colour] for colour in colours_in_play(self.rules, len(players))]
+        table = colours, self.fixed_seating, self.seats, self.first, players
         essence = self.board.grid, self.board.first_heads, rules, table, self.seed, salt
         return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:20]
 
