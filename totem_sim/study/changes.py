@@ -65,6 +65,11 @@ class Consequences:
     def costs(self) -> list[Change]:
         return [change for change in self.changes if change.merit < 0]
 
+    def __add__(self, other: "Consequences") -> "Consequences":
+        return Consequences(
+            _worst_first([*self.changes, *other.changes]), [*self.unsure, *other.unsure]
+        )
+
     def beside(self, keys: Collection[str]) -> "Consequences":
         """Without these measures, such as those of the goals."""
         changes = [change for change in self.changes if change.measure.key not in keys]
@@ -119,7 +124,11 @@ def consequences(columns: Sequence[Column], keys: Iterable[str]) -> Consequences
             changes.setdefault((measure.gap or key, move.old.value, move.new.value), move)
         if not moves and any(_could_miss(column, measure) for column in comparable):
             unsure.append(measure)
-    return Consequences(sorted(changes.values(), key=lambda c: (c.merit, -c.size)), unsure)
+    return Consequences(_worst_first(changes.values()), unsure)
+
+
+def _worst_first(changes: Iterable[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: (change.merit, -change.size))
 
 
 def _largest_move(columns: Sequence[Column], measure: Measure, way: int) -> Change | None:

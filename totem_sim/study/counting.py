@@ -35,7 +35,7 @@ Counts = MutableMapping[str, Tally | Moments | PlacementRange | str]
 
 
 @dataclass(frozen=True)
-class Table:
+class FiledSetup:
     """A set-up to play, with the key of all that decides its games."""
 
     key: str
@@ -46,10 +46,10 @@ class Table:
 class Need:
     """Something to count: a table's tally, or a measure's columns beside the baseline's."""
 
-    tables: Sequence[Table]
+    tables: Sequence[FiledSetup]
     share: float  # of the games asked for
     measure: Measure | None = None
-    baseline: Sequence[Table] = ()
+    baseline: Sequence[FiledSetup] = ()
 
     @cached_property
     def key(self) -> str:

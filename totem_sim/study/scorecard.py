@@ -1,7 +1,6 @@
 """The scorecard: designs × player counts × measures, all on the same game numbers."""
 
-import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,9 +26,9 @@ from totem_sim.stats.rates import difference, gap
 from totem_sim.study.counting import (
     BASELINE_PREFIX,
     Counts,
+    FiledSetup,
     Need,
     PlacementRange,
-    Table,
     count_missing,
     key_of,
     ratios_of,
@@ -112,13 +111,15 @@ class Scorecard:
         """How many figures are set beside the baseline's, each of which may differ by chance."""
         return self.pairs * len(self.measures)
 
-    def renamed(self, names: Mapping[str, str]) -> "Scorecard":
-        """The same figures, with some designs under other names."""
-        card = copy.copy(self)
-        card.by_count = {n: list(map(copy.copy, columns)) for n, columns in self.by_count.items()}
-        for column in card.columns:
-            column.card, column.name = card, names.get(column.name, column.name)
-        return card
+    @property
+    def is_complete(self) -> bool:
+        """Whether at each count every design has been counted in full, for equally many games."""
+        for columns in self.by_count.values():
+            games = max(column.games for column in columns)
+            for need in [*_needs(columns), *filter(None, (c.placement_need for c in columns))]:
+                if getattr(self.counts.get(need.key), "games", 0) != need.games_of(games):
+                    return False
+        return True
 
     def play(self, pool: Pool, count: int, games: int) -> None:
         """Play what is missing of so many games at one count, but for placement's."""
@@ -144,13 +145,6 @@ class Scorecard:
                     estimate = placement_gap(pool, column.setup, need.games_of(games))
                 self.counts.update({need.key: PlacementRange(need.games_of(games), estimate)})
 
-    def is_complete(self, count: int) -> bool:
-        """Whether every design at one count has been counted in full, for equally many games."""
-        columns = self.by_count[count]
-        games = max(column.games for column in columns)
-        needs = [*_needs(columns), *filter(None, (column.placement_need for column in columns))]
-        return all(getattr(self.counts.get(n.key), "games", 0) == n.games_of(games) for n in needs)
-
 
 class Column:
     """One design at one player count. Its figures are in the catalogue's units.
@@ -161,11 +155,11 @@ class Column:
     def __init__(
         self, card: Scorecard, name: str, count: int, design: Design, baseline: "Column | None"
     ) -> None:
-        self.name, self._filed_as, self.baseline = name, name, baseline
+        self.name, self.baseline = name, baseline
         self.players = len(design.setup.players) if design.setup else count
         self.card, self.design = card, design
         self._measures, self._counts = card.measures, card.counts
-        self._tables: dict[Source, list[Table] | str] = {}
+        self._tables: dict[Source, list[FiledSetup] | str] = {}
         self._is_baseline: dict[Source, bool] = {}
         self._changes: dict[tuple[str, float, int], Estimate] = {}
 
@@ -287,7 +281,7 @@ class Column:
                 needs[measure.key] = Need(tables, measure.source.share, measure, rival)
         return needs
 
-    def _rival_tables(self, measure: Measure) -> list[Table]:
+    def _rival_tables(self, measure: Measure) -> list[FiledSetup]:
         """The baseline's, if this design is paired with them."""
         baseline = self.baseline
         if not baseline or measure.key not in baseline._wanted or self.is_baseline_for(measure.key):
@@ -295,7 +289,7 @@ class Column:
         tables = baseline._tables_of(measure.source)
         return [] if isinstance(tables, str) else tables
 
-    def _tables_of(self, source: Source) -> list[Table] | str:
+    def _tables_of(self, source: Source) -> list[FiledSetup] | str:
         """A source's tables for this design, or why they cannot be played."""
         if not self.design.setup:
             return self.design.unplayable
@@ -310,10 +304,10 @@ class Column:
                 return refusal
         return tables
 
-    def _table(self, setup: Setup) -> Table:
+    def _table(self, setup: Setup) -> FiledSetup:
         # Two own players can differ in ways that their versions miss, so they share no counts.
         has_own = any(player.is_own for player in setup.players)
-        return Table(setup.fingerprint(self._filed_as if has_own else ""), setup)
+        return FiledSetup(setup.fingerprint(self.name if has_own else ""), setup)
 
     def _moments(self, measure: Measure) -> Moments | None:
         need = self._need_of.get(measure.key)
@@ -380,6 +374,13 @@ class Column:
 
 def _needs(columns: Iterable[Column]) -> list[Need]:
     return [need for column in columns for need in column.needs]
+
+
+def win_rates(columns: Iterable[Column]) -> Iterator[Estimate]:
+    """All that a precision is about."""
+    for column in columns:
+        if column.tally:
+            yield from column.tally.all_rates()
 
 
 def ratio_of(measure: Measure, moments: Moments, ratio: Ratio, tests: float = 1) -> Estimate:

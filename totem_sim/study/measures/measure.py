@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from totem_sim.runner.tally import Tally
     from totem_sim.study.measures.games import Games
 
-    Column = Callable[[Games], Any]  # a whole number for each game
+    PerGame = Callable[[Games], Any]  # a whole number for each game
 
 HUNDREDS = ("%", "points")  # these units are fractions times 100
 
@@ -57,8 +57,8 @@ class Measure(_HoldsLambdas):
     unit: str
     noticeable: float  # a change that a designer would notice, in that unit
     meaning: str
-    count: Column | None = None
-    over: Column | None = None  # by default, the finished games
+    count: PerGame | None = None
+    over: PerGame | None = None  # by default, the finished games
     gap: str = ""  # in place of `count`: the largest distance from a fair share, in this grouping
     # From a tally and the interval's alpha, where the ratio's own estimate is not the best.
     estimate: Callable[[Tally, float], Estimate] | None = None
