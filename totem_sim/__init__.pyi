@@ -2,10 +2,6 @@
 
 from .analysis.advise import Advice as Advice
 from .analysis.advise import advise as advise
-from .analysis.check import Check as Check
-from .analysis.check import check as check
-from .analysis.compare import Comparison as Comparison
-from .analysis.compare import compare as compare
 from .analysis.design.designing import Designing as Designing
 from .analysis.design.search import design as design
 from .analysis.even.table import EvenTable as EvenTable
@@ -27,6 +23,10 @@ from .players.own.view import Cell as Cell
 from .players.own.view import View as View
 from .questions.calibrate.calibration import Calibration as Calibration
 from .questions.calibrate.fitting import calibrate as calibrate
+from .questions.check import Check as Check
+from .questions.check import check as check
+from .questions.compare.playing import compare as compare
+from .questions.compare.result import Comparison as Comparison
 from .questions.flow import Flow as Flow
 from .questions.flow import flow as flow
 from .questions.habits.habits import Habits as Habits

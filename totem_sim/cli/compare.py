@@ -7,7 +7,7 @@ import click
 import totem_sim
 from totem_sim.cli import options
 from totem_sim.cli.purposes import COMPARE
-from totem_sim.cli.steps import answer, with_tables
+from totem_sim.cli.steps import answer, tell, with_tables
 from totem_sim.errors import InputError
 from totem_sim.study import defaults
 
@@ -30,7 +30,8 @@ def compare(**chosen: Any) -> None:
         raise InputError(
             "compare needs a --variant, such as --variant young, or --variants FILE.csv"
         )
-    answer(totem_sim.compare, chosen)
+    if command := answer(totem_sim.compare, chosen).to_play:
+        tell(f"To play what is missing: {command}")
 
 
 @COMPARE.command()
@@ -50,7 +51,8 @@ def sweep(**chosen: Any) -> None:
 @click.option(
     "--for-players",
     metavar="2,3,4",
-    help="Check each of these counts.  [default: 2,3,4, or the line-up if its players differ]",
+    help="Check each of these counts.  [default: 2,3,4; or that of --players, if it is a number, "
+    "one player or unequal players]",
 )
 @options.seconds_per_turn
 @options.players()

@@ -284,7 +284,7 @@ def run(sampler: Sampler | None, request: Request, counts: Counts) -> Sweep:
     if not result.setups():
         settings, why = result.skipped[0]
         raise InputError(f"no combination can be played; {changes_text(settings)}: {why}")
-    if not result.games or not all(map(card.is_complete, card.by_count)):
+    if not result.games or not card.is_complete:
         return replace(result, partial=True)
     rates = (rate for column in card.columns if column.tally for rate in column.tally.all_rates())
     return replace(result, notes=request.effort.shortfall(rates))

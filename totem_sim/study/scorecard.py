@@ -34,7 +34,7 @@ from totem_sim.study.counting import (
     ratios_of,
 )
 from totem_sim.study.measures.arrangements import placement_gap
-from totem_sim.study.measures.measure import ARRANGEMENTS, OWN, Measure, Source
+from totem_sim.study.measures.measure import ARRANGEMENTS, OWN, GameSource, Measure
 
 BASELINE = "baseline"
 _BATCH = 24  # designs that are held ready at once; the baseline plays again beside each batch
@@ -159,8 +159,8 @@ class Column:
         self.players = len(design.setup.players) if design.setup else count
         self.card, self.design = card, design
         self._measures, self._counts = card.measures, card.counts
-        self._tables: dict[Source, list[FiledSetup] | str] = {}
-        self._is_baseline: dict[Source, bool] = {}
+        self._tables: dict[GameSource, list[FiledSetup] | str] = {}
+        self._is_baseline: dict[GameSource, bool] = {}
         self._changes: dict[tuple[str, float, int], Estimate] = {}
 
     @property
@@ -182,7 +182,7 @@ class Column:
     def games(self) -> int:
         return self.tally.games if self.tally else 0
 
-    def tallies(self, source: Source) -> list[Tally]:
+    def tallies(self, source: GameSource) -> list[Tally]:
         """One for each of a source's tables, or none."""
         tables = self._tables_of(source)
         keys = [] if isinstance(tables, str) else [key_of(t.key, source.share) for t in tables]
@@ -289,7 +289,7 @@ class Column:
         tables = baseline._tables_of(measure.source)
         return [] if isinstance(tables, str) else tables
 
-    def _tables_of(self, source: Source) -> list[FiledSetup] | str:
+    def _tables_of(self, source: GameSource) -> list[FiledSetup] | str:
         """A source's tables for this design, or why they cannot be played."""
         if not self.design.setup:
             return self.design.unplayable

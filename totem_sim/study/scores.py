@@ -101,7 +101,7 @@ def changes_table(
             rows.append([name, change.measure.label, _MERITS[change.merit], players, *ends])
             name = ""
         if not found.changes:
-            rows.append([name, "Nothing clear", "", "", "", ""])
+            rows.append([name, "None clear", "", "", "", ""])
     unsure = dict.fromkeys(f"the {m.title}" for found in designs.values() for m in found.unsure)
     if unsure:
         note += f" These games could miss a change in {listed(unsure, 'or', most=3)}."

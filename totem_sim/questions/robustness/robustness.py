@@ -19,7 +19,7 @@ from totem_sim.stats.estimate import Estimate, normal_quantile, sign
 from totem_sim.study import defaults
 from totem_sim.study.evidence import obstacle
 from totem_sim.study.measures.catalogue import MEASURES
-from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.measures.measure import GameSource, Measure
 from totem_sim.study.sampler import Sampler, question
 from totem_sim.study.scorecard import Column, Design, Scorecard
 
@@ -47,7 +47,9 @@ def _lead(seat: int, tally: Tally, alpha: float) -> Estimate:
     return Estimate(*(min(lead + end * arm for lead, arm in leads) for end in (0, -1, 1)))
 
 
-_BOTH_RULES = Source("both rules", lambda s: [s.changed({"alternate": on}) for on in (True, False)])
+_BOTH_RULES = GameSource(
+    "both rules", lambda s: [s.changed({"alternate": on}) for on in (True, False)]
+)
 # By the name of each headline figure, its measure between two copies of the first player.
 _OF_TWO = {
     "first_player": replace(MEASURES["first_player"], above_fair=True),

@@ -13,7 +13,7 @@ from totem_sim.runner.setup import Setup
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
 from totem_sim.study.measures.hostility import HOSTILITY
-from totem_sim.study.measures.measure import ARRANGEMENTS, Measure, Source
+from totem_sim.study.measures.measure import ARRANGEMENTS, GameSource, Measure
 
 
 def among(newcomer: object, setup: Setup) -> list[Setup]:
@@ -96,7 +96,7 @@ MEASURES = {measure.key: measure for measure in [
         _gap("colour", "colour"), key="seating_gap", title="gap by colour in the worst seating",
         meaning="The largest colour_gap, over every choice of colours that a table may make.",
         short="gap by seat",
-        source=Source("seatings", lambda setup: [seating.setup for seating in seatings(setup)]),
+        source=GameSource("seatings", lambda setup: [seating.setup for seating in seatings(setup)]),
     ),
     _gap("player", "player"),
     Measure(
@@ -113,14 +113,14 @@ MEASURES = {measure.key: measure for measure in [
         "skill", "reward for skill", "points", 2,
         "What one of the first player wins above a fair share, among clearly weaker ones.",
         lambda games: games.won("player", 0),
-        source=Source("weaker rivals", _among_weaker, 1 / 4),
+        source=GameSource("weaker rivals", _among_weaker, 1 / 4),
         better=1, above_fair=True, known=_needs_rivals,
     ),
     Measure(
         "child_rate", "win rate of a child", "%", 2,
         "Finished games won by one child among copies of the first player.",
         lambda games: games.won("player", 0),
-        source=Source("a child", partial(among, "child"), 1 / 2),
+        source=GameSource("a child", partial(among, "child"), 1 / 2),
         is_win_rate=True, known=_needs_rivals,
     ),
     Measure(

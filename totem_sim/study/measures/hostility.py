@@ -9,7 +9,7 @@ from totem_sim.game.layout import Handicap
 from totem_sim.players.registry import Player
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate, exactly, not_applicable
-from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.measures.measure import GameSource, Measure
 
 if TYPE_CHECKING:
     from totem_sim.study.measures.games import Games
@@ -62,7 +62,7 @@ HOSTILITY = [
         "ganging_up", "loss to ganging up", "points", 2,
         "The wins that a player loses when all the others pick on it.",
         lambda games: games.won("player", 0), is_contrast=True,
-        source=Source("all bullies", partial(_with_and_without_grudge, 3), _SHARE),
+        source=GameSource("all bullies", partial(_with_and_without_grudge, 3), _SHARE),
         better=-1, known=_needs_a_third, fewest_players=_FEWEST, short="ganging up",
     ),
     Measure(
@@ -70,7 +70,8 @@ HOSTILITY = [
         "When one player picks on another: what the bystanders gain on average, plus what the "
         "victim loses.",
         _victim_over_bystanders, lambda games: games.finished * len(_bystanders(games)),
-        is_contrast=True, source=Source("one bully", partial(_with_and_without_grudge, 1), _SHARE),
+        is_contrast=True,
+        source=GameSource("one bully", partial(_with_and_without_grudge, 1), _SHARE),
         better=-1, known=_needs_a_third, fewest_players=_FEWEST, short="kingmaking",
     ),
     Measure(

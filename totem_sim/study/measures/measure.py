@@ -32,7 +32,7 @@ class _HoldsLambdas:
 
 
 @dataclass(frozen=True)
-class Source(_HoldsLambdas):
+class GameSource(_HoldsLambdas):
     """The games that a measure rests on. Measures that need the same games share them."""
 
     name: str
@@ -41,8 +41,8 @@ class Source(_HoldsLambdas):
     share: float = 1  # of the games asked for
 
 
-OWN = Source("own")
-ARRANGEMENTS = Source("arrangements")  # these games give the range of placement, and nothing else
+OWN = GameSource("own")
+ARRANGEMENTS = GameSource("arrangements")  # they give the range of placement, and nothing else
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Measure(_HoldsLambdas):
     # From a tally and the interval's alpha, where the ratio's own estimate is not the best.
     estimate: Callable[[Tally, float], Estimate] | None = None
     is_contrast: bool = False  # the ratio at its source's second table, minus that at the first
-    source: Source = OWN
+    source: GameSource = OWN
     reviewed: bool = False  # its columns read `Games.stories`, which takes a second pass
     better: int = 0  # 1 if more is better, and -1 if less is
     is_win_rate: bool = False
