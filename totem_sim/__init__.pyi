@@ -1,14 +1,10 @@
 # The public names. lazy_loader reads this file too, so a new name needs only its line here.
 
-from .analysis.advise import Advice as Advice
-from .analysis.advise import advise as advise
 from .analysis.design.designing import Designing as Designing
 from .analysis.design.search import design as design
 from .analysis.even.table import EvenTable as EvenTable
 from .analysis.handicap import Handicapping as Handicapping
 from .analysis.handicap import handicap as handicap
-from .analysis.replay import Replay as Replay
-from .analysis.replay import replay as replay
 from .analysis.tune.search import tune as tune
 from .analysis.tune.tuning import Tuning as Tuning
 from .errors import InputError as InputError
@@ -21,6 +17,8 @@ from .kit.write import write_kit as write_kit
 from .players.own.view import Action as Action
 from .players.own.view import Cell as Cell
 from .players.own.view import View as View
+from .questions.advise import Advice as Advice
+from .questions.advise import advise as advise
 from .questions.calibrate.calibration import Calibration as Calibration
 from .questions.calibrate.fitting import calibrate as calibrate
 from .questions.check import Check as Check
@@ -38,6 +36,8 @@ from .questions.par import Par as Par
 from .questions.par import par as par
 from .questions.placement import Placement as Placement
 from .questions.placement import placement as placement
+from .questions.replay.record import Replay as Replay
+from .questions.replay.record import replay as replay
 from .questions.robustness.result import Robustness as Robustness
 from .questions.robustness.robustness import robustness as robustness
 from .questions.seats import Seats as Seats

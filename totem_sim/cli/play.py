@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,10 +10,13 @@ import totem_sim
 from totem_sim.cli import options
 from totem_sim.cli.progress import working
 from totem_sim.cli.purposes import PLAY
-from totem_sim.cli.steps import answer, check_writable, given, print_json, save, tell
+from totem_sim.cli.steps import answer, check_writable, given, print_json, print_result, save, tell
 from totem_sim.errors import InputError
 from totem_sim.files import STDOUT
 from totem_sim.study import defaults
+
+if TYPE_CHECKING:
+    from totem_sim.questions.replay.record import Replay
 
 
 @PLAY.command()
@@ -33,6 +36,7 @@ from totem_sim.study import defaults
 @options.as_json
 @options.csv
 @options.plot
+@options.details
 def advise(**chosen: Any) -> None:
     """What is the best move, in a position file or at a turn of a game?"""
     answer(totem_sim.advise, chosen)
@@ -57,6 +61,7 @@ def advise(**chosen: Any) -> None:
 @options.as_json
 @options.csv
 @options.plot
+@options.details
 @click.option(
     "--html", type=options.FILE, metavar="FILE", help="Write a viewer instead of printing."
 )
@@ -64,10 +69,16 @@ def advise(**chosen: Any) -> None:
 # A run's whole command line can be reused: how much it played does not change what game I is.
 @click.option("--precision", hidden=True, expose_value=False)
 def replay(
-    as_json: bool, csv: Path | None, plot: Path | None, html: Path | None, step: bool, **chosen: Any
+    as_json: bool,
+    csv: Path | None,
+    plot: Path | None,
+    html: Path | None,
+    step: bool,
+    details: bool,
+    **chosen: Any,
 ) -> None:
     """Show one game, of a run or saved, turn by turn; or review how it was won."""
-    from totem_sim.present.export import plot_kind
+    from totem_sim.study.export import plot_kind
 
     if step and (html or as_json):
         raise InputError("--step is for the terminal, so --html and --json cannot go with it")
@@ -92,14 +103,44 @@ def replay(
         print_json(game.to_dict())
         for warning in game.warnings:
             tell(f"Note: {warning}")
+    elif game.review and not html and not step:
+        print_result(game, details)
     elif not html:
-        from totem_sim.output import terminal as console
-        from totem_sim.present.terminal import printing
+        _print_turns(game, step)
 
-        if game.review and not step:
-            printing.print_result(console.output(), game)
-        else:
-            printing.print_replay(console.output(), game, _wait_for_key if step else lambda: None)
+
+def _print_turns(game: "Replay", step: bool) -> None:
+    from totem_sim.output import drawing, teller
+    from totem_sim.output.names import hand_words
+    from totem_sim.output.numbers import spoken
+    from totem_sim.output.terminal import output, say
+
+    console, review = output(), None if game.doubt else game.review
+    say(console, drawing.PIECES_KEY, "dim")
+    say(console, teller.rules_words(game.setup, game.colours_by_place), "dim")
+    titles = ["The deal", *(f"Turn {turn.number}: {turn.told()}" for turn in game.played_turns)]
+    for number, (title, scene) in enumerate(zip(titles, game.scenes(), strict=True)):
+        marks = {square: drawing.piece(*held) for square, held in scene.loose.items()}
+        marks |= {square: drawing.totem(c, scene.heights[c]) for c, square in scene.totems.items()}
+        console.print()
+        say(console, title, "bold")
+        console.print(drawing.drawn(game.setup.board, marks))
+        for colour, hand in scene.hands.items():
+            is_safe = game.setup.rules.has_hits and colour in scene.safe
+            player = game.deal[colour]["player"] + (", safe from hits" if is_safe else "")
+            say(console, f"{colour} ({player}) holds {hand_words(hand)}", colour)
+        if review:
+            chances = (f"{c} {spoken(rate)}" for c, rate in review.chances_after(number).items())
+            say(
+                console, f"Chances: {', '.join(chances)}. {review.remark(number) if number else ''}"
+            )
+        if step:
+            _wait_for_key()
+    console.print()
+    say(console, game.answer, "bold")
+    for warning in game.warnings:
+        say(console, f"Note: {warning}", "yellow")
+    say(console, game.notice)
 
 
 def _wait_for_key() -> None:

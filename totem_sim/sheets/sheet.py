@@ -75,7 +75,7 @@ class CsvForm:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Spreadsheet:
     blocks: list[Block]  # none, if no header was found
     form: CsvForm | None = None  # None for a workbook
 
@@ -108,7 +108,7 @@ def decoded(content: bytes) -> tuple[str, CsvForm]:
     return text, form
 
 
-def read_sheet(content: bytes, is_header: HeaderTest, max_rows: int, max_bytes: int) -> Sheet:
+def read_sheet(content: bytes, is_header: HeaderTest, max_rows: int, max_bytes: int) -> Spreadsheet:
     """A file's table, whatever the file is called. `max_bytes` limits a workbook, unpacked."""
     if content.startswith(_OLD_OFFICE):
         raise InputError("it is an .xls workbook, or has a password; save it as a plain .xlsx")
@@ -118,13 +118,15 @@ def read_sheet(content: bytes, is_header: HeaderTest, max_rows: int, max_bytes: 
         sheets = sheets_in(content, max_bytes)
         best = max(sheets, key=lambda rows: _first_header(_as_text(rows), is_header)[0], default=[])
         header = _first_header(_as_text(best), is_header)[1]
-        return Sheet(_blocks(_as_text(best), header, is_header, max_rows))
+        return Spreadsheet(_blocks(_as_text(best), header, is_header, max_rows))
     text, form = decoded(content)
     headers = {s: _first_header(_text_rows(text, s), is_header) for s in _SEPARATORS}
     separator = max(headers, key=lambda s: (headers[s][0], len(headers[s][1].cells)))
     header = headers[separator][1]
     rows = _text_rows(text, separator, titles=header.number - 1)
-    return Sheet(_blocks(rows, header, is_header, max_rows), replace(form, separator=separator))
+    return Spreadsheet(
+        _blocks(rows, header, is_header, max_rows), replace(form, separator=separator)
+    )
 
 
 def _as_text(rows: Iterable[Sequence[object]]) -> Iterator[list[str]]:

@@ -38,7 +38,7 @@ def time_of_one(lengths: Integers, races: int, runners: int) -> Time:
     return float(mean), max(float(spread), 0.01)
 
 
-class Curves:
+class TimeCurves:
     """A runner's time at any level, under each of several conditions."""
 
     def __init__(self, times: Mapping[float, Sequence[Time]]) -> None:
@@ -88,11 +88,11 @@ class Fit:
     """Levels for the runners of some races."""
 
     races: Races
-    curves: Curves
+    curves: TimeCurves
     levels: Floats
 
     @classmethod
-    def of(cls, races: Races, curves: Curves, usual: Floats) -> "Fit":
+    def of(cls, races: Races, curves: TimeCurves, usual: Floats) -> "Fit":
         """The likeliest levels, each drawn weakly towards its `usual` one."""
         from scipy.optimize import minimize
 

@@ -288,7 +288,7 @@ class Calibration(Result):
                 f"To confirm the first player's edge with {count}, a log needs at least "
                 f"{round_up(needed):,} winners, and this has {self.logged.first_wins(count)[1]:,}."
             )
-        headers = ["Players", "Games", "Turns", "Simulated", "First player wins, %", "Simulated"]
+        headers = ["Players", "Games", "Turns", "Simulated", "First wins, %", "Simulated"]
         return Table("The log beside the simulation", headers, rows, note)
 
     def _checks_table(self) -> Table:

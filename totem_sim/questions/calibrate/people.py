@@ -31,7 +31,7 @@ from totem_sim.sheets.entries import GUEST, Playtests
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile
 from totem_sim.stats.extremes import Floats
 from totem_sim.stats.matching import spread_ratio
-from totem_sim.stats.race import NOBODY, Curves, Fit, Races, interval, time_of_one
+from totem_sim.stats.race import NOBODY, Fit, Races, TimeCurves, interval, time_of_one
 from totem_sim.study.evidence import FEWEST_GAMES
 
 FEWEST_WITH_TURNS, FEWEST_WINNERS = 5, 10  # of a person's games
@@ -73,7 +73,7 @@ class PeopleFit:
     persons: list[Person]  # as they first appear in the log
     rivals: list[Rivals]
     replays: Replays  # of the log's sittings, between these people
-    curves: Curves
+    curves: TimeCurves
     covariance: Floats  # of the persons' levels
 
 
@@ -192,7 +192,7 @@ def _conditions(finishes: Iterable[_Finish]) -> dict[Sitting, int]:
     return conditions
 
 
-def _curves(replayer: Replayer, conditions: Iterable[Sitting], games: int) -> Curves | None:
+def _curves(replayer: Replayer, conditions: Iterable[Sitting], games: int) -> TimeCurves | None:
     """How soon one player finishes, at each level and under each condition."""
     times = {}
     for level in LEVELS:
@@ -202,7 +202,7 @@ def _curves(replayer: Replayer, conditions: Iterable[Sitting], games: int) -> Cu
         if any(endings.finished < FEWEST_GAMES // 2 for endings in played):
             break
         times[level] = [time_of_one(e.lengths, e.games, len(e.by_winner)) for e in played]
-    return Curves(times) if len(times) > 1 else None
+    return TimeCurves(times) if len(times) > 1 else None
 
 
 def _races(

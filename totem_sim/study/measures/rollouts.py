@@ -32,14 +32,14 @@ _BLOCK = 4096  # rollouts played at a time
 _SLOW = 20  # with `search` at the table, a default is so many times smaller
 
 
-class Move(NamedTuple):
+class NamedAction(NamedTuple):
     """An action by its names. A pass or a discard goes to no square."""
 
     card: str
     to: str | None
 
     @classmethod
-    def of(cls, setup: Setup, position: Position, action: Action) -> "Move":
+    def of(cls, setup: Setup, position: Position, action: Action) -> "NamedAction":
         stays = action.to == position.seats[position.to_move].totem
         return cls(setup.rules.cards[action.card], None if stays else square_name(action.to))
 

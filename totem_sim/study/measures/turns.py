@@ -23,7 +23,14 @@ from totem_sim.runner.task import Task
 from totem_sim.stats.estimate import ALPHA, Estimate, exactly, sign
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.rates import wilson
-from totem_sim.study.measures.rollouts import Move, Seats, Wins, blocks, rollout_scenario, winners
+from totem_sim.study.measures.rollouts import (
+    NamedAction,
+    Seats,
+    Wins,
+    blocks,
+    rollout_scenario,
+    winners,
+)
 
 # Of a turn's games: the share that looks for a better move, and the share of each of four samples
 # (that move, the move played, the card drawn, and the cards that might have been).
@@ -39,7 +46,7 @@ _NO_LOSS = exactly(0, "no better move was found")
 class Alternative:
     """A move that looked better than the one played, weighed from what the mover knew."""
 
-    move: Move
+    move: NamedAction
     played_wins: Estimate  # the mover's chance after the move played
     loss: Estimate  # what this one adds to that
     wins_as_dealt: Estimate  # this one's chance from the true hands, if the loss may be clear
@@ -178,7 +185,7 @@ class _Judge:
             as_dealt = self._chances(dealt)[seen.to_move]
         # If the challenger was worse after all, the move played was the best and lost nothing.
         loss = Estimate(gain.value, gain.low, max(gain.high or 0, 0.0))
-        move = Move.of(self._match.setup, seen, challenger)
+        move = NamedAction.of(self._match.setup, seen, challenger)
         return Alternative(move, wilson(int(played.sum()), len(played)), loss, as_dealt)
 
     def _draw(self, turn: _Turn) -> tuple[list[Estimate], list[Estimate]]:

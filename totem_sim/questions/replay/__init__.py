@@ -1,0 +1,1 @@
+"""replay: one game, turn by turn, and its review."""
