@@ -124,6 +124,7 @@ def print_result(result: "Result", details: bool = False) -> None:
         say(console, f"Note: {warning}", "yellow")
     print_exhibits(console, result.shown(details))
     console.print()
-    played = f" Played in {result.seconds:.1f}s." if result.jobs else ""
-    say(console, f"{result.source}{played}", "dim")
+    key = "" if result.is_exact else "Brackets and ± are 95% intervals."
+    played = f"Played in {result.seconds:.1f}s." if result.jobs else ""
+    say(console, " ".join(filter(None, (result.source, key, played))), "dim")
     say(console, result.notice)

@@ -29,6 +29,7 @@ class Par(Result):
 
     question = "How fast can a totem finish alone?"
     keys = ("colour", "par", "arrangements")
+    is_exact = True
 
     @property
     def par(self) -> float | None:

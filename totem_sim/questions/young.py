@@ -22,7 +22,7 @@ from totem_sim.study.changes import direction
 from totem_sim.study.evidence import finishes
 from totem_sim.study.goals import GAMES_FINISH, fair_seats, judge
 from totem_sim.study.measures.catalogue import MEASURES, among, read_measures
-from totem_sim.study.measures.measure import Measure, Source
+from totem_sim.study.measures.measure import GameSource, Measure
 from totem_sim.study.ranking import rank_designs
 from totem_sim.study.result import Row
 from totem_sim.study.sampler import Sampler, question
@@ -278,13 +278,13 @@ def _measures(seconds: float, weaker: str | Player) -> list[Measure]:
         MEASURES["child_rate"],
         key="weaker_wins",
         title=f"win rate of one weaker player ({weaker})",
-        source=Source("a weaker player", partial(among, weaker), 1 / 2),
+        source=GameSource("a weaker player", partial(among, weaker), 1 / 2),
     )
     child_wins = replace(
         MEASURES["child_rate"],
         key="child_wins",
         title="win rate of a child who alone plays young",
-        source=Source("a young child", _child_alone, _A_CHILD),
+        source=GameSource("a young child", _child_alone, _A_CHILD),
     )
     return [turns, median, p95, minutes, no_move.cheaper(1 / 10), *seats, weaker_wins, child_wins]
 

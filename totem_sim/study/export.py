@@ -38,8 +38,8 @@ def plot_bytes(result: Result, kind: str) -> bytes:
     if not drawn and not result.doubt:
         raise InputError(f"this {type(result).__name__} has no figure")
     title = f"PARTIAL. {result.answer}" if result.partial else result.answer
-    source = result.source.replace("Brackets", "Thin lines")
-    return figure_bytes(title, drawn, f"{source} {result.notice}", kind)
+    footer = f"{result.source} Thin lines are 95% intervals. {result.notice}"
+    return figure_bytes(title, drawn, footer, kind)
 
 
 def csv_bytes(result: Result) -> bytes:

@@ -44,6 +44,7 @@ class Result(_Fields, ABC):
     keys: ClassVar[Sequence[str]] = ()  # the attributes that the JSON holds
     main_column: ClassVar[str] = ""  # of `rows`: its interval is in plain `low` and `high`
     fewest: ClassVar[int] = FEWEST_GAMES  # the finished games that a verdict takes
+    is_exact: ClassVar[bool] = False  # its figures have no intervals
 
     @abstractmethod
     def headline(self) -> str:
@@ -133,10 +134,7 @@ class Result(_Fields, ABC):
         """Where the figures come from."""
         games = getattr(self, "games", 0)
         who = f"{counted(games, 'game')}; {self.played_by()}" if games else self.played_by()
-        return (
-            f"{who}; {self.played_on()}; {self.rules_text()}; seed {self.setup.seed}. "
-            "Brackets are 95% intervals."
-        )
+        return f"{who}; {self.played_on()}; {self.rules_text()}; seed {self.setup.seed}."
 
     @property
     def notice(self) -> str:

@@ -17,7 +17,7 @@ from totem_sim.stats.estimate import Estimate
 from totem_sim.study import counting, defaults
 from totem_sim.study.effort import Effort
 from totem_sim.study.result import AnyResult, Result
-from totem_sim.study.scorecard import Column, Scorecard
+from totem_sim.study.scorecard import Scorecard, win_rates
 
 # The keywords that questions share. Each group takes in the one before.
 RULE_OPTIONS = ("board", "rules", "settings")
@@ -117,7 +117,7 @@ class Sampler:
         for count, columns in card.by_count.items():
             name = counted(count, "player") if len(card.by_count) > 1 else ""
             done = max(column.games for column in columns)
-            rates = functools.partial(_win_rates, columns)
+            rates = functools.partial(win_rates, columns)
             with self.stage(name, count / sum(card.by_count)):
                 with self.stage("", 0.6 if "placement_gap" in card.measures else 1):
                     for games in self.effort.steps(self.pool, rates, done):
@@ -125,17 +125,11 @@ class Sampler:
                         card.play(self.pool, count, done)
                 with self.stage("", 1):
                     card.play_placement(self.pool, count, done)
-        return self.effort.shortfall(_win_rates(card.columns))
+        return self.effort.shortfall(win_rates(card.columns))
 
     def timed(self, result: AnyResult) -> AnyResult:
         pool = self._root._pool
         return replace(result, seconds=pool.seconds, jobs=pool.jobs) if pool else result
-
-
-def _win_rates(columns: Iterable[Column]) -> Iterator[Estimate]:
-    for column in columns:
-        if column.tally:
-            yield from column.tally.all_rates()
 
 
 class Question(Generic[_Own, AnyResult]):
