@@ -36,7 +36,7 @@ ENOUGH, TOO_MUCH = 0.30, 0.55
 _CHILDREN = ("child:mistakes=0.1", "child", "child:mistakes=0.4")
 _ADULTS = ("planner", *(f"planner:mistakes={share}" for share in (0.1, 0.2, 0.3)))
 _A_CHILD = 1 / 8  # of the games, in the grid and the scorecard alike, so that the two agree
-_SHOWN = ("turns", "minutes", "placement_gap", "weaker_wins", "child_wins")
+_SHOWN = ("turns", "minutes", "placement_gap")
 
 YoungVerdict = Literal["too little", "enough", "too much", "unclear"]
 
@@ -245,7 +245,7 @@ def grid_charts(pairs: Sequence[Pair]) -> list[Chart]:
             )
             for pair in row
         ]
-        title = f"With the rule, a child who slips {_slips(child)} wins"
+        title = f"Wins of a child who slips {_slips(child)}"
         charts.append(Chart(title, bars, line=(50, "even"), span=(100,)))
     return charts
 

@@ -79,7 +79,7 @@ def _rows(panels: Sequence[Panel]) -> list[Sequence[Panel]]:
     kinds: list[tuple[Sequence[Panel], int]] = [
         (pictures, _MOST_PICTURES_ACROSS),
         (curves, 1),
-        (charts, 1 if is_wordy else 2),
+        (charts, 1 if is_wordy or len(charts) == 3 else 2),
     ]
     return [kind[n : n + across] for kind, across in kinds for n in range(0, len(kind), across)]
 
