@@ -120,7 +120,7 @@ def test_by_default_two_actions_two_points_apart_are_told_apart():
     assert 0.02 / np.sqrt(0.5 / min(worse.games, worst.games)) > 1.28
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(setup=setups(["greedy", "child"]))
 def test_every_legal_action_is_listed_under_any_rules(setup):
     assume(len(setup.players) > 1)

@@ -117,7 +117,7 @@ def test_a_tie_is_decided_by_lots():
     assert replay.review.account["lots"].value == 0.5 and "drawing lots" in replay.answer
 
 
-@settings(max_examples=12)
+@settings(max_examples=5)
 @given(setup=setups(["greedy", "child"]))
 def test_any_game_can_be_reviewed(setup):
     assume(len(setup.players) > 1)

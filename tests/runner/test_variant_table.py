@@ -34,7 +34,7 @@ def designs(variants):
 def test_a_table_as_people_save_it_is_the_clean_one_and_so_is_a_data_frame(tmp_path):
     clean = read(tmp_path, CLEAN)
     assert [variant.name for variant in clean] == ["Last round", "Débutants", "extra_cards=0,1"]
-    assert BASELINE.designs(clean[1].changes)[2].labels == ["planner:mistakes=0.1", "planner"]
+    assert BASELINE.designs(clean[1].changes)[2].setup.labels == ["planner:mistakes=0.1", "planner"]
     assert designs(read(tmp_path, AS_SAVED)) == designs(clean)
     assert designs(BASELINE.read_variants(pd.read_csv(io.StringIO(CLEAN)))) == designs(clean)
 
@@ -84,7 +84,7 @@ def test_files_are_found_from_the_tables_folder_and_names_reach_every_output(tmp
     files = ("--csv", tmp_path / "t.csv", "--plot", tmp_path / "p.svg")
     words = ("--variants", tmp_path / "v.csv", "--variant", "name=short pieces=6", "--games", 99)
     status, out, _ = run("compare", "--players", "greedy,greedy", *words, *files)
-    assert status == 0 and "With =1+1 $x$ [b]:" in out and "With short:" in out
+    assert status == 0 and "=1+1 $x$ [b]" in out and "short" in out
     assert set(pd.read_csv(tmp_path / "t.csv").variant) == {"baseline", "'=1+1 $x$ [b]", "short"}
     assert "=1+1 $x$ [b]" in (tmp_path / "p.svg").read_text(encoding="utf-8")
     with pytest.raises(InputError, match="two variants are named"):

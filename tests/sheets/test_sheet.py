@@ -84,7 +84,7 @@ def test_a_formulas_error_is_not_an_empty_cell():
     ("content", "message"),
     [
         (xlsx([HEADER, [2, 50]], XFD1048576="x"), "row 1,048,576 and column 16,384"),
-        (ods(ods_row(HEADER), ods_row([2, 50], 10**9)), "limit of 4,000,000 cells"),
+        (ods(ods_row(HEADER), ods_row([2, 50], 10**9)), "limit of 2,000,000 cells"),
         (ods(ods_row(HEADER), ods_row([2, 50], 1001)), "limit of 1,000 rows"),
         (ods(ods_row(HEADER), " " * 2**20), "unpacked, it is larger"),
         (ods(ods_row(HEADER), ods_row(["x" * 2000], 900)), "unpacked, it is larger"),

@@ -144,7 +144,8 @@ class Advice(Result):
         return Table(f"{capital(self.to_move)}'s moves", headers, rows, note, labels=2, hint=hint)
 
     def _picture(self) -> Picture:
-        setup, totems, loose = self.setup, [], {}
+        setup, totems = self.setup, []
+        loose: dict[str, list[str]] = {}
         for colour, seat in zip(setup.layout.colours, self.position.seats, strict=True):
             loose |= {square_name(square): [colour, "head"] for square in seat.heads}
             loose |= {square_name(square): [colour, "foot"] for square in seat.feet}

@@ -52,6 +52,8 @@ _HOLDS = {
     "board": "the board that was played",
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_ANY_OWN_WORD = re.compile("|".join([*_NEAR_WORDS, "fichier"]))
+_SUMS = _set("total totals totaux average averages avg mean moyenne moyennes")
 _LONGEST = 200
 
 
@@ -62,6 +64,8 @@ class Heading(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def read_heading(cell: str) -> Heading | None:
+    if not _ANY_OWN_WORD.search(folded(cell)):  # a quick way out, as every row may be a header
+        return None
     text = _simplified(cell)
     words = set(_words(_BRACKETS.sub(" ", text))) - _FILLERS
     remarks = [_words(remark) for remark in _BRACKETS.findall(text)]
@@ -101,9 +105,9 @@ def is_log_header(cells: list[str]) -> IsHeader:
 
 def is_label_of_sums(cell: str) -> bool:
     """Such as "Total", or "Average turns:"."""
-    words = set(_words(_BRACKETS.sub(" ", _simplified(cell))))
-    labels = words & _set("total totals totaux average averages avg mean moyenne moyennes")
-    others = words - labels - _FILLERS - {"grand", "general", "generale"}
+    words = set(_words(_BRACKETS.sub(" ", cell[:_LONGEST].lower())))
+    labels = words & _SUMS
+    others = words - labels - _FILLERS - {"grand", "général", "générale"}
     return bool(labels) and others <= _NEAR_WORDS.keys()
 
 

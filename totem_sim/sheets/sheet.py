@@ -92,6 +92,8 @@ def cell_text(value: object) -> str:
 
 def folded(text: str) -> str:
     """Without letter case and accents."""
+    if text.isascii():
+        return text.lower()
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
 
 

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from totem_sim.errors import InputError
 
-MAX_CELLS = 4_000_000  # from A1 to each sheet's last row and column, the empty ones included
+MAX_CELLS = 2_000_000  # from A1 to each sheet's last row and column, the empty ones included
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, RuntimeError)

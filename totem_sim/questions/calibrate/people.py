@@ -268,4 +268,5 @@ def plausible_levels(people: PeopleFit, persons: Sequence[Person], draws: int, s
             level, low, high = ends
             arms = np.where(shifts[:, place] < 0, level - low, high - level)
             shifts[:, place] *= arms / normal_quantile(ALPHA) / math.sqrt(covariance[place, place])
-    return np.clip(shifts + np.array([person.level for person in persons]), 0, people.curves.top)
+    levels: Floats = shifts + [person.level for person in persons]
+    return levels.clip(0, people.curves.top)
