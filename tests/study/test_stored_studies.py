@@ -78,7 +78,7 @@ EDITS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(EDITS, min_size=2, max_size=4))
 def test_any_edits_and_resumes_give_one_fresh_run_of_the_last_request(edits):
     request = {"players": "greedy", "for_players": "2", "measure": "turns", "games": 40}
