@@ -135,7 +135,7 @@ def test_a_typed_count_must_be_played(tmp_path):
         lambda: totem_sim.compare(settings=four, for_players="2,3", **few),
         lambda: totem_sim.compare(["pieces@4=6"], for_players="2,3", **few),
         lambda: totem_sim.sweep("pieces@4=5,6", **few),
-        lambda: totem_sim.seats(settings=four, for_players="2,3", **few),
+        lambda: totem_sim.seats(settings=four, **few),
         lambda: totem_sim.tournament(settings=four, games=20, players="greedy,child,child,random"),
     ):
         with pytest.raises(InputError, match="pieces@4 holds only where 4 play"):

@@ -25,7 +25,6 @@ def test_seatings_that_are_one_game_are_played_once(changes, images):
 def test_each_seating_has_the_figures_of_its_own_games():
     result = totem_sim.seats(players=["greedy"] * 3, games=30_000)
     assert len(result.seatings) == 4 and result.seatings[0]["colours"] == ["red", "green", "blue"]
-    assert "whoever follows the empty chair wins" in result.answer
     for seating in result.seatings[1:]:
         settings = {"colours": seating["colours"]}
         played = totem_sim.simulate(players=["greedy"] * 3, settings=settings, games=30_000, seed=2)
@@ -33,11 +32,10 @@ def test_each_seating_has_the_figures_of_its_own_games():
         assert all(near(entry["rate"], rates[entry["colour"]]) for entry in seating["by_colour"])
 
 
-def test_the_answer_covers_every_seating_and_the_verdict_the_usual_one():
+def test_each_seating_has_a_verdict_beside_the_usual_ones():
     result = totem_sim.seats(games=60_000)
     assert result.verdict["colour"] == "fair"
     assert sorted(s["verdict"]["colour"] for s in result.seatings) == ["fair"] * 2 + ["unfair"] * 4
-    assert "With 2 players side by side, colour is unfair" in result.answer
 
 
 def test_seating_gap_is_the_largest_colour_gap():

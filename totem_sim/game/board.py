@@ -112,10 +112,14 @@ class Board:
         return tuple(square for square, cell in self.cells.items() if cell in characters)
 
     def start(self, colour: Colour) -> Square:
-        return self.squares(STARTS[colour])[0]
+        return self._squares_of[STARTS[colour]][0]
 
     def marks(self, colour: Colour) -> tuple[Square, ...]:
-        return self.squares(MARKS[colour])
+        return self._squares_of[MARKS[colour]]
+
+    @cached_property
+    def _squares_of(self) -> dict[str, tuple[Square, ...]]:
+        return {character: self.squares(character) for character in STARTS + MARKS}
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -203,7 +203,8 @@ class Setup:
             table = table._overruled("colours", ())
         if table.first not in (COLOURS[colour] for colour in colours_in_play(table.rules, count)):
             table = table._overruled("first", "random")
-        return table._overruled("seats", "shuffled").changed({})
+        table = table._overruled("seats", "shuffled")
+        return (self if table == self else table).changed({})  # its layout may be known
 
     def with_options(self, options: Mapping[str, Any], counts: Iterable[int] = ()) -> "Setup":
         """Like `edited`, for the public functions' keywords. Others among them are ignored.
