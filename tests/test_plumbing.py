@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 import totem_sim
-from tests.helpers import GREEDY
-from totem_sim.files import cache_folder, undisturbed
+from tests.helpers import GREEDY, snapshot
+from totem_sim.files import cache_folder, undisturbed, write_output
 from totem_sim.runner.task import awaited
 
 
@@ -50,6 +50,14 @@ def test_a_cache_that_refuses_files_is_asked_once_and_done_without(tmp_path, mon
         windows.setattr(tempfile, "TMP_MAX", 50)
         assert cache_folder("shelf") is None
     assert len(asked) == 1
+
+
+@pytest.mark.parametrize("holds", ["rules", "board", "game", None])
+def test_an_earlier_design_is_kept_where_another_output_is_replaced(tmp_path, holds):
+    for content in (b"first", b"first", b"second"):
+        write_output(tmp_path / "out.toml", content, holds)
+    kept = {"out.kept.toml": b"first"} if holds in ("rules", "board") else {}
+    assert snapshot(tmp_path) == {"out.toml": b"second", **kept}
 
 
 def test_a_handler_that_python_did_not_set_is_left_alone(monkeypatch):

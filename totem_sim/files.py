@@ -208,16 +208,20 @@ def write_output(given: StrPath, content: bytes, holds: str | None = None) -> No
         with path.open("ab") as stream:
             stream.write(content)
     else:
-        write_outputs({path.resolve() if path.is_symlink() else path: content})
+        target = path.resolve() if path.is_symlink() else path
+        write_outputs({target: content}, are_designs=holds in ("rules", "board"))
 
 
-def write_outputs(contents: Mapping[Path, bytes | None], own: Collection[str] = ()) -> None:
+def write_outputs(
+    contents: Mapping[Path, bytes | None], own: Collection[str] = (), are_designs: bool = False
+) -> None:
     """Like `write_files`, but only our own unedited output is simply replaced.
 
     Any other file is first kept beside it. Our outputs are known by their checksums, which the
     cache remembers; `own` adds to those. If the cache forgets, a file is kept needlessly.
+    A board or a rules file is a design, which a log may name, so another one is always kept.
     """
-    known = cache_folder("outputs")
+    known = None if are_designs else cache_folder("outputs")
     copies: dict[Path, Path] = {}
     with ExitStack() as undo:
         for path, content in contents.items():
