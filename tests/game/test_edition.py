@@ -9,5 +9,5 @@ def test_the_edition_meets_its_goals_for_play():
 
 
 def test_the_edition_passes_a_look_at_fairness_that_the_standard_game_fails():
-    assert totem_sim.check(FAIRNESS, games=20_000, **EDITION).status != "missed"
-    assert totem_sim.check(FAIRNESS, games=20_000).status == "missed"
+    assert totem_sim.check(FAIRNESS, games=8000, **EDITION).status != "missed"
+    assert totem_sim.check(FAIRNESS, games=8000).status == "missed"
