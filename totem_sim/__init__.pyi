@@ -1,12 +1,5 @@
 # The public names. lazy_loader reads this file too, so a new name needs only its line here.
 
-from .analysis.design.designing import Designing as Designing
-from .analysis.design.search import design as design
-from .analysis.even.table import EvenTable as EvenTable
-from .analysis.handicap import Handicapping as Handicapping
-from .analysis.handicap import handicap as handicap
-from .analysis.tune.search import tune as tune
-from .analysis.tune.tuning import Tuning as Tuning
 from .errors import InputError as InputError
 from .errors import Interrupted as Interrupted
 from .errors import PlayerError as PlayerError
@@ -25,10 +18,15 @@ from .questions.check import Check as Check
 from .questions.check import check as check
 from .questions.compare.playing import compare as compare
 from .questions.compare.result import Comparison as Comparison
+from .questions.design.designing import Designing as Designing
+from .questions.design.search import design as design
 from .questions.flow import Flow as Flow
 from .questions.flow import flow as flow
 from .questions.habits.habits import Habits as Habits
 from .questions.habits.habits import habits as habits
+from .questions.handicap.asking import handicap as handicap
+from .questions.handicap.one import Handicapping as Handicapping
+from .questions.handicap.table import EvenTable as EvenTable
 from .questions.load import load as load
 from .questions.luck import Luck as Luck
 from .questions.luck import luck as luck
@@ -48,6 +46,8 @@ from .questions.sweep import Sweep as Sweep
 from .questions.sweep import sweep as sweep
 from .questions.tournament import Tournament as Tournament
 from .questions.tournament import tournament as tournament
+from .questions.tune.search import tune as tune
+from .questions.tune.tuning import Tuning as Tuning
 from .questions.young import Young as Young
 from .questions.young import young as young
 from .report.write import write_report as write_report

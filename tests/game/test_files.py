@@ -3,10 +3,11 @@ from hypothesis import given
 
 from tests.helpers import boards
 from totem_sim import InputError, load, simulate
-from totem_sim.analysis.tune.marks import Frame, MarkMover
 from totem_sim.game.board import RECONSTRUCTED, board_from_keys, board_problems, load_board
 from totem_sim.game.rules import Rules, load_rules
 from totem_sim.game.values import toml_keys
+from totem_sim.questions.design.frame import Frame
+from totem_sim.questions.design.mover import MarkMover
 from totem_sim.runner.setup import Setup
 
 STANDARD = load_board("standard").to_toml()

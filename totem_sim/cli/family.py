@@ -28,9 +28,9 @@ from totem_sim.study import defaults
 def calibrate(**chosen: Any) -> None:
     """How well, and how fast, do your playtesters play?
 
-    FILE is an export of BG Stats, or a CSV file with a row for each game. Its columns are players
-    (a number, or names in turn order) and any of turns (everybody's), minutes, winner (a name or a
-    place) and rules_file. With names, each person is fitted.
+    FILE is an export of BG Stats, or a spreadsheet (CSV, .xlsx or .ods) with a row for each game.
+    Its columns are players (a number, or names in turn order) and any of turns (everybody's),
+    minutes, winner (a name or a place), board and rules_file. With names, each person is fitted.
     """
     answer(totem_sim.calibrate, chosen)
 

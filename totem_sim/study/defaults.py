@@ -14,7 +14,7 @@ GAMES = {
     "calibrate": 5_000,
     "sweep": 50_000,
     "tune": 200_000,
-    "design": 60_000,
+    "design": 40_000,
     "advise": 200_000,
     "review": 40_000,  # for each turn
     "habits": 64_000,
@@ -36,7 +36,7 @@ TUNE_MARGIN = 0.5
 SECONDS_PER_TURN = 10.0
 ENTRANTS = "child,greedy,planner,expert"
 TRIALS = 60
-BOARDS_TRIED, SIZE = 720, 10
+BOARDS_TRIED, SIZE = 480, 10
 FAMILY = "child,planner"
 WITHIN = 3.0  # points from a handicap's target
 EVEN_WITHIN = 5.0  # and from a fair share, for a whole table

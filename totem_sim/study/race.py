@@ -3,8 +3,9 @@
 A search only proposes. The race spends games on the close calls, and fresh games then judge.
 """
 
+import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,15 +25,17 @@ from totem_sim.study.goals import (
     judge_among,
     worst_status,
 )
-from totem_sim.study.measures.catalogue import cost_measures, read_measures
+from totem_sim.study.measures.catalogue import MEASURES, cost_measures, read_measures
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.sampler import Sampler
 from totem_sim.study.scorecard import BASELINE, Column, Design, Scorecard, first_setup, setups_in
 
 CONFIRMING = 2  # times `--games`, for a search's best
 _GROWTH = 3  # of a candidate's games, from one look to the next
-_FEWEST_GAMES = 200
+_PLACEMENT = "placement_gap"
+_FEWEST_GAMES, _FEWEST_PLACED = 200, 3000
 _BOLD = 0.1  # as a number of tests, it narrows an interval to a third
+_ROOM = 0.6  # of a noticeable change
 _ASIDE = 1 / 4  # the share of the games for a slow measure that is only a cost
 
 
@@ -165,19 +168,20 @@ class Race:
 
     @cached_property
     def _heats(self) -> list[Heat]:
-        """Three players come first, as they are the hardest to seat fairly."""
-        counts = sorted(self._baseline.counts, key=lambda count: abs(count - 3))
+        """Three players come first, as they are the hardest to seat fairly. Placement is slow."""
         names = sorted({_heat_of(measure) for measure in self._measures} | {""})
-        return [Heat(count, name) for name in names for count in counts]
+        heats = [Heat(count, name) for count in self._baseline.counts for name in names]
+        return sorted(heats, key=lambda heat: (heat.measure == _PLACEMENT, abs(heat.players - 3)))
 
     def _steps(self) -> list[tuple[int, Heat]]:
-        """A measure with games of its own says little at first, so it waits for two last looks."""
-        return [
-            (games, heat)
-            for games in self.looks
-            for heat in self._heats
-            if not heat.measure or games in self.looks[-2:]
-        ]
+        """A measure with games of its own waits for a look at which they would say something."""
+        shares = {measure.key: measure.source.share for measure in self._measures} | {"": 1}
+        steps = []
+        for games, heat in itertools.product(self.looks, self._heats):
+            fewest = _FEWEST_PLACED if heat.measure == _PLACEMENT else _FEWEST_GAMES
+            if games * shares[heat.measure] >= fewest or games == self.looks[-1]:
+                steps.append((games, heat))
+        return steps
 
     def _is_open(self, candidate: Candidate, heat: Heat, games: int) -> bool:
         if heat not in candidate.goals:
@@ -200,7 +204,7 @@ class Race:
         measures = [m for m in self._measures if m.key in aimed and _heat_of(m) == heat.measure]
         designs = {heat.players: [(column.name, column.design) for column in columns]}
         card = Scorecard(designs, measures, self._counts, paired=False)
-        if heat.measure == "placement_gap":
+        if heat.measure == _PLACEMENT:
             card.play_placement(self._sampler.pool, heat.players, games)
         elif measures or not heat.measure:
             card.play(self._sampler.pool, heat.players, games)
@@ -220,7 +224,7 @@ class Race:
 
 
 def _heat_of(measure: Measure) -> str:
-    has_own_games = measure.key == "placement_gap" or measure.source.share < 1
+    has_own_games = measure.key == _PLACEMENT or measure.source.share < 1
     return measure.key if has_own_games else ""
 
 
@@ -240,6 +244,17 @@ def _hope(judged: dict[Heat, Sequence[JudgedGoal]], tests: float) -> float:
 def _measures(keys: Sequence[str], given: Iterable[Measure]) -> list[Measure]:
     usual = read_measures(keys, defaults.SECONDS_PER_TURN)
     return list({measure.key: measure for measure in (*usual, *given)}.values())
+
+
+def tightened(goals: Iterable[Goal]) -> list[Goal]:
+    """As wishes: a candidate that lies this far inside its goals will meet them on fresh games."""
+    wishes = []
+    for goal in goals:
+        if goal.measure != "unfinished":
+            width = goal.high - max(goal.low, 0)
+            room = min(_ROOM * MEASURES[goal.measure].noticeable, width * 0.4)
+            wishes.append(replace(goal, low=goal.low + room, high=goal.high - room))
+    return wishes
 
 
 def search_games(sampler: Sampler, baseline: Baseline) -> int:
@@ -270,14 +285,16 @@ class Confirmation:
         measures: Iterable[Measure] = (),
         costs: bool = True,
         counts: Counts | None = None,
+        more_costs: Sequence[str] = (),
     ) -> "Confirmation":
         """It plays nothing. `measures` are taken too, and in the place of the catalogue's."""
         designs = baseline.on_next_seed.beside(variants)
         aimed = [goal.measure for goal in goals if goal != GAMES_FINISH]
-        keys = list(dict.fromkeys([*aimed, *(cost_measures(setups_in(designs)) if costs else ())]))
+        checked = cost_measures(setups_in(designs)) if costs else []
+        keys = list(dict.fromkeys([*aimed, *checked, *more_costs]))
         chosen = []
         for measure in _measures([*keys, *(goal.measure for goal in goals)], measures):
-            is_slow = measure.reviewed or measure.key == "placement_gap"
+            is_slow = measure.reviewed or measure.key == _PLACEMENT
             is_aside = costs and is_slow and measure.key not in aimed
             chosen.append(measure.cheaper(_ASIDE) if is_aside else measure)
         return cls(Scorecard(designs, chosen, counts), goals, keys)

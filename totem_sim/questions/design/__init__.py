@@ -1,0 +1,1 @@
+"""design: new boards that meet a designer's goals."""

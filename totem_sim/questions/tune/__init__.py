@@ -1,0 +1,1 @@
+"""tune: the smallest change of rules that meets a designer's goals."""
