@@ -6,7 +6,7 @@ import totem_sim
 from tests.helpers import GREEDY
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import Rules
-from totem_sim.output.numbers import percent
+from totem_sim.output.numbers import spoken
 from totem_sim.output.web.data import move_data
 from totem_sim.report.pages import replay_page
 
@@ -57,7 +57,7 @@ def test_a_tie_shows_both_totems_and_the_keys_work_at_once(run, page, tmp_path):
     assert max(abs(one[axis] - other[axis]) for axis in "xy") > 0.9 * one["width"]
     buttons = page.locator(".controls").bounding_box()
     assert buttons["y"] + buttons["height"] < 660 and page.evaluate("scrollY") == 0
-    assert "lots decide a tie" in page.inner_text(".viewer")
+    assert "the last round played out" in page.inner_text(".viewer")
     page.keyboard.press("Home")
     assert page.inner_text(".told") == "The deal."
 
@@ -88,6 +88,13 @@ def test_a_totem_that_is_hit_moves_too(watch, page):
     assert page.inner_text(".played .effect") == f"on a rival: {turn['effect']['name']}"
 
 
+def test_a_safe_totem_is_shown_only_where_a_card_can_hit(watch, page):
+    for effect, safe in (("bump", 1), ("none", 0)):
+        settings = {"effect.ell": effect, "pieces": 3}
+        watch(totem_sim.replay(players="greedy:hit_limit=0,greedy", settings=settings))
+        assert page.inner_text(".side").count("safe from hits") == safe
+
+
 def test_a_missed_turn_and_each_colours_own_rules_are_shown(watch, page):
     settings = {"effect.pass": "skip", "pieces": 4}
     replay = watch(totem_sim.replay(1, players="greedy,greedy:hand_size=4", settings=settings))
@@ -97,7 +104,7 @@ def test_a_missed_turn_and_each_colours_own_rules_are_shown(watch, page):
         assert [colour.lower() for colour in missing] == scene.missed
         page.keyboard.press("ArrowRight")
     helped = next(colour for colour, dealt in replay.deal.items() if len(dealt["hand"]) == 4)
-    assert f"a hand of 4 for {helped}" in page.inner_text(".viewer")
+    assert f"a hand of 4 cards for {helped}" in page.inner_text(".viewer")
 
 
 def test_home_leaves_the_viewer_once_it_is_at_the_deal(report, page):
@@ -114,19 +121,19 @@ def test_a_review_has_a_curve_that_follows_the_slider_and_the_better_move(watch,
     replay = watch(
         totem_sim.replay(players="child,planner", review=True, games=3000, settings={"pieces": 4})
     )
-    turns = replay.reviewed_turns()
-    number = next(n for n, turn in enumerate(turns, 1) if (turn["better"] or {}).get("to"))
+    number = next(n for n, mistake in replay.review.mistakes.items() if mistake.better.move.to)
     page.fill(".viewer input", str(number))
-    turn = turns[number - 1]
     assert page.get_attribute(".cursor", "transform") == f"translate({number})"
-    assert data_of(page, ".move.better", "route")[0].endswith(turn["better"]["to"])
-    assert f"red {percent(replay.review.chances_after(number)['red'])}" in page.inner_text(
+    assert data_of(page, ".move.better", "route")[0].endswith(
+        replay.review.mistakes[number].better.move.to
+    )
+    assert f"red {spoken(replay.review.chances_after(number)['red'])}" in page.inner_text(
         ".chances"
     )
     topmost = page.eval_on_selector(
         ".move.better", "arrow => !arrow.nextElementSibling?.matches('.totem')"
     )
-    assert topmost and "From what" in page.inner_text(".advice")
+    assert topmost and "A mistake" in page.inner_text(".advice")
     turning = replay.review.turning_point.turn.number
     assert page.get_attribute(".turning", "x") == str(turning - 1)
     page.click(f".summary >> text='See turn {turning}'")

@@ -1,1 +1,1 @@
-"""The balance report: what to play, its sections, and its pages."""
+"""The balance report: which questions it asks, its first page, and its pages and folder."""

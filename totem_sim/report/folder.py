@@ -21,7 +21,7 @@ from totem_sim.files import (
 
 NUMBERS = "report.json"  # its "kind" is KIND, and its "files" are the report's other files
 KIND = "totem-sim report"
-BOARD_FILE = "board.toml"
+BOARD_FILE, ADVICE_FILE = "board.toml", "advised.toml"
 # So that a report is known to be unedited on another machine too, where no cache remembers it.
 _CHECKSUMS = ".checksums"
 _OWN_FILE = re.compile(r"[\w-][\w.-]*\.\w+")  # an edited list can name nothing outside the folder

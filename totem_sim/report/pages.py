@@ -1,18 +1,17 @@
 """The HTML and Markdown pages. Their templates escape every value that they are given."""
 
 import re
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import jinja2
 
-from totem_sim.analysis.replay import Replay
-from totem_sim.game.board import MARKS, PLAIN, STARTS
-from totem_sim.game.squares import SIDE, square_name
-from totem_sim.output.drawing import marks_of
+from totem_sim.output import drawing
+from totem_sim.output.exhibits import Curves
 from totem_sim.output.web import FOLDER
-from totem_sim.present.viewer import viewer_data
+from totem_sim.questions.replay.record import Replay
+from totem_sim.questions.replay.viewer import viewer_data
+from totem_sim.stats.estimate import bounds
 
 
 def rendered(template: str, **values: Any) -> bytes:
@@ -30,20 +29,18 @@ def _shared(name: str) -> str:
     return re.sub(r"^import .*\n", "", text, flags=re.MULTILINE)
 
 
-def _board_text(scene: Mapping[str, Any]) -> str:
-    """A picture for a browser without JavaScript."""
-    marks, grid = marks_of(scene), scene["grid"]
-    return "\n".join(
-        " ".join(
-            marks.get(square_name(row * SIDE + column), (cell,))[0].rjust(2)
-            for column, cell in enumerate(cells)
-        )
-        for row, cells in enumerate(grid if scene.get("marks", True) else map(_without_marks, grid))
-    )
+def _placed(value: float, limits: tuple[float, float], start: float, end: float) -> float:
+    """Where a value lies on an axis, as a percentage of a drawing that may have any width."""
+    low, high = limits
+    return round(start + (end - start) * (value - low) / (high - low or 1), 1)
 
 
-def _without_marks(row: str) -> str:
-    return re.sub(f"[{STARTS}{MARKS}]", PLAIN, row)
+def _limits(curves: Curves) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Across, and up."""
+    points = [point for line in curves.lines.values() for point in line.items()]
+    across = [place for place, _ in points] or [0]
+    up = [0, *(end for _, estimate in points for end in bounds(estimate) or ())]
+    return (min(across), max(across)), (min(up), max(up))
 
 
 @cache
@@ -57,20 +54,30 @@ def _environment(is_markdown: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals["shared"] = _shared
-    environment.filters["as_text"] = _board_text
-    environment.filters["code"] = _MarkdownCode
+    environment.globals |= {"shared": _shared, "bounds": bounds, "limits": _limits}
+    environment.filters |= {
+        "kind": lambda exhibit: type(exhibit).__name__,
+        "verbatim": _Markdown,
+        "code": _code_block,
+        "placed": _placed,
+        "as_text": lambda picture: drawing.board_of(picture).plain,
+        "text_key": drawing.key_of,
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
 
-class _MarkdownCode(str):
-    """Text for an indented code block, where nothing is markup."""
+class _Markdown(str):
+    """Text that needs no escaping."""
+
+
+def _code_block(text: str) -> _Markdown:
+    return _Markdown("\n".join(f"    {line}".rstrip() for line in text.splitlines()))
 
 
 def _markdown_text(value: object) -> str:
-    if isinstance(value, _MarkdownCode):
-        return "\n".join(f"    {line}" for line in value.splitlines())
+    if isinstance(value, _Markdown):
+        return value
     # An underscore within a word is never emphasis, and setting names read better unescaped.
     return re.sub(
         r"[\\`*\[\]<>|$&~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(value).split())

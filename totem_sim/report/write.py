@@ -3,34 +3,46 @@
 import importlib.metadata
 import json
 import math
-from typing import Any, Unpack
+from collections.abc import Sequence
+from typing import Any
 
-from totem_sim.analysis.common.options import Effort, Options, open_pool, read_setup
-from totem_sim.analysis.common.result import rounded
+from totem_sim.errors import printable, unknown
 from totem_sim.files import StrPath, sparing_inputs, user_path
 from totem_sim.game import values
 from totem_sim.game.board import RECONSTRUCTION
+from totem_sim.output import teller
+from totem_sim.output.exhibits import Chart, Curves, Picture
 from totem_sim.output.names import line_up
 from totem_sim.output.numbers import counted
-from totem_sim.output.rules_words import changes_words, game_words, player_words, rules_words
 from totem_sim.output.web.data import cards_data
-from totem_sim.present.export import csv_bytes
-from totem_sim.present.figures import plotting
-from totem_sim.present.figures.exhibits import page as figure_page
-from totem_sim.present.viewer import viewer_data
-from totem_sim.report import pages
+from totem_sim.questions.flow import Flow
+from totem_sim.questions.replay.record import Replay
+from totem_sim.questions.replay.viewer import viewer_data
 from totem_sim.report.folder import BOARD_FILE, KIND, NUMBERS, claim, replace_report
-from totem_sim.report.parts import Section
+from totem_sim.report.pages import rendered
 from totem_sim.report.runs import Runs, command
-from totem_sim.report.sections import sections
+from totem_sim.report.sections import ASIDES, Section, sections
+from totem_sim.report.summary import summary
+from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import ALPHA, normal_quantile
 from totem_sim.study import defaults
+from totem_sim.study.result import plain
+from totem_sim.study.sampler import OPTIONS, Sampler
 from totem_sim.version import RULES_VERSION, VERSION
 
 _LIBRARIES = ("numba", "numpy", "scipy", "matplotlib")
 _MOST_TURNS_SHOWN = 5000  # of a game, so that the page's size does not follow max_rounds
+_WHO = (
+    "The players are programs, so this shows what the rules reward, and not what a family will do. "
+    "A careful adult is planner."
+)
+_METHOD = (
+    "Brackets, ± and the thin lines on bars give the range in which the true figure lies 19 times "
+    "in 20. A point is one game in a hundred. Run these commands in the report's folder, where a "
+    "CSV file of each name has the long tables."
+)
 _TITLES = {
     "typical": "A typical game",
     "shortest": "The shortest",
@@ -42,102 +54,100 @@ _TITLES = {
 
 @sparing_inputs()
 def write_report(
-    out: StrPath,
-    *,
-    effort: str = "default",
-    variants: Any = (),
-    **options: Unpack[Options],
+    out: StrPath, *, effort: str = "default", variants: Any = (), **options: Any
 ) -> dict[str, str]:
     """Write a balance report into the folder `out`, and return its answers by question.
 
     `effort` is "quick", "default" or "thorough"; `games` sets the games of a typical run instead.
     """
-    folder, setup = user_path(out), read_setup(options)
-    asked = Effort.read(
-        options, defaults.REPORT_GAMES[values.choice("effort", effort, list(defaults.REPORT_GAMES))]
-    )
-    games = (
-        math.ceil((50 * normal_quantile(ALPHA) / asked.precision) ** 2)
-        if asked.precision
-        else asked.games
-    )
-    claim(folder)
-    with open_pool(options) as pool:
-        runs = Runs(pool, setup, games, variants)
-    parts = sections(runs)
+    for name in options.keys() - set(OPTIONS):
+        raise unknown("option", name, ["effort", "variants", *OPTIONS])
+    usual = defaults.REPORT_GAMES[values.choice("effort", effort, list(defaults.REPORT_GAMES))]
+    with Sampler(options, usual) as sampler:
+        folder, setup = user_path(out), sampler.unchecked(range(1, 5)).changed({})
+        games, precision = sampler.effort.games, sampler.effort.precision
+        if precision:
+            games = math.ceil((50 * normal_quantile(ALPHA) / precision) ** 2)
+        claim(folder)
+        runs = Runs(sampler, setup, games, variants)
+        parts = sections(runs)
     replace_report(folder, _files(runs, parts))
-    answers = {part.question: part.headline for part in parts if part.headline}
-    return answers | (
-        {"Is this the real board?": RECONSTRUCTION} if setup.board.is_reconstruction else {}
-    )
+    answers = {part.question: part.answer for part in parts if part.key not in ASIDES}
+    if setup.board.is_reconstruction:
+        answers["Is this the real board?"] = RECONSTRUCTION
+    return answers
 
 
-def report_page(pool: Pool, setup: Setup, games: int | None = None) -> bytes:
-    """The report as its one HTML file, by default a quick one. It touches no folder."""
-    runs = Runs(pool, setup, games or defaults.REPORT_GAMES["quick"])
-    return pages.rendered("report.html", **_page(runs, sections(runs)))
+def report_page(pool: Pool, setup: Setup, games: int | None = None, seen: int = 0) -> bytes:
+    """The report as its one HTML file, by default a quick one. It touches no folder.
+
+    Its reader has `seen` figures from so many games. If those are more, the page says so.
+    """
+    runs = Runs(Sampler(pool=pool), setup, games or defaults.REPORT_GAMES["quick"])
+    page = _page(runs, sections(runs))
+    if seen > runs.games:
+        page["scope"] += f" The lab's scorecard had more, {seen:,}: trust it on close calls."
+    return rendered("report.html", **page)
 
 
-def _page(runs: Runs, parts: list[Section]) -> dict[str, Any]:
+def _page(runs: Runs, parts: Sequence[Section]) -> dict[str, Any]:
     """What the two templates are given."""
-    setup = runs.setup
+    setup, given = runs.setup, runs.given
     versions = {"totem-sim": VERSION, "rules": str(RULES_VERSION)}
     versions |= {name: importlib.metadata.version(name) for name in _LIBRARIES}
-    replays = {_TITLES[name]: replay for name, replay in runs.replays.items()}
-    commands = {
-        title: command("replay", setup, "--game", str(r.game)) for title, r in replays.items()
-    }
+    rules = teller.differences(setup, counts=runs.counts)
+    changed = f"{counted(len(rules), 'rule')} changed" if rules else "the rulebook's rules"
     cast = {p.name: p for result in reversed(runs.results.values()) for p in result.setup.players}
     return {
-        "board": setup.board,
-        "title": _title(runs),
-        "players": line_up(setup.labels),
+        "title": f"{given.board.name}, {line_up(given.labels)}",
+        "scope": f"With {changed}; {counted(runs.games, 'simulated game')} a table.",
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
-        "rules": rules_words(setup),
-        "goal": game_words(setup),
-        "cards": [card for card in cards_data(setup.rules).values() if card["copies"]],
-        "player": player_words(setup.players[0]),
-        "cast": [player_words(player) for player in cast.values()],
-        "games": counted(runs.games, "game"),
-        "seed": setup.seed,
-        "versions": versions,
+        "summary": summary(runs, parts),
         "sections": parts,
-        "replays": {title: (replay.answer, commands[title]) for title, replay in replays.items()},
-        "viewer": viewer_data(replays, commands, _MOST_TURNS_SHOWN) if replays else None,
+        "game": f"{teller.game_words(setup)} {setup.board.description}",
+        "rules": rules,
+        "board": Picture("The board", setup.board),
+        "who": _WHO,
+        "cards": [card for card in cards_data(setup.rules).values() if card["copies"]],
+        "cast": [teller.player_words(player) for player in cast.values()],
+        "viewer": _viewer(runs),
+        "method": _METHOD,
+        "commands": runs.commands,
+        "versions": versions,
     }
 
 
-def _title(runs: Runs) -> str:
-    """What tells this report from another."""
-    given = runs.given
-    parts = [given.board.name, line_up(given.labels), changes_words(given.differences())]
-    parts.append(counted(len(runs.given_variants), "variant") if runs.given_variants else "")
-    return "; ".join(filter(None, parts))
+def _viewer(runs: Runs) -> dict[str, Any] | None:
+    flow = runs.results.get("flow")
+    if not isinstance(flow, Flow):
+        return None
+    games = {_TITLES[name]: game for name, game in flow.notable_games.items()}
+    replays = {title: Replay.of(Game.of(runs.setup, game)) for title, game in games.items()}
+    commands = {title: command("replay", runs.setup, game=game) for title, game in games.items()}
+    return viewer_data(replays, commands, _MOST_TURNS_SHOWN)
 
 
-def _files(runs: Runs, parts: list[Section]) -> dict[str, bytes]:
+def _files(runs: Runs, parts: Sequence[Section]) -> dict[str, bytes]:
     page = _page(runs, parts)
-    files = dict(runs.files)
-    with plotting.styled():
-        for part in (part for part in parts if part.charts or part.pictures):
-            board = f"Board {runs.setup.board.name}. {page['notice']}"
-            footer = f"Thin lines are 95% intervals. {part.source} {board}"
-            figure = figure_page(part.question, part.exhibits, footer)
-            files[f"{part.key}.svg"] = plotting.saved(figure, "svg")
-    files |= {f"{name}.csv": csv_bytes(result) for name, result in runs.results.items()}
-    files[BOARD_FILE] = runs.setup.board.to_toml().encode()
-    files |= {
-        "report.md": pages.rendered("report.md", **page),
-        "index.html": pages.rendered("report.html", **page),
+    files = runs.files | {
+        BOARD_FILE: runs.setup.board.to_toml().encode(),
+        "report.md": rendered("report.md", **page),
+        "index.html": rendered("report.html", **page),
     }
+    for part in parts:
+        for number, exhibit in enumerate(part.exhibits, 1):
+            if isinstance(exhibit, Chart | Curves):
+                # No SVG viewer accepts a control character.
+                figure = printable(rendered("figure.svg", exhibit=exhibit).decode())
+                files[f"{part.key}-{number}.svg"] = figure.encode()
     numbers = {
         "kind": KIND,
         "versions": page["versions"],
-        "answers": {part.key: part.headline for part in parts if part.headline},
-        "recommendation": rounded(runs.recommendation.to_dict()),
+        "answers": {part.key: part.answer for part in parts if part.key not in ASIDES},
+        "recommendation": plain(runs.results["advice"].document()),
         "config": runs.given.to_dict(),
         "files": sorted(files),
         "commands": runs.commands,
-        "results": {name: result.nested() for name, result in runs.results.items()},
+        "results": runs.numbers,
     }
     return files | {NUMBERS: (json.dumps(numbers, indent=1, allow_nan=False) + "\n").encode()}

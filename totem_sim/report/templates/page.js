@@ -9,8 +9,3 @@ const watcher = new ResizeObserver((seen) => {
   for (const { target } of seen) target.parentNode.classList.toggle("scrolls", target.scrollWidth > target.clientWidth);
 });
 for (const scroller of all(".scroller")) watcher.observe(scroller);
-
-// Paper cannot be unfolded.
-let folded = [];
-addEventListener("beforeprint", () => (folded = all("details:not([open])")).forEach((one) => (one.open = true)));
-addEventListener("afterprint", () => folded.forEach((one) => (one.open = false)));
