@@ -117,7 +117,10 @@ class Sweep(Result):
             title = self.measures[0].title
             return f"There is no {title}: {reason}." if reason else "Too few games to say."
         order = ("differs", "needs more games", "no clear difference", "one value")
-        answer = _said(min(spans, key=lambda span: order.index(span.verdict)))
+        span = min(spans, key=lambda span: order.index(span.verdict))
+        answer = _said(span)
+        if span.verdict == "one value" and spans[1:]:
+            answer += " The table has the other numbers of players."
         stalled = sum(doubt.kind == "games do not finish" for doubt in doubts)
         if stalled:
             answer += f" Games do not finish in {stalled:,} of {len(playable):,} combinations."
@@ -131,7 +134,8 @@ class Sweep(Result):
             table = self._table("Sweep, from low to high", usable, self.measures)
             rows = both_ends(table.rows, _MOST_ROWS)
             table = replace(table, rows=rows, hint="--details shows every combination.")
-        spans = [self._span_table()] if self.spans[1:] else []
+        compared = [span for span in self.spans if span.verdict != "one value"]
+        spans = [self._span_table()] if compared[1:] else []
         return [table, *spans, *map(self._figure, self.measures)]
 
     def details(self) -> list[Exhibit]:
@@ -339,7 +343,7 @@ def _said(span: Span) -> str:
             f"and highest at {span.high.name}."
         )
     if span.verdict == "needs more games":
-        return f"{table}, the {title} needs more games. Chance alone could take it {ends}."
+        return f"{table}, it takes more games to say whether these settings change the {title}."
     if span.verdict == "no clear difference":
-        return f"{table}, these settings make no clear difference to the {title}. It runs {ends}."
+        return f"{table}, these settings make no clear difference to the {title}."
     return f"{table}, the {title} is {bare(low, unit)}."

@@ -46,7 +46,7 @@ class Manifest(pydantic.BaseModel, extra="forbid"):
 
     @classmethod
     def is_in(cls, folder: Path) -> bool:
-        return _kind_of(folder) == cls.model_fields["kind"].default
+        return _kind_of(folder) == f"totem-sim {cls.noun()}"
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -57,7 +57,7 @@ class StudyManifest(Manifest):
             for_players=list(request.baseline.for_players),
             fewest_players=request.baseline.fewest,
             variants=[
-                StoredVariant(**vars(variant) | {"changes": _as_json(variant.changes)})
+                StoredVariant.model_validate(vars(variant) | {"changes": _as_json(variant.changes)})
                 for variant in request.variants
             ],
             axes=dict(request.axes),
