@@ -9,7 +9,7 @@ import tomllib
 
 from tests.helpers import ROOT
 
-LAYERS = ["cli", "lab", "report", "kit", "present", "analysis", "wording", "findings", "questions"]
+LAYERS = ["cli", "lab", "report", "kit", "questions"]
 LAYERS += ["study", "output", "runner", "sheets", "players", "solver", "engine", "game"]
 FOUNDATIONS = ["stats", "cache", "files", "errors", "shell", "version"]  # not about TOTEM
 

@@ -14,7 +14,6 @@ from tests.helpers import GREEDY, ROOT, finish, start, wait_until
 from totem_sim import cli
 from totem_sim.game.board import load_board
 from totem_sim.output.terminal import print_table
-from totem_sim.present.tables import tables
 
 QUICK = ("--players", "greedy,greedy", "--games", "1k")
 
@@ -187,7 +186,7 @@ def test_ctrl_c_prints_what_was_measured_as_partial(tmp_path):
 @pytest.mark.parametrize("width", [40, 60, 80])
 def test_a_narrow_terminal_never_cuts_a_figure_or_a_word(width):
     console = Console(width=width, file=io.StringIO())
-    (table, *_) = tables(totem_sim.young(players=GREEDY, games=50))
+    (table, *_) = totem_sim.young(players=GREEDY, games=50).shown()
     print_table(console, table)
     printed = console.file.getvalue()
     assert all(word in printed for row in table.rows for word in row[0].split())

@@ -1,1 +1,0 @@
-"""How well, and how fast, do real tables play? A playtest log, matched to the simulation."""

@@ -1,1 +1,0 @@
-"""New boards that meet a designer's goals."""

@@ -1,1 +1,0 @@
-"""The search for the smallest change that meets a designer's goals."""

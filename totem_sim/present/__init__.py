@@ -1,1 +1,0 @@
-"""Any result as tables, CSV, terminal text or a picture."""
