@@ -1,6 +1,11 @@
-"""Can a conclusion be trusted? How often runs claim what is false, and find what is true."""
+"""Can a conclusion be trusted? How often runs claim what is false, and find what is true.
+
+A number after the command, such as 0.1, is the share of the runs to make.
+"""
 
 import itertools
+import math
+import sys
 
 import totem_sim
 from totem_sim.game.cards import CARDS, DEFINITIONS, STANDARD_DECK
@@ -21,6 +26,14 @@ REAL_CHANGES = {
 }
 
 
+SHARE = float(sys.argv[1]) if sys.argv[1:] else 1
+
+
+def seeds(runs):
+    """Every other one, as leaders play again under the next."""
+    return range(0, 2 * math.ceil(SHARE * runs), 2)
+
+
 def same_games(number):
     """Variants that give some cards other names, which changes every deal and nothing else."""
     cards = list(zip(CARDS, DEFINITIONS, STANDARD_DECK, strict=True))
@@ -35,11 +48,15 @@ def same_games(number):
 
 def claims_anything(result):
     is_ranked = any(place["rank"] > 1 for place in result.ranking)
-    return is_ranked or bool(result.fairest) or any(entry["clear"] for entry in result.scorecard)
+    is_named = bool(result.fairest or result.advised)
+    return is_ranked or is_named or any(entry["clear"] for entry in result.scorecard)
 
 
 def show(title, hits):
-    print(f"| {title} | {sum(hits)} of {len(hits)} | {percent(wilson(sum(hits), len(hits)))} |")
+    print(
+        f"| {title} | {sum(hits)} of {len(hits)} | {percent(wilson(sum(hits), len(hits)))} |",
+        flush=True,
+    )
 
 
 print("| Designs that are the same game | Runs with any claim | Share |\n|---|---|---|")
@@ -51,12 +68,12 @@ for variants, counts, measures, rules, runs in [
 ]:
     options = {"for_players": counts, "measure": measures or (), "settings": rules, "games": 2000}
     results = (
-        totem_sim.compare(list(same_games(variants)), players="greedy", seed=2 * seed, **options)
-        for seed in range(runs)
+        totem_sim.compare(list(same_games(variants)), players="greedy", seed=seed, **options)
+        for seed in seeds(runs)
     )
     size = len(measures.split(",")) if measures else 6
     title = f"Variants: {variants}; counts: {counts}; measures: {size}"
-    show(title + "; `equal_turns=true`" * bool(rules), list(map(claims_anything, results)))
+    show(f"{title}; `equal_turns=true`" if rules else title, list(map(claims_anything, results)))
 
 print("\n| A real change, at the default games | Runs that find it | Share |\n|---|---|---|")
 for variants in (3, 1000):
@@ -65,7 +82,7 @@ for variants in (3, 1000):
     idle = [f"name=idle{n} hand_size=3" for n in range(variants - len(real))]
     options = {"players": "greedy", "for_players": 2, "measure": [*REAL_CHANGES, "colour_gap"]}
     options["settings"] = {"colours": "red,blue"}
-    tables = [totem_sim.compare(real + idle, seed=2 * seed, **options).table for seed in range(40)]
+    tables = [totem_sim.compare(real + idle, seed=seed, **options).table for seed in seeds(40)]
     for measure, variant in REAL_CHANGES.items():
         rows = [t[(t.variant == variant) & (t.measure == measure)].iloc[0] for t in tables]
         times = abs(sum(row.change for row in rows) / len(rows)) / MEASURES[measure].noticeable
@@ -76,5 +93,5 @@ print("\n| `check` of a design that just misses its goal | Runs that pass | Shar
 # Equal players win exactly half of their games.
 for goal, games, runs in [("player1<=49.999", 160_000, 400), ("player1>=50.001", 1_280_000, 100)]:
     options = {"players": "greedy", "for_players": 2, "games": games}
-    checks = [totem_sim.check(goal, seed=seed, **options) for seed in range(runs)]
+    checks = [totem_sim.check(goal, seed=seed, **options) for seed in seeds(runs)]
     show(f"`{goal}` between equals, up to {games:,} games", [c.status == "met" for c in checks])

@@ -13,6 +13,7 @@ import totem_sim
 from tests.helpers import GREEDY, ROOT, referee_check
 from tests.reference import twin
 from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.measures.hostility import HOSTILITY
 from totem_sim.study.measures.measure import Measure
 
 GAMES = 40
@@ -122,7 +123,7 @@ def expected():
 
 
 def test_every_measure_is_what_the_twin_counts():
-    assert expected().keys() == MEASURES.keys() - {"placement_gap"}
+    assert expected().keys() == MEASURES.keys() - {"placement_gap", *(m.key for m in HOSTILITY)}
     assert len({expected()[f"{by}_gap"] for by in ("order", "colour", "player")}) == 3
     asked = {"measure": list(expected()), "seconds_per_turn": 6, "players": LINE_UP, "games": GAMES}
     point = totem_sim.sweep("hand_size=3", **asked, **TABLE).points[0]
@@ -195,7 +196,7 @@ def test_one_entry_gives_every_command_a_new_measure(run, monkeypatch, tmp_path)
     ):
         status, out, _ = run(*words, *quick)
         assert status == 0 and "Share of quick games, %" in out
-        assert f"{share} (" in out or words[0] == "tune"
+        assert f"{share} ±" in out or words[0] == "tune"
     assert "quick games" in (tmp_path / "c.svg").read_text(encoding="utf-8")
     assert "\nquick " in run("show", "measures")[1]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 ALPHA = 0.05
@@ -72,6 +73,7 @@ def sign(estimate: Estimate, around: float = 0) -> int:
     return (known[1] > around) - (known[2] < around) if known else 0
 
 
+@lru_cache
 def normal_quantile(alpha: float) -> float:
     return NormalDist().inv_cdf(1 - alpha / 2)
 

@@ -61,7 +61,7 @@ class Need:
         return max(int(games * self.share), 1)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def key_of(tables: str, share: float, baseline: str = "", measure: str = "") -> str:
     """Stored studies are filed under this, so it must never change."""
     return hashlib.sha256(f"{[tables, baseline]} {share:g} {measure}".encode()).hexdigest()[:20]

@@ -37,6 +37,7 @@ class Request:
     margin: float = defaults.MARGIN
     axes: Mapping[str, list[Any]] = field(default_factory=dict)  # of a sweep's variants
     to_play: str = ""  # where a folder is only read: the command that plays what it lacks
+    is_whole: bool = False  # that folder is known to hold its whole scorecard
 
     @property
     def counts(self) -> list[int]:

@@ -21,7 +21,7 @@ from totem_sim.stats.estimate import (
     scaled,
     simultaneous,
 )
-from totem_sim.stats.moments import Moments, Ratio
+from totem_sim.stats.moments import Groups, Moments, Ratio
 from totem_sim.stats.rates import difference, gap
 from totem_sim.study.counting import (
     BASELINE_PREFIX,
@@ -34,7 +34,7 @@ from totem_sim.study.counting import (
     ratios_of,
 )
 from totem_sim.study.measures.arrangements import placement_gap
-from totem_sim.study.measures.measure import ARRANGEMENTS, OWN, GameSource, Measure
+from totem_sim.study.measures.measure import OWN, GameSource, Measure
 
 BASELINE = "baseline"
 _BATCH = 24  # designs that are held ready at once; the baseline plays again beside each batch
@@ -131,7 +131,7 @@ class Scorecard:
                     count_missing(pool, _needs(batch), self.counts, games)
                 except RefusedError:
                     for column in self.columns:
-                        vars(column).pop("_need_of", None)  # it names tables that are now refused
+                        column.forget_needs()
                     count_missing(pool, _needs(batch), self.counts, games)
 
     def play_placement(self, pool: Pool, count: int, games: int) -> None:
@@ -159,15 +159,17 @@ class Column:
         self.players = len(design.setup.players) if design.setup else count
         self.card, self.design = card, design
         self._measures, self._counts = card.measures, card.counts
+        self._own = self._filed(design.setup) if design.setup else None
         self._tables: dict[GameSource, list[FiledSetup] | str] = {}
+        self._needs: dict[str, Need | None] = {}
         self._is_baseline: dict[GameSource, bool] = {}
         self._changes: dict[tuple[str, float, int], Estimate] = {}
 
     @property
     def unplayable(self) -> str:
         """The reason, if the settings do not fit this count or a player refuses them."""
-        tables = self._tables_of(OWN)
-        return tables if isinstance(tables, str) else ""
+        refusal = self._counts.get(self._own.key) if self._own else self.design.unplayable
+        return refusal if isinstance(refusal, str) else ""
 
     @property
     def setup(self) -> Setup | None:
@@ -176,7 +178,8 @@ class Column:
     @property
     def tally(self) -> Tally | None:
         """Of the design's own games, once some have been played."""
-        return next(iter(self.tallies(OWN)), None)
+        tally = self._counts.get(key_of(self._own.key, OWN.share)) if self._own else None
+        return tally if isinstance(tally, Tally) else None
 
     @property
     def games(self) -> int:
@@ -237,18 +240,17 @@ class Column:
 
     def narrowing(self, key: str) -> float | None:
         """How many times wider a change's interval would be without pairing."""
-        measure = self._measures[key]
-        moments = self._moments(measure)
-        if not moments or not self._need_of[key].baseline:
+        if not (counted := self._counted(self._measures[key])):
             return None
-        return moments.narrowing(self._ratios(measure)[0][0], self._baseline_ratios(measure)[0][0])
+        moments, own, theirs = counted
+        return moments.narrowing(own[0][0], theirs[0][0]) if theirs else None
 
     @property
     def needs(self) -> list[Need]:
         """All that must be counted, but for placement."""
-        sources = {OWN, *(self._measures[key].source for key in self._wanted)} - {ARRANGEMENTS}
-        needs = list(self._need_of.values())
-        for source in sorted(sources, key=lambda source: source.name):
+        measures = list(filter(self._takes_games, self._measures.values()))
+        needs = list(filter(None, map(self._need, measures)))
+        for source in sorted({OWN, *(m.source for m in measures)}, key=lambda s: (s.name, s.share)):
             if isinstance(tables := self._tables_of(source), list):
                 needs += [Need([table], source.share) for table in tables]
         return needs
@@ -260,42 +262,49 @@ class Column:
             return None
         return Need(tables, measure.source.share, measure)
 
-    @cached_property
-    def _wanted(self) -> list[str]:
-        """The measures that take games: the others are exact here, or make no sense."""
-        if not (setup := self.design.setup):
-            return []
-        measures = self._measures.values()
-        return [m.key for m in measures if m.key != "placement_gap" and not m.known(setup)]
+    def forget_needs(self) -> None:
+        """For when a player has refused some tables, which they may name."""
+        self._needs.clear()
 
-    @cached_property
-    def _need_of(self) -> dict[str, Need]:
-        """By measure, the columns that its estimate or its pairing takes."""
-        needs = {}
-        for measure in map(self._measures.__getitem__, self._wanted):
-            tables = self._tables_of(measure.source)
-            if isinstance(tables, str) or not (measure.count or measure.gap):
-                continue
-            rival = self._rival_tables(measure)
-            if rival or measure.is_contrast or not (measure.gap or measure.estimate):
-                needs[measure.key] = Need(tables, measure.source.share, measure, rival)
-        return needs
+    def _takes_games(self, measure: Measure) -> bool:
+        """Other measures are exact here, or make no sense. Placement chooses its own games."""
+        setup = self.design.setup
+        return bool(setup and measure.key != "placement_gap" and not measure.known(setup))
+
+    def _need(self, measure: Measure) -> Need | None:
+        """The columns that a measure's estimate or its pairing takes, if tallies will not do."""
+        if measure.key not in self._needs:
+            self._needs[measure.key] = self._new_need(measure)
+        return self._needs[measure.key]
+
+    def _new_need(self, measure: Measure) -> Need | None:
+        if not self._takes_games(measure) or not (measure.count or measure.gap):
+            return None
+        if isinstance(tables := self._tables_of(measure.source), str):
+            return None
+        rival = self._rival_tables(measure)
+        if not rival and (measure.gap or measure.estimate):
+            return None
+        return Need(tables, measure.source.share, measure, rival)
 
     def _rival_tables(self, measure: Measure) -> list[FiledSetup]:
         """The baseline's, if this design is paired with them."""
         baseline = self.baseline
-        if not baseline or measure.key not in baseline._wanted or self.is_baseline_for(measure.key):
+        if not baseline or not baseline._takes_games(measure) or self.is_baseline_for(measure.key):
             return []
         tables = baseline._tables_of(measure.source)
         return [] if isinstance(tables, str) else tables
 
     def _tables_of(self, source: GameSource) -> list[FiledSetup] | str:
         """A source's tables for this design, or why they cannot be played."""
-        if not self.design.setup:
+        if not (own := self._own):
             return self.design.unplayable
         if source not in self._tables:
             try:
-                self._tables[source] = list(map(self._table, source.tables(self.design.setup)))
+                self._tables[source] = [
+                    own if setup is own.setup else self._filed(setup)
+                    for setup in source.tables(own.setup)
+                ]
             except InputError as error:
                 self._tables[source] = str(error)
         tables = self._tables[source]
@@ -304,42 +313,39 @@ class Column:
                 return refusal
         return tables
 
-    def _table(self, setup: Setup) -> FiledSetup:
+    def _filed(self, setup: Setup) -> FiledSetup:
         # Two own players can differ in ways that their versions miss, so they share no counts.
         has_own = any(player.is_own for player in setup.players)
         return FiledSetup(setup.fingerprint(self.name if has_own else ""), setup)
 
-    def _moments(self, measure: Measure) -> Moments | None:
-        need = self._need_of.get(measure.key)
+    def _counted(self, measure: Measure) -> tuple[Moments, Groups, Groups] | None:
+        """A measure's columns, with their names for this design and for any baseline beside it."""
+        need = self._need(measure)
         moments = self._counts.get(need.key) if need else None
-        return moments if isinstance(moments, Moments) else None
-
-    def _ratios(self, measure: Measure) -> list[list[Ratio]]:
-        return ratios_of(measure, [table.setup for table in self._need_of[measure.key].tables])
-
-    def _baseline_ratios(self, measure: Measure) -> list[list[Ratio]]:
-        setups = [table.setup for table in self._need_of[measure.key].baseline]
-        return ratios_of(measure, setups, BASELINE_PREFIX)
+        if not need or not isinstance(moments, Moments):
+            return None
+        own = ratios_of(measure, [table.setup for table in need.tables])
+        theirs = ratios_of(measure, [table.setup for table in need.baseline], BASELINE_PREFIX)
+        return moments, own, theirs
 
     def _unscaled(self, measure: Measure, tests: float) -> Estimate:
         alpha = ALPHA / tests
         if measure.key == "placement_gap":
             need = self.placement_need
             measured = self._counts.get(need.key) if need else None
-            return (
-                simultaneous(measured.estimate, tests)
-                if isinstance(measured, PlacementRange)
-                else Estimate()
-            )
+            if not isinstance(measured, PlacementRange):
+                return Estimate()
+            return simultaneous(measured.estimate, tests)
         if measure.gap or measure.estimate:
             if not (tallies := self.tallies(measure.source)):
                 return Estimate()
             if measure.estimate:
                 return measure.estimate(tallies[0], alpha)
             return largest(gap(tally.wins(measure.gap), alpha / len(tallies)) for tally in tallies)
-        if not (moments := self._moments(measure)):
+        if not (counted := self._counted(measure)):
             return Estimate()
-        ratios = [table[0] for table in self._ratios(measure)]
+        moments, own, _ = counted
+        ratios = [table[0] for table in own]
         if measure.is_contrast:
             return _paired(moments, measure, ratios[1], ratios[0], tests)
         return ratio_of(measure, moments, ratios[0], tests)
@@ -353,10 +359,9 @@ class Column:
             return exactly(0.0, "it is the baseline itself")
         if reason_of(old) and reason_of(new):
             return exactly(new.value - old.value, reason_of(new))
-        moments = self._moments(measure)
-        if not moments or not self._need_of[measure.key].baseline:
+        if not (counted := self._counted(measure)) or not counted[2]:
             return difference(new, old)
-        own, theirs = self._ratios(measure), self._baseline_ratios(measure)
+        moments, own, theirs = counted
         if measure.gap:
             change = moments.gap_difference(own, theirs, tests)
         elif measure.is_contrast:

@@ -162,7 +162,7 @@ def caveats(columns: Iterable[Column]) -> tuple[str, ...]:
 
 
 def _heads(name: str, counts: Sequence[str]) -> list[str]:
-    return [f"{name}, {count}" for count in counts] if counts[1:] else [name]
+    return [f"{name} {count}" for count in counts] if counts[1:] else [name]
 
 
 def _judged(design: Judgement, column: Column, measure: Measure) -> list[JudgedGoal]:

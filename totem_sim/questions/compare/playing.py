@@ -95,7 +95,7 @@ def run(sampler: Sampler | None, request: Request, counts: Counts) -> Comparison
         later = 1 + (LEADERS if is_study else 0)  # designs' worth of games
         with sampler.stage("", len(sizes) / (len(sizes) + later)):
             sampler.fill(card)
-    if not card.is_complete:
+    if not request.is_whole and not card.is_complete:
         return replace(result(), partial=True)
     comparison = result(request.effort.shortfall(win_rates(card.columns)))
     if is_study:

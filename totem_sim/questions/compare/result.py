@@ -135,18 +135,25 @@ class Comparison(Result):
         has_seats = all(setup.equal_players and len(setup.players) > 1 for setup in setups)
         return self.has_own_goals or has_seats or len(self.ranked) > 1 + MOST_SHOWN
 
-    @property
+    @cached_property
     def best(self) -> Ranked:
-        """The first in the ranking; or, where leaders played again, the one that did best then."""
-        leaders = [place for place in self.ranked if place.is_confirmed and not place.obstacle]
-        return min(leaders, key=lambda p: (not p.is_met, p.judgement.miss), default=self.ranked[0])
+        """Of the leaders, one without a clear cost goes before one that is nearer by chance."""
+        leaders = [p for p in self._shown if p.is_confirmed and not p.obstacle]
+        leaders = leaders or [p for p in self._shown if p.rank == self.ranked[0].rank]
+
+        def standing(place: Ranked) -> tuple[bool, bool, bool, float]:
+            is_worth_it = place.is_met or place.beats_baseline
+            has_cost = bool(place.index and self._changes[place.name].costs)
+            return not place.is_met, not is_worth_it, has_cost, place.judgement.miss
+
+        return min(leaders, key=standing)
 
     @property
     def advised(self) -> Ranked | None:
         """The variant that the answer names as the best, if it names one."""
-        best = self.best
-        is_named = self.is_ranked and best.index and not best.obstacle
-        return best if is_named and (best.is_met or best.beats_baseline) else None
+        if not self.is_ranked or not (best := self.best).index or best.obstacle:
+            return None
+        return best if best.is_met or best.beats_baseline else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -158,13 +165,13 @@ class Comparison(Result):
 
     def headline(self) -> str:
         if not self.is_ranked:
-            return answer.without_goals(self.baseline, self._consequences)
+            return answer.without_goals(self.baseline, self._all_changes)
         if len(self.ranked) == 1:
             return answer.alone(self.best, self.has_own_goals)
         verdict = answer.ranking(self.ranked, self.best, self.has_own_goals)
         if not self.advised:
             return verdict
-        found = self._consequences[self.advised.name]
+        found = self._all_changes[self.advised.name]
         return f"{verdict} {answer.cost(found, self.goals, self.checked is not None)}"
 
     def exhibits(self) -> list[Exhibit]:
@@ -185,8 +192,8 @@ class Comparison(Result):
 
     def details(self) -> list[Exhibit]:
         tables: list[Exhibit] = []
-        if self._consequences:
-            tables.append(changes_table("Every clear change", self._consequences))
+        if self._all_changes:
+            tables.append(changes_table("Every clear change", self._all_changes))
         for columns in self.card.by_count.values():
             if any(column.games for column in columns):
                 title = f"Scorecard, {line_up(first_setup(columns).labels)}"
@@ -265,15 +272,19 @@ class Comparison(Result):
         return [f"{place.name} +" if place.is_confirmed else place.name for place in self._shown]
 
     @cached_property
-    def _consequences(self) -> dict[str, Consequences]:
-        """Of each variant that is shown, the advised one first."""
-        places = sorted(self._shown, key=lambda place: place is not self.advised)
-        found = {
-            p.name: consequences(p.judgement.columns, self.measures) for p in places if p.index
-        }
-        if self.advised and self.checked:
-            found[self.advised.name] = self.checked
-        return found
+    def _changes(self) -> dict[str, Consequences]:
+        """Of each variant that is shown, in the measures that are reported."""
+        variants = (place for place in self._shown if place.index)
+        return {p.name: consequences(p.judgement.columns, self.measures) for p in variants}
+
+    @property
+    def _all_changes(self) -> dict[str, Consequences]:
+        """The same, with the advised variant first, and with all its costs."""
+        if not self.advised:
+            return self._changes
+        name = self.advised.name
+        others = {other: found for other, found in self._changes.items() if other != name}
+        return {name: self.checked or self._changes[name], **others}
 
     def _ranking(self, keys: Sequence[str]) -> Table:
         labels = {"Rank": [str(place.rank) for place in self._shown], "Design": self._names}
@@ -293,14 +304,14 @@ class Comparison(Result):
     def _other_changes(self, aims: Sequence[str]) -> Table | None:
         """All that the advised variant changes beside its goals, and some of the others."""
         shown: dict[str, Consequences] = {}
-        for name, found in self._consequences.items():
+        for name, found in self._all_changes.items():
             if self.has_own_measures and not (self.advised and name == self.advised.name):
                 break  # the table of those measures marks each clear change
             rest = found.beside(aims)
             if shown and sum(len(c.changes) or 1 for c in (*shown.values(), rest)) > _MOST_CHANGES:
                 break
             shown[name] = rest
-        hint = "--details has the other variants." if len(shown) < len(self._consequences) else ""
+        hint = "--details has the other variants." if len(shown) < len(self._all_changes) else ""
         return changes_table("What else changes", shown, hint=hint) if shown else None
 
 

@@ -67,13 +67,14 @@ def _gap(by: str, name: str) -> Measure:
 _TURNS = Measure(
     "turns", "mean length", "turns", 2, "The mean length of the finished games.",
     lambda games: games.turns * games.finished,
-    estimate=lambda tally, alpha: mean_and_sd(tally.lengths, alpha)[0],
+    estimate=lambda tally, alpha: mean_and_sd(tally.lengths, alpha)[0], short="turns",
 )  # fmt: skip
 
 MEASURES = {measure.key: measure for measure in [
     _TURNS,
     replace(
         _TURNS, key="minutes", title="playing time", unit="minutes", counted_as="turns",
+        short="minutes",
         meaning="The mean length, at --seconds-per-turn.",
     ),
     Measure(
@@ -83,38 +84,38 @@ MEASURES = {measure.key: measure for measure in [
     Measure(
         "unfinished", "share of unfinished games", "fraction", 0.01,
         "Games that reach max_rounds without a winner.",
-        lambda games: ~games.finished, lambda games: games.each, better=-1,
+        lambda games: ~games.finished, lambda games: games.each, better=-1, short="% unfinished",
     ),
     Measure(
         "first_player", "win rate of the starter", "%", 1, "Finished games won by whoever starts.",
         lambda games: games.won("order", 0), is_win_rate=True, known=_sure_alone,
     ),
     *(_player(n + 1) for n in range(MAX_PLAYERS)),
-    replace(_gap("order", "turn order"), short="gap by order"),
+    replace(_gap("order", "turn order"), short="order"),
     _gap("colour", "colour"),
     replace(
-        _gap("colour", "colour"), key="seating_gap", title="gap by colour in the worst seating",
+        _gap("colour", "colour"), key="seating_gap", title="gap by where you sit",
         meaning="The largest colour_gap, over every choice of colours that a table may make.",
-        short="gap by seat",
+        short="seat",
         source=GameSource("seatings", lambda setup: [seating.setup for seating in seatings(setup)]),
     ),
     _gap("player", "player"),
     Measure(
         "placement_gap", "weight of placement", "points", 2,
         "The first colour's win rate with its best arrangement, minus that with its worst.",
-        source=ARRANGEMENTS, better=-1,
+        source=ARRANGEMENTS, better=-1, short="placement",
     ),
     Measure(
         "ties", "share of games decided by lots", "%", 2,
         "Finished games in which several totems arrive.",
-        lambda games: games.arrivals > 1, better=-1, known=_no_lots,
+        lambda games: games.arrivals > 1, better=-1, known=_no_lots, short="% ties",
     ),
     Measure(
         "skill", "reward for skill", "points", 2,
         "What one of the first player wins above a fair share, among clearly weaker ones.",
         lambda games: games.won("player", 0),
         source=GameSource("weaker rivals", _among_weaker, 1 / 4),
-        better=1, above_fair=True, known=_needs_rivals,
+        better=1, above_fair=True, known=_needs_rivals, short="skill",
     ),
     Measure(
         "child_rate", "win rate of a child", "%", 2,

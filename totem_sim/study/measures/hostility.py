@@ -82,9 +82,9 @@ HOSTILITY = [
         better=-1, known=_no_hits, short="hits",
     ),
     Measure(
-        "complete_hits", "share of games with a hit on a complete totem", "%", 2,
+        "complete_hits", "share of games that hit a complete totem", "%", 2,
         "Finished games in which a complete totem is hit.",
         lambda games: games.finished * games.outcomes["complete_hit"],
-        better=-1, known=_no_complete_hits, short="complete hits",
+        better=-1, known=_no_complete_hits, short="% complete hits",
     ),
 ]  # fmt: skip

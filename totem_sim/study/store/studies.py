@@ -66,7 +66,8 @@ def load_study(folder: Path, asked: Asked, run: Run[AnyResult]) -> AnyResult:
     if manifest.command != asked.command:
         raise InputError(f"{folder} holds a {manifest.command}: use {manifest.command} --from")
     words = ["totem-sim", asked.command, "--out", str(folder), "--resume", *asked.words()]
-    request = replace(manifest.request(folder), to_play=command_line(words))
+    is_whole = manifest.complete and not (asked.goals or asked.measure or asked.for_players)
+    request = replace(manifest.request(folder), to_play=command_line(words), is_whole=is_whole)
     request, counts = checked(asked.request({}, request), {}), StoredCounts(folder)
     advice = f"To play what is missing, run: {request.to_play}"
     if counts.damaged:
