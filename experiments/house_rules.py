@@ -12,8 +12,9 @@ totem_sim.save_csv(study, FOLDER / "table.csv")
 totem_sim.save_plot(study, FOLDER / "ranking.png")
 paragraphs = [
     f"# {len(study.variants)} house rules, ranked",
-    *study.sentences(),
-    "![The first twenty designs, and how far each of the others is from the goals](ranking.png)",
+    study.answer,
+    *study.warnings,
+    "![The first ten designs and the baseline, against the goals](ranking.png)",
     f"Each design played {study.games:,} games between planners at each count. {study.notice}",
     "[variants.csv](variants.csv) lists the rules, and [table.csv](table.csv) has every figure. "
     "`python experiments/house_rules.py` writes this page.",

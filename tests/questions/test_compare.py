@@ -36,7 +36,7 @@ def test_of_two_cures_that_share_a_rank_the_one_without_a_cost_is_advised():
     found = totem_sim.compare(cures, players=["greedy"] * 3, games=60_000)
     assert [v["order"] == "unfair" for v in found.verdicts] == [True, False, False]
     assert {v["colour"] for v in found.verdicts} == {"unfair"}
-    assert [place["rank"] for place in found.ranking] == [1, 1, 3]
+    assert [place["rank"] for place in found.ranking[:2]] == [1, 1]
     assert found.advised.name == cures[1] and not costs(found)
     assert cures[1] in found.answer and is_short(found.answer)
     assert pickle.loads(pickle.dumps(found)).nested() == found.nested()

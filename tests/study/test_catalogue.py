@@ -146,10 +146,10 @@ def test_placement_gap_is_the_range_that_placement_gives():
 
 def test_every_figure_of_flow_is_what_the_twin_counts():
     seen, found = counted(LINE_UP), totem_sim.flow(players=LINE_UP, games=GAMES, **TABLE)
-    assert len(found.measures) == 7 and len(found.cards()) == 8
+    assert len(found.measures) == 7 and len(found.cards) == 8
     for key, estimate in found.measures.items():
         assert estimate.value * MEASURES[key].scale == pytest.approx(expected()[key]), key
-    for card in found.cards():
+    for card in found.cards:
         name = card["card"]
         assert card["turns_held"].value == pytest.approx(seen["held", name] / seen["played", name])
         without, with_it = (seen["wins", name, has] / seen["hands", name, has] for has in (0, 1))
@@ -187,7 +187,7 @@ def test_one_entry_gives_every_command_a_new_measure(run, monkeypatch, tmp_path)
     monkeypatch.setitem(MEASURES, measure.key, measure)
     monkeypatch.chdir(tmp_path)
     lengths = [len(totem_sim.replay(game, players=GREEDY).turns) for game in range(40)]
-    share = f"{100 * np.mean(np.array(lengths) <= 45):.1f}"
+    share = f"{100 * np.mean(np.array(lengths) <= 45):.0f}"
     quick = ("--players", "greedy,greedy", "--games", 40)
     for words in (
         ("compare", "--variant", "young", "--measure", "quick", "--plot", tmp_path / "c.svg"),
