@@ -21,7 +21,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
     monkeypatch.setattr(balance, "LOOKS", (600,))
-    monkeypatch.setattr(balance, "_FIRST_WORTH_SHOWING", 600)
+    monkeypatch.setattr(balance, "LAST_LOOK", 6000)
     monkeypatch.setattr(runs, "_RUNS_A_COLLECTION", 1000)  # each searches all that pytest holds
     monkeypatch.setitem(defaults.GAMES, "advise", 400)
     monkeypatch.setitem(defaults.GAMES, "review", 400)
@@ -132,11 +132,13 @@ def visit(browser, window, address):
             )
             page = opened.enter_context(context.new_page())
             page.set_default_timeout(120_000)  # the engine may first be compiled
+            page.dialogs = []
             page.on("pageerror", lambda error: faults.append(error))
-            page.on("dialog", lambda dialog: faults.append(dialog.message) or dialog.dismiss())
+            page.on("dialog", lambda dialog: page.dialogs.append(dialog.type) or dialog.dismiss())
             page.on(
                 "console", lambda line: "Security Policy" in line.text and faults.append(line.text)
             )
+            opened.callback(lambda: faults.extend(page.dialogs))
             page.goto(at)
             wait_for(page, "#legend, #lacks")
             return page

@@ -4,13 +4,24 @@ import json
 import shlex
 import threading
 
+import pypdf
 from playwright.sync_api import expect
 
-from tests.lab.using import drag, enter, grid, look_again, measured, middle, press, project_of
+from tests.lab.using import (
+    drag,
+    enter,
+    grid,
+    look_again,
+    measured,
+    middle,
+    press,
+    project_of,
+    wait_for,
+)
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import CARD_FIELDS, SETTINGS
 from totem_sim.lab import app, balance
-from totem_sim.present.tables.cells import cell
+from totem_sim.output.numbers import cell
 from totem_sim.stats.estimate import Estimate
 
 NAME = "<img src=x onerror=alert(1)> $(x) 'q\""
@@ -28,8 +39,14 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
     press(page, "Add to the deck")
     expect(page.locator("#kind-knight")).to_be_visible()
     expect(page.locator("#new-name")).to_be_focused()
-    press(page, "Players")
+    press(page, "Rules")
     page.select_option("#first", "red")
+    press(page, "Only 4")
+    wait_for(page, "#rules-form:not(:has(.changed))")
+    enter(page, "hand_size", "4")
+    expect(page.locator("#for-counts")).to_contain_text("A hand of 4 cards when 4 play")
+    press(page, "Any table")
+    press(page, "Players")
     page.select_option("#player3", "child")
     page.click("#player3-options summary")
     enter(page, "player3.pieces", "6")
@@ -38,13 +55,19 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
 
     press(page, "Download…")
     page.keyboard.press("Control+z")
+    page.get_by_label("Language").select_option("fr")
+    with page.expect_download() as download:
+        press(page, "Download the kit")
+    assert "case Départ" in " ".join(
+        pypdf.PdfReader(download.value.path()).pages[0].extract_text().split()
+    )
     for kind in ("board", "rules"):
         with page.expect_download() as download:
             page.click(f"#download-{kind}")
         download.value.save_as(tmp_path / download.value.suggested_filename)
     monkeypatch.chdir(tmp_path)
     repeated = {}
-    for command in page.inner_text("#command").splitlines():
+    for command in page.text_content("#command").splitlines():
         status, out, err = run(*shlex.split(command)[1:], "--json")
         assert status == 0, err
         result = json.loads(out)
@@ -53,14 +76,9 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
         for entry in result["scorecard"]:
             text = "n/a" if entry["reason"] else cell(Estimate(**entry["estimate"]))
             repeated.setdefault(entry["measure"], []).append(text)
-    del repeated["ties"]  # always 0 here, so the page leaves it out
-    # The table of two has equal players, so the page shows only the last two of each.
-    wins = [text for n in "1234" for text in repeated.pop(f"player{n}")[-2:] if text != "n/a"]
-    bars = page.locator("[data-player] .rate .unseen").all_text_contents()
-    assert [bar.removeprefix("wins ").replace("%", "") for bar in bars] == wins
     assert shown == repeated
-    expect(page.locator("#verdict li").first).to_contain_text("child wins")
-    assert project_of(page)["design"] == design
+    expect(page.locator("#verdict")).to_contain_text("With 3 players, the table is uneven")
+    assert project_of(page)["design"] == design and design["settings"]["hand_size@4"] == "4"
 
     press(page, "Close")
     press(page, "Deck")
@@ -91,6 +109,8 @@ def test_drawing_a_board_from_nothing(visit):
     expect(page.locator("#lacks")).to_contain_text("Green needs at least 7 marked squares")
     drag(page, "a2")
     expect(page.locator("#lacks .lack")).to_have_count(4)
+    for choices in page.locator("#lacks .segments").all():
+        expect(choices).to_be_in_viewport(ratio=1)
     page.get_by_role("group", name="Red's first head").get_by_text("a2").click()
     assert measured(page)["turns"]
     assert grid(page)[:4] == ["Rrrr..gG", "rr.r..gg", "..xr.x.g", "...##ggg"]
@@ -204,7 +224,7 @@ def test_the_baseline_the_maps_and_stale_figures(visit, monkeypatch):
     press(page, "Rules")
     page.click("#alternate")
     expect(page.locator("#balance")).to_have_class("stale")
-    expect(page.locator("#balance-status")).to_contain_text("Out of date")
+    expect(page.locator("#balance-status")).to_contain_text("Measuring")
     expect(page.locator("#design-board .piece.foot")).to_have_count(0)
     while len(held) < 2:
         page.wait_for_timeout(50)
@@ -212,7 +232,7 @@ def test_the_baseline_the_maps_and_stale_figures(visit, monkeypatch):
         route.continue_()
     page.unroute_all()
     assert measured(page)["turns"] != old["turns"]
-    expect(page.locator("#effects")).to_contain_text("the mean length falls")
+    expect(page.locator(".effects")).to_contain_text("The mean length falls")
     press(page, "Busiest squares")
     expect(page.locator("#design-board .heat")).to_have_count(100)
     press(page, "Go back to it")

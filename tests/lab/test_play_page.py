@@ -1,12 +1,22 @@
 """Playing, as people do it."""
 
 import itertools
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 import totem_sim
-from tests.lab.using import deal, enter, play_on, press, project_of, wait_for
+from tests.lab.using import (
+    deal,
+    enter,
+    look_again,
+    play_on,
+    press,
+    project_of,
+    start_from,
+    wait_for,
+)
 
 pytestmark = pytest.mark.usefixtures("unscored")
 
@@ -23,11 +33,11 @@ def test_a_game_with_its_news_a_hint_a_review_and_a_step_back(visit, folder):
     number = deal(page, 5805)  # it has every kind of news
     game = totem_sim.Game(number, players="human,planner", rules=folder / "rules.toml")
     play_on(page, game)
-    press(page, "↶ Undo")
+    press(page, "↶ Take back")
     game.undo()
     expect(page.locator("#turns li")).to_have_count(len(game.turns))
     press(page, "Hint")
-    expect(page.locator("#hint .choice")).to_contain_text("wins")
+    expect(page.locator("#hint .choice")).to_have_text(re.compile(r"[\w ]+: wins [\w ]+%$"))
     play_on(page, game)
     expect(page.locator("#hint .choice")).to_have_count(0)
     page.reload()
@@ -65,10 +75,11 @@ def test_the_house_rules_in_the_editor_and_at_the_table(visit, folder):
     press(page, "Rules")
     page.select_option("#turn_order", "rotating")
     page.click("#spite")
+    page.select_option("#hit_limit", label="1 hit")
     press(page, "Deck")
     page.select_option("[id='effect.ell']", "bump")
     expect(page.locator("#kind-ell .totem-card")).to_contain_text("on a rival: bump")
-    settings = {"turn_order": "rotating", "spite": "true", "effect.ell": "bump"}
+    settings = {"turn_order": "rotating", "spite": "true", "hit_limit": "1", "effect.ell": "bump"}
     assert project_of(page)["design"]["settings"] == settings
 
     def meetings():
@@ -80,11 +91,10 @@ def test_the_house_rules_in_the_editor_and_at_the_table(visit, folder):
                 yield from (game for action in game.legal_actions() if action.to == rival)
                 game.push(game.legal_actions()[0])
 
-    rules = {"turn_order": "rotating", "effect.ell": "bump", "max_rounds": 30}
+    rules = {"turn_order": "rotating", "effect.ell": "bump", "max_rounds": 30, "hit_limit": 1}
     game = next(meetings())
     game.save(folder.parent / "meeting.json")
     press(page, "Play")
-    expect(page.locator("#line-up")).to_contain_text("as badly as a neighbour can")
     page.set_input_files("#game-file", folder.parent / "meeting.json")
     wait_for(page, '#game[data-state="turn"]')
     *_, scene = game.scenes()
@@ -92,28 +102,45 @@ def test_the_house_rules_in_the_editor_and_at_the_table(visit, folder):
     (rival,) = scene.totems.keys() - {game.to_move}
     page.click("#hand [data-card=ell] >> nth=0")
     press(page, f"{scene.totems[rival]}: land on {rival}")
-    expect(page.locator("#turns")).to_contain_text(f"bumps {rival} to ")
-    page.get_by_role("button", name=f"bumps {rival} to ").first.click()
+    page.get_by_role("button", name=f"sends {rival} home").first.click()
+    expect(page.locator(f"#standings .{rival} .tag")).to_have_text("safe")
+    expect(page.locator("#play-board .start")).to_have_count(2)
+    press(page, "How to play")
+    assert page.inner_text("#how-to-play").count("its start") <= 2
     expect(page.locator(f"#play-board .move.hit.{rival}")).to_have_count(1)
 
 
-def test_people_at_one_screen(visit, folder):
-    (folder / "rules.toml").write_text("pieces = 2\nhand_size = 2")
-    page = visit()
+def test_a_family_at_one_tablet(visit, folder):
+    start_from(folder, people=["Ann", "Zoé"], pieces=2, hand_size=2)
+    page = visit(viewport={"width": 1024, "height": 768}, has_touch=True)
     press(page, "Play")
-    page.select_option("#sitter2", "human")
     game = totem_sim.Game(deal(page), rules=folder / "rules.toml")
+    show = page.get_by_role("button", name="Press and hold")
     for _ in range(2):
-        expect(page.locator("#turn")).to_contain_text("Pass the screen")
-        expect(page.locator("#hand")).to_have_count(0)
-        press(page, f"Show {game.to_move}'s cards")
+        name = ["Ann", "Zoé"][game.position.seats[game.position.to_move].player]
+        press(page, f"Press and hold to see {name}'s cards")  # as a key does
         play_on(page, game)
-    # The second click of a double-click finds this button where the move's was.
-    show = page.get_by_role("button", name=f"Show {game.to_move}'s cards")
-    show.dispatch_event("click", {"detail": 2})
+    for _ in range(2):
+        show.tap()
+    page.wait_for_timeout(800)
     expect(page.locator("#hand")).to_have_count(0)
-    show.click()
+    show.hover()
+    page.mouse.down()
     wait_for(page, "#hand")
+    page.mouse.up()
+
+    (folder / "rules.toml").write_text("pieces = 5")
+    look_again(page)
+    press(page, "Undo that")
+    expect(page.locator("#notes")).to_be_empty()
+    kept = project_of(page)
+    assert (kept["design"]["people"], len(kept["game"]["actions"])) == (["Ann", "Zoé"], 2)
+    press(page, "Hint")
+    expect(page.locator("#hint .choice").last).to_be_in_viewport(ratio=1)
+    press(page, "Save game")
+    expect(page.locator("#notes")).to_contain_text("is saved")
+    press(page, "◀ Step back")  # which nothing covers
+    press(page, "Back to the game")
     azerty = {"key": "é", "code": "Digit2"}
     page.dispatch_event("#seat", "keydown", azerty)
     expect(page.locator("#hand button").nth(1)).to_have_attribute("aria-pressed", "true")
@@ -130,21 +157,18 @@ WATCH_HEADINGS = """() => {
 }"""
 
 
-def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
+def test_a_handicap_stays_with_its_place_and_no_game_is_lost(visit):
     page = visit()
+    press(page, "Rules")
+    page.select_option("#first", "player1")
     press(page, "Players")
-    page.select_option("#first", "player2")
     page.select_option("#player1", "child")
     page.click("#player1-options summary")
     enter(page, "player1.hand_size", "7")
-    expect(page.locator("#player1-options summary")).to_have_text("Handicap: a hand of 7")
+    expect(page.locator("#player1-options summary")).to_have_text("With a hand of 7 cards")
     press(page, "Play")
     expect(page.locator("#sitter2")).to_have_value("human")
-    page.select_option("#sitter1", "human")
-    page.select_option("#sitter2", "child")
-    expect(page.locator("#sitters [id$=handicap] :checked")).to_have_text(
-        ["No handicap", "With a hand of 7"]
-    )
+    expect(page.locator("label[for=sitter1]")).to_contain_text("with a hand of 7 cards")
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate(WATCH_HEADINGS)
     deal(page)
@@ -154,13 +178,12 @@ def test_a_handicap_stays_with_its_player_and_no_game_is_lost(visit):
     expect(page.locator("#standings")).to_contain_text("child, with a hand of 7")
     game = project_of(page)["game"]
     assert [player["options"] for player in game["design"]["players"][:2]] == [
-        {},
         {"hand_size": "7"},
+        {},
     ]
 
     press(page, "Games…")
-    page.select_option("#sitter2", "master")
-    page.select_option("#sitter2-handicap", label="With a hand of 7")
+    page.select_option("#sitter1", "master")
     for answer in ("Cancel", "Do not save"):
         press(page, "Deal")
         press(page, answer)

@@ -16,7 +16,7 @@ from tests.helpers import ROOT
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
 from totem_sim.lab.browser_storage import Stored, bring_in
-from totem_sim.lab.design import Design, Sketch
+from totem_sim.lab.design import Blueprint, Sketch
 from totem_sim.lab.project import Project
 from totem_sim.lab.state import Extras, State
 
@@ -25,21 +25,25 @@ STORED = json.loads(
     json.loads((FIXTURES / "release-2" / "lab-storage.json").read_text())["totem-lab-1"]
 )
 SMALL = Sketch.of(load_board("small"))
-STANDARD = Design()
+STANDARD = Blueprint()
 
 
 def stored(design):
     """The release's page said only in words that its board came from a reconstruction."""
-    return Design(**design | {"board": design["board"] | {"reconstruction": True}}).checked()
+    return Blueprint(**design | {"board": design["board"] | {"reconstruction": True}}).checked()
 
 
-def design_with(board=STANDARD.board, **keys):
-    return Design.from_set_keys(board, {k.replace("__", "."): v for k, v in keys.items()})
+def design_with(board=STANDARD.board, people=(), **keys):
+    keys = {key.replace("__", ".").replace("_at_", "@"): value for key, value in keys.items()}
+    return Blueprint.from_set_keys(board, keys, people)
 
 
 # Its files cannot be mixed with those of LACKING: only `search` has a budget.
 SEARCHING = design_with(SMALL, hand_size=4, player1="search", player1__budget=9, first="player2")
 LACKING = design_with(player1__lacks="route", card__knight="ell:2x1:jump", extra_cards="0,1")
+FAMILY = design_with(
+    people=["Zoé", "Smith, Ann #1", "=Bo"], pieces_at_3=6, player1__young_at_3=True
+)
 
 
 @pytest.fixture
@@ -55,7 +59,7 @@ def change(project, after, before=None, step=None):
 
 
 def design_of(project):
-    return Design(**Project(project.folder).view()["design"])
+    return Blueprint(**Project(project.folder).view()["design"])
 
 
 def contents(project):
@@ -119,7 +123,7 @@ def test_a_file_edited_outside_is_taken_up_and_its_comments_are_kept(project):
     typed = b"\xef\xbb\xbf# Ask Ann\r\nHand_Size = 5\r\nplayer4.young = TRUE\r\n"
     rules.write_bytes(typed)
     view = project.view(seen)
-    assert Design(**view["design"]) == design_with(hand_size=5, player4__young=True)
+    assert Blueprint(**view["design"]) == design_with(hand_size=5, player4__young=True)
     change(project, design_with(SMALL), before=STANDARD)
     assert rules.read_bytes() == typed
     notes = project.update(lambda state: state.undo(view["past"][-1]))["notes"]
@@ -157,7 +161,7 @@ def test_a_broken_file_is_named_and_never_overwritten(name, text, cause, project
 
 
 def test_a_later_format_and_a_lost_folder_are_left_alone(project):
-    (project.folder / "lab.json").write_text('{"format": 2, "more": 1}')
+    (project.folder / "lab.json").write_text('{"format": 3, "more": 1}')
     with pytest.raises(InputError, match="a later release"):
         project.open(None, ())
     shutil.rmtree(project.folder)
@@ -169,14 +173,14 @@ def test_a_later_format_and_a_lost_folder_are_left_alone(project):
 def test_edits_from_two_places_merge_or_are_refused(project):
     change(project, design_with(hand_size=4), STANDARD, "one.1")
     change(project, design_with(SMALL, pieces=6), STANDARD, "two.1")
-    with pytest.raises(InputError, match="changed hand_size meanwhile"):
+    with pytest.raises(InputError, match="the same thing meanwhile"):
         change(project, design_with(hand_size=5, seats="fixed"), STANDARD, "two.2")
     assert design_of(project) == design_with(SMALL, hand_size=4, pieces=6)
     for _ in range(2):  # a request may be sent again
         project.update(lambda state: state.undo("one.1"))
     assert design_of(project) == design_with(SMALL, pieces=6)
     change(project, design_with(hand_size=5), STANDARD, "two.2")
-    with pytest.raises(InputError, match="changed hand_size meanwhile"):
+    with pytest.raises(InputError, match="the same thing meanwhile"):
         project.update(lambda state: state.redo("one.1"))
 
     project.update(lambda state: state.replace(Extras(), Extras(baseline=LACKING)))
@@ -225,7 +229,7 @@ def test_another_board_or_other_rules_first_save_the_design(project, tmp_path):
 
 def test_compare_reads_the_journal_as_exactly_its_designs(project):
     helped = design_with(SMALL, hand_size=4, player1="greedy", player2__pieces=6, first="player2")
-    designs = {"=Débutants;+1": LACKING, 'a "b", c': helped, "plain": STANDARD}
+    designs = {"=Débutants;+1": LACKING, 'a "b", c': helped, "plain": STANDARD, "ours": FAMILY}
     for name, design in designs.items():
         project.journal.add(name, "@note", design)
     versions = project.journal.versions()
@@ -261,20 +265,64 @@ def test_a_journal_that_a_spreadsheet_saved_goes_on(project, tmp_path):
     assert summer.design == design_with(SMALL, hand_size=4, alternate=False)
     assert "only built-in players" in own.fault and "has no file" in far.fault
     assert new.design == LACKING
-    assert project.journal.path.read_text("utf-8").startswith("To try\n\nname,rules,")
     project.journal.path.write_text('name,board\n"never closed')
     with pytest.raises(InputError, match=r"versions\.csv cannot be read"):
         project.journal.add("newer", "", LACKING)
     assert project.journal.path.read_text().endswith("never closed")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_journal_is_written_back_as_it_was_typed(encoding, project):
+    lines = [
+        "To try;;;",
+        "",
+        "Nom;Hand size;Notes (Ann);Note 2",
+        "Été;4;long;fun, though",
+        "Old;5;;",
+    ]
+    project.journal.path.write_bytes("\r\n".join(lines).encode(encoding))
+    project.journal.add("Zoé's", "ours", FAMILY)
+    project.journal.remove("Old")
+    summer, ours = project.journal.versions()
+    assert (summer.design, summer.note) == (design_with(hand_size=4), "long; fun, though")
+    assert (ours.design, ours.note) == (FAMILY, "ours")
+    content = project.journal.path.read_bytes()
+    assert content.startswith("To try;;;\r\n".encode(encoding))
+    _, _, header, first, added, _ = content.decode(encoding).split("\r\n")
+    assert header.startswith(f"{lines[2]};board;") and first == lines[3]
+    assert added.startswith("Zoé's;;ours;;versions/")
+
+
+def test_a_version_follows_its_board_file(project):
+    project.journal.add("mine", "", STANDARD)
+    seen = project.view()["revision"]
+    (project.folder / "versions/board-1.toml").write_text(SMALL.to_toml())
+    assert project.view(seen) and project.journal.versions()[0].design == design_with(SMALL)
+
+
+def test_names_are_part_of_the_design(project):
+    rules = project.folder / "rules.toml"
+    rules.write_text('people = ["Zoé", "McKay"]\nhand_size = 4\n', "utf-8")
+    named = design_with(people=["Zoé", "McKay"], hand_size=4)
+    assert design_of(project) == named and named.counts == (2,)
+    change(project, design_with(people=named.people, player1__mistakes=0.3))
+    assert 'people = ["Zoé", "McKay"]' in rules.read_text("utf-8")
+    assert design_of(project).changes_from(named)[-1] == "30% of turns played at random for Zoé"
+    step = change(project, FAMILY)["past"][-1]
+    assert design_of(project) == FAMILY and FAMILY.counts == (3,)
+    project.update(lambda state: state.undo(step))
+    project.open(None, ["young"])
+    assert design_of(project).people == named.people
+    assert design_with(people=["Ann", " "]).counts == (2, 3, 4)
+
+
 def test_the_browsers_design_comes_whole_into_an_empty_project(project):
     view = bring_in(project, Stored(**STORED))
     assert design_of(project) == stored(STORED["design"])
     assert design_of(project).table(2).labels == ["planner", "child:hand_size=5"]
-    assert Design(**view["baseline"]) == stored(STORED["baseline"])
+    assert Blueprint(**view["baseline"]) == stored(STORED["baseline"])
     assert [list(action) for action in view["game"]["actions"]] == STORED["game"]["actions"]
-    assert not view["unplaced_game"]
+    assert not view["games"]
     project.update(lambda state: state.redo(view["future"][-1]))
     assert design_of(project) == stored(STORED["future"][-1])
     for step in reversed(view["past"] + view["future"]):
@@ -292,7 +340,10 @@ def test_the_browsers_design_destroys_nothing(project):
     assert [version.design for version in project.journal.versions()] == [
         stored(STORED[key]) for key in ("design", "baseline")
     ]
-    assert view["unplaced_game"]["number"] == STORED["game"]["number"]
+    (saved,) = view["games"]
+    assert (
+        totem_sim.Game.load(project.shelf.path_of(saved["name"])).game == STORED["game"]["number"]
+    )
 
 
 def test_a_project_of_the_first_format_opens(tmp_path):
@@ -310,3 +361,14 @@ def test_a_project_of_the_first_format_opens(tmp_path):
     for step in reversed(view["past"]):
         project.update(lambda state, step=step: state.undo(step))
     assert design_of(project) == STANDARD
+
+
+def test_the_names_of_the_first_format_join_the_design(tmp_path):
+    project = Project(shutil.copytree(FIXTURES / "project-1", tmp_path / "project"))
+    state = json.loads((project.folder / "lab.json").read_text("utf-8"))
+    state["people"] = [{"name": "Ann", "player": "planner"}, {"name": "Zoé", "player": "child"}]
+    (project.folder / "lab.json").write_text(json.dumps(state))
+    assert project.open(None, ()) == []
+    assert design_of(project).people == ["Ann", "Zoé"]
+    project.update(lambda state: state.redo(state.future[-1].id))
+    assert design_of(project).people == ["Ann", "Zoé"] and len(project.view()["past"]) == 10

@@ -48,7 +48,9 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         assert_accessible(page)
         press(page, "Journal")
         enter(page, "versionName", "Short")
-        expect(page.locator(".version").first).to_contain_text("since “Version 1”: pieces: 3")
+        expect(page.locator(".version").first).to_contain_text(
+            "Since “Version 1”: A totem of 3 pieces"
+        )
         press(page, "Design")
         press(page, "Board")
         press(page, "Start an empty grid")
@@ -64,7 +66,7 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         assert grid(page) == unfinished
         for _ in range(2):
             press(page, "↶ Undo")
-        expect(page.locator(".baseline")).to_contain_text("Changed since the baseline: pieces: 3")
+        expect(page.locator(".baseline")).to_contain_text("baseline: A totem of 3 pieces")
         measured(page)
         assert_accessible(page)
         press(page, "Play")
@@ -81,7 +83,12 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         expect(page.locator(".version").last).to_contain_text("<b>untouched</b>")
         assert_accessible(page)
         press(page, "Pin as baseline: Short")
+        expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+        page.keyboard.press("Control+z")
+        assert project_of(page)["design"]["settings"] == {"pieces": "3"}
+        (tmp_path / "versions/board-1.toml").write_text(load_board("small").to_toml())
         press(page, "Restore: Version 1")
+        expect(page.locator("#board-name")).to_have_value("small")
         saved = project_of(page)
         assert (saved["design"]["settings"], saved["baseline"]["settings"]) == ({}, {"pieces": "3"})
         page.close()
@@ -161,7 +168,7 @@ def test_what_the_last_release_left_in_the_browser(visit):
     page.evaluate("stored => void Object.assign(localStorage, stored)", stored)
     page.reload()
     expect(page.locator("#board-name")).to_have_value("Grenier d'été")
-    expect(page.locator(".baseline")).to_contain_text("hand size: 4")
+    expect(page.locator(".baseline")).to_contain_text("A hand of 4 cards")
     press(page, "Play")
     expect(page.locator("#turns li")).to_have_count(6)
     expect(page.locator("#turns")).to_contain_text("diagonal 2 to c4")

@@ -1,79 +1,102 @@
-"""The lab's searches give what the analyses give, as designs that a project can hold."""
+"""The lab's searches give what the questions give, as designs that a project can hold."""
 
 import base64
 
+import pytest
+
 import totem_sim
-from totem_sim.analysis.recommend import Recommendation
-from totem_sim.findings.advice import Cure
-from totem_sim.lab import searches, uploads
-from totem_sim.lab.design import Design
-from totem_sim.stats.estimate import Estimate
+from totem_sim.game.board import load_board
+from totem_sim.lab import balance, searches, uploads
+from totem_sim.lab.design import Blueprint, Sketch
+from totem_sim.questions.calibrate.replays import Sitting
+from totem_sim.runner.setup import Setup
+from totem_sim.sheets.playtests import read_playtests
+
+SHORT = {"pieces": "2"}
 
 
-def test_the_help_and_its_trial_are_those_of_handicap(api, design):
-    design["settings"] = {"pieces": "4"}
+def test_the_help_is_that_of_handicap_and_its_trial_is_the_scorecard(api, design):
+    design |= {"settings": {"pieces": "4"}, "people": ["Zoé", "Ann"]}
     design["players"][0]["name"] = "child"
-    outcome = api.ask("search", {"design": design, "kind": "even"})
-    even = totem_sim.handicap(even=True, settings={"pieces": 4}, games=1000)
-    (offer,) = outcome["offers"]
-    assert even.settings
-    assert Design(**offer["design"]).table(2).plays_like(even.setup.changed(even.settings))
+    (offer,) = api.ask("search", {"design": design, "kind": "even"})["offers"]
+    even = totem_sim.handicap(even=True, settings={"pieces": 4}, games=1000, seed=searches._SEED)
+    helped = Blueprint(**offer["design"]).table(2)
+    assert helped.labels == even.setup.changed(even.settings).labels != ["child", "planner"]
     assert offer["design"]["players"][2:] == design["players"][2:]
+    assert all("Zoé" in change or "Ann" in change for change in offer["changes"])
 
-    asked = {"design": offer["design"], "baseline": design, "counts": [2], "is_trial": True}
-    trial = api.ask("scorecard", asked | {"people": ["Ann"]})
-    for side, settings in ((trial["before"], {}), (trial, even.settings)):
-        fresh = totem_sim.simulate(
-            players="child,planner", settings={"pieces": 4} | settings, games=600, seed=2
-        )
-        ann = side["columns"][0]["seats"]["player"]["rates"][0]
-        assert ann["value"] == 100 * fresh.tally.rates("player")[0].value
-        assert side["verdict"][0].startswith("With 2 players, Ann wins")
+    trial = api.ask("scorecard", {"design": offer["design"], "baseline": design, "is_offer": True})
+    (column,) = api.ask("scorecard", {"design": offer["design"]})["columns"]
+    assert trial["progress"] == "fairer"
+    assert trial["columns"][0]["seats"]["player"]["rates"] == column["seats"]["player"]["rates"]
 
 
-def test_each_different_cure_is_an_offer(api, design, monkeypatch):
-    by_count = {
-        2: {"turn_order": "rotating", "colours": ["red", "blue"]},
-        3: {"colours": ["red", "green", "blue"], "first": "green"},
-        4: {"turn_order": "rotating"},
-    }
-    cures = [Cure(n, settings, True, Estimate(), Estimate()) for n, settings in by_count.items()]
-    seated = []
+@pytest.mark.parametrize(
+    ("before", "after", "progress"),
+    [
+        ({}, {"equal_turns@2": "true"}, "fairer"),
+        ({}, {"max_rounds": "999"}, "same"),
+        ({"equal_turns@2": "true"}, {"equal_turns@4": "true"}, "worse"),
+        ({}, {"equal_turns": "true", "first": "green"}, "worse"),  # two can no longer play
+        ({"max_rounds": "2"}, {}, "fairer"),
+    ],
+)
+def test_an_offer_is_fairer_only_if_no_table_loses(
+    before, after, progress, api, design, monkeypatch
+):
+    monkeypatch.setattr(balance, "LOOKS", (2000,))
+    sides = {"baseline": before, "design": after}
+    asked = {side: design | {"settings": SHORT | keys} for side, keys in sides.items()}
+    assert api.ask("scorecard", asked)["progress"] == progress
 
-    def recommend(run, tables, *_, **__):
-        seated.extend(tables[2].labels)
-        return Recommendation(by_count, {}, [], cures)
 
-    monkeypatch.setattr(searches, "recommend", recommend)
+def test_unclear_verdicts_lead_to_more_games_and_then_to_none(api, design):
+    design["settings"] = {"pieces": "4", "equal_turns": "true", "colours@3": "red"}
+    card = api.ask("scorecard", {"design": design})
+    assert (card["steps"], card["more"]) == (["more"], balance.LAST_LOOK)
+    assert card["columns"][1]["doubt"]["kind"] == "Cannot be played"
+    assert "more" not in api.ask("scorecard", {"design": design, "games": card["more"]})["steps"]
+
+
+def test_rules_are_sought_between_planners_and_leave_the_help_alone(api, design):
+    design |= {"settings": SHORT, "people": ["Ann", "Zoé"]}
     design["players"][1] = {"name": "child", "options": {"young": "true"}}
-    outcome = api.ask("search", {"design": design, "kind": "rules"})
-    assert {offer["title"]: offer["design"] for offer in outcome["offers"]} == {
-        "For 2 and 4 players": design | {"settings": {"turn_order": "rotating"}},
-        "For 3 players": design | {"first": "green"},
-    }
-    assert outcome["lines"][0].startswith("With 2 players, sit opposite each other and ")
-    assert seated == ["planner"] * 2 and "between planners" in outcome["warnings"][0]
+    found = api.ask("search", {"design": design, "kind": "rules"})
+    (offer,) = found["offers"]
+    assert offer["design"] | {"settings": SHORT} == design
+    assert [line[:15] for line in offer["changes"]] == ["With 2 players,"]
+    assert "between planners" in found["warnings"][0]
+
+
+def test_a_log_is_fitted_to_the_version_that_was_played(tmp_path):
+    (tmp_path / "easter.toml").write_text("hand_size = 4")
+    rows = ["players,turns,rules_file", '"Ann,Bo",30,', '"Ann,Bo",30,easter.toml', "2,30,young"]
+    small = Sketch.of(load_board("small"))
+    version = Blueprint.from_set_keys(small, {"pieces@2": 3, "player1.pieces": 2}, ["Bo", "Ann"])
+    log = searches._as_played(read_playtests("\n".join(rows), folder=tmp_path), version)
+    now = Setup().edited({"equal_turns": True, "pieces@2": 6})
+    levels = {"Ann": 0.0, "Bo": 0.0, "": 0.0}
+    played = [Sitting.of(game, log, by_name=True).setup(now, log, levels) for game in log.games]
+    assert [setup.rules.differences() for setup in played] == [
+        {"pieces": 3} | more for more in ({}, {"hand_size": 4}, {"alternate": False})
+    ]
+    assert {setup.board.name for setup in played} == {"small"}
+    assert [handicap.pieces for handicap in played[0].handicaps] == [3, 2]
 
 
 def test_a_search_that_cannot_be_made_says_why(api, design, monkeypatch):
     def from_log(content):
-        log = {"name": "ours.csv", "content": base64.b64encode(content).decode()}
-        return api.ask("search", {"design": design, "kind": "even", "log": log})["error"]
+        log = {"name": "ours.csv", "content": base64.b64encode(content).decode(), "played": design}
+        return api.ask("search", {"design": design, "kind": "even", "log": log})["refusal"]
 
-    assert from_log(b"\xff").startswith("ours.csv: not UTF-8")
+    assert "ours.csv: " in from_log(b"\xff")
+    assert "no such file" in from_log(b"players,turns,rules_file\n2,30,../beyond.toml")
     monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 3)
     assert "handicap --log" in from_log(b"players")
     anywhere = design | {"settings": {"placement": "anywhere"}}
-    assert "marks cannot" in api.ask("search", {"design": anywhere, "kind": "board"})["error"]
+    assert "marks cannot" in api.ask("search", {"design": anywhere, "kind": "board"})["refusal"]
+    endless = design | {"settings": {"max_rounds": 1}, "people": ["Ann", "Bo"]}
+    endless["players"] = [{"name": "child"}, {}, {}, {}]
     for kind in ("rules", "even"):
-        outcome = api.ask(
-            "search", {"design": design | {"settings": {"max_rounds": 1}}, "kind": kind}
-        )
-        assert not outcome["offers"] and "finish" in outcome["lines"][0]
-
-
-def test_a_board_has_no_goal_at_a_table_that_cannot_be_played(api, design):
-    design["settings"] = {"pieces": "3", "colours": "red,green"}
-    offers = api.ask("search", {"design": design, "kind": "board"})["offers"]
-    lines = " ".join(line for offer in offers for line in offer["lines"])
-    assert "with 2 players" in lines and "4 players" not in lines
+        found = api.ask("search", {"design": endless, "kind": kind})
+        assert not found["offers"] and "finish" in found["lines"][0]

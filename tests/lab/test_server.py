@@ -32,7 +32,7 @@ from totem_sim.game.board import load_board
 from totem_sim.game.rules import SETTINGS, Rules, Setting
 from totem_sim.lab import balance, guard, runs
 from totem_sim.lab.project import Project
-from totem_sim.present.tables.cells import cell
+from totem_sim.output.numbers import cell
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 
@@ -81,19 +81,21 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
     )
     designs = [design | {"settings": {key: value}} for key, value in keys.items()]
     designs += [design | {key: value} for key, value in keys.items()]
+    designs += [design | {"settings": {f"{key}@2": value}} for key, value in keys.items()]
     designs += [design | {key: own} for key in ("seats", "first")]
     for entrant in ({"name": own}, {"options": {"": own}}, {"name": f"planner,{own}"}):
         designs.append(design | {"players": [entrant] * 4})
     designs.append(design | {"players": [{"name": "search", "options": {"values": own}}] * 4})
     game = {"humans": [True, False], "number": 0}
     for faulty in designs:
-        answers = [api.ask(route, faulty) for route in ("reading", "report")]
+        answers = [api.ask("report", {"design": faulty}), api.ask("reading", {"design": faulty})]
+        answers.append(api.ask("kit", {"design": faulty, "language": "en", "paper": "a4"}))
         answers += [api.ask(r, game | {"design": faulty}) for r in ("table", "hint", "review")]
         answers += [
             api.ask("scorecard", {"design": faulty}),
             api.ask("scorecard", {"design": design, "baseline": faulty}),
             api.ask("search", {"design": faulty, "kind": "even"}),
-            api.ask("study", {"versions": [{"name": "a", "note": "", "design": faulty}]}),
+            api.ask("study", {"designs": [faulty]}),
             api.ask("map", {"design": faulty, "kind": "flow", "count": 2}),
             api.ask("card", {"design": faulty, "name": "a", "moves": "straight:3"}),
             api.ask("change", {"step": "a", "before": design, "after": faulty}),
@@ -109,7 +111,7 @@ def test_no_request_can_name_a_file(api, design, tmp_path, monkeypatch):
         assert api.ask("remove-game", {"name": name})["design"] == design
     assert "unknown board" in api.ask("board", {"name": str(board)})["error"]
     named = design | {"board": design["board"] | {"name": str(board)[-80:]}}
-    assert api.ask("reading", named)["files"]["board"]["name"].startswith("board-")
+    assert api.ask("reading", {"design": named})["files"]["board"]["name"].startswith("board-")
     assert not opened & {board, rules, player}
     Setup().edited(keys)
     assert opened >= {board, rules, player}  # as they would be, had a request reached that
@@ -126,7 +128,7 @@ def test_what_the_command_line_opens_the_lab_opens(api, design, tmp_path):
     for kind, text in files.items():
         (tmp_path / f"{kind}.toml").write_text(text, "utf-8")
         design = upload(api, design, kind, text)
-    assert api.ask("reading", design)["unfit"] == {}
+    assert api.ask("reading", {"design": design})["unfit"] == {}
     project = Project(tmp_path / "project")
     project.open(load_board(tmp_path / "board.toml"), [tmp_path / "rules.toml"])
     assert project.view()["design"] == design and len(design["board"]["description"]) > 100_000
@@ -182,7 +184,7 @@ def test_a_damaged_upload_is_read_or_refused(api, design, kind, damages):
         at = int(share * len(content))
         content = content[:at] + scrap + content[at + cut :]
     answer = upload(api, design, kind, content)
-    assert list(answer) == ["error"] or "cards" in api.ask("reading", answer)
+    assert list(answer) == ["error"] or "cards" in api.ask("reading", {"design": answer})
 
 
 @settings(max_examples=30)
@@ -198,7 +200,7 @@ def test_a_damaged_design_is_saved_or_refused(api, key, value):
 
 def test_limits(api, design, monkeypatch):
     wordy = design | {"board": design["board"] | {"description": '"' * 200_000}}
-    assert "limit of 256 KiB" in api.ask("reading", wordy)["error"]
+    assert "limit of 256 KiB" in api.ask("reading", {"design": wordy})["error"]
     with monkeypatch.context() as patch:
         patch.setattr(guard, "MAX_REQUEST_BYTES", 1000)
         assert "limit of 256 KiB" in upload(api, design, "rules", "#" * 1000)["error"]
@@ -258,26 +260,33 @@ def test_a_new_setting_appears_unasked(api, design, monkeypatch):
     monkeypatch.setitem(SETTINGS, "wind", Setting(partial(values.integer, low=0, high=9), "", "."))
     monkeypatch.setattr(Rules, "wind", 2, raising=False)
     monkeypatch.setattr("totem_sim.game.rules._standard_values", Rules().to_dict)  # not its cache
-    field = next(s for s in api.ask("reading", design)["settings"] if s["key"] == "wind")
+    field = next(
+        s for s in api.ask("reading", {"design": design})["settings"] if s["key"] == "wind"
+    )
     assert [field[key] for key in ("kind", "value", "low", "high")] == ["whole", "2", 0, 9]
 
 
 def test_a_design_that_cannot_work_says_why(api, design):
     preview = api.ask("card", {"design": design, "name": "long", "moves": "straight:12"})
     assert "can never move" in preview["warnings"][0]
-    assert api.ask("reading", design)["flaws"] == []
+    named = {"design": design, "name": "élan", "moves": "straight:1"}
+    assert "without accents" in api.ask("card", named)["error"]
+    assert api.ask("reading", {"design": design})["flaws"] == []
     design["board"]["grid"] = ["Rrrrrrrr", "Gggggggg", "Bbbbbbbb", "Yyyyyyyy", "x" * 8, "#" * 8]
-    assert "No totem can reach the centre" in api.ask("reading", design)["flaws"][0]["text"]
+    assert (
+        "No totem can reach the centre"
+        in api.ask("reading", {"design": design})["flaws"][0]["text"]
+    )
 
 
 def test_a_count_that_cannot_be_played_says_why(api, design):
     card = api.ask("scorecard", {"design": design | {"first": "green"}})
-    assert "colours in play are red, blue" in card["columns"][0]["unfit"]
+    assert "colours in play are red, blue" in card["columns"][0]["doubt"]["text"]
     assert "--for-players 3,4 " in card["commands"][0]
     family = design | {"seats": "fixed", "players": [{"name": "child"}, *design["players"][1:]]}
-    assert "child wins" in api.ask("scorecard", {"design": family})["verdict"][0]
+    assert "and Child " in api.ask("scorecard", {"design": family})["verdict"]
     endless = api.ask("scorecard", {"design": design | {"settings": {"max_rounds": 1}}})
-    assert "no game finished" in endless["verdict"][0] and not endless["columns"][0]["seats"]
+    assert endless["steps"] == ["finish"] and not endless["columns"][0]["seats"]
 
 
 @pytest.mark.parametrize("players", ["human,planner,greedy", "human,human,greedy"])
@@ -295,7 +304,7 @@ def test_no_hand_is_sent_but_the_movers(players, api, design):
     while not game.over:
         for colour in (None, "red", "green", "blue"):
             table = api.ask("table", asked | {"at_screen": colour})
-            mover, _ = table.pop("mover"), (table.pop("cards"), table.pop("goal"))
+            mover, _ = table.pop("mover"), (table.pop("cards"), table.pop("rules"))
             assert bool(mover) == (sum(humans) == 1 or colour == game.to_move)
             if mover:
                 held = game.position.seats[game.position.to_move].hand
@@ -303,6 +312,7 @@ def test_no_hand_is_sent_but_the_movers(players, api, design):
             else:
                 assert "only for" in api.ask("hint", asked | {"at_screen": colour})["error"]
             assert [turn.pop("card") for turn in table["turns"]] == [t["card"] for t in game.turns]
+            assert all(turn.pop("text") for turn in table["turns"])
             assert not any(card in json.dumps(table) for card in game.setup.rules.cards)
         made = len(game.turns)
         game.push(game.legal_actions()[0])
@@ -334,7 +344,7 @@ def test_a_saved_game_goes_between_the_lab_and_the_command_line(api, folder, run
     )
     command = next(g["command"] for g in view["games"] if g["name"] == view["saved_as"])
     status, out, _ = run(*shlex.split(command)[1:])
-    assert status == 0 and f"{game.to_move} is to move" in " ".join(out.split())
+    assert status == 0 and f"after {len(game.turns)} turns" in " ".join(out.split())
     assert len(api.ask("remove-game", {"name": "torn"})["games"]) == 2
 
 
@@ -351,16 +361,11 @@ def test_the_journal_is_ranked_as_compare_ranks_it(api, design, folder, monkeypa
     for name, version in designs.items():
         api.ask("add-version", {"name": name, "design": version})
     versions = api.ask("journal", {})
-    study = api.ask("study", {"versions": versions})
-    shown = dict(zip((version["name"] for version in versions), study["versions"], strict=True))
-    assert shown.pop("draft") is None
-    assert "rank" not in shown["family"] and "random wins" in shown.pop("family")["verdict"][0]
-    assert {name: scores["rank"] for name, scores in shown.items()} == {
-        "fair": 1,
-        "short": 2,
-        "endless": 3,
-    }
-    assert study["summary"].endswith("The nearest is “fair”.")
+    scores = api.ask("study", {"designs": [version["design"] for version in versions]})["scores"]
+    shown = {versions[int(index)]["name"]: entry for index, entry in scores.items()}
+    assert "rank" not in shown["family"] and "and Random " in shown.pop("family")["verdict"]
+    ranks = {name: (entry["place"], entry["rank"]) for name, entry in shown.items()}
+    assert ranks == {"fair": (0, 1), "short": (1, 2), "endless": (2, 3)}
     compared = totem_sim.compare(folder / "versions.csv", for_players="2,3,4", games=3000)
     ranked = [entry["variant"] for entry in compared.ranking]
     assert [name for name in ranked if name in shown] == ["fair", "short", "endless"]
@@ -412,10 +417,3 @@ def test_it_opens_on_a_design_and_ctrl_c_stops_a_run(tmp_path):
             assert "Traceback" not in lab.stderr.read()
         finally:
             lab.kill()
-
-
-def test_the_help_groups_every_command(run):
-    listed = [name for names in cli._PURPOSES.values() for name in names]
-    assert sorted(listed) == sorted(cli.commands.commands)
-    out = run("--help")[1]
-    assert out.index("  lab ") < out.index("  compare ") < out.index("Batch runs")

@@ -6,6 +6,10 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from totem_sim.game.board import load_board
+from totem_sim.lab.design import Blueprint, Sketch
+from totem_sim.lab.project import Project
+
 expect.set_options(timeout=120_000)
 
 
@@ -73,6 +77,35 @@ def measured(page):
         """Object.fromEntries([...document.querySelectorAll("[data-measure]")].map((row) =>
             [row.dataset.measure, [...row.querySelectorAll(".figure")].map(f => f.textContent)]))"""
     )
+
+
+def start_from(folder, board="standard", people=(), **keys):
+    design = Blueprint.from_set_keys(Sketch.of(load_board(board)), keys, people)
+    Project(folder).update(lambda state: state.change("start", state.design, design))
+
+
+# What the page says, and its blue button, once it has stopped measuring.
+_SETTLED = """() => {
+    const main = document.querySelector("main:not([hidden])");
+    if (!main || main.querySelector("#searching, [data-state]:not([data-state=done])")) return null;
+    const said = main.querySelectorAll("#verdict, #left, #outcome :is(h2, li), #who-plays h2");
+    const blue = main.querySelector("button.primary")?.textContent ?? "";
+    return said.length > 0 && [[...said].map((part) => part.textContent).join(" "), blue];
+}"""
+
+
+def follow_the_blue_button(page, people=3):
+    """What the page says at each step, with its blue button, until that is for playing or gone."""
+    for _ in range(30):
+        said, step = page.wait_for_function(_SETTLED, polling=25).json_value()
+        yield said, step
+        if step in ("Play it", ""):
+            return
+        if said == "Who plays?":
+            press(page, f"{people} people")
+            wait_for(page, "#who-plays .sitter")
+        press(page, step)
+    raise AssertionError("the blue button goes round in circles")
 
 
 def play_on(page, game):

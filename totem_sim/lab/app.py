@@ -1,7 +1,7 @@
 """The routes."""
 
+import base64
 import mimetypes
-import threading
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,8 +16,8 @@ from starlette.types import ASGIApp, Scope
 
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
-from totem_sim.lab import balance, forms, play, saving, searches, study
-from totem_sim.lab.design import Design, Message, Sketch, Text
+from totem_sim.lab import balance, forms, play, saving, searches
+from totem_sim.lab.design import Blueprint, Message, Sketch, Text
 from totem_sim.lab.guard import guarded
 from totem_sim.lab.project import Project
 from totem_sim.lab.runs import Run, Runs, Streamed, Work
@@ -26,18 +26,27 @@ from totem_sim.output import web
 from totem_sim.runner.game import Game
 from totem_sim.study.scorecard import first_setup
 
-_DRAWING = threading.Lock()  # matplotlib's settings are global
-
 
 class NewCard(saving.Naming):
     moves: Text
-    design: Design
+    design: Blueprint
 
 
 class Upload(Message):
     kind: Literal["board", "rules"]
     content: Base64Bytes
-    design: Design
+    design: Blueprint
+
+
+class KitOrder(Message):
+    design: Blueprint
+    language: Text
+    paper: Text
+
+
+class ReportOrder(Message):
+    design: Blueprint
+    seen: int = 0  # the games behind the scorecard, so that the report can say if it has fewer
 
 
 class GameFile(Message):
@@ -81,8 +90,8 @@ def create_app(project: Project, port: int) -> ASGIApp:
         return JSONResponse(forms.about(project, port))
 
     @app.post("/api/reading")
-    def reading(design: Design) -> Response:
-        return JSONResponse(forms.reading(design))
+    def reading(asked: forms.Reading) -> Response:
+        return JSONResponse(forms.reading(asked))
 
     @app.post("/api/card")
     def card(asked: NewCard) -> Response:
@@ -93,11 +102,10 @@ def create_app(project: Project, port: int) -> ASGIApp:
         return Sketch.of(named_board(asked.name))
 
     @app.post("/api/upload")
-    def upload(asked: Upload) -> Design:
+    def upload(asked: Upload) -> Blueprint:
         if asked.kind == "rules":
             return uploaded(asked.content, lambda path: asked.design.under([path]))
-        sketch = Sketch.of(uploaded(asked.content, load_board))
-        return asked.design.model_copy(update={"board": sketch}).checked()
+        return asked.design.edited(board=Sketch.of(uploaded(asked.content, load_board)))
 
     @app.post("/api/scorecard")
     def scorecard(asked: balance.Scoring) -> Response:
@@ -109,15 +117,23 @@ def create_app(project: Project, port: int) -> ASGIApp:
 
     @app.post("/api/search")
     def search(asked: searches.Searching) -> Response:
-        return streamed(partial(searches.search, asked))
+        return streamed(partial(searches.search, project.folder, asked))
 
     @app.post("/api/study")
-    def rank(asked: study.Studying) -> Response:
-        return streamed(partial(study.studies, asked))
+    def rank(asked: balance.Studying) -> Response:
+        return streamed(partial(balance.studies, asked))
 
     @app.post("/api/report")
-    def report(design: Design) -> Response:
-        return streamed(partial(_report, design))
+    def report(asked: ReportOrder) -> Response:
+        return streamed(partial(_report, asked))
+
+    @app.post("/api/kit")
+    def kit(asked: KitOrder) -> Response:
+        from totem_sim.kit.write import kit_pdf  # slow to import
+
+        setup = asked.design.table(max(asked.design.playable_tables(), default=2))
+        pdf = kit_pdf(setup, asked.design.people, asked.language, asked.paper)
+        return JSONResponse({"pdf": base64.b64encode(pdf).decode()})
 
     @app.post("/api/table")
     def table(asked: play.Playing) -> Response:
@@ -150,9 +166,7 @@ def _error(message: str, status: int) -> Response:
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
 
 
-def _report(design: Design, run: Run) -> Iterator[str]:
-    from totem_sim.report.write import report_page  # matplotlib is slow to import
+def _report(asked: ReportOrder, run: Run) -> Iterator[str]:
+    from totem_sim.report.write import report_page  # slow to import
 
-    with _DRAWING:
-        page = report_page(run, first_setup(design.tables().values()))
-    yield page.decode()
+    yield report_page(run, first_setup(asked.design.tables().values()), seen=asked.seen).decode()

@@ -1,127 +1,164 @@
-"""A design's scorecard and maps, from more and more games."""
+"""Figures from more and more games: a design's scorecard, its maps, and the journal's ranking."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from pydantic import Field
 
-from totem_sim.analysis.common.options import Effort, play_scorecard
-from totem_sim.analysis.compare import scorecard_of, setups_in
-from totem_sim.analysis.flow import run_flow
-from totem_sim.analysis.par import named
-from totem_sim.analysis.placement import run_placement
-from totem_sim.findings import designs
-from totem_sim.game.squares import square_name
 from totem_sim.lab import downloads, figures
-from totem_sim.lab.design import COUNTS, Count, Design, Json, Message, Named, Text
+from totem_sim.lab.design import Blueprint, Count, Json, Message, Text
 from totem_sim.lab.runs import Run
-from totem_sim.output.numbers import figure
-from totem_sim.runner.setup import Setup
+from totem_sim.output.numbers import capital
+from totem_sim.questions.flow import flow
+from totem_sim.questions.par import named
+from totem_sim.questions.placement import rate_arrangements
+from totem_sim.runner.variants import MAX_VARIANTS
 from totem_sim.study import defaults
+from totem_sim.study.changes import consequences
 from totem_sim.study.counting import Counts
-from totem_sim.study.measures.catalogue import (
-    HEADLINES,
-    MEASURES,
-    PLAYER_RATES,
-    default_measures,
-    read_measures,
-)
+from totem_sim.study.goals import GAMES_FINISH, fair_seats
+from totem_sim.study.measures import catalogue
+from totem_sim.study.ranking import rank_designs
+from totem_sim.study.sampler import Sampler
 from totem_sim.study.scorecard import BASELINE, Scorecard, first_setup
-from totem_sim.wording import sentence
+from totem_sim.study.standing import GAPS, progress
 
 LOOKS = (100, 600, 3_000, 20_000, defaults.GAMES_A_COUNT)  # games at each player count
+LAST_LOOK = 500_000  # only on request
 _FIRST_WORTH_SHOWING = 3_000  # where games are quick
 _QUICK_SECONDS, _LONG_SECONDS = 0.25, 20
-_BUSIEST = 3
+_GOALS = [*fair_seats(defaults.MARGIN), GAMES_FINISH]
 
 
-class Scoring(Named):
-    baseline: Design | None = None
-    measures: list[Text] = Field(default=list(HEADLINES), min_length=1, max_length=len(MEASURES))
-    counts: list[Count] = Field(default=list(COUNTS), min_length=1, max_length=len(COUNTS))
-    is_trial: bool = False  # of what a search offers, which its own games would flatter
+class Scoring(Message):
+    design: Blueprint
+    baseline: Blueprint | None = None
+    measures: list[Text] = Field(default=[], max_length=len(catalogue.MEASURES))
+    games: int = Field(default=0, ge=0, le=LAST_LOOK)  # if any, the only look
+    is_offer: bool = False  # so its costs are measured too
 
 
 class Surveying(Message):
-    design: Design
+    design: Blueprint
     kind: Literal["placement", "flow"]
     count: Count
     colour: Text | None = None
 
 
+class Studying(Message):
+    designs: list[Blueprint | None] = Field(min_length=1, max_length=MAX_VARIANTS)
+
+
 def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
-    sides = {BASELINE: asked.baseline, "this design": asked.design}
-    seed = Setup.seed + asked.is_trial
-    tables = {name: side.tables(asked.counts, seed) for name, side in sides.items() if side}
-    for by_count in tables.values():
-        first_setup(by_count.values())
-    pairs = {n: [(name, by_count[n]) for name, by_count in tables.items()] for n in asked.counts}
-    extra = [key for key in default_measures(setups_in(pairs)) if key not in HEADLINES]
-    # With unequal players, who wins comes first.
-    keys = sorted(dict.fromkeys(asked.measures + extra), key=lambda key: key not in PLAYER_RATES)
-    measures = read_measures(keys, defaults.SECONDS_PER_TURN)
+    design = asked.design
+    counts: Counts = {}
+    first_setup(design.tables().values())
+    setups = list(design.playable_tables().values())
+    keys = ["turns", *asked.measures]
+    keys += [key for key in catalogue.default_measures(setups) if key not in catalogue.HEADLINES]
+    if any(setup.rules.has_hits for setup in setups):
+        keys += ["ganging_up", "complete_hits"]
+    if asked.is_offer and setups[-1].equal_players:
+        keys += catalogue.cost_measures(setups)
+    keys = [key for key in dict.fromkeys(keys) if key not in catalogue.PLAYER_RATES]
+
+    def look(games: int) -> Json:
+        card = played(run, design, games, keys, counts, asked.baseline)
+        columns = card.by_design[-1]
+        first_setup(columns)
+        more = next((n for n in (*LOOKS, LAST_LOOK) if n > games), 0)
+        changes = consequences(columns, keys).changes
+        return figures.scores(columns, keys, design.names) | {
+            "games": games,
+            "more": more,
+            "steps": figures.next_steps(columns, can_sharpen=bool(more)),
+            "progress": progress(columns) if asked.baseline else None,
+            "changes": [
+                {"text": f"{capital(c.words)}.", "merit": c.merit}
+                for c in changes
+                if c.merit <= 0 or not c.measure.gap  # the bars show what is mended
+            ],
+            "commands": downloads.commands([c.setup for c in columns if c.setup], keys, games),
+        }
+
+    return sharpening(run, look, [asked.games] if asked.games else LOOKS)
+
+
+def played(
+    run: Run,
+    design: Blueprint,
+    games: int,
+    keys: Sequence[str],
+    counts: Counts,
+    baseline: Blueprint | None = None,
+) -> Scorecard:
+    """At the design's own tables, with all that its verdicts need."""
+    sides = {BASELINE: baseline, "this design": design}
+    tables = {name: side.tables(design.counts) for name, side in sides.items() if side}
+    card = Scorecard(
+        {n: [(name, by_count[n]) for name, by_count in tables.items()] for n in design.counts},
+        catalogue.read_measures([*keys, *GAPS], defaults.SECONDS_PER_TURN),
+        counts,
+    )
+    Sampler(games=games, pool=run).fill(card)
+    return card
+
+
+def studies(asked: Studying, run: Run) -> Iterator[Json]:
+    """Each design's verdicts, if it can be played, and its rank by fair seats."""
+    designs = {n: d for n, d in enumerate(asked.designs) if d and d.playable_tables()}
     counts: Counts = {}
 
     def look(games: int) -> Json:
-        card = scorecard_of(pairs, [*measures, MEASURES["seating_gap"]], counts)
-        play_scorecard(run, card, Effort(games))
-        for design in card.by_design:
-            first_setup(column.setup or column.unplayable for column in design)
-        return _scorecard(card, [measure.key for measure in measures], asked, games)
+        columns, scores = {}, {}
+        for n, design in designs.items():
+            with run.stage("", 1 / len(designs)):
+                columns[n] = played(run, design, games, ["turns", "unfinished"], counts).columns
+            scores[n] = figures.scores(columns[n], ["turns"], design.names)
+        # Where skill decides who wins, seats look fair whatever the rules.
+        rivals = [
+            n
+            for n, design in designs.items()
+            if design.counts == defaults.COUNTS and design.unboarded().equal_players
+        ]
+        if rivals[1:]:
+            ranking = rank_designs([columns[n] for n in rivals], _GOALS, [0] * len(rivals))
+            for place, entry in enumerate(ranking):
+                scores[rivals[entry.index]] |= {"rank": entry.rank, "place": place}
+        return {"games": games, "ranked": len(rivals), "scores": scores}
 
-    return sharpening(run, look)
+    return sharpening(run, look, LOOKS)
 
 
 def maps(asked: Surveying, run: Run) -> Iterator[Json]:
-    setup = asked.design.table(asked.count)
+    sampler = Sampler(start=asked.design.table(asked.count), pool=run)
 
     def arrangements(games: int) -> Json:
-        result = run_placement(run, setup, Effort(2 * games), asked.colour, explains=False)
-        ends = [{"title": title, **named(end.placed)} for title, end in result.ends().items()]
-        said = [result.sentences()[0], *result.warnings]
-        return {"games": 2 * games, "said": said, "colour": result.colour, "ends": ends}
+        result = rate_arrangements(sampler.at(games=2 * games), asked.colour)
+        ends = [] if result.doubt else [result.ranked[0], result.ranked[-1]]
+        placed = [named(end.alike[0]) for end in ends]
+        return {"games": 2 * games, "said": result.answer, "colour": result.colour, "ends": placed}
 
     def squares(games: int) -> Json:
-        result = run_flow(run, setup, Effort(games))
-        visits = {square_name(square): found for square, found in result.squares().items()}
-        ranked = sorted(visits, key=lambda name: -(visits[name].value or 0))[:_BUSIEST]
-        listed = "; ".join(f"{name}, {figure(visits[name])}" for name in ranked)
-        said = [f"Moves that end on each square, in a game. Busiest: {listed}.", *result.warnings]
+        visits = flow.ask(sampler.at(games=games)).squares
+        said = "Moves that end on each square, in a game."
         return {"games": games, "said": said, "visits": {k: v.value for k, v in visits.items()}}
 
-    return sharpening(run, arrangements if asked.kind == "placement" else squares)
+    return sharpening(run, arrangements if asked.kind == "placement" else squares, LOOKS)
 
 
-def sharpening(run: Run, look: Callable[[int], Json]) -> Iterator[Json]:
+def sharpening(run: Run, look: Callable[[int], Json], looks: Sequence[int]) -> Iterator[Json]:
     """One command repeats any look. Slow games stop early."""
     is_quick = False
-    for games in LOOKS:
+    for games in looks:
         if is_quick and games < _FIRST_WORTH_SHOWING:
             continue
         before = run.seconds
-        with run.stage("", games / sum(LOOKS)):
+        with run.stage("", games / sum(looks)):
             result = look(games)
         seconds = run.seconds - before
-        is_quick = games < _FIRST_WORTH_SHOWING and seconds < _QUICK_SECONDS
+        is_quick = games < min(_FIRST_WORTH_SHOWING, looks[-1]) and seconds < _QUICK_SECONDS
         if not is_quick:
             yield result
         if seconds > _LONG_SECONDS:
             return
-
-
-def _scorecard(card: Scorecard, keys: Sequence[str], asked: Scoring, games: int) -> Json:
-    *pinned, columns = card.by_design
-    before = None
-    if asked.is_trial and asked.baseline:
-        names = Named(design=asked.baseline, people=asked.people).names()
-        before = figures.scores(card, pinned[0], keys, names)
-    told = [key for key in keys if key not in PLAYER_RATES]  # the verdict has those, by name
-    changes = [designs.changes_of(card, columns, told if before else keys)] if pinned else []
-    return {
-        **figures.scores(card, columns, keys, asked.names()),
-        "before": before,
-        "games": games,
-        "effects": list(map(sentence, changes)),
-        "warnings": list(map(sentence, designs.caveats(card, card.columns))),
-        "commands": downloads.commands([c.setup for c in columns if c.setup], keys, games),
-    }

@@ -6,8 +6,10 @@ from uuid import uuid4
 from pydantic import BaseModel, Field
 
 from totem_sim.game.board import MAX_NAME
-from totem_sim.lab.design import Design, Json
+from totem_sim.lab.design import Blueprint, Json
+from totem_sim.lab.play import Playing
 from totem_sim.lab.project import Project
+from totem_sim.lab.runs import Run
 from totem_sim.lab.state import Dealt, GameInProgress, State
 
 _TITLE = "From the browser"
@@ -15,23 +17,23 @@ _RECONSTRUCTED = ("Reconstruction, not the published board", "Drawn in the lab f
 
 
 class _StoredGame(Dealt):
-    dealt_from: Design = Field(alias="from")
+    dealt_from: Blueprint = Field(alias="from")
     is_reviewed: bool = Field(alias="isReviewed")
 
 
 class Stored(BaseModel):
     """The value of `totem-lab-1`. Its other keys said only what was on the screen."""
 
-    design: Design
-    past: list[Design] = []
-    future: list[Design] = []
-    baseline: Design | None = None
+    design: Blueprint
+    past: list[Blueprint] = []
+    future: list[Blueprint] = []
+    baseline: Blueprint | None = None
     game: _StoredGame | None = None
     measures: list[str] = []
 
 
 def bring_in(project: Project, stored: Stored) -> Json:
-    """The project's view, and as `unplaced_game` a game for which it has no room."""
+    """Nothing is replaced: what has no room goes to the journal, or among the saved games."""
     design = _checked(stored.design)
     baseline = stored.baseline and _checked(stored.baseline)
     if stored.game:
@@ -41,20 +43,22 @@ def bring_in(project: Project, stored: Stored) -> Json:
     notes = []
 
     def merge(state: State) -> None:
-        if state.design == Design() and not state.past and not state.future:
+        if state.design == Blueprint() and not state.past and not state.future:
             _retrace(state, stored)
             state.measures = stored.measures or state.measures
             notes.append("The design that this browser had kept is now in the project's folder.")
-        elif design not in (state.design, Design()):
+        elif design not in (state.design, Blueprint()):
             name = project.journal.ensure(design, _TITLE)
             notes.append(f"The design that this browser had kept is in the journal, as “{name}”.")
         if baseline and state.baseline not in (None, baseline):
             project.journal.ensure(baseline, f"{_TITLE}: its baseline")
+        if game and state.game not in (None, game):
+            played = Playing(**game.model_dump(include=set(Dealt.model_fields)))
+            notes.append(f"Its game is saved as {project.shelf.add(played.game(Run()))}.")
         state.baseline, state.game = state.baseline or baseline, state.game or game
 
     view = project.update(merge)
-    unplaced_game = game.model_dump() if game and game.model_dump() != view["game"] else None
-    return view | {"notes": view["notes"] + notes, "unplaced_game": unplaced_game}
+    return view | {"notes": view["notes"] + notes}
 
 
 def _retrace(state: State, stored: Stored) -> None:
@@ -68,7 +72,7 @@ def _retrace(state: State, stored: Stored) -> None:
         state.undo(step_id)
 
 
-def _checked(design: Design) -> Design:
+def _checked(design: Blueprint) -> Blueprint:
     """That page took names that no file can hold, and marked a reconstruction only in words."""
     board = design.board
     board.name = "".join(filter(str.isprintable, board.name)).strip()[:MAX_NAME] or "my board"

@@ -1,7 +1,7 @@
 """A design as the page holds it, and the only way from a request to a set-up.
 
 `Setup.edited` reads keys that name files, so no key of a request is ever handed to it. Boards come
-as grids, settings go to `Rules.changed`, and players must be built in. No value has a limit of its
+as grids, settings go to a `RuleSet`, and players must be built in. No value has a limit of its
 own here: the command line's readers judge each.
 """
 
@@ -9,14 +9,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from totem_sim.errors import InputError
-from totem_sim.files import MAX_FILE_BYTES, StrPath, read_text
+from totem_sim.errors import InputError, printable
+from totem_sim.files import MAX_FILE_BYTES, StrPath, read_text, user_path
 from totem_sim.game import values
 from totem_sim.game.board import (
     COLOURS,
@@ -28,18 +27,20 @@ from totem_sim.game.board import (
     load_board,
 )
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.game.rules import Rules
-from totem_sim.output.rules_words import changes_words
+from totem_sim.game.rules import NAMED_RULES, read_rules_file, toml_line
+from totem_sim.output import teller
+from totem_sim.output.numbers import capital
+from totem_sim.output.teller.changes import OWN_RULES
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import BUILT_IN, DEFAULT_PLAYER
+from totem_sim.runner.rule_set import RuleSet
 from totem_sim.runner.setup import Setup
-from totem_sim.study.scorecard import Design as Table
-from totem_sim.study.scorecard import fitted
+from totem_sim.study import scorecard
+from totem_sim.study.defaults import COUNTS
 
-COUNTS = (2, 3, 4)
 TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB"
 LINE_UP_COMMENT = "# For --players"
-_PLAYER_KEY = re.compile(rf"player([1-{MAX_PLAYERS}])(?:\.(.+))?")
+_PLAYER_KEY = re.compile(rf"player([1-{MAX_PLAYERS}])(?:\.([^@]+))?")
 
 
 def _fitting_a_file(text: str) -> str:
@@ -161,31 +162,59 @@ class Entrant(Message):
         return player
 
 
-class Design(Message):
-    """A table of n takes the first n of `players`."""
+class Blueprint(Message):
+    """A design in the making. A table of n takes the first n of `players`."""
 
     board: Sketch = Field(default_factory=lambda: Sketch.of(load_board("standard")))
-    settings: Values = {}
+    settings: Values = {}  # with `seats`, `first`, and any KEY@N
     players: list[Entrant] = Field(
         default=[Entrant()] * MAX_PLAYERS, min_length=MAX_PLAYERS, max_length=MAX_PLAYERS
     )
-    seats: Text = Setup.seats
-    first: Text = Setup.first
+    people: list[Text] = []  # the names of those for whom the first players stand
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, given: Any) -> Any:
+        """It had `seats` and `first` beside the settings."""
+        if not isinstance(given, dict) or not isinstance(given.get("settings", {}), dict):
+            return given
+        design = dict(given)
+        table = {key: design.pop(key) for key in ("seats", "first") if key in design}
+        changed = {key: value for key, value in table.items() if value != getattr(RuleSet, key)}
+        return design | {"settings": design.get("settings", {}) | changed}
 
     @classmethod
-    def of(cls, board: Sketch, setup: Setup) -> Self:
-        """A board, with all else from a set-up of four. Each value is in its standard spelling."""
+    def of(cls, board: Sketch, setup: Setup, people: Sequence[str] = ()) -> Self:
+        """With all else from a set-up of four. Each value is in its standard spelling."""
+        players = replace(setup, rule_set=replace(setup.rule_set, for_players=())).players
         return cls(
             board=board,
-            settings=_as_text(setup.rules.differences()),
-            players=[Entrant(name=p.name, options=_as_text(dict(p.given))) for p in setup.players],
-            seats=setup.seats,
-            first=setup.first,
+            settings=_as_text(setup.design_keys()),
+            players=[Entrant(name=p.name, options=_as_text(dict(p.given))) for p in players],
+            people=_without_blanks(people),
         )
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """People who are named play together, and no stranger joins them."""
+        return (min(len(self.people), MAX_PLAYERS),) if self.people[1:] else COUNTS
+
+    @property
+    def names(self) -> list[str]:
+        """What the page calls the players. Namesakes are told apart by their places."""
+        kinds = [capital(entrant.name) for entrant in self.players]
+        names = [*self.people, *kinds[len(self.people) :]][:MAX_PLAYERS]
+        playing = names[: self.counts[-1]]
+        return [
+            f"{name} {n}" if playing.count(name) > 1 else name for n, name in enumerate(names, 1)
+        ]
+
+    def edited(self, **fields: object) -> Self:
+        return self.model_copy(update=fields).checked()
 
     def checked(self) -> Self:
         """As its files would be read back. A value that they could not hold is refused."""
-        design = self.of(self.board.checked(), self.unboarded())
+        design = self.of(self.board.checked(), self.unboarded(), self.people)
         for text in design.files().values():
             _fitting_a_file(text)
         return design
@@ -193,17 +222,17 @@ class Design(Message):
     def files(self) -> dict[str, str]:
         """The text of its board file and of its rules file."""
         setup, names = self.unboarded(), [entrant.name for entrant in self.players]
-        # A rules file names no player, so that it can name no code.
-        line_up = f"{LINE_UP_COMMENT} {values.as_text(names)}\n"
-        is_usual = set(names) == {DEFAULT_PLAYER} and not any(p.given for p in setup.players)
-        return {
-            "board": self.board.to_toml(),
-            "rules": setup.to_toml() if is_usual else line_up + setup.to_toml(),
-        }
+        lines = []
+        if set(names) != {DEFAULT_PLAYER} or any(player.given for player in setup.players):
+            # A rules file names no player, so that it can name no code.
+            lines.append(f"{LINE_UP_COMMENT} {values.as_text(names[: self.counts[-1]])}")
+        if self.people:
+            lines.append(toml_line("people", self.people))
+        return {"board": self.board.to_toml(), "rules": "\n".join([*lines, setup.to_toml()])}
 
     def set_keys(self) -> dict[str, str]:
-        """All but the board, as `--set` takes it. Standard settings and players are left out."""
-        keys = _as_text({"seats": self.seats, "first": self.first, **self.settings})
+        """The rules and the players, as `--set` takes them. Most that are standard are left out."""
+        keys = _as_text({"seats": RuleSet.seats, "first": RuleSet.first, **self.settings})
         for number, entrant in enumerate(self.players, 1):
             if entrant.name != DEFAULT_PLAYER:
                 keys[f"player{number}"] = entrant.name
@@ -211,15 +240,15 @@ class Design(Message):
         return {key: str(value) for key, value in keys.items()}
 
     @classmethod
-    def from_set_keys(cls, board: Sketch, keys: Mapping[str, object]) -> Self:
+    def from_set_keys(
+        cls, board: Sketch, keys: Mapping[str, object], people: Sequence[str] = ()
+    ) -> Self:
         """The reverse of `set_keys`."""
         players = [Entrant() for _ in range(MAX_PLAYERS)]
-        design = cls(board=board, players=players)
+        design = cls(board=board, players=players, people=list(people))
         for key, value in keys.items():
             text = values.as_text(value)
-            if key in ("seats", "first"):
-                setattr(design, key, text)
-            elif not (player := _PLAYER_KEY.fullmatch(key)):
+            if not (player := _PLAYER_KEY.fullmatch(key)):
                 design.settings[key] = text
             elif player[2]:
                 players[int(player[1]) - 1].options[player[2]] = text
@@ -229,61 +258,72 @@ class Design(Message):
 
     def unboarded(self) -> Setup:
         """All but the board, with each value checked alone."""
-        rules = Rules().changed(self.settings)
-        rules.check_cards()
-        setup = Setup(rules=rules, line_up=tuple(entrant.player() for entrant in self.players))
-        return setup.edited({"seats": self.seats, "first": self.first})
+        rule_set = RuleSet()
+        for key in sorted(self.settings, key=lambda key: "@" in key):
+            rule_set = rule_set.with_key(key, self.settings[key])
+        for count in COUNTS:
+            rule_set.at(count).settings.check_cards()
+        return Setup(rule_set=rule_set, line_up=tuple(entrant.player() for entrant in self.players))
 
-    def tables(self, counts: Sequence[int] = COUNTS, seed: int = Setup.seed) -> dict[int, Table]:
-        """The set-up for each number of players, or why there is none."""
-        setup = replace(self.unboarded(), board=self.board.board(), seed=seed)
+    def setup(self) -> Setup:
+        """With all four players, and its parts not yet checked against each other."""
+        return replace(self.unboarded(), board=self.board.board())
+
+    def tables(self, counts: Sequence[int] = ()) -> dict[int, scorecard.Design]:
+        """The set-up for each of its numbers of players, or why there is none."""
+        setup = self.setup()
         return {
-            count: fitted(replace(setup, line_up=setup.line_up[:count]), lambda s: s.changed({}))
-            for count in counts
+            count: scorecard.Design(replace(setup, line_up=setup.line_up[:count])).changed({})
+            for count in counts or self.counts
         }
 
     def playable_tables(self) -> dict[int, Setup]:
         tables = {} if self.board.problems() else self.tables()
-        return {count: table for count, table in tables.items() if isinstance(table, Setup)}
+        return {count: table.setup for count, table in tables.items() if table.setup}
 
     def table(self, count: int) -> Setup:
-        table = self.tables([count])[count]
-        if isinstance(table, str):
-            raise InputError(table)
-        return table
+        return scorecard.first_setup(self.tables([count]).values())
 
     def seating(self, table: Setup) -> Self:
         """This board under a table's rules, with its players in the first places."""
         others = self.unboarded().players[len(table.players) :]
-        return self.of(self.board, table.with_players([*table.players, *others])).checked()
+        return self.of(self.board, table.with_players([*table.players, *others]), self.people)
 
     def under(self, sources: Sequence[StrPath]) -> Self:
-        """This board and these players' names, under these rules, as `--rules` would apply them.
+        """This board and these kinds of player, under these rules, as `--rules` would apply them.
 
-        A source is never part of a request.
+        The people stay, unless a file names others. A source is never part of a request.
         """
         line_up = tuple(Entrant(name=entrant.name).player() for entrant in self.players)
-        setup = Setup(line_up=line_up).edited({"rules": list(sources)})
-        return self.of(self.board, setup).checked()
+        setup, people = Setup(line_up=line_up).edited({"rules": list(sources)}), self.people
+        for source in sources:
+            if values.plain(source) not in map(values.plain, NAMED_RULES):
+                people = list(read_rules_file(user_path(source), "rules")[1]) or people
+        return self.of(self.board, setup, people).checked()
+
+    def changes_from(self, before: "Blueprint") -> list[str]:
+        """In a few words each."""
+        if self.board.problems() or before.board.problems():
+            lines = ["Another board"] if self.board != before.board else []
+            old, new = before.unboarded(), self.unboarded()
+        else:
+            lines, old, new = [], before.setup(), self.setup()
+        if self.people != before.people:
+            lines.append(f"For {', '.join(self.people) or 'anybody'}")
+        return lines + teller.differences(new, old, self.people, counts=self.counts)
 
 
-class Named(Message):
-    """A design, and by place the people for whom its players stand, if they do."""
-
-    design: Design
-    people: list[Text] = Field(default=[], max_length=MAX_PLAYERS)
-
-    def names(self) -> list[str]:
-        """What the page calls the players. Namesakes are told apart by their places."""
-        pairs = zip_longest(self.people, self.design.players)
-        names = [person or entrant.name for person, entrant in pairs]
-        return [
-            name if names.count(name) == 1 else f"{name} {n}" for n, name in enumerate(names, 1)
-        ]
+def help_of(player: Player) -> str:
+    """The rules that are its own, without its skill."""
+    own = [(option, value) for option, value in player.given if option in OWN_RULES]
+    return teller.help_words(own) if own else ""
 
 
-def handicap_words(player: Player) -> str:
-    return changes_words(dict(player.given)) if player.given else ""
+def _without_blanks(people: Sequence[str]) -> list[str]:
+    names = [" ".join(printable(name).split()) for name in people]
+    while names and not names[-1]:
+        names.pop()
+    return [name or f"Player {number}" for number, name in enumerate(names, 1)]
 
 
 def _as_text(keys: Mapping[str, object]) -> Values:

@@ -14,15 +14,19 @@ def named(kind: str, text: str) -> dict[str, str]:
 
 
 def commands(setups: Sequence[Setup], measures: Sequence[str], games: int) -> list[str]:
-    """One for all the player counts, unless the players differ."""
-    fullest = setups[-1]
-    design = ["--board", named("board", fullest.board.to_toml())["name"]]
-    # Not the rules file: with a handicap for player 4, it would not suit a table of two.
-    for key, value in fullest.differences().items():
-        design += ["--set", f"{key}={as_text(value)}"]
-    rest = ["--measure", as_text(list(measures)), "--games", str(games)]
-    tables = [["--players", as_text(setup.labels)] for setup in setups]
-    if fullest.equal_players:
-        counts = as_text([len(setup.players) for setup in setups])
-        tables = [["--players", fullest.labels[0], "--for-players", counts]]
-    return [command_line(["totem-sim", "compare", *design, *table, *rest]) for table in tables]
+    """One for all the player counts, unless their players or their rules differ."""
+    board = named("board", setups[0].board.to_toml())["name"]
+
+    def command(setup: Setup, *table: str) -> str:
+        words = ["totem-sim", "compare", "--board", board]
+        # Not the rules file: with a handicap for player 4, it would not suit a table of two.
+        for key, value in setup.differences().items():
+            words += ["--set", f"{key}={as_text(value)}"]
+        return command_line(
+            [*words, *table, "--measure", ",".join(measures), "--games", str(games)]
+        )
+
+    fullest, counts = setups[-1], as_text([len(setup.players) for setup in setups])
+    if fullest.equal_players and not fullest.rule_set.for_players:
+        return [command(fullest, "--players", fullest.labels[0], "--for-players", counts)]
+    return [command(setup, "--players", as_text(setup.labels)) for setup in setups]

@@ -1,101 +1,129 @@
-"""A scorecard's verdicts and figures, as the page shows them."""
+"""One design's columns of a scorecard, as the page shows them, and what to do about them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from totem_sim.findings import designs
-from totem_sim.findings.evidence import Finding, obstacle
-from totem_sim.findings.seats import SeatSummary, WhoWins
-from totem_sim.game.layout import Handicap
-from totem_sim.lab.design import Json
+from totem_sim.game.layout import MAX_PLAYERS
+from totem_sim.lab.design import Json, help_of
 from totem_sim.output.names import one_among
-from totem_sim.output.numbers import percent
-from totem_sim.output.rules_words import changes_words, player_words
-from totem_sim.present.tables.cells import cell
-from totem_sim.present.tables.designs import figure_of
+from totem_sim.output.numbers import bare, capital, cell, led_by, percent, spoken, with_players
 from totem_sim.stats.estimate import reason_of, scaled
 from totem_sim.study import defaults
-from totem_sim.study.measures.catalogue import PLAYER_RATES
-from totem_sim.study.scorecard import Column, Scorecard
-from totem_sim.wording import sentence
-from totem_sim.wording.brief import in_brief
-from totem_sim.wording.seats import seating_words
+from totem_sim.study.changes import direction, merit
+from totem_sim.study.evidence import obstacle
+from totem_sim.study.goals import is_only_skill
+from totem_sim.study.scorecard import Column
+from totem_sim.study.seats import SEAT_KINDS, Verdict, seat_verdicts, telling
+from totem_sim.study.standing import standing
 
 
-def scores(
-    card: Scorecard, columns: Sequence[Column], keys: Sequence[str], names: Sequence[str]
-) -> Json:
-    """One design's, over its counts. `names` are those of its line-up."""
-    standing = [_named(part, names) for part in designs.standing(columns, defaults.MARGIN)]
-    in_full: list[Finding] = []
-    for part in standing:
-        in_full += part.findings if isinstance(part, SeatSummary) else [part]
+def scores(columns: Sequence[Column], keys: Sequence[str], names: Sequence[str]) -> Json:
+    """`names` are those of its line-up."""
+    fullest = [column.setup for column in columns if column.setup][-1:]
     return {
-        "verdict": in_brief(standing),
-        "in_full": list(map(sentence, in_full)),
+        "verdict": _verdict(columns, names),
+        "is_unclear": bool(_unclear(columns)),
         "columns": list(map(_column, columns)),
-        "rows": [_row(card, key, columns, names) for key in keys],
+        "players": [
+            {"name": name, "help": help_of(player)}
+            for setup in fullest
+            for name, player in zip(names, setup.players, strict=False)
+        ],
+        "rows": [_row(key, columns) for key in keys],
     }
 
 
-def _named(part: Finding, names: Sequence[str]) -> Finding:
-    if not isinstance(part, WhoWins):
-        return part
-    rates = (replace(rate, seat=name) for rate, name in zip(part.rates, names, strict=False))
-    return replace(part, rates=tuple(rates))
+def next_steps(columns: Sequence[Column], can_sharpen: bool) -> list[str]:
+    """The searches that suit the first fault, the likeliest first; or else more games."""
+    if _stalling(columns):
+        return ["finish"]
+    if _where(columns, "unfair", "player"):
+        return ["even"]
+    if colours := _where(columns, "unfair", "colour"):
+        # At a full table, no choice of chairs can avoid a bad one.
+        return ["board", "rules"] if MAX_PLAYERS in colours else ["rules", "board"]
+    if _where(columns, "unfair", "order"):
+        return ["rules"]
+    return ["more"] if can_sharpen and _unclear(columns) else []
 
 
-def _seat_verdicts(column: Column | None) -> dict[str, SeatSummary | WhoWins]:
-    """By kind of seat, and for unequal players by "player": what `compare` would say."""
-    parts = designs.standing([column], defaults.MARGIN) if column else []
-    return {
-        "player" if isinstance(part, WhoWins) else part.by: part
-        for part in parts
-        if isinstance(part, SeatSummary | WhoWins)
-    }
+def _where(columns: Sequence[Column], verdict: Verdict, by: str) -> list[int]:
+    return [column.players for column in columns if standing(column).get(by) == verdict]
+
+
+def _stalling(columns: Sequence[Column]) -> list[Column]:
+    return [c for c in columns if (doubt := obstacle(c)) and doubt.kind == "games do not finish"]
+
+
+def _unclear(columns: Sequence[Column]) -> list[int]:
+    playable = [column for column in columns if column.setup]
+    return [c.players for c in playable if obstacle(c) or "undecided" in standing(c).values()]
+
+
+def _verdict(columns: Sequence[Column], names: Sequence[str]) -> str:
+    """One sentence, on the first thing that is wrong."""
+    if stalling := _stalling(columns):
+        return f"Too many games never finish, {with_players(c.players for c in stalling)}."
+    for column in columns:
+        if column.tally and standing(column).get("player") == "unfair":
+            rates = dict(zip(names, column.tally.rates("player"), strict=False))
+            worst, *_, best = sorted(rates, key=lambda name: rates[name].value or 0)
+            ends = f"{best} wins {spoken(rates[best])}, and {worst} {spoken(rates[worst])}"
+            return led_by(with_players([column.players]), f"the table is uneven: {ends}.")
+    order, colour = (_where(columns, "unfair", by) for by in SEAT_KINDS)
+    if order and order == colour:
+        return f"Turn order and where you sit both matter, {with_players(order)}."
+    if order and colour:
+        chairs = with_players(colour).removesuffix(" players")
+        return f"Turn order matters {with_players(order)}, and where you sit {chairs}."
+    if order or colour:
+        subject = "Turn order" if order else "Where you sit"
+        if _where(columns, "fair", "player"):
+            subject = f"The table is even, but {subject.lower()}"
+        return f"{subject} matters {with_players(order or colour)}."
+    if unclear := _unclear(columns):
+        return f"Nothing is clearly unfair, but {with_players(unclear)} it is too close to call."
+    fair = with_players(column.players for column in columns if column.setup)
+    if _where(columns, "fair", "player"):
+        return f"Everybody has a fair chance, {fair}."
+    return f"Every seat is fair, {fair}."
 
 
 def _column(column: Column) -> Json:
-    seats, before = {}, _seat_verdicts(column.baseline)
-    for by, finding in _seat_verdicts(column).items():
-        shown, where = finding if isinstance(finding, WhoWins) else finding.telling, ""
-        if isinstance(finding, SeatSummary) and finding.findings[1:]:
-            seating = finding.telling
-            where = f"worst: {seating_words(seating.colours, seating.by_chair)}"
-        seats[by] = {
-            "verdict": finding.verdict,
-            "was": before[by].verdict if by in before else None,
-            "seating": where,
-            "rates": [
-                {"name": seat.seat, "text": percent(seat.rate), **scaled(seat.rate, 100).to_dict()}
-                for seat in shown.rates
-            ],
-        }
-    return {"players": column.players, "unfit": column.unplayable, "seats": seats}
+    seats, before = {}, standing(column.baseline) if column.baseline else {}
+    for by, verdict in standing(column).items():
+        if by == "player" and column.tally:
+            rates, where = dict(enumerate(column.tally.rates(by))).items(), ""
+        else:
+            seat = telling(seat_verdicts(column, defaults.MARGIN), by)
+            rates, where = seat.rates.items(), seat.where  # type: ignore[assignment]
+        bars = [
+            {"name": name, "text": percent(rate), **scaled(rate, 100).to_dict()}
+            for name, rate in rates
+        ]
+        seats[by] = {"verdict": verdict, "was": before.get(by), "where": where, "rates": bars}
+    doubt = obstacle(column)
+    why = doubt and {"kind": capital(doubt.kind), "text": doubt.sentence}
+    return {"players": column.players, "doubt": why, "seats": seats}
 
 
-def _row(card: Scorecard, key: str, columns: Sequence[Column], names: Sequence[str]) -> Json:
-    cells: list[Json] = []
+def _row(key: str, columns: Sequence[Column]) -> Json:
+    measure, cells = columns[0].card.measures[key], []
     for column in columns:
-        reason, change = reason_of(column.value(key)), None
-        is_comparable = column.baseline and not obstacle(column) and not obstacle(column.baseline)
-        if is_comparable and column.change(key).value is not None:
-            change = {
-                "text": cell(column.change(key), signed=True),
-                "way": designs.direction(card, column, key),
-                "better": designs.merit(card, column, key) or 0,
-            }
-        cells.append({"text": figure_of(column, key), "reason": reason, "change": change})
-    measure, fullest = card.measures[key], [column for column in columns if column.setup][-1]
-    row: Json = {"key": key, "title": measure.title, "unit": measure.unit, "cells": cells}
-    if key in PLAYER_RATES[: fullest.players] and fullest.setup:
-        place = PLAYER_RATES.index(key)
-        player = fullest.setup.players[place]
-        helps = changes_words({k: v for k, v in player.given if k in Handicap._fields})
-        who = {"name": names[place], "handicap": helps, "about": player_words(player)}
-        row["player"] = who | {"place": place}
-    elif line_up := fullest.played_by(key):
-        row["note"] = one_among(line_up)
-    elif key == "colour_gap":
-        row["note"] = "usual seating"
-    return row
+        estimate, change = measure.shown(column.value(key)), None
+        if is_only_skill(column, measure) or (obstacle(column) and key != "unfinished"):
+            cells.append({"value": "n/a", "text": "n/a"})
+            continue
+        if direction(column, key):
+            text = cell(measure.shown(column.change(key)), signed=True)
+            change = {"text": text, "merit": merit(column, key)}
+        figures = {"value": bare(estimate, measure.suffix), "text": cell(estimate)}
+        cells.append(figures | {"reason": reason_of(estimate), "change": change})
+    line_up = columns[-1].played_by(key)
+    note = one_among(line_up) if len(set(line_up)) > 1 and measure.fewest_players < 3 else ""
+    return {
+        "key": key,
+        "title": measure.title,
+        "unit": measure.suffix,
+        "note": note,
+        "cells": cells,
+    }

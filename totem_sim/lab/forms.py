@@ -1,5 +1,6 @@
 """What the page builds its forms from: the product's own lists, and a design read back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -7,21 +8,47 @@ from typing import Any
 
 import click
 
+from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.flaws import ImmobileCard, flaws
-from totem_sim.game.rules import NAMED_RULES, Rules
+from totem_sim.game.rules import MAX_HIT_LIMIT, NAMED_RULES, NO_LIMIT, setting_for
 from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab import downloads
-from totem_sim.lab.design import Design, Json, handicap_words
+from totem_sim.lab.design import Blueprint, Count, Json, Message, help_of
 from totem_sim.lab.project import Project
 from totem_sim.lab.uploads import MAX_UPLOAD_BYTES
-from totem_sim.output.rules_words import game_words, rules_words
+from totem_sim.output import teller
+from totem_sim.output.numbers import capital
 from totem_sim.output.web.data import cards_data
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN, Option
-from totem_sim.runner.setup import SEATS, Setup
+from totem_sim.runner.rule_set import SEATS, RuleSet
 from totem_sim.shell import command_line
+from totem_sim.study import defaults
 from totem_sim.study.measures.catalogue import MEASURES
+from totem_sim.study.seats import EVEN_TABLE
+
+# Where a key, with spaces, would not tell a designer what its field is.
+_TITLES = {
+    "alternate": "Feet and heads in turn",
+    "ell_path": "Route of an L",
+    "first_pickup": "First head",
+    "max_rounds": "Most rounds",
+    "equal_turns": "Play out the last round",
+    "pieces": "Pieces in a totem",
+    "hit_limit": "Safe after",
+    "hit_complete": "Hit a complete totem",
+    "first": "Who starts",
+    "young": "The young rule",
+}
+_HIT_LIMITS = [(NO_LIMIT, "Never safe"), ("0", "Always safe"), ("1", "1 hit")]
+_HIT_LIMITS += [(str(hits), f"{hits} hits") for hits in range(2, MAX_HIT_LIMIT + 1)]
+
+
+class Reading(Message):
+    design: Blueprint
+    count: Count | None = None  # whose own rules the forms show
+    baseline: Blueprint | None = None
 
 
 def about(project: Project, port: int) -> Json:
@@ -34,13 +61,13 @@ def about(project: Project, port: int) -> Json:
             "folder": folder,
             "command": command_line(["totem-sim", "lab", "--project", folder, "--port", str(port)]),
         },
-        "standard": Design().model_dump(),
+        "standard": Blueprint().model_dump(),
         "boards": BUNDLED,
         "reconstructions": RECONSTRUCTIONS,
         "side": SIDE,
+        "margins": {"seat": defaults.MARGIN, "table": EVEN_TABLE},
         "upload_bytes": MAX_UPLOAD_BYTES,
         "rules": NAMED_RULES,
-        "seats": SEATS,
         "players": {
             name: {
                 "summary": strategy.summary,
@@ -55,17 +82,27 @@ def about(project: Project, port: int) -> Json:
     }
 
 
-def reading(design: Design) -> Json:
+def reading(asked: Reading) -> Json:
     """A design as the product reads it. A faulty value is refused; a board may be incomplete."""
-    design = design.checked()
+    design = asked.design.checked()
     setup, problems = design.unboarded(), design.board.problems()
     board = None if problems else design.board.board()
     tables = design.tables() if board else {}
-    layouts = {count: table.layout for count, table in tables.items() if isinstance(table, Setup)}
+    layouts = {count: table.setup.layout for count, table in tables.items() if table.setup}
     heads = zip(COLOURS, map(square_name, board.first_heads), strict=True) if board else ()
+    usual = setup.rule_set if asked.count else RuleSet()
+    shown = setup.rule_set.at(asked.count) if asked.count else setup.rule_set
+    suffix = f"@{asked.count}" if asked.count else ""
     return {
-        "settings": _settings(setup.rules),
-        "cards": cards_data(setup.rules),
+        "suffix": suffix,
+        "settings": _settings(shown, usual, design.names),
+        "cards": cards_data(shown.settings),
+        "for_counts": {
+            key: capital(teller.changes_words({key: value}, names=design.people))
+            for key, value in setup.rule_set.count_keys().items()
+        },
+        "counts": design.counts,
+        "changes": design.changes_from(asked.baseline) if asked.baseline else [],
         "problems": [asdict(problem) for problem in problems],
         "ties": {
             colour: {"squares": tie.squares, "open": tie in problems}
@@ -73,54 +110,65 @@ def reading(design: Design) -> Json:
         },
         "first_heads": dict(heads),
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
-        "unfit": {count: table for count, table in tables.items() if isinstance(table, str)},
+        "unfit": {count: table.unplayable for count, table in tables.items() if not table.setup},
         "colours": {count: layout.colours for count, layout in layouts.items()},
         "flaws": [
             {"text": str(flaw), "card": flaw.card if isinstance(flaw, ImmobileCard) else None}
             for flaw in (flaws(layouts[max(layouts)]) if layouts else ())
         ],
-        "goal": f"{game_words(setup)} {rules_words(setup)}",
-        "handicaps": [handicap_words(player) for player in setup.players],
+        "handicaps": [teller.help_words(p.given) if p.given else "" for p in setup.players],
+        "helps": list(map(help_of, setup.players)),
         "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
     }
 
 
-def new_card(design: Design, name: str, moves: str) -> Json:
+def new_card(design: Blueprint, name: str, moves: str) -> Json:
     """Its picture, and whether it could ever be played."""
+    if not setting_for(f"card.{name}"):
+        raise InputError(
+            "a card's name starts with a letter, and has up to 20 of: a to z without accents, "
+            "digits and spaces. It cannot be “pass”"
+        )
     changed = reading(
-        design.model_copy(update={"settings": design.settings | {f"card.{name}": moves}})
+        Reading(design=design.edited(settings=design.settings | {f"card.{name}": moves}))
     )
     warnings = [flaw["text"] for flaw in changed["flaws"] if flaw["card"] == name]
     return {"card": changed["cards"][name], "warnings": warnings}
 
 
-def _settings(rules: Rules) -> list[Json]:
-    defaults = Rules().to_dict()
-    return [
-        {
-            "key": key,
-            "value": values.as_text(rules.value(key)),
-            "default": values.as_text(defaults[key]) if key in defaults else None,
-            "meaning": setting.meaning,
-            "allowed": setting.allowed,
-            **_control(setting.read),
-        }
-        for key, setting in rules.settings.items()
+def _settings(shown: RuleSet, usual: RuleSet, names: list[str]) -> list[Json]:
+    fields = [
+        _field(key, setting.read) | {"meaning": setting.meaning, "allowed": setting.allowed}
+        for key, setting in shown.settings.settings.items()
     ]
+    firsts = [("random", "Drawn by lot"), *((colour, capital(colour)) for colour in COLOURS)]
+    firsts += [(f"player{number}", name) for number, name in enumerate(names, 1)]
+    seats = "Whether the players get their colours at random, or in the order of the line-up."
+    fields.insert(0, _field("first") | {"kind": "choice", "choices": firsts, "meaning": ""})
+    fields.append(_field("seats") | {"kind": "choice", "choices": SEATS, "meaning": seats})
+    now, usual_values = shown.to_dict(), usual.to_dict()
+    for field in fields:
+        field["value"] = values.as_text(now[field["key"]])
+        if field["key"] in usual_values:
+            field["default"] = values.as_text(usual_values[field["key"]])
+    return fields
 
 
 def _option(key: str, option: Option) -> Json:
     default = "" if option.default is None else values.as_text(option.default)
-    return {"key": key, "default": default, "meaning": option.meaning, **_control(option.read)}
+    return _field(key, option.read) | {"default": default, "meaning": option.meaning}
 
 
-def _control(read: Callable[[str, object], Any]) -> Json:
+def _field(key: str, read: Callable[[str, object], Any] | None = None) -> Json:
     """A value's reader holds its choices or its range, so a form cannot disagree with it."""
-    kinds = {
+    field = {"key": key, "title": _TITLES.get(key, capital(re.sub("[._]", " ", key)))}
+    if key == "hit_limit":
+        return field | {"kind": "choice", "choices": _HIT_LIMITS}
+    kinds: dict[object, str] = {
         values.boolean: "flag",
         values.choice: "choice",
         values.integer: "whole",
         values.number: "number",
     }
     kind = kinds.get(getattr(read, "func", read), "text")
-    return {"kind": kind, **(getattr(read, "keywords", {}) if kind != "text" else {})}
+    return field | {"kind": kind, **(getattr(read, "keywords", {}) if kind != "text" else {})}

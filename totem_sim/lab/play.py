@@ -5,24 +5,20 @@ What the page is sent is listed here field by field, and no hand is among it but
 
 from collections.abc import Iterator, Sequence
 
-from totem_sim.analysis.advise import run_advice
-from totem_sim.analysis.replay import Replay, run_review
 from totem_sim.errors import InputError
-from totem_sim.findings.replay import TurnPlayed
-from totem_sim.game.cards import HITS
 from totem_sim.game.layout import is_head_due
-from totem_sim.lab.design import Design, Json, Sketch, Text, handicap_words
+from totem_sim.lab.design import Blueprint, Json, Sketch, Text, help_of
 from totem_sim.lab.runs import Run
 from totem_sim.lab.state import Dealt, GameInProgress
-from totem_sim.output import numbers as wording
-from totem_sim.output.rules_words import game_words, rules_words
-from totem_sim.output.web.data import cards_data, hit_data, move_data
-from totem_sim.present.viewer import viewer_data
+from totem_sim.output import teller
+from totem_sim.output.web.data import cards_data
+from totem_sim.questions.advise import advise
+from totem_sim.questions.replay.record import Replay, reviewed
+from totem_sim.questions.replay.viewer import turn_arrows, viewer_data
 from totem_sim.runner.game import Game
-from totem_sim.runner.setup import Setup
 from totem_sim.runner.transcript import Scene
-from totem_sim.study.measures.rollouts import Move
-from totem_sim.wording.replay import effect_done
+from totem_sim.study.measures.rollouts import NamedAction
+from totem_sim.study.sampler import Sampler
 
 MAX_ACTIONS = 1000
 _HINTS = 3
@@ -57,7 +53,7 @@ def opened(game: Game, name: str | None = None) -> Json:
     humans = [place in game.humans for place in range(len(game.setup.players))]
     actions = _people_actions(game)
     _check_playable(humans, actions)
-    design = Design(board=Sketch.of(game.setup.board)).seating(game.setup)
+    design = Blueprint(board=Sketch.of(game.setup.board)).seating(game.setup).checked()
     held = GameInProgress(
         design=design,
         dealt_from=design,
@@ -74,17 +70,18 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
     """What everybody at the table knows, and the mover's hand if the mover is at the screen."""
     game = asked.game(run)
     record, setup, position = Replay.of(game), game.setup, game.position
-    scenes = [_public(scene) for scene in record.scenes()]
-    seats = []
+    scenes = [_public(scene, setup.rules.has_hits) for scene in record.scenes()]
+    people, seats = asked.design.people, []
     for colour, seat in zip(setup.layout.colours, position.seats, strict=True):
-        pieces, _, is_young = setup.handicaps[seat.player]
+        pieces, is_young = setup.handicaps[seat.player].pieces, setup.handicaps[seat.player].young
         left = len(seat.heads + seat.feet)
         piece = "a piece" if is_young else "a head" if is_head_due(pieces, left) else "a foot"
         seats.append(
             {
                 "colour": colour,
                 "player": setup.players[seat.player].name,
-                "handicap": handicap_words(setup.players[seat.player]),
+                "person": dict(enumerate(people)).get(seat.player),
+                "handicap": help_of(setup.players[seat.player]),
                 "is_human": seat.player in game.humans,
                 "pieces": pieces,
                 "needs": piece if left else "the centre",
@@ -94,15 +91,23 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
     if asked.may_look(game):
         mover = {
             "hand": [setup.rules.cards[c] for c in position.seats[position.to_move].hand or ()],
-            "actions": [Move.of(setup, position, action) for action in game.legal_actions()],
+            "actions": [NamedAction.of(setup, position, action) for action in game.legal_actions()],
             "is_stuck": game.stuck,
         }
     yield {
         "cards": cards_data(setup.rules),
-        "goal": f"{game_words(setup)} {rules_words(setup)}",
+        "rules": list(teller.how_to_play(setup, people).values()),
         "seats": seats,
         "scenes": scenes,
-        "turns": [_turn(setup, turn) for turn in record.played],
+        "turns": [
+            {
+                "colour": turn.colour,
+                "card": turn.move.card,
+                "text": turn.told(with_draw=False),
+                "moves": turn_arrows(setup, turn),
+            }
+            for turn in record.played_turns
+        ],
         "to_move": game.to_move,
         "winner": game.winner,
         "tied": game.tied,
@@ -115,25 +120,23 @@ def hint(asked: Playing, run: Run) -> Iterator[Json]:
     game = asked.game(run)
     if not asked.may_look(game):
         raise InputError("a hint is only for the player to move")
-    advice = run_advice(run, game.setup, game.position)
-    choices = [
-        {"card": choice.card, "to": choice.to, "wins": wording.percent(choice.win)}
-        for choice in advice.actions[:_HINTS]
-        if not advice.doubt
-    ]
-    yield {"said": [advice.answer, *advice.warnings], "choices": choices}
+    advice = advise.ask(Sampler(pool=run), game)
+    if advice.doubt:
+        yield {"said": advice.answer, "choices": []}
+        return
+    choices = [{"card": c.card, "to": c.to, "text": c.hint} for c in advice.actions[:_HINTS]]
+    said = ["If people then play as the planner does.", *advice.warnings]
+    if advice.too_close:
+        said.append("The best move is too close to call.")
+    yield {"said": " ".join(said), "choices": choices}
 
 
 def review(asked: Playing, run: Run) -> Iterator[Json]:
     game = asked.game(run)
     if not game.over:
         raise InputError("a review shows every hand, so it must wait for the end of the game")
-    reviewed = run_review(run, game)
-    yield {
-        "ending": reviewed.ending,
-        "warnings": reviewed.warnings,
-        "viewer": viewer_data({"This game": reviewed}),
-    }
+    replay = reviewed(Sampler(pool=run), game)
+    yield {"warnings": replay.warnings, "viewer": viewer_data({"This game": replay})}
 
 
 def _check_playable(humans: Sequence[bool], actions: Sequence[object]) -> None:
@@ -151,9 +154,15 @@ def _people_actions(game: Game) -> list[tuple[str, str | None]]:
     return [(turn["card"], turn["to"]) for turn in game.turns if turn["colour"] in people]
 
 
-def _public(scene: Scene) -> Json:
+def _public(scene: Scene, has_hits: bool) -> Json:
+    safe = scene.safe if has_hits else []
     totems = [
-        {"colour": colour, "square": square, "height": scene.heights[colour]}
+        {
+            "colour": colour,
+            "square": square,
+            "height": scene.heights[colour],
+            "safe": colour in safe,
+        }
         for colour, square in scene.totems.items()
     ]
     return {
@@ -164,22 +173,4 @@ def _public(scene: Scene) -> Json:
         "skipped": scene.skipped,
         "round": scene.round,
         "to_move": scene.to_move,
-    }
-
-
-def _turn(setup: Setup, turn: TurnPlayed) -> Json:
-    """Without the card that it drew."""
-    (card, to), totems, moves = turn.move, turn.before.totems, []
-    if to:
-        occupied = {*totems.values(), *turn.before.loose}
-        moves.append(move_data(setup.board, setup.rules, card, totems[turn.colour], to, occupied))
-    if turn.rival and turn.effect in HITS:
-        moves.append(hit_data(turn.rival, totems[turn.rival], turn.after.totems[turn.rival]))
-    return {
-        "colour": turn.colour,
-        "card": card,
-        "to": to,
-        "collects": turn.collects,
-        "effect": turn.effect and effect_done(turn),
-        "moves": moves,
     }

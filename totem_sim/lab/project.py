@@ -15,7 +15,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import platformdirs
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from totem_sim.errors import InputError, TotemError
 from totem_sim.files import (
@@ -27,7 +27,7 @@ from totem_sim.files import (
     write_files,
 )
 from totem_sim.game.board import Board
-from totem_sim.lab.design import LINE_UP_COMMENT, Design, Json, Sketch
+from totem_sim.lab.design import LINE_UP_COMMENT, Blueprint, Json, Sketch
 from totem_sim.lab.journal import Journal
 from totem_sim.lab.shelf import Shelf
 from totem_sim.lab.state import FORMAT, State
@@ -38,6 +38,14 @@ _MAX_STATE_BYTES = 128 * 2**20  # every step to undo might hold two descriptions
 
 class NewerFormatError(InputError):
     """A later release wrote this project."""
+
+
+class _Person(BaseModel):
+    name: str
+
+
+class _Format1(BaseModel, extra="allow"):
+    people: list[_Person] = []
 
 
 def default_folder() -> Path:
@@ -53,6 +61,7 @@ class _Reading:
     # By file: why it cannot be read; or else what it holds, as the lab would write that.
     faults: dict[str, str] = field(default_factory=dict)
     holds: dict[str, str] = field(default_factory=dict)
+    earlier_people: list[str] = field(default_factory=list)  # of format 1
 
 
 class Project:
@@ -70,7 +79,7 @@ class Project:
         def start(state: State) -> None:
             design = state.design.under(rules) if rules else state.design
             if board:
-                design = design.model_copy(update={"board": Sketch.of(board)})
+                design = design.edited(board=Sketch.of(board))
             if design == state.design:
                 return
             if any((self.folder / name).exists() for name in (BOARD, RULES, STATE)):
@@ -87,7 +96,7 @@ class Project:
             if reading.faults:
                 raise InputError(f"{self.folder}{os.sep}{next(iter(reading.faults.values()))}")
             notes += self.update(start)["notes"]
-        elif not reading.faults:
+        elif not reading.faults and not reading.earlier_people:  # those wait for a change
             self._complete(notes)
         return [*notes, *reading.faults.values()]
 
@@ -132,10 +141,7 @@ class Project:
 
     def _revision(self) -> str:
         digests = [self._file_digest(name) for name in (BOARD, RULES, STATE)]
-        return _digest(json.dumps([digests, self._journal_digest(), self.shelf.listing()]).encode())
-
-    def _journal_digest(self) -> str:
-        return "".join(self._file_digest(path.name) for path in self.journal.paths)
+        return _digest(json.dumps([digests, self.journal.stamp(), self.shelf.listing()]).encode())
 
     def _view(self, reading: _Reading) -> Json:
         state = reading.state
@@ -143,7 +149,7 @@ class Project:
             "past": [step.id for step in state.past],
             "future": [step.id for step in state.future],
             "faults": list(reading.faults.values()),
-            "journal": self._journal_digest(),
+            "journal": _digest(self.journal.stamp().encode()),
             "games": self.shelf.listing(),
             "revision": reading.revision,
             "was": reading.revision,
@@ -154,7 +160,7 @@ class Project:
         reading = _Reading(State(), self._revision())
         with self._noting_fault(reading, STATE):
             if (self.folder / STATE).exists():
-                reading.state = _load_state(self.folder / STATE)
+                reading.state, reading.earlier_people = _load_state(self.folder / STATE)
                 reading.holds[STATE] = _state_text(reading.state)
         state, design = reading.state, reading.state.design
         outdated, state.outdated = state.outdated, []
@@ -171,6 +177,8 @@ class Project:
             state.design = design
         elif design != state.design:
             state.change(f"outside-{reading.revision}", state.design, design)
+        if reading.earlier_people and not design.people and not reading.faults:
+            state.design = design.edited(people=reading.earlier_people)
         return reading
 
     @contextmanager
@@ -209,7 +217,7 @@ class Project:
 
     def _has_comments(self, name: str, reading: _Reading) -> bool:
         """Whether a line with a # in it is not one that the lab would write."""
-        written = reading.holds[name] + _design_texts(Design())[name]
+        written = reading.holds[name] + _design_texts(Blueprint())[name]
         ours = {"".join(line.split()) for line in written.splitlines()}
         for line in read_text(self.folder / name).splitlines():
             is_ours = "".join(line.split()) in ours or line.startswith(LINE_UP_COMMENT)
@@ -232,13 +240,15 @@ class Project:
         return _digest(f"{name} {text}".encode(errors="replace"))
 
 
-def _load_state(path: Path) -> State:
+def _load_state(path: Path) -> tuple[State, list[str]]:
+    """With the names that format 1 kept beside the design."""
     text = read_text(path, limit=_MAX_STATE_BYTES)
     try:
         stored = json.loads(text)
-        if isinstance(stored, dict) and stored.get("format", FORMAT) != FORMAT:
+        if isinstance(stored, dict) and stored.get("format", FORMAT) not in (1, FORMAT):
             raise NewerFormatError(f"{path}: a later release of totem-sim wrote it; upgrade")
-        state = State.model_validate(stored)
+        earlier = _Format1.model_validate(stored)
+        state = State.model_validate((earlier.model_extra or {}) | {"format": FORMAT})
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}") from None
@@ -246,16 +256,16 @@ def _load_state(path: Path) -> State:
         raise InputError(f"not valid JSON: {error}") from None
     state.design = state.design.checked()
     state.baseline = state.baseline and state.baseline.checked()
-    return state
+    return state, [person.name for person in earlier.people]
 
 
-def _with_file(design: Design, path: Path) -> Design:
+def _with_file(design: Blueprint, path: Path) -> Blueprint:
     if path.name == RULES:
-        return design.under([path])
-    return design.model_copy(update={"board": Sketch.load(path)}).checked()
+        return design.edited(people=[]).under([path])
+    return design.edited(board=Sketch.load(path))
 
 
-def _design_texts(design: Design) -> dict[str, str]:
+def _design_texts(design: Blueprint) -> dict[str, str]:
     return {f"{kind}.toml": text for kind, text in design.files().items()}
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Header
 
 from totem_sim.errors import TotemError
 from totem_sim.lab.browser_storage import Stored, bring_in
-from totem_sim.lab.design import Design, Json, Message, Text
+from totem_sim.lab.design import Blueprint, Json, Message, Text
 from totem_sim.lab.journal import Version
 from totem_sim.lab.play import Playing
 from totem_sim.lab.project import Project
@@ -23,8 +23,8 @@ class Stepping(Message):
 
 
 class Changing(Stepping):
-    before: Design
-    after: Design
+    before: Blueprint
+    after: Blueprint
     abandoned: list[Text] = []  # the steps that this tab could have redone
 
 
@@ -39,7 +39,7 @@ class Naming(Message):
 
 class NewVersion(Naming):
     note: Text = ""
-    design: Design
+    design: Blueprint
 
 
 def routes(project: Project) -> APIRouter:

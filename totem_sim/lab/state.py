@@ -11,11 +11,11 @@ from pydantic import Field
 
 from totem_sim.errors import InputError
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.lab.design import Design, Json, Message, Sketch, Text
+from totem_sim.lab.design import Blueprint, Json, Message, Sketch, Text
 from totem_sim.runner.setup import MAX_GAMES
 from totem_sim.study.measures.catalogue import HEADLINES
 
-FORMAT = 1
+FORMAT = 2
 MAX_STEPS = 100
 _BOARD = "board."
 
@@ -32,7 +32,7 @@ class Step(Message):
 class Dealt(Message):
     """A game is its design, its number and its people's actions."""
 
-    design: Design
+    design: Blueprint
     humans: list[bool] = Field(min_length=2, max_length=MAX_PLAYERS)  # for each player
     number: int = Field(ge=0, lt=MAX_GAMES)
     actions: list[tuple[Text, Text | None]] = []
@@ -41,36 +41,27 @@ class Dealt(Message):
 
 
 class GameInProgress(Dealt):
-    dealt_from: Design  # the project's design then, before the players were chosen
+    dealt_from: Blueprint  # the project's design then, before the players were chosen
     is_reviewed: bool = False
     saved_as: Text | None = None  # until it moves on
-
-
-class Person(Message):
-    """Somebody from a log. The name holds while this player, of this skill, is in its place."""
-
-    name: Text
-    player: Text
-    mistakes: Text | None = None
 
 
 class Extras(Message):
     """What is remembered beside the design. Each is replaced whole."""
 
-    baseline: Design | None = None
+    baseline: Blueprint | None = None
     game: GameInProgress | None = None
     measures: list[Text] = list(HEADLINES)
-    people: list[Person] = Field(default=[], max_length=MAX_PLAYERS)
 
 
 class State(Extras):
     format: int = FORMAT
-    design: Design = Field(default_factory=Design)
+    design: Blueprint = Field(default_factory=Blueprint)
     past: list[Step] = []
     future: list[Step] = []
     outdated: list[str] = []  # during a save: the digests of the files that it has yet to replace
 
-    def change(self, step_id: str, before: Design, after: Design) -> None:
+    def change(self, step_id: str, before: Blueprint, after: Blueprint) -> None:
         """Do to the design what was done to `before`. Changes with one id are one step."""
         self._apply(changes_between(before.checked(), after.checked()), step_id)
 
@@ -96,8 +87,7 @@ class State(Extras):
         parts = _parts(self.design)
         for part, (old, new) in changes.items():
             if parts.get(part) not in (old, new):
-                name = "the board" if part.startswith(_BOARD) else part
-                raise InputError(f"another tab or program has changed {name} meanwhile")
+                raise InputError("another tab or program has changed the same thing meanwhile")
             parts[part] = new
         before, self.design = self.design, _design(parts)
         if step_id:
@@ -113,7 +103,7 @@ class State(Extras):
             self.past = [*self.past, step][-MAX_STEPS:]
 
 
-def changes_between(before: Design, after: Design) -> Changes:
+def changes_between(before: Blueprint, after: Blueprint) -> Changes:
     old, new = _parts(before), _parts(after)
     return {
         part: (old.get(part), new.get(part)) for part in old | new if old.get(part) != new.get(part)
@@ -124,16 +114,16 @@ def _latest(steps: list[Step], step_id: str) -> Step | None:
     return next((step for step in reversed(steps) if step.id == step_id), None)
 
 
-def _parts(design: Design) -> dict[str, str | None]:
+def _parts(design: Blueprint) -> dict[str, str | None]:
     board = {_BOARD + key: json.dumps(value) for key, value in design.board.model_dump().items()}
-    return {**board, **design.set_keys()}
+    return {**board, "people": json.dumps(design.people), **design.set_keys()}
 
 
-def _design(parts: dict[str, str | None]) -> Design:
-    board, keys = {}, {}
+def _design(parts: dict[str, str | None]) -> Blueprint:
+    board, keys, people = {}, {}, json.loads(parts.pop("people") or "[]")
     for part, value in parts.items():
         if value is not None and part.startswith(_BOARD):
             board[part.removeprefix(_BOARD)] = json.loads(value)
         elif value is not None:
             keys[part] = value
-    return Design.from_set_keys(Sketch.model_validate(board), keys)
+    return Blueprint.from_set_keys(Sketch.model_validate(board), keys, people)

@@ -218,7 +218,3 @@ def _frame_as_csv(frame: Any) -> bytes:
             ["" if blank else cell_text(v) for v, blank in zip(row, are_blank, strict=True)]
         )
     return CsvForm().content(rows)
-
-
-def known_headings(cells: list[str]) -> int:
-    return sum(_is_key(key_of(cell)) for cell in cells)

@@ -1,6 +1,6 @@
 // Making elements, and bringing the page up to date with them. Text never becomes markup.
 
-const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
+const HANDLERS = ["onclick", "onchange", "oninput", "onpointerdown", "oncontextmenu", "onsubmit"];
 
 export const byId = (id) => document.getElementById(id);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -2,20 +2,22 @@
 
 import { ask, link } from "./api.js";
 import { designCommands, showDesign } from "./design/design.js";
+import { downloadButton } from "./design/downloads.js";
 import { isJudging, reading } from "./design/reading.js";
-import { button, byId, capital, h, show } from "./dom.js";
-import { bringIn } from "./earlier.js";
+import { button, byId, h, show } from "./dom.js";
 import { showImprove } from "./improve/improve.js";
 import { showJournal } from "./journal/journal.js";
 import { addView, redraw } from "./page.js";
 import { playCommands, showPlay } from "./play/play.js";
-import { about, isSaving, open, project, save, saved, send, tell } from "./store.js";
+import { about, complain, isSaving, open, project, save, saved, send, tell, travel } from "./store.js";
+
+const EARLIER = "totem-lab-1";
 
 // Each is a <main> of that id: [its title, its view, its buttons in the header].
 const SECTIONS = {
   design: ["Design", showDesign, designCommands],
-  improve: ["Improve", showImprove, designCommands],
-  journal: ["Journal", showJournal, designCommands],
+  improve: ["Improve", showImprove, downloadButton],
+  journal: ["Journal", showJournal, downloadButton],
   play: ["Play", showPlay, playCommands],
 };
 
@@ -30,7 +32,7 @@ function failure() {
 }
 
 function unreadable() {
-  const setAside = () => send("set-aside").catch((error) => tell(capital(error.message)));
+  const setAside = () => send("set-aside").catch((error) => complain(error));
   return [
     project.faults.map((fault) => h("p", {}, fault)),
     h(
@@ -41,6 +43,15 @@ function unreadable() {
       ".",
     ),
   ];
+}
+
+// What an earlier release kept in this browser is brought in once, and left as it is.
+async function bringIn() {
+  const [stored, brought] = [EARLIER, `${EARLIER}-brought`].map((key) => JSON.parse(localStorage.getItem(key)));
+  if (!stored || (brought && !brought.game)) return;
+  // Release 1.2 left a game waiting there, if the project had one of its own.
+  await send("bring-in", brought ? { design: saved.design, game: stored.game } : stored);
+  localStorage.setItem(`${EARLIER}-brought`, "{}");
 }
 
 function turnTo(section) {
@@ -67,8 +78,9 @@ function showFrame() {
   show(byId("banner"), failure(), project.faults.length > 0 && unreadable());
   show(
     byId("notes"),
-    project.notes.length > 0 && [
-      h("p", {}, project.notes.join(" ")),
+    project.note && [
+      h("p", {}, project.note.text),
+      project.note.canUndo && button("Undo that", () => travel("undo")),
       button("✕", () => tell(), { "aria-label": "Dismiss" }),
     ],
   );
@@ -77,8 +89,8 @@ function showFrame() {
 
 try {
   await open(await ask("about"));
-  bringIn();
-  addView(() => reading.want(saved.design));
+  bringIn().catch((error) => complain(error, "What this browser had kept could not be brought in"));
+  addView(() => reading.want({ design: saved.design, count: saved.forCount ?? null, baseline: saved.baseline }));
   for (const [, view] of Object.values(SECTIONS)) addView(view);
   addView(showFrame);
   redraw();

@@ -1,17 +1,18 @@
 // The project as this tab shows it: what is in its folder, and the changes still on their way there.
 
 import { ask, link, pause, Refusal, RETRY_MS } from "./api.js";
-import { same } from "./dom.js";
+import { capital, same } from "./dom.js";
 import { redraw } from "./page.js";
 
-const EXTRAS = ["baseline", "game", "measures", "people"];
+const EXTRAS = ["baseline", "game", "measures"];
+const NOTE_MS = 10_000;
 const HANDOVER = "totem-lab-tab";
 
 export const about = {}; // the product's own lists, from the server
 // The project's `design` and extras. Any other key is this tab's own, and lasts through a reload.
 export const saved = { section: "design", tab: "board" };
 // The server's latest view. `failure` says why the outbox is stuck.
-export const project = { past: [], future: [], faults: [], games: [], failure: "", notes: [] };
+export const project = { past: [], future: [], faults: [], games: [], failure: "", note: null };
 
 let tab = crypto.randomUUID();
 let outbox = []; // requests, each {route, body}, with the values of `saved` that it `shows` meanwhile
@@ -26,10 +27,15 @@ export const isSaving = () => outbox.length > 0;
 export const currentStep = () => step;
 export const beginStep = () => (step = `${tab}.${crypto.randomUUID()}`);
 
-export function tell(...notes) {
-  project.notes = notes;
+// A note goes by itself, unless it `stays`. With `canUndo`, it offers to undo the design's last step.
+export function tell(text, { canUndo = false, stays = false } = {}) {
+  const note = (project.note = text && { text, canUndo });
+  if (note && !stays) setTimeout(() => project.note === note && tell(), NOTE_MS);
   redraw();
 }
+
+export const complain = ({ message }, lead) =>
+  tell(lead ? `${lead}: ${message}.` : `${capital(message)}.`, { stays: true });
 
 export async function open(lists) {
   Object.assign(about, lists);
@@ -95,7 +101,7 @@ async function exchange(request) {
     if (!(error instanceof Refusal)) throw error;
     outbox.shift();
     if (reject) reject(error);
-    else tell(`That was not ${{ undo: "undone", redo: "redone" }[route] ?? "saved"}: ${error.message}.`);
+    else complain(error, `That was not ${{ undo: "undone", redo: "redone" }[route] ?? "saved"}`);
     beginStep();
     project.revision = null; // so that the folder's design comes back
   }
@@ -106,15 +112,12 @@ function adopt(view) {
   const values = Object.assign({ ...view }, ...outbox.map(({ shows }) => shows));
   if (project.revision && view.was !== project.revision && !same(view.design, project.design)) {
     beginStep();
-    const isFile = view.past.at(-1)?.startsWith("outside-");
-    tell(
-      isFile
-        ? "A file was edited outside the lab. Undo takes that back."
-        : "The design was changed elsewhere.",
-    );
+    if (view.past.at(-1)?.startsWith("outside-")) tell("A file was edited outside the lab.", { canUndo: true });
+    else tell("The design was changed elsewhere.");
   }
   for (const key of ["design", ...EXTRAS]) if (!same(saved[key], values[key])) saved[key] = values[key];
-  Object.assign(project, view, { notes: view.notes.length ? view.notes : project.notes });
+  Object.assign(project, view);
+  if (view.notes.length) tell(view.notes.join(" "));
   redraw();
 }
 
@@ -149,7 +152,7 @@ export function edited(edit) {
 export function change(design, continues = false) {
   if (same(design, saved.design)) return;
   if (!continues) beginStep();
-  project.notes = [];
+  project.note = null;
   // The first request may be on its way; a later one of the same step can still be replaced.
   const unsent = outbox.length > 1 && outbox.at(-1).body?.step === step ? outbox.pop() : null;
   const before = unsent?.body.before ?? saved.design;
@@ -166,6 +169,6 @@ export const canTravel = (route) =>
 export function travel(route) {
   if (!canTravel(route)) return;
   beginStep();
-  project.notes = [];
+  project.note = null;
   enqueue({ route });
 }

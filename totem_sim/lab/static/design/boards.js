@@ -27,7 +27,7 @@ function size(id, title, now, shape) {
         throw new Error(`${id} must be a whole number from ${SMALLEST} to ${about.side}`);
       loss = resize(design, ...shape(lines, design.board.grid));
     });
-    if (isResized && loss) tell(loss);
+    if (isResized && loss) tell(loss, { canUndo: true });
   }
   return field(id, title, { kind: "whole", value: String(now), low: SMALLEST, high: about.side }, set);
 }

@@ -4,7 +4,7 @@ import { Latest } from "../api.js";
 import { button, byId, counted, fault, h } from "../dom.js";
 import { save, saved } from "../store.js";
 import { drawCard } from "../web/board.js";
-import { control, faultAt, setter, textInput } from "./fields.js";
+import { control, countChooser, faultAt, setter, textInput } from "./fields.js";
 import { propose } from "./reading.js";
 
 const EXAMPLES = {
@@ -18,7 +18,7 @@ const EFFECTS = {
   again: "Go again",
   skip: "Skip the next",
   swap: "Swap places",
-  bump: "Bump a rival",
+  bump: "Send a rival home",
 };
 
 export const CARD_FAMILIES = ["card", "deck", "effect"];
@@ -31,7 +31,7 @@ export const cardPicture = (card) => drawCard(h("div"), card);
 
 const warning = (text) => h("p.warning", {}, text);
 
-function cardRow([name, card], settings, flaws) {
+function cardRow([name, card], { settings, flaws, suffix }) {
   const [moves, copies, effect] = CARD_FAMILIES.map((family) =>
     settings.find(({ key }) => key === `${family}.${name}`),
   );
@@ -39,9 +39,9 @@ function cardRow([name, card], settings, flaws) {
   const isChanged = [moves, copies, effect].some((setting) => setting && setting.value !== setting.default);
   const forget = () =>
     propose(copies.key, undefined, (design) => {
-      for (const family of CARD_FAMILIES) delete design.settings[`${family}.${name}`];
+      for (const family of CARD_FAMILIES) delete design.settings[`${family}.${name}${suffix}`];
     });
-  const word = copies.default === null ? "remove" : "reset";
+  const word = copies.default === undefined ? "remove" : "reset";
   return h(
     `div.deck-card.${isChanged ? "changed" : ""}`,
     { id: `kind-${name}` },
@@ -59,7 +59,7 @@ function cardRow([name, card], settings, flaws) {
       control(
         effect.key,
         { ...effect, kind: "choice", choices: effects, label: `Effect of ${card.title}` },
-        setter({ ...effect, default: "none" }),
+        setter({ default: "none", ...effect }),
       ),
     ),
     faultAt(copies.key),
@@ -128,16 +128,18 @@ function newCard(settings, cards) {
   );
 }
 
-export function deckForm({ settings, cards, flaws }) {
+export function deckForm(read) {
+  const { settings, cards } = read;
   const copies = Object.values(cards).reduce((sum, card) => sum + card.copies, 0);
   return [
+    countChooser(read),
     h(
       "p.help",
       {},
       h("strong", {}, `${counted(copies, "card")}. `),
-      "A card walks to a dot, and jumps to a ring. One that swaps or bumps may land on a rival's totem; a bumped totem goes back to its start.",
+      "A card walks to a dot, and jumps to a ring.",
     ),
-    Object.entries(cards).map((entry) => cardRow(entry, settings, flaws)),
+    Object.entries(cards).map((entry) => cardRow(entry, read)),
     newCard(settings, cards),
   ];
 }

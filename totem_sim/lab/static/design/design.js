@@ -5,7 +5,7 @@ import { onShortcut } from "../keys.js";
 import { canTravel, save, saved, travel } from "../store.js";
 import { boardForm } from "./boards.js";
 import { deckForm } from "./deck.js";
-import { openDownloads, showDownloads } from "./downloads.js";
+import { downloadButton, showDownloads } from "./downloads.js";
 import { showEditor } from "./editor.js";
 import { playersForm } from "./players.js";
 import { lastReading } from "./reading.js";
@@ -22,7 +22,7 @@ const FORMS = {
 export const designCommands = () => [
   button("↶ Undo", () => travel("undo"), { disabled: !canTravel("undo"), title: "Ctrl+Z" }),
   button("↷ Redo", () => travel("redo"), { disabled: !canTravel("redo"), title: "Ctrl+Shift+Z" }),
-  button("Download…", openDownloads),
+  downloadButton(),
 ];
 
 export function showDesign() {
@@ -43,4 +43,4 @@ export function showDesign() {
   showDownloads();
 }
 
-onShortcut((shortcut) => saved.section !== "play" && ["undo", "redo"].includes(shortcut) && travel(shortcut));
+onShortcut((shortcut) => saved.section === "design" && ["undo", "redo"].includes(shortcut) && travel(shortcut));

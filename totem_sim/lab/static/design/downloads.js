@@ -1,10 +1,10 @@
 // Taking a design away: its files, the command that repeats its figures, and the full report.
 
-import { Latest } from "../api.js";
-import { button, byId, counted, h, same, show } from "../dom.js";
+import { ask, Latest } from "../api.js";
+import { button, byId, counted, fault, h, same, select, show } from "../dom.js";
 import { redraw } from "../page.js";
 import { status } from "../status.js";
-import { about, saved } from "../store.js";
+import { save, saved } from "../store.js";
 import { reading } from "./reading.js";
 import { scorecard } from "./scorecard.js";
 
@@ -12,12 +12,9 @@ const KEPT_MS = 60_000;
 
 const dialog = byId("downloads");
 const report = new Latest("report");
-const asked = { design: null, isSaved: false, copied: "" }; // the report's design, and the command
+const asked = { design: null, seen: 0, isSaved: false, copied: "", kitFault: "" }; // the report's design, and the command
 
-export function openDownloads() {
-  dialog.showModal();
-  redraw();
-}
+export const downloadButton = () => button("Download…", () => dialog.showModal());
 
 function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));
@@ -32,6 +29,30 @@ const fileButton = (kind, file) =>
     { id: `download-${kind}`, disabled: !file },
     "tile",
   );
+
+function kitPart() {
+  const { language = "en", paper = "a4" } = saved;
+  async function print() {
+    try {
+      const { pdf } = await ask("kit", { design: saved.design, language, paper });
+      download(`totem-kit-${language}.pdf`, Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt()), "application/pdf");
+      asked.kitFault = "";
+    } catch (error) {
+      asked.kitFault = error.message;
+    }
+    redraw();
+  }
+  return [
+    h(
+      "div.row.tight",
+      {},
+      button("Download the kit", print, {}, "primary"),
+      select([["en", "English"], ["fr", "Français"]], language, (language) => save({ language }), { "aria-label": "Language" }),
+      select([["a4", "A4"], ["letter", "Letter"], ["a3", "A3"]], paper, (paper) => save({ paper }), { "aria-label": "Paper" }),
+    ),
+    fault(asked.kitFault, "kit-fault"),
+  ];
+}
 
 function commands() {
   if (!scorecard.result)
@@ -50,7 +71,7 @@ function commands() {
     h(
       "p.help",
       {},
-      `Run this beside the board's file, to get this design's figures from ${counted(scorecard.result.games, "game")}. The rules and the line-up are in the command.`,
+      `Run this beside the board's file, for the figures from ${counted(scorecard.result.games, "game")}.`,
     ),
     h("pre", { id: "command", tabindex: 0 }, text),
     button(asked.copied === text ? "✓ Copied" : "Copy", copy),
@@ -58,27 +79,22 @@ function commands() {
 }
 
 function reportPart() {
-  const { result, isBusy } = report.want(asked.design);
-  const save = () => download("balance-report.html", result, "text/html");
-  if (result && !asked.isSaved) save();
+  const { result, isBusy } = report.want(asked.design && { design: asked.design, seen: asked.seen });
+  const keep = () => download("balance-report.html", result, "text/html");
+  if (result && !asked.isSaved) keep();
   asked.isSaved = Boolean(result);
-  const ask = (design) => {
-    asked.design = design;
+  const askFor = (design) => {
+    Object.assign(asked, { design, seen: scorecard.result?.games ?? 0 });
     redraw();
   };
   const isOlder = asked.design && !same(asked.design, saved.design);
-  const write = button(
-    "Write the report",
-    () => ask(saved.design),
-    { disabled: !scorecard.result },
-    "primary",
-  );
+  const write = button("Write the report", () => askFor(saved.design), { disabled: !scorecard.result });
   return [
     h(
       "div.row.tight",
       {},
-      isBusy ? button("Stop", () => ask(null)) : (!result || isOlder) && write,
-      result && button("Download the report again", save),
+      isBusy ? button("Stop", () => askFor(null)) : (!result || isOlder) && write,
+      result && button("Download the report again", keep),
     ),
     status(report, "Playing the report's games. You can carry on meanwhile."),
     isOlder && h("p.help", {}, "The design has changed since this report was asked for."),
@@ -95,18 +111,14 @@ export function showDownloads() {
       h("h2", { id: "downloads-title" }, "Download this design"),
       button("Close", () => dialog.close()),
     ),
-    h(
-      "p.help",
-      {},
-      "Its files are always up to date in ",
-      h("code", {}, about.project.folder),
-      ". These are copies.",
-    ),
-    h("div.choices", {}, fileButton("board", files.board), fileButton("rules", files.rules)),
-    h("h3", {}, "Repeat the figures"),
-    h("div", {}, commands()),
-    h("h3", {}, "The full report"),
-    h("p.help", {}, "One page on seats, placement, luck, skill and how games go. It takes about a minute."),
+    h("h3", {}, "Print it, and play tonight"),
+    h("p.help", {}, "One PDF with the rules, the board, the cards, the pieces and a log sheet."),
+    h("div", {}, kitPart()),
+    h("h3", {}, "The report"),
+    h("p.help", {}, "On seats, placement, luck and skill. It is quick, so it may play fewer games than the scorecard."),
     h("div", {}, reportPart()),
+    h("h3", {}, "Copies of its files"),
+    h("div.choices", {}, fileButton("board", files.board), fileButton("rules", files.rules)),
+    h("details", { id: "repeat" }, h("summary", {}, "Repeat the figures on the command line"), commands()),
   );
 }

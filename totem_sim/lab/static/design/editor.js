@@ -150,7 +150,7 @@ function tie([name, { squares, open }]) {
   return h(
     `li.${open ? "lack" : "settled"}.${name}`,
     {},
-    h("span", {}, `${capital(name)}'s nearest marks tie. First head:`),
+    h("span", {}, `${capital(name)}'s first head`),
     segments(
       `${capital(name)}'s first head`,
       squares.map((square) => [square, square]),
@@ -163,8 +163,8 @@ function tie([name, { squares, open }]) {
 function lacks({ problems, ties }) {
   const others = problems.filter((problem) => problem.lacks !== "first_head");
   const items = [
-    ...others.map(({ text, colour }) => h(`li.lack.${colour ?? ""}`, {}, `${capital(text)}.`)),
     ...Object.entries(ties).map(tie),
+    ...others.map(({ text, colour }) => h(`li.lack.${colour ?? ""}`, {}, `${capital(text)}.`)),
   ];
   return items.length > 0 && h("ul", { id: "lacks", "aria-label": "What the board still lacks" }, items);
 }
@@ -181,7 +181,7 @@ export function showEditor() {
   const loose = Object.fromEntries(
     Object.entries(heads).map(([colour, square]) => [square, [colour, "head"]]),
   );
-  for (const { key, squares } of fixedPieces(saved.design.settings)) {
+  for (const { key, squares } of fixedPieces(saved.design.settings).filter(({ key }) => !key.includes("@"))) {
     const [kind, colour] = key.split(".");
     for (const square of squares) loose[square] = [colour, kind === "heads" ? "head" : "foot"];
   }
@@ -192,6 +192,6 @@ export function showEditor() {
   const flaws = read?.flaws.map(({ text }) => h("p.warning", {}, text));
   show(
     byId("under-board"),
-    read && [flaws, !read.problems.length && [mapChooser(), mapLegend()], lacks(read)],
+    read && [lacks(read), flaws, !read.problems.length && [mapChooser(), mapLegend()]],
   );
 }

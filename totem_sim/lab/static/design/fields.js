@@ -1,13 +1,11 @@
 // Form fields, made from what the server says of a setting or an option.
 
 import { askPatiently } from "../api.js";
-import { button, capital, fault, h, select } from "../dom.js";
-import { saved } from "../store.js";
-import { attempt, faultOf, propose, typedIn } from "./reading.js";
+import { button, capital, fault, h, segments, select } from "../dom.js";
+import { save, saved } from "../store.js";
+import { attempt, faultOf, lastReading, propose, typedIn } from "./reading.js";
 
 const MOST_BYTES = 256 * 1024;
-
-export const titleOf = (key) => capital(key.replace(/[._]/g, " "));
 
 // `type` gets the text after every key.
 export const textInput = (attributes, type) =>
@@ -21,7 +19,7 @@ export const textInput = (attributes, type) =>
   });
 
 // `set` gets the text that was typed or chosen.
-export function control(id, { kind, value, choices, low, high, placeholder, label }, set) {
+export function control(id, { kind, value, choices, low, high, placeholder, label, title }, set) {
   const typed = typedIn(id) ?? value;
   const isFaulty = Boolean(faultOf(id));
   const common = {
@@ -32,7 +30,7 @@ export function control(id, { kind, value, choices, low, high, placeholder, labe
   };
   if (kind === "choice")
     return select(
-      choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice])),
+      choices.map((choice) => (Array.isArray(choice) ? choice : [choice, capital(choice.replaceAll(/[-_]/g, " "))])),
       typed,
       set,
       common,
@@ -54,7 +52,7 @@ export function control(id, { kind, value, choices, low, high, placeholder, labe
     button(
       sign,
       () => isEnd || set(String(Number.isInteger(now) ? Math.min(Math.max(now + by, low), high) : value)),
-      { "aria-label": `${word} ${label ?? titleOf(id)}`, "aria-disabled": isEnd },
+      { "aria-label": `${word} ${label ?? title}`, "aria-disabled": isEnd },
     );
   return h("span.stepper", {}, step("−", -1, "Lower", now <= low), input, step("+", 1, "Raise", now >= high));
 }
@@ -72,18 +70,37 @@ export function field(id, title, described, set, help) {
       h("label", { for: id }, title),
       isChanged && button("reset", () => set(described.default), { "aria-label": `Reset ${title}` }, "link"),
     ),
-    control(id, described, set),
+    control(id, { ...described, title }, set),
     faultAt(id),
     help && h("p.help", { id: `${id}-help` }, help),
   );
 }
 
-// The function that changes one setting. The design lists only those that differ.
-export const setter = (setting) => (typed) =>
-  propose(setting.key, typed, ({ settings }) => {
-    if (typed === setting.default) delete settings[setting.key];
-    else settings[setting.key] = typed;
-  });
+// The function that changes one setting, at the tables that are on show. The design lists only those
+// that differ.
+export function setter(setting) {
+  const key = setting.key + lastReading().suffix;
+  return (typed) =>
+    propose(setting.key, typed, ({ settings }) => {
+      if (typed === setting.default) delete settings[key];
+      else settings[key] = typed;
+    });
+}
+
+// Which tables' rules are on show, and the rules that hold for one number of players.
+export function countChooser({ for_counts: rules }) {
+  const forget = (key) => propose("for-counts", "", ({ settings }) => delete settings[key]);
+  const choices = [[null, "Any table"], ...[2, 3, 4].map((count) => [count, `Only ${count}`])];
+  return h(
+    "div.stack",
+    { id: "for-counts" },
+    segments("For how many players", choices, saved.forCount ?? null, (forCount) => save({ forCount })),
+    Object.entries(rules).map(([key, words]) =>
+      h("p.help", {}, `${words}. `, button("remove", () => forget(key), { "aria-label": `Remove: ${words}` }, "link")),
+    ),
+    faultAt("for-counts"),
+  );
+}
 
 // `open` gets the file's name, and a promise of its content in base 64. That is cut off just past
 // `limit`, so that the server can refuse a larger file in its own words.

@@ -6,144 +6,132 @@ import { about } from "../store.js";
 const SIGNS = { fair: "✓", unfair: "✕", undecided: "?" };
 const SEAT_WORDS = { fair: "fair", unfair: "unfair", undecided: "unclear" };
 const TABLE_WORDS = { fair: "even", unfair: "uneven", undecided: "unclear" };
-const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Colour" };
-const ORDINALS = ["1st", "2nd", "3rd", "4th"];
+const GROUPINGS = { player: "Who wins", order: "Turn order", colour: "Where you sit" };
+const ORDINALS = { first: "1st", second: "2nd", third: "3rd", fourth: "4th" };
+const MERITS = { 1: "better", "-1": "worse" };
 const LEAST_SPAN = 5; // points either side of a fair share, so that a small gap looks small
-
-// "53.7% (53.5 to 53.9)", with its interval in small print.
-function figure(text) {
-  const [value, interval] = text.split(" (");
-  return [h("span.value", {}, value), interval && h("span.interval", {}, ` (${interval}`)];
-}
+// The measures that are in view with the bars.
+const PLAIN_TITLES = { turns: "Length", ganging_up: "Wins lost if all pick on you" };
 
 const wordFor = (by, verdict) => (by === "player" ? TABLE_WORDS : SEAT_WORDS)[verdict];
+const groupingsOf = (columns) => Object.keys(GROUPINGS).filter((by) => columns.some(({ seats }) => seats[by]));
+const labelOf = (name, by) => (by === "order" ? ORDINALS[name] : capital(name[0]));
+const row = (attributes, title, note, cells) =>
+  h("tr", attributes, h("th", { scope: "row" }, title, note && h("span.unit", {}, note)), cells);
 
-const verdictTag = (by, verdict) =>
-  h(`span.verdict.${verdict}`, {}, `${SIGNS[verdict]} ${capital(wordFor(by, verdict))}`);
-
-// How many points either side of a fair share the bars of these groupings must cover.
-function spanOf(columns, groupings) {
+// How many points either side of a fair share the bars must cover. Players have a scale of their own.
+function spanOf(columns, by) {
   const distances = columns.flatMap(({ seats, players }) =>
-    groupings
-      .flatMap((by) => seats[by]?.rates ?? [])
+    (by === "player" ? [by] : ["order", "colour"])
+      .flatMap((kind) => seats[kind]?.rates ?? [])
       .flatMap(({ low, high }) => [100 / players - low, high - 100 / players]),
   );
-  return Math.max(LEAST_SPAN, ...distances);
+  return Math.max(by === "player" ? 4 * LEAST_SPAN : LEAST_SPAN, ...distances);
 }
 
 function rateBar({ name, text, value, low, high }, players, by, span) {
   const at = (rate) => 50 + (50 * (rate - 100 / players)) / span;
   const between = (one, other) => ({ left: `${Math.min(one, other)}%`, width: `${Math.abs(one - other)}%` });
-  const label = { order: ORDINALS[name - 1], colour: capital(String(name)[0]) }[by];
   return h(
     `div.rate.by-${by}.${by === "colour" ? name : ""}`,
     { title: `Wins ${text}` },
-    label && h("span", {}, label),
+    by !== "player" && h("span", {}, labelOf(name, by)),
     h(
       "span.track",
       { "aria-hidden": true },
       h("span.bar", { style: between(50, at(value)) }),
       h("span.whisker", { style: between(at(low), at(high)) }),
     ),
-    h("span", {}, value.toFixed(1)),
-    h("span.unseen", {}, `wins ${text}`),
+    h("span", {}, `${value.toFixed(by !== "player" && high - low < 2 ? 1 : 0)}%`),
   );
 }
 
-// Without a `span`, it has the verdicts alone. Players have rows of their own for their bars.
-function seatRow(by, columns, span) {
+function seatRow(by, columns, hasBars) {
   function cell({ seats, players }) {
     if (!seats[by]) return h("td", {}, "–");
-    const { verdict, was, rates, seating } = seats[by];
+    const { verdict, was, rates, where } = seats[by];
     return h(
       "td",
       {},
-      verdictTag(by, verdict),
+      h(`span.verdict.${verdict}`, {}, `${SIGNS[verdict]} ${capital(wordFor(by, verdict))}`),
       was && was !== verdict && h("span.was", {}, `was ${wordFor(by, was)}`),
-      span > 0 && by !== "player" && rates.map((rate) => rateBar(rate, players, by, span)),
-      span > 0 && seating && h("span.was", {}, seating),
+      hasBars && rates.map((rate) => rateBar(rate, players, by, spanOf(columns, by))),
+      hasBars && where && h("span.was", {}, where),
     );
   }
-  const title = h("th", { scope: "row" }, GROUPINGS[by], span > 0 && h("span.unit", {}, "wins, %"));
-  return h(`tr.seats-by-${by}`, {}, title, columns.map(cell));
+  return row({ "data-seats": by }, GROUPINGS[by], "", columns.map(cell));
 }
 
-function playerRow({ key, player: { place, name, handicap, about: title }, cells }, columns, span) {
-  return h(
-    "tr.seats-by-player",
-    { "data-player": key },
-    h("th", { scope: "row", title }, capital(name), handicap && h("span.unit", {}, `with ${handicap}`)),
-    columns.map(({ seats, players }, index) => {
-      const [rate, moved] = [seats.player?.rates[place], cells[index].change];
-      const note = Boolean(moved?.way) && changeNote(moved);
-      return h("td", {}, rate && [rateBar(rate, players, "player", span), note]);
-    }),
+function playerRow({ name, help }, place, columns) {
+  const cells = columns.map(({ seats, players }) => {
+    const rate = seats.player?.rates[place];
+    return h("td", {}, rate && rateBar(rate, players, "player", spanOf(columns, "player")));
+  });
+  return row({ "data-seats": "player", "data-player": place }, name, help && `with ${help}`, cells);
+}
+
+function table(columns, ...rows) {
+  const headings = columns.map(({ players, doubt }) =>
+    h("th", { scope: "col" }, `${players} players`, doubt && h("span.unit", {}, doubt.kind)),
+  );
+  return h("table.figures", {}, h("thead", {}, h("tr", {}, h("td"), headings)), h("tbody", {}, rows));
+}
+
+// The verdicts and a few plain figures, with bars unless `isBrief`.
+export function verdicts({ columns, players, rows }, isBrief = false) {
+  const plain = ({ key, cells }) =>
+    row({ "data-plain": key }, PLAIN_TITLES[key], "", cells.map(({ value }) => h("td", {}, value)));
+  return table(
+    columns,
+    groupingsOf(columns).map((by) => [
+      seatRow(by, columns, !isBrief && by !== "player"),
+      by === "player" && players.map((player, place) => playerRow(player, place, columns)),
+    ]),
+    rows.filter(({ key }) => key in PLAIN_TITLES).map(plain),
   );
 }
 
-function changeNote({ text, way, better }) {
-  if (!way) return h("span.change", { title: text }, "no clear change");
-  const word = { 1: "better", "-1": "worse" }[better] ?? "";
+// Both margins are told wherever both kinds of verdict are.
+export function key({ columns }) {
+  const [groupings, { seat, table }] = [groupingsOf(columns), about.margins];
   return h(
-    `span.change.clear.${word}`,
-    {},
-    way > 0 ? "▲ " : "▼ ",
-    figure(text),
-    word && h("span.word", {}, word),
+    "p.help",
+    { id: "key" },
+    groupings.length > 0 && "Bars are wins, from a fair share. ",
+    groupings.includes("player") && `Even: every player is within ${table} points of it. Programs stand in for people, so that is a first guess. `,
+    groupings.some((by) => by !== "player") && `Fair: every seat is within ${seat} point of it.`,
   );
 }
 
 function measureRow({ key, title, unit, note, cells }) {
-  return h(
-    "tr",
-    { "data-measure": key },
+  const cell = ({ text, reason, change }) =>
     h(
-      "th",
-      { scope: "row", title: about.measures.find((measure) => measure.key === key).meaning },
-      capital(title),
-      h("span.unit", {}, note ? `${unit}, ${note}` : unit),
+      "td",
+      { title: reason || null },
+      h("span.figure", {}, text),
+      change && h(`span.change.${MERITS[change.merit] ?? ""}`, {}, `${change.text} ${MERITS[change.merit] ?? ""}`),
+    );
+  const { meaning } = about.measures.find((measure) => measure.key === key);
+  return row({ "data-measure": key, title: meaning }, capital(title), [unit, note].filter(Boolean).join(", "), cells.map(cell));
+}
+
+// Every figure, with its interval.
+export function intervals({ columns, players, rows }) {
+  const line = ({ name, text }, by) => h("p", {}, `${by === "player" ? players[name].name : labelOf(name, by)}: ${text}`);
+  const rates = (by) => columns.map(({ seats }) => h("td", {}, seats[by]?.rates.map((rate) => line(rate, by))));
+  return [
+    table(
+      columns,
+      groupingsOf(columns).map((by) => row({ "data-rates": by }, GROUPINGS[by], "wins", rates(by))),
+      rows.map(measureRow),
     ),
-    cells.map(({ text, reason, change: moved }) =>
-      h("td", { title: reason || null }, h("span.figure", {}, figure(text)), moved && changeNote(moved)),
-    ),
-  );
+    h("p.help", {}, "Brackets and whiskers are 95% intervals. Of several seatings, the least fair is shown."),
+  ];
 }
 
-const isNeverSo = ({ cells }) =>
-  cells.every(({ text, change: moved }) => ["exactly 0", "n/a"].includes(text) && !moved?.way) &&
-  cells.some(({ text }) => text !== "n/a");
-
-export const verdictLines = (lines) => h("ul.headline", {}, lines.map((line) => h("li", {}, capital(line))));
-
-export const KEY =
-  "Brackets and whiskers are 95% intervals. Bars start at a fair share, and seats are fair if all are within a point of it.";
-
-// The verdicts without their bars, and the measures.
-export function verdicts({ columns, rows }) {
-  const groupings = Object.keys(GROUPINGS).filter((by) => columns.some(({ seats }) => seats[by]));
-  return table(
-    columns,
-    groupings.map((by) => seatRow(by, columns)),
-    rows.map(measureRow),
-  );
-}
-
-function table(columns, ...rows) {
-  const headings = columns.map(({ players }) => h("th", { scope: "col" }, `${players} players`));
-  return h("table.figures", {}, h("thead", {}, h("tr", {}, h("td"), headings)), h("tbody", {}, rows));
-}
-
-// Its bars are to the same scale as those of the columns `beside` it.
-export function figures({ columns, rows }, beside = []) {
-  const span = (groupings) => spanOf([...columns, ...beside], groupings);
-  const has = (by) => columns.some(({ seats }) => seats[by]);
-  const isPlayer = (row) => row.player && has("player");
-  const kinds = ["order", "colour"].filter(has);
-  return table(
-    columns,
-    has("player") && seatRow("player", columns, span(["player"])),
-    rows.filter(isPlayer).map((row) => playerRow(row, columns, span(["player"]))),
-    kinds.map((by) => seatRow(by, columns, span(kinds))),
-    rows.filter((row) => !isPlayer(row) && !isNeverSo(row)).map(measureRow),
-  );
-}
+// Why a table has no verdict, and what else differs from the baseline.
+export const remarks = ({ columns, changes }) => [
+  columns.filter(({ doubt }) => doubt).slice(0, 1).map(({ players, doubt }) => h("p.warning", {}, `${players} players: ${doubt.text}`)),
+  changes.length > 0 &&
+    h("ul.effects", {}, changes.map(({ text, merit }) => h("li", {}, merit < 0 && h("strong", {}, "A cost: "), text))),
+];

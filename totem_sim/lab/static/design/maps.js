@@ -21,16 +21,17 @@ const choose = (changes) => {
   Object.assign(chosen, changes);
   redraw();
 };
+const count = () => lastReading()?.counts.find((players) => players >= chosen.count) ?? lastReading()?.counts[0];
 const end = () => run.result?.ends?.at(chosen.view === "best" ? 0 : -1);
 const isPlacement = () => ["best", "worst"].includes(chosen.view);
 
 // What `drawBoard` should add. It is nothing until the present design has been measured.
 export function mapScene(firstHeads) {
-  const { view, count, colour } = chosen;
+  const { view, colour } = chosen;
   const kind = isPlacement() ? "placement" : "flow";
   const isWanted = view !== "marks" && !reading.result?.problems.length;
   const { result } = run.want(
-    isWanted ? { design: saved.design, kind, count, colour: isPlacement() ? colour : null } : null,
+    isWanted ? { design: saved.design, kind, count: count(), colour: isPlacement() ? colour : null } : null,
   );
   if (result?.visits) {
     const visits = Object.entries(result.visits);
@@ -63,12 +64,12 @@ export function uncoverMarks() {
 export const mapChooser = () => segments("Show on the board", VIEWS, chosen.view, (view) => choose({ view }));
 
 function tableChooser() {
-  const colours = lastReading().colours[chosen.count] ?? [];
-  const counts = [2, 3, 4].map((count) => [count, `${count} players`]);
+  const colours = lastReading().colours[count()] ?? [];
+  const counts = lastReading().counts.map((players) => [players, `${players} players`]);
   return h(
     "div.stack",
     {},
-    select(counts, chosen.count, (count) => choose({ count: Number(count), colour: null }), {
+    select(counts, count(), (players) => choose({ count: Number(players), colour: null }), {
       "aria-label": "Players on the map",
     }),
     isPlacement() &&
@@ -85,7 +86,7 @@ export function mapLegend() {
   if (chosen.view === "marks")
     return h("p.help", { id: "legend" }, KEY, " ", !lastReading().notice && saved.design.board.description);
   const { result } = run;
-  const lead = end() && `${end().title} for ${result.colour}: ○ heads, △ feet. `;
+  const lead = end() && `${capital(result.colour)}'s ${chosen.view}: ○ heads, △ feet. `;
   return h(
     "div",
     { id: "legend" },
@@ -98,7 +99,7 @@ export function mapLegend() {
           "p",
           {},
           lead && h("strong", {}, lead),
-          result.said.join(" "),
+          result.said,
           h("span.help", {}, ` From ${counted(result.games, "game")}.`),
         ),
       status(run, result ? "Sharpening…" : "Measuring…"),

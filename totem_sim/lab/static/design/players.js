@@ -1,12 +1,12 @@
-// The Players form: the line-up, its handicaps, and who sits where.
+// The Players form: who plays, under which names, and with what help.
 
-import { capital, h } from "../dom.js";
+import { capital, h, segments } from "../dom.js";
 import { about, saved } from "../store.js";
-import { field, titleOf } from "./fields.js";
-import { COLOURS } from "./grid.js";
+import { control, faultAt, field } from "./fields.js";
 import { propose } from "./reading.js";
 
 const MIXED = "mixed";
+const AS_THE_TABLE = ["", "As the table"];
 
 export const playerChoices = () => Object.keys(about.players).map((name) => [name, capital(name)]);
 
@@ -19,11 +19,36 @@ export function recast({ options }, name) {
   };
 }
 
-// By place, the name of the person from a log for whom the player stands, or "".
-export const peopleOf = ({ players }) =>
-  saved.people.map(({ name, player, mistakes }, place) =>
-    players[place].name === player && (players[place].options.mistakes ?? null) === mistakes ? name : "",
+// How many people are named, if they make a table. It is then the only one that is judged.
+export const familySize = ({ people }) => (people.length > 1 ? Math.min(people.length, 4) : 0);
+
+const withPlaces = (people, count) => Array.from({ length: count }, (_, place) => people[place] ?? `Player ${place + 1}`);
+
+// `choices` are [how many, text], where 0 is anybody.
+export function sizeChooser(choices) {
+  const set = (count) => propose("people", "", (design) => (design.people = withPlaces(design.people, count)));
+  return segments("Who plays", choices, familySize(saved.design), set);
+}
+
+// A place's name and its kind of player.
+export function sitter(place) {
+  const { people, players } = saved.design;
+  const [id, title] = [`player${place + 1}`, `Player ${place + 1}`];
+  const rename = (typed) =>
+    propose(`${id}-name`, typed, (design) => {
+      design.people = withPlaces(design.people, Math.max(design.people.length, place + 1)).with(place, typed);
+    });
+  const choose = (name) => propose(id, name, ({ players }) => (players[place] = recast(players[place], name)));
+  const placeholder = familySize(saved.design) && place >= people.length ? "Not playing" : title;
+  return h(
+    "div.sitter",
+    {},
+    control(`${id}-name`, { kind: "text", value: people[place] ?? "", placeholder, label: `${title}'s name` }, rename),
+    control(id, { kind: "choice", choices: playerChoices(), value: players[place].name, label: `${title} plays like` }, choose),
+    faultAt(`${id}-name`),
+    faultAt(id),
   );
+}
 
 function optionField(place, option, settings) {
   const id = `player${place + 1}.${option.key}`;
@@ -34,79 +59,34 @@ function optionField(place, option, settings) {
       else players[place].options[option.key] = typed;
     });
   const placeholder = settings.find(({ key }) => key === option.key)?.value;
-  return field(
-    id,
-    titleOf(option.key),
-    { ...option, value, placeholder },
-    set,
-    `${capital(option.meaning)}.`,
-  );
+  const choices = option.choices && !option.default ? [AS_THE_TABLE, ...option.choices] : option.choices;
+  return field(id, option.title, { ...option, value, placeholder, choices }, set, `${capital(option.meaning)}.`);
 }
 
-function entrant({ name }, place, { settings, handicaps }) {
-  const id = `player${place + 1}`;
-  const title = peopleOf(saved.design)[place] || `Player ${place + 1}`;
-  const set = (chosen) =>
-    propose(id, chosen, ({ players }) => {
-      players[place] = recast(players[place], chosen);
-    });
-  return h(
+const entrant = ({ name }, place, { settings, handicaps }) =>
+  h(
     "div.entrant",
     {},
-    field(id, title, { kind: "choice", choices: playerChoices(), value: name }, set),
+    sitter(place),
     h(
       "details",
-      { id: `${id}-options` },
-      h("summary", {}, handicaps[place] ? `Handicap: ${handicaps[place]}` : "Handicap"),
+      { id: `player${place + 1}-options` },
+      h("summary", {}, handicaps[place] ? `With ${handicaps[place]}` : "Help and skill"),
       about.players[name].options.map((option) => optionField(place, option, settings)),
     ),
   );
-}
-
-function tableField(key, title, choices, help) {
-  const set = (chosen) =>
-    propose(key, chosen, (design) => {
-      design[key] = chosen;
-    });
-  return field(
-    key,
-    title,
-    { kind: "choice", choices, value: saved.design[key], default: about.standard[key] },
-    set,
-    help,
-  );
-}
 
 export function playersForm(read) {
   const { players } = saved.design;
   const level = players.every(({ name }) => name === players[0].name) ? players[0].name : MIXED;
   const choices = level === MIXED ? [[MIXED, "Mixed"], ...playerChoices()] : playerChoices();
-  const setAll = (name) =>
-    propose("everyone", name, (design) => {
-      design.players = design.players.map((one) => recast(one, name));
-    });
-  const firsts = [
-    ["random", "Drawn by lot"],
-    ...COLOURS.map((colour) => [colour, capital(colour)]),
-    ...players.map((_, n) => [`player${n + 1}`, `Player ${n + 1}`]),
-  ];
+  const setAll = (name) => propose("everyone", name, (design) => (design.players = design.players.map((one) => recast(one, name))));
+  const help = familySize(saved.design)
+    ? "Only these people's table is judged."
+    : "A table of two takes the first two. Type names to judge one family's table.";
   return [
-    field(
-      "everyone",
-      "Everyone",
-      { kind: "choice", choices, value: level },
-      setAll,
-      about.players[level]?.summary,
-    ),
-    tableField("first", "Who starts", firsts),
-    tableField(
-      "seats",
-      "Seats",
-      about.seats,
-      "Whether the players get their colours at random, or in the order below.",
-    ),
-    h("h3", {}, "The line-up"),
-    h("p.help", {}, "A game of two takes the first two, and a game of three the first three."),
+    h("div.stack", {}, sizeChooser([[0, "Anybody"], [2, "Two"], [3, "Three"], [4, "Four"]]), h("p.help", {}, help)),
     players.map((one, place) => entrant(one, place, read)),
+    field("everyone", "Everyone", { kind: "choice", choices, value: level }, setAll, about.players[level]?.summary),
   ];
 }

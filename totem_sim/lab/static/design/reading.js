@@ -35,7 +35,7 @@ export function faultOf(field) {
   const draft = draftOf(field);
   if (!draft || draft.isWaiting || (draft.visit.isOpen && draft.isQuiet)) return "";
   const unfit = Object.values(reading.result?.unfit ?? {});
-  return draft.error ?? (unfit.length === 3 ? unfit[0] : "");
+  return draft.error ?? (unfit.length === reading.result?.counts.length ? unfit[0] : "");
 }
 
 // `work` gives the new design, or fails with a message for the field. Resolves to whether it did.
@@ -75,7 +75,7 @@ function reveal(field, draft) {
 // `edit` changes a copy of the design, or throws.
 export function propose(field, typed, edit) {
   const work = async () => {
-    await askPatiently("reading", edited(edit));
+    await askPatiently("reading", { design: edited(edit) });
     return edited(edit);
   };
   return attempt(field, typed, work, edit);

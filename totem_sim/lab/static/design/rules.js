@@ -3,15 +3,15 @@
 import { button, capital, h } from "../dom.js";
 import { about, saved } from "../store.js";
 import { CARD_FAMILIES } from "./deck.js";
-import { faultAt, field, fileField, setter, titleOf } from "./fields.js";
+import { countChooser, faultAt, field, fileField, setter } from "./fields.js";
 import { propose } from "./reading.js";
 
 const familyOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "");
 
 function settingField(setting, hasHelp = true) {
   const help =
-    hasHelp && `${setting.meaning}${setting.kind === "text" ? ` Values: ${setting.allowed}.` : ""}`;
-  return field(setting.key, titleOf(setting.key), setting, setter(setting), help);
+    hasHelp && `${setting.meaning.replaceAll("`", "")}${setting.kind === "text" ? ` Values: ${setting.allowed}.` : ""}`;
+  return field(setting.key, setting.title, setting, setter(setting), help);
 }
 
 function family(settings) {
@@ -20,7 +20,7 @@ function family(settings) {
   return h(
     "details",
     {},
-    h("summary", {}, titleOf(familyOf(first)), changed > 0 && ` (${changed} set)`),
+    h("summary", {}, `Fixed ${familyOf(first)}`, changed > 0 && ` (${changed} set)`),
     h(
       "p.help",
       {},
@@ -30,7 +30,8 @@ function family(settings) {
   );
 }
 
-export function rulesForm({ settings }) {
+export function rulesForm(read) {
+  const { settings } = read;
   const families = [...new Set(settings.map(familyOf))].filter(
     (name) => !["", ...CARD_FAMILIES].includes(name),
   );
@@ -41,6 +42,7 @@ export function rulesForm({ settings }) {
       design.settings = {};
     });
   return [
+    countChooser(read),
     settings.filter((setting) => !familyOf(setting)).map((setting) => settingField(setting)),
     families.map((name) => family(settings.filter((setting) => familyOf(setting) === name))),
     h("h3", {}, "Whole sets of rules"),

@@ -47,9 +47,9 @@ export function resize(design, rows, columns) {
     if (squares.every(shifted)) design.settings[key] = squares.map(shifted).join(",");
     else {
       delete design.settings[key];
-      lost.push(`${key.split(".").reverse().join("'s fixed ")}`);
+      lost.push(key.split("@")[0].split(".").reverse().join("'s fixed "));
     }
   }
   trial.results.push(outline(drawingOf(design)));
-  return lost.length ? `Cut off: ${lost.join(", ")}. Undo, or the old size, brings that back.` : "";
+  return lost.length ? `Cut off: ${lost.join(", ")}. The old size brings that back.` : "";
 }

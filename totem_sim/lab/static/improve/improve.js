@@ -1,95 +1,55 @@
 // The Improve section: the searches to choose from, the one under way, or what it found.
 
-import { fileButton, textInput } from "../design/fields.js";
-import { peopleOf } from "../design/players.js";
+import { familySize, sitter, sizeChooser } from "../design/players.js";
 import { lastReading } from "../design/reading.js";
-import { button, byId, capital, fault, h, same, segments, show } from "../dom.js";
+import { button, byId, capital, fault, h, same, show } from "../dom.js";
 import { status } from "../status.js";
-import { about, save, saved } from "../store.js";
-import { begin, dismiss, follow, search, TITLES } from "./searching.js";
+import { save, saved } from "../store.js";
+import { logPart } from "./log.js";
+import { askWhoPlays, begin, dismiss, follow, search, TITLES } from "./steps.js";
 import { suggestion } from "./suggestion.js";
 
-const COUNTS = [2, 3, 4];
+const card = (id, title, words, ...controls) =>
+  h("section.panel.search", { id }, h("h2", {}, title), h("p", {}, words), controls);
 
-const isMixed = (count) => saved.design.players.slice(0, count).some((one, _, [first]) => !same(one, first));
-
-const card = (kind, title, words, ...controls) =>
-  h("section.panel.search", { id: `${kind}-search` }, h("h2", {}, title), h("p", {}, words), controls);
-
-const start = (kind, more, isDisabled) =>
-  button(TITLES[kind], () => begin(kind, more), { disabled: isDisabled }, "primary");
-
-function fromLineUp({ handicaps }) {
-  const count = saved.evenCount ?? COUNTS.find(isMixed) ?? COUNTS[0];
-  const people = peopleOf(saved.design);
-  const players = saved.design.players.slice(0, count).map(({ name }, place) => {
-    const words = handicaps[place] ? `${name} with ${handicaps[place]}` : name;
-    return people[place] || words;
-  });
+function whoPlays() {
+  const count = familySize(saved.design);
+  const players = saved.design.players.slice(0, count);
+  const areAlike = players.every((one) => same(one, players[0]));
   return [
-    segments(
-      "How many sit at the table",
-      COUNTS.map((players) => [players, `${players} players`]),
-      count,
-      (evenCount) => save({ evenCount }),
-    ),
-    h(
-      "p.help",
-      {},
-      isMixed(count) ? `${capital(players.join("; "))}. ` : "These players are all alike. ",
-      button("Choose who plays", () => save({ section: "design", tab: "players" }), {}, "link"),
-    ),
-    start("even", { count }, !isMixed(count)),
-  ];
-}
-
-function fromLog() {
-  const people = saved.logPeople ?? "";
-  const open = async (name, content) => begin("even", { log: { name, content: await content, people } });
-  return [
-    h("h3", {}, "Or from your playtests"),
-    h(
-      "p.help",
-      {},
-      "A CSV file with the columns players, winner and turns, or an export of BG Stats. Its games are taken to be of this design, without help.",
-    ),
-    h(
-      "label.stack",
-      {},
-      "Who will play, with commas between",
-      textInput({ id: "log-people", value: people, placeholder: "The log's usual table" }, (logPeople) =>
-        save({ logPeople }),
+    card(
+      "who-plays",
+      "Who plays?",
+      "Say how many you are, and how each plays. Planner stands for a careful adult.",
+      sizeChooser([2, 3, 4].map((people) => [people, `${people} people`])),
+      players.map((_, place) => sitter(place)),
+      count > 0 && areAlike && h("p.help", {}, "These players are all alike, so nobody needs help."),
+      h(
+        "div.row.tight",
+        {},
+        button("Find help for them", () => begin("even"), { disabled: areAlike }, "primary"),
+        button("Back", () => save({ isAskingWho: false })),
       ),
     ),
-    fileButton("log-file", "Open a playtest log…", about.upload_bytes, open),
+    card("from-log", "Or from your playtests", "A log of your games gives a better guess at each person's skill.", logPart()),
   ];
 }
+
+const start = (kind, act = () => begin(kind)) => button(TITLES[kind], act, {}, "primary");
+
+const searches = () => [
+  card("rules-search", "House rules", "Where to sit, who starts, and other small changes, for each number of players.", start("rules")),
+  card("board-search", "The board", "Keeps its shape and draws its marks anew, for fair chairs and less luck in placement.", start("board")),
+  card("even-search", "Unequal players", "The simplest help that gives everybody a fair chance, such as more cards.", start("even", askWhoPlays)),
+];
 
 function choices(read) {
   if (read.problems.length) return fault("The board is not complete. Finish it under Design.", "unsearchable");
   return h(
     "div",
     { id: "searches" },
-    card(
-      "rules",
-      "House rules",
-      "Tries where to sit, who starts, and rules such as a start that passes to the left. It advises the smallest change that makes the seats fair.",
-      start("rules"),
-    ),
-    card(
-      "board",
-      "The board",
-      "Keeps your board's shape, and draws its marks anew. The goals are fair colours and less luck in placement, with about the same length and reward for skill.",
-      start("board"),
-    ),
-    card(
-      "even",
-      "Unequal players",
-      "Finds the simplest help that gives everybody a fair share of the wins, such as more cards or a shorter totem.",
-      fromLineUp(read),
-      fromLog(),
-    ),
-    h("p.help", {}, "A search takes up to a minute or so, and longer with slow players. Nothing changes until you accept what it finds."),
+    saved.isAskingWho ? whoPlays() : searches(),
+    h("p.help", {}, "A search takes up to a minute or so. Its rules or board count only once you accept them."),
   );
 }
 
@@ -100,7 +60,7 @@ const underWay = ({ kind }) =>
     h("h2", {}, TITLES[kind]),
     status(search, `${capital(search.progress?.doing || "starting")}…`),
     !search.error && h("p.help", {}, "You can carry on in the other sections meanwhile."),
-    h("div", {}, button(search.error ? "Back" : "Cancel", dismiss)),
+    h("div", {}, button(search.error ? "Back" : "Cancel", () => dismiss())),
   );
 
 export function showImprove() {

@@ -1,16 +1,15 @@
 // The Journal: the versions of the design that were saved, with their verdicts and ranks.
 
-import { Latest } from "../api.js";
+import { ask, Latest } from "../api.js";
 import { answered } from "../confirm.js";
-import { differences } from "../design/differences.js";
 import { textInput } from "../design/fields.js";
-import { verdictLines, verdicts } from "../design/figures.js";
+import { verdicts } from "../design/figures.js";
 import { lastReading } from "../design/reading.js";
 import { button, byId, capital, counted, fault, h, same, segments, show } from "../dom.js";
 import { redraw } from "../page.js";
 import { picture } from "../picture.js";
 import { status } from "../status.js";
-import { about, change, project, save, saved, send, tell } from "../store.js";
+import { about, change, complain, project, save, saved, send, tell } from "../store.js";
 
 const journal = new Latest("journal");
 const study = new Latest("study");
@@ -57,35 +56,28 @@ function newVersion(versions) {
   );
 }
 
-function restore({ name, design }) {
+// Its files are read again, as they may have been edited this very second.
+async function restore({ name }) {
+  const { design, fault: message } = (await ask("journal")).find((version) => version.name === name) ?? {};
+  if (!design) return complain({ message: message ?? "it has been removed" }, `“${name}” was not restored`);
   change(design);
   save({ section: "design" });
-  tell(`The design is now “${name}”. Undo brings back the one before.`);
+  tell(`The design is now “${name}”.`, { canUndo: true });
 }
 
 async function remove({ name }) {
   if (await answered(`Remove “${name}” from the journal?`, "Keep it", "Remove it"))
-    send("remove-version", { name }).catch((error) => tell(`${capital(error.message)}.`));
-}
-
-function changesSince(earlier, design) {
-  const changes = differences(earlier?.design ?? about.standard, design);
-  const since = earlier ? `“${earlier.name}”` : "the standard game";
-  return h(
-    "p.help",
-    {},
-    changes.length ? `Changed since ${since}: ${changes.join("; ")}.` : `The same as ${since}.`,
-  );
+    send("remove-version", { name }).catch(complain);
 }
 
 function rankOf(scores) {
   const { ranked } = study.result;
   if (!scores) return h("p.warning", {}, "This design cannot be played as it is.");
   if (scores.rank) return h("p.rank", {}, `Rank ${scores.rank} of ${ranked}`);
-  return ranked > 1 && h("p.help", {}, "Not ranked, as unequal players hide the seats.");
+  return ranked > 1 && h("p.help", {}, "Not ranked, as it is for particular players.");
 }
 
-function card(version, earlier, scores) {
+function card(version, scores) {
   const { name, note, design } = version;
   const action = (text, act, isDisabled, kind) =>
     button(text, act, { disabled: isDisabled, "aria-label": `${text}: ${name}` }, kind);
@@ -108,14 +100,14 @@ function card(version, earlier, scores) {
       ),
       design && study.result && rankOf(scores),
       note && h("p", {}, note),
-      design ? changesSince(earlier, design) : fault(version.fault),
-      scores && verdictLines(scores.verdict),
+      design ? h("p.help", {}, version.changes) : fault(version.fault),
+      scores && h("p.said", {}, scores.verdict),
     ),
-    scores && verdicts(scores),
+    scores && verdicts(scores, true),
     h(
       "div.row.tight",
       {},
-      design && action("Restore", () => restore(version), isCurrent),
+      design && action("Restore", () => restore(version).catch(complain), isCurrent),
       design && action("Pin as baseline", () => save({ baseline: design }), isBaseline),
       action("Remove", () => remove(version), false, "link"),
     ),
@@ -136,7 +128,7 @@ function standings(versions) {
     h(
       "div.row",
       {},
-      h("h2", {}, result?.summary || counted(versions.length, "version")),
+      h("h2", {}, counted(versions.length, "version")),
       versions.length > 1 &&
         segments("The order", orders, Boolean(saved.byRank), (byRank) => save({ byRank })),
     ),
@@ -152,17 +144,16 @@ export function showJournal() {
   const isSeen = saved.section === "journal";
   const { result, previous, error } = journal.want(isSeen ? { seen: project.journal } : null);
   const versions = result ?? previous ?? [];
-  if (result) studied = result.length ? { versions } : null;
+  if (result) studied = result.length ? { designs: versions.map(({ design }) => design) } : null;
   else if (!isSeen && study.isBusy) studied = null;
   study.want(studied);
   if (!isSeen) return;
   const entries = versions.map((version, index) => {
-    const scores = study.result?.versions[index];
-    const earlier = versions.slice(0, index).findLast(({ design }) => design);
-    return { rank: scores?.rank ?? versions.length + 1, card: card(version, earlier, scores) };
+    const scores = study.result?.scores[index];
+    return { place: scores?.place ?? versions.length, card: card(version, scores) };
   });
   entries.reverse();
-  if (saved.byRank) entries.sort((one, other) => one.rank - other.rank);
+  if (saved.byRank) entries.sort((one, other) => one.place - other.place);
   show(
     byId("journal"),
     newVersion(versions),

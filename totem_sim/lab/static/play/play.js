@@ -1,7 +1,7 @@
 // The Play section: a new game, the table, or the review.
 
-import { cellAt, describe } from "../design/grid.js";
-import { button, byId, show } from "../dom.js";
+import { cellAt, describe, PLAIN } from "../design/grid.js";
+import { button, byId, h, show } from "../dom.js";
 import { onShortcut } from "../keys.js";
 import { saved } from "../store.js";
 import { Surface } from "../surface.js";
@@ -11,7 +11,6 @@ import { record } from "./record.js";
 import { showReview } from "./review.js";
 import { chooseCard, chosenCard, seat, targets } from "./seat.js";
 import { fileOfGame, saveGame, shelf } from "./shelf.js";
-import { turnText } from "./words.js";
 
 let now = null;
 let spoken = 0;
@@ -50,15 +49,26 @@ function scene() {
   const advised = now.isNow && hint.result?.choices[0]?.to;
   for (const square of [advised, screen.square].filter(Boolean)) highlights[square] = "chosen";
   const moves = latest.flatMap((turn) => turn.moves);
-  return { grid: saved.game.design.board.grid, marks: false, ...now.scenes[now.turn], moves, highlights };
+  const marks = now.seats.map(({ colour }) => colour);
+  return { grid: withoutMarks(), marks, ...now.scenes[now.turn], moves, highlights };
 }
+
+// The starts stay, as a totem may be sent home.
+const withoutMarks = () => saved.game.design.board.grid.map((row) => row.replace(/[rgby]/g, PLAIN));
+
+const howToPlay = ({ rules }) => [
+  h("div.row", {}, h("h2", { id: "how-title" }, "How to play"), button("Close", () => byId("how-to-play").close())),
+  h("p.help", {}, "Heads are circles, feet are triangles, capitals are starts, and ◆ is the centre."),
+  rules.map(([title, lines]) => [h("h3", {}, title), h("p", {}, lines.join(" "))]),
+];
 
 export const playCommands = () =>
   saved.game &&
   !lineUp.isOpen && [
-    button("↶ Undo", takeBack, { disabled: !canUndo(), title: "Ctrl+Z" }),
-    button("Hint", () => touch({ wantsHint: true }), { disabled: !now?.isNow || !now.mover }),
+    button("↶ Take back", takeBack, { disabled: !canUndo(), title: "Ctrl+Z" }),
+    button("Hint", () => touch({ wantsHint: true, card: null, square: null }), { disabled: !now?.isNow || !now.mover }),
     button(fileOfGame() ? "✓ Saved" : "Save game", saveGame, { disabled: Boolean(fileOfGame()) }),
+    button("How to play", () => byId("how-to-play").showModal(), { disabled: !now }),
     button("Games…", () => openLineUp(true)),
   ];
 
@@ -73,13 +83,14 @@ export function showPlay() {
   showReview(saved.game?.is_reviewed ? question() : null);
   show(byId("seat"), saved.game && seat(now));
   show(byId("record"), now && record(now));
+  show(byId("how-to-play"), now && howToPlay(now));
   byId("game").dataset.state = !now?.isNow ? "waiting" : now.to_move ? "turn" : "over";
   if (!saved.game) return;
   surface.draw(now ? scene() : { grid: saved.game.design.board.grid, marks: false });
   if (now?.isNow && !was?.isNow && now.to_move)
     surface.moveCursor(now.scenes.at(-1).totems.find(({ colour }) => colour === now.to_move).square);
   if (now?.turn && now.turn !== spoken)
-    byId("spoken").textContent = turnText(now.cards, now.turns[now.turn - 1]);
+    byId("spoken").textContent = now.turns[now.turn - 1].text;
   spoken = now?.turn;
 }
 

@@ -4,10 +4,10 @@ import { button, capital, h, same } from "../dom.js";
 import { saved } from "../store.js";
 import { lookAt } from "./game.js";
 import { fileOfGame } from "./shelf.js";
-import { badge, playerOf, turnText } from "./words.js";
+import { badge, playerOf } from "./words.js";
 
 function standing(seat, { totems, skipped }) {
-  const { height } = totems.find(({ colour }) => colour === seat.colour);
+  const { height, safe } = totems.find(({ colour }) => colour === seat.colour);
   return h(
     `li.${seat.colour}`,
     {},
@@ -17,6 +17,7 @@ function standing(seat, { totems, skipped }) {
       {},
       h("strong", {}, capital(seat.colour)),
       ` ${playerOf(seat)}`,
+      safe && h("span.tag", {}, "safe"),
       skipped.includes(seat.colour) && h("span.tag", {}, "misses its next turn"),
     ),
     h(
@@ -34,7 +35,7 @@ export function record(now) {
     return h(
       "li",
       {},
-      button([h("span.number", {}, index + 1), badge(turn.colour), turnText(now.cards, turn)], look, {
+      button([h("span.number", {}, index + 1), badge(turn.colour), turn.text], look, {
         "aria-current": index + 1 === now.turn,
       }),
     );
@@ -51,12 +52,6 @@ export function record(now) {
         { id: "older" },
         "This game keeps the design that it began with. A new game takes your changes.",
       ),
-    h(
-      "details",
-      { id: "goal" },
-      h("summary", {}, "How to play"),
-      h("p.help", {}, now.goal, " Heads are circles, feet are triangles, and ◆ is the centre."),
-    ),
     fileOfGame() &&
       h(
         "details",

@@ -24,7 +24,6 @@ export function showReview(question) {
       button("Back to the table", () => showReviewed(false)),
     ),
     status(review, "Playing on from every turn, many times…"),
-    result && h("p", {}, h("strong", {}, result.ending)),
     result?.warnings.map((warning) => h("p.warning", {}, warning)),
   );
   if (result === mounted.result) return;

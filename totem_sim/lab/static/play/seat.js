@@ -6,7 +6,12 @@ import { status } from "../status.js";
 import { goBack, hint, isShared, push, screen, showReviewed, table, touch } from "./game.js";
 import { openLineUp } from "./lineup.js";
 import { mayLose } from "./shelf.js";
-import { actionText, badge, listed, news, turnText } from "./words.js";
+import { badge, listed, nameOf, news } from "./words.js";
+
+const HOLD_MS = 600;
+
+let holding = null;
+for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => clearTimeout(holding));
 
 export const chosenCard = ({ mover }) => mover?.hand[screen.card];
 
@@ -56,7 +61,7 @@ function moves(now) {
   if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
   const { loose, totems, arrived } = now.scenes.at(-1);
   function name(to) {
-    if (!to) return capital(actionText(now.cards, card, null));
+    if (!to) return card === "pass" ? "Pass" : `Discard ${now.cards[card].title}`;
     const rival = totems.find(({ square, colour }) => square === to && !arrived.includes(colour));
     if (rival) return `${to}: land on ${rival.colour}`;
     return loose[to] ? `${to}: collect the ${loose[to][1]}` : to;
@@ -71,37 +76,28 @@ function moves(now) {
   ];
 }
 
-function advice({ cards }) {
+function advice() {
   const { result } = hint;
   return h(
     "div",
     { id: "hint" },
     status(hint, "Playing every move out…"),
-    result && [
-      h("p", {}, result.said.join(" ")),
-      result.choices.map(({ card, to, wins }) =>
-        button(
-          [h("strong", {}, capital(actionText(cards, card, to))), h("span", {}, `wins ${wins}`)],
-          () => push(card, to),
-          {},
-          "choice",
-        ),
-      ),
-      h("p.help", {}, "These chances hold if people then play as the planner does."),
-    ],
+    result?.choices.map(({ card, to, text }) => button(text, () => push(card, to), {}, "choice")),
+    result && h("p.help", {}, result.said),
   );
 }
 
-function ending({ winner, seats, turns, tied }) {
+function ending(now) {
+  const { winner, seats, turns, tied } = now;
   const isYours = !isShared() && seats.some((seat) => seat.colour === winner && seat.is_human);
   return [
-    h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(winner)} wins`] : "Nobody wins"),
+    h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(nameOf(now, winner))} wins`] : "Nobody wins"),
     tied.length > 0 &&
       h("p", { id: "tie" }, `A tie: ${listed(tied)} arrived in the same round, and ${winner} won the lots.`),
     h(
       "p",
       {},
-      `The game ${winner ? "took" : "reached its limit of rounds after"} ${counted(turns.length, "turn")}. The review finds the turning point, the mistakes and the luck. It shows every hand.`,
+      `The game ${winner ? "took" : "reached its limit of rounds after"} ${counted(turns.length, "turn")}. The review shows every hand.`,
     ),
     h(
       "div.row.tight",
@@ -121,13 +117,25 @@ function playOnButton({ seats, turns, turn }) {
   return turns.slice(turn).some(isPerson) && button("Play on from here", playOn, {}, "primary");
 }
 
+// A stray tap must not show a hand, so a finger or a mouse has to stay. A key makes a click of no `detail`.
+function showButton(name, look) {
+  const attributes = {
+    onpointerdown() {
+      clearTimeout(holding);
+      holding = setTimeout(look, HOLD_MS);
+    },
+    oncontextmenu: (event) => event.preventDefault(),
+  };
+  return button(`Press and hold to see ${name}'s cards`, ({ detail }) => detail || look(), attributes, "primary.hold");
+}
+
 function turnPart(now) {
   if (!now.isNow) {
     const last = now.turns[now.turn - 1];
     const isPast = screen.lookingAt !== null;
     return [
       h("h2", {}, last ? [badge(last.colour), `Turn ${now.turn}`] : "The deal"),
-      last && h("p", {}, turnText(now.cards, last)),
+      last && h("p", {}, last.text),
       last && h(`div.fan.${last.colour}`, {}, cardPicture(now.cards[last.card])),
       table.result &&
         h(
@@ -139,12 +147,12 @@ function turnPart(now) {
     ];
   }
   if (!now.to_move) return ending(now);
-  const colour = capital(now.to_move);
+  const name = nameOf(now, now.to_move);
   if (!now.mover) {
     return [
-      h("h2", {}, badge(now.to_move), `${colour}'s turn`),
-      h("p", {}, `Pass the screen to ${now.to_move}. Everyone else, look away.`),
-      button(`Show ${now.to_move}'s cards`, () => touch({ atScreen: now.to_move }), {}, "primary"),
+      h("h2", {}, badge(now.to_move), `${capital(name)}'s turn`),
+      h("p", {}, `Pass the screen to ${name}. Everyone else, look away.`),
+      showButton(name, () => touch({ atScreen: now.to_move })),
     ];
   }
   const { needs } = now.seats.find((seat) => seat.colour === now.to_move);
@@ -153,11 +161,11 @@ function turnPart(now) {
       "h2",
       {},
       badge(now.to_move),
-      isShared() ? `${colour}'s turn` : `Your turn, ${now.to_move}`,
+      isShared() ? `${capital(name)}'s turn` : `Your turn, ${now.to_move}`,
       h("span.help", {}, `Next: ${needs}`),
     ),
     hand(now),
-    h("div", { id: "moves" }, moves(now)),
+    screen.wantsHint && !chosenCard(now) ? advice() : h("div", { id: "moves" }, moves(now)),
   ];
 }
 
@@ -165,5 +173,4 @@ export const seat = (now) => [
   h("div", { id: "news", role: "status" }, now && news(now, now.turn).map((line) => h("p", {}, line))),
   h("div", { id: "turn" }, now && turnPart(now)),
   h("div", { id: "waiting" }, (table.error || table.progress) && status(table, "The others are thinking…")),
-  now?.isNow && advice(now),
 ];

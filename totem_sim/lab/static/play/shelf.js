@@ -5,7 +5,7 @@ import { answered } from "../confirm.js";
 import { fileButton } from "../design/fields.js";
 import { button, capital, fault, h } from "../dom.js";
 import { redraw } from "../page.js";
-import { about, project, save, saved, send, tell } from "../store.js";
+import { about, complain, project, save, saved, send, tell } from "../store.js";
 import { begin, question } from "./game.js";
 
 const opening = { isBusy: false, error: "" };
@@ -23,7 +23,7 @@ export async function saveGame() {
     tell(`The game is saved as games/${name}.json. “Games…” opens it again.`);
     return true;
   } catch (error) {
-    tell(`The game was not saved: ${error.message}.`);
+    complain(error, "The game was not saved");
     return false;
   }
 }
@@ -45,7 +45,7 @@ async function open(title, route, body, opened) {
     if (await mayReplaceGame()) {
       begin(game);
       opened();
-      if (notes.length) tell(...notes);
+      if (notes.length) tell(notes.join(" "));
     }
   } catch (error) {
     opening.error = `${title} cannot be opened: ${error.message}`;
@@ -56,7 +56,7 @@ async function open(title, route, body, opened) {
 
 async function remove(name) {
   if (await answered(`Delete “${titleOf(name)}” and its file?`, "Keep it", "Delete it"))
-    send("remove-game", { name }).catch((error) => tell(`${capital(error.message)}.`));
+    send("remove-game", { name }).catch(complain);
 }
 
 function entry({ name, saved: seconds }, opened) {

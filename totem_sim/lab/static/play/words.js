@@ -5,14 +5,12 @@ import { isShared } from "./game.js";
 
 export const badge = (colour) => h(`span.badge.${colour}`, { "aria-hidden": true }, capital(colour[0]));
 
-const withHandicap = (name, handicap) => (handicap ? `${name}, with ${handicap}` : name);
+// A person's name, if the design has one.
+export const nameOf = ({ seats }, colour) => seats.find((seat) => seat.colour === colour).person || colour;
 
-export const playerOf = ({ player, handicap, is_human: isHuman }) =>
-  withHandicap(isHuman ? (isShared() ? "a person" : "you") : player, handicap);
-
-export function actionText(cards, card, to) {
-  if (to) return `${cards[card].title} to ${to}`;
-  return card === "pass" ? "pass" : `discard ${cards[card].title}`;
+export function playerOf({ player, person, handicap, is_human: isHuman }) {
+  const name = isHuman ? person || (isShared() ? "a person" : "you") : player;
+  return handicap ? `${name}, with ${handicap}` : name;
 }
 
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
@@ -38,8 +36,3 @@ export function news({ scenes, turns, to_move: toMove, rotates }, turn) {
       : []),
   ];
 }
-
-export const turnText = (cards, { colour, card, to, collects, effect }) =>
-  [`${capital(colour)}: ${actionText(cards, card, to)}`, collects && `collects a ${collects}`, effect]
-    .filter(Boolean)
-    .join(", ");
