@@ -202,7 +202,7 @@ class Placement(Result):
             ["Gained by choosing your own", points(self.choosing_gain)],
             ["Lost by being given the worst", points(self.spite_cost)],
             [
-                f"Share of {self.colour}'s winning that it decides",
+                f"Share of {self.colour}'s winning that its own decides",
                 percent_cell(self.variance_share),
             ],
         ]

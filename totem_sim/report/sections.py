@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from totem_sim.output import teller
@@ -12,6 +13,7 @@ from totem_sim.players.registry import read_player
 from totem_sim.questions.compare.result import MOST_SHOWN
 from totem_sim.questions.flow import flow
 from totem_sim.questions.habits.habits import habits
+from totem_sim.questions.handicap.asking import handicap
 from totem_sim.questions.luck import luck
 from totem_sim.questions.placement import Placement, placement, weight_of
 from totem_sim.questions.robustness.robustness import robustness
@@ -36,13 +38,15 @@ from totem_sim.study.seats import SEAT_KINDS, SeatVerdict, telling
 ADULT, CHILD = "planner", "child"
 _LADDER, _SOLVING = (CHILD, "greedy", ADULT, "blocker"), ("expert", "master")
 # Sections that `write_report` has no question for.
-ASIDES = ("flow", "robustness")
+ASIDES = ("flow", "robustness", "handicap")
 # What a section says for itself, under its answer.
 _LEADS = {
     "placement": "Before a game, a neighbour lays out your heads and feet. Each way to do that is "
     "an arrangement. The best and the worst are extremes, and most games lie between them, so "
     "placement's share of all wins is far smaller than its range.",
-    "habits": "A habit's worth is what a player loses without it.",
+    "luck": "The shares are between equal players, so skill has none.",
+    "handicap": "That is for this pair of programs alone. For your own family, write down some "
+    "games, and let the lab even out your table from them.",
     "boards": "The findings were measured again on bundled and generated boards, with fewer games "
     "than above. None is the published board.",
     "robustness": "The rulebook leaves some points open, and the players are programs. So the "
@@ -63,33 +67,42 @@ class Section:
     @property
     def notes(self) -> list[str]:
         """Any warnings, and then who played."""
-        warnings = (warning for result in self.results for warning in result.warnings)
-        sources = (
-            f"{counted(getattr(result, 'games', 0), 'game')}: {result.played_by()}."
-            for result in self.results
-        )
-        return list(dict.fromkeys([*warnings, *sources]))
+        notes = [warning for result in self.results for warning in result.warnings]
+        for games, results in groupby(self.results, lambda result: getattr(result, "games", 0)):
+            players = "; ".join(result.played_by() for result in results)
+            notes.append(f"{counted(games, 'game')}: {players}." if games else f"{players}.")
+        return list(dict.fromkeys(notes))
 
 
 def sections(runs: Runs) -> list[Section]:
     """Play the whole report. To add a question, add a line."""
     ask, count = partial(_asked, runs), len(runs.setup.players)
     boards, every = 24 if _is_full(runs) else 8, sorted({2, 3, count})
+    arrangements = ask("placement", "How much does placement decide?", placement)
+    advice = _advice(runs)  # it goes first, as it counts the seats' games and more
     played = [
-        *_table(runs),
         _seats(runs),
-        ask("placement", "How much does placement decide?", placement),
-        ask("young", "What does the young variant change?", young, counts=every, for_players=count),
+        arrangements,
+        ask("young", "What does the young variant change?", young, 1, every, for_players=count),
         _luck(runs),
         *_bullies(runs),
         _length(runs),
-        ask("flow", "How do games go?", flow, share=1 / 4),
-        ask("habits", "How does one play well?", habits, share=1 / 2),
+        ask("flow", "How do games go?", flow, 1 / 4),
+        ask("habits", "How does one play well?", habits, 1 / 4),
         ask("boards", "Is it true on other boards?", robustness, 1 / 4, every, boards=boards),
-        ask("robustness", "Is it true under other readings?", robustness, 1 / 4, every),
     ]
+    if _is_full(runs):
+        played += [
+            ask("robustness", "Is it true under other readings?", robustness, 1 / 4, every),
+            *_help_for_a_child(runs),
+        ]
     _play_beside(runs)
-    return [*_finishing(runs), _advice(runs), *_variants(runs), *played]
+    return [*_finishing(runs), *_table(runs), advice, *_variants(runs), *played]
+
+
+def plural(player: str) -> str:
+    """What the first page calls copies of a player."""
+    return {ADULT: "careful adults", CHILD: "children"}.get(player, f"{player} players")
 
 
 def other_table(runs: Runs) -> Setup:
@@ -119,9 +132,10 @@ def _asked(
     question: Question[..., Any],
     share: float = 1,
     counts: Sequence[int] = (),
+    setup: Setup | None = None,
     **options: Any,
 ) -> Section:
-    result = runs.ask(key, question, runs.setup, share, counts, **options)
+    result = runs.ask(key, question, setup, share, counts, **options)
     if not result or result.doubt:
         return Section(key, heading, runs.answer(key))
     return Section(key, heading, result.answer, _LEADS.get(key, ""), _brief(result), [result])
@@ -177,8 +191,8 @@ def _advice(runs: Runs) -> Section:
     arrangements = runs.verdict("placement", Placement)
     advice = runs.advise(bool(arrangements and weight_of(arrangements.best_minus_worst) == "much"))
     lead = (
-        "Free cures were tried first: where to sit, who starts, and passing the start. Where a "
-        "seat stayed unfair, so were extra cards, playing out the last round, and jumping."
+        "Free cures come first: where to sit, who starts, and passing the start. Extra cards, a "
+        "last round played out and jumping are tried only where a seat stays far from fair."
     )
     if advice.confirmation:
         lead += " The advice was then played on fresh games. The file advised.toml holds it."
@@ -248,6 +262,13 @@ def _bullies(runs: Runs) -> Iterator[Section]:
     lead = " ".join(f"{measure.label}: {measure.meaning}" for measure in HOSTILITY[:2])
     table = score_table("What players can do to each other", [judge(columns, [])], keys, None, True)
     yield Section("bullies", question, answer, lead, [table], [run])
+
+
+def _help_for_a_child(runs: Runs) -> Iterator[Section]:
+    if table := runs.tables[2].setup:
+        pair = table.with_players(map(read_player, (CHILD, ADULT)))
+        question = "What gives a child one game in three?"
+        yield _asked(runs, "handicap", question, handicap, 1 / 2, setup=pair, target=33)
 
 
 def _length(runs: Runs) -> Section:

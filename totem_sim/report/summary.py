@@ -1,17 +1,18 @@
 """A report's first page: the whole story, in at most 250 words and two small tables."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from totem_sim.output.exhibits import Exhibit, Table
-from totem_sim.output.numbers import counted
+from totem_sim.output.numbers import capital, counted
 from totem_sim.questions.compare.result import Comparison
 from totem_sim.questions.luck import SOURCES, Luck
 from totem_sim.questions.placement import Placement
 from totem_sim.questions.seats import Seats
 from totem_sim.questions.young import THE_RULE, Young, is_it_enough
 from totem_sim.report.runs import Runs
-from totem_sim.report.sections import ADULT, CHILD, Section, judged_seats, other_table, skill_words
+from totem_sim.report.sections import CHILD, Section, judged_seats, other_table, plural, skill_words
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.study.scores import with_arm
 from totem_sim.study.seats import overall, telling
@@ -21,7 +22,8 @@ _HEADLINES = {
     "unfair": "As it stands, the game favours some seats.",
     "undecided": "No seat is clearly favoured.",
 }
-_COLUMNS = {ADULT: "Careful adults", CHILD: "Children"}
+_DECIDERS = {"cards": "the cards", "placement": "placement", "seat": "the seat"}
+_NO_VERDICT = "no verdict"
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,10 @@ def _answers(runs: Runs, answers: dict[str, str]) -> Iterator[tuple[str, str, st
     if "table" in answers:
         yield "table", "Your table", f"{answers['table']} The rest is for equals, without help."
     yield "seats", "Seats", answers["seats"]
-    yield "placement", "Placement", answers["placement"]
+    yield "placement", "Where the pieces lie", answers["placement"]
     young = runs.verdict("young", Young)
     enough = is_it_enough(young.grid) if young else answers["young"]
-    yield "young", "The young rule", f"{THE_RULE} {enough}"
+    yield "young", "Help for children", f"{THE_RULE} {enough}"
     luck = runs.verdict("luck", Luck)
     yield "luck", "What decides a game", _account(runs, luck) if luck else answers["luck"]
     if "bullies" in answers:
@@ -64,9 +66,10 @@ def _answers(runs: Runs, answers: dict[str, str]) -> Iterator[tuple[str, str, st
 
 
 def _account(runs: Runs, luck: Luck) -> str:
-    decider = "Between equals, no one thing clearly decides most."
+    equals = plural(runs.setup.labels[0])
+    decider = f"Between {equals}, no one thing clearly decides most."
     if luck.decider:
-        decider = f"Between equals, what decides most is {SOURCES[luck.decider]}."
+        decider = f"Between {equals}, what decides most is {SOURCES[luck.decider]}."
     return f"{decider} {skill_words(runs)}".strip()
 
 
@@ -77,10 +80,10 @@ def _figures(runs: Runs) -> Table:
         tables = dict(reversed(tables.items()))
     columns = [_column(runs, suffix) for suffix in tables]
     rows = [[label, *(column[label] for column in columns)] for label in columns[0]]
-    names = [_COLUMNS.get(table.labels[0], table.labels[0]) for table in tables.values()]
+    names = [capital(plural(table.labels[0])) for table in tables.values()]
     note = (
-        "The rest is how these combine. Placement's share is small beside its range, as extremes "
-        "are rare. A turn is one card, and a round a turn each."
+        "The rest is their mix, and players' choices. Placement's extremes are rare, hence its "
+        "small share. A round is a turn each."
     )
     return Table(f"Today, with {count} equal players", ["", *names], rows, note)
 
@@ -90,17 +93,23 @@ def _column(runs: Runs, suffix: str) -> dict[str, str]:
     placement = runs.verdict(f"placement{suffix}", Placement)
     luck = runs.verdict(f"luck{suffix}", Luck)
 
-    def percent(rate: Estimate | None) -> str:
-        return with_arm(scaled(rate, 100)) if rate else "no verdict"
-
-    return {
-        "Turns in a game": with_arm(seats.turns) if seats else "no verdict",
-        "The starter wins, %": percent(seats and seats.tally.rates("order")[0]),
-        "The best chair wins, %": percent(seats and telling(seats.judged, "colour").best[1]),
-        "Best placement minus worst, wins in 100": percent(
-            placement and placement.best_minus_worst
+    figures = {
+        "Turns in a game": with_arm(seats.turns) if seats else _NO_VERDICT,
+        "The starter wins, %": _percent(seats and seats.tally.rates("order")[0]),
+        "The best place to sit wins, %": _percent(
+            seats and telling(seats.judged, "colour").best[1]
         ),
-        "The cards alone decide, %": percent(luck and luck.shares["cards"]),
-        "Placement alone, %": percent(luck and luck.shares["placement"]),
-        "The seat alone, %": percent(luck and luck.shares["seat"]),
+        "Placement's range, best minus worst": _percent(placement and placement.best_minus_worst),
     }
+    for source, words in _DECIDERS.items():
+        figures[f"Decided by {words} alone, %"] = _percent(luck and luck.shares[source])
+    return figures
+
+
+def _percent(rate: Estimate | None) -> str:
+    """One that may be nothing is told by the most that it may be, as noise can make it negative."""
+    if not rate:
+        return _NO_VERDICT
+    if rate.low is not None and rate.high is not None and rate.low < 0:
+        return f"under {max(math.ceil(100 * rate.high), 1)}"
+    return with_arm(scaled(rate, 100))

@@ -21,7 +21,7 @@ from totem_sim.questions.replay.viewer import viewer_data
 from totem_sim.report.folder import BOARD_FILE, KIND, NUMBERS, claim, replace_report
 from totem_sim.report.pages import rendered
 from totem_sim.report.runs import Runs, command
-from totem_sim.report.sections import ASIDES, Section, sections
+from totem_sim.report.sections import ASIDES, Section, plural, sections
 from totem_sim.report.summary import summary
 from totem_sim.runner.game import Game
 from totem_sim.runner.pool import Pool
@@ -97,10 +97,11 @@ def _page(runs: Runs, parts: Sequence[Section]) -> dict[str, Any]:
     versions |= {name: importlib.metadata.version(name) for name in _LIBRARIES}
     rules = teller.differences(setup, counts=runs.counts)
     changed = f"{counted(len(rules), 'rule')} changed" if rules else "the rulebook's rules"
+    games = counted(runs.games, "simulated game")
     cast = {p.name: p for result in reversed(runs.results.values()) for p in result.setup.players}
     return {
         "title": f"{given.board.name}, {line_up(given.labels)}",
-        "scope": f"With {changed}; {counted(runs.games, 'simulated game')} a table.",
+        "scope": f"From {games} between {plural(setup.labels[0])}, with {changed}.",
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
         "summary": summary(runs, parts),
         "sections": parts,
@@ -139,7 +140,7 @@ def _files(runs: Runs, parts: Sequence[Section]) -> dict[str, bytes]:
             if isinstance(exhibit, Chart | Curves):
                 # No SVG viewer accepts a control character.
                 figure = printable(rendered("figure.svg", exhibit=exhibit).decode())
-                files[f"{part.key}-{number}.svg"] = figure.encode()
+                files[f"{part.key}-figure-{number}.svg"] = figure.encode()
     numbers = {
         "kind": KIND,
         "versions": page["versions"],

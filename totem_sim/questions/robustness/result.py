@@ -105,7 +105,7 @@ class Robustness(Result):
                     str(sizes["holds"]),
                 ]
             )
-        headers = ["Finding", "As given", "Elsewhere", "Holds", "Fails", "Unclear", "In size"]
+        headers = ["Finding", "As given", "Elsewhere", "Holds", "Fails", "Unclear", "As large"]
         note = f"Games of two, but for the chairs; in points, or for lengths in turns. {WHAT_HOLDS}"
         return [Table("What holds", headers, rows, note), *map(_chart, self.tested)]
 
