@@ -154,10 +154,11 @@ class Race:
         for games, heat in steps:
             with self._sampler.stage("", 1 / len(steps)):
                 self._play([c for c in running if self._is_open(c, heat, games)], heat, games)
-            rival = best
-            if not best and self._is_bold:
-                rival = min(running, key=lambda candidate: candidate.rank, default=None)
-            running = [c for c in running if not (rival and self._is_beaten(c, rival))]
+            if best:
+                running = [c for c in running if not self._is_beaten(c, best)]
+            if self._is_bold and running:
+                least = min(candidate.miss for candidate in running)
+                running = [c for c in running if _hope(c.goals, _BOLD) <= least]
         for candidate in running:
             candidate.fate = ""
 
@@ -186,8 +187,8 @@ class Race:
     def _is_open(self, candidate: Candidate, heat: Heat, games: int) -> bool:
         if heat not in candidate.goals:
             return True
-        if candidate.status == "missed" and games == self.looks[-1]:
-            return False  # the look before gave a fair figure for the nearest miss
+        if candidate.status == "missed" and (self._is_bold or games == self.looks[-1]):
+            return False  # the looks before the last give a fair figure for the nearest miss
         judged = (*candidate.goals[heat], *candidate.wishes[heat])
         return any(goal.status != "met" for goal in judged)
 

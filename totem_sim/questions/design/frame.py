@@ -78,13 +78,23 @@ class Frame:
 
         Holes are left out of account, as colours that differ only by those are nearly level.
         """
-        fixtures = {square: cell for square, cell in self.cells.items() if cell in STARTS + CENTRE}
-        rotations = self.turnings(fixtures, mirrors=False)
-        unturned, *others = self.turnings(fixtures)
+        rotations = self.turnings(self._fixtures, mirrors=False)
+        unturned, *others = self.turnings(self._fixtures)
         copying = [t for t in others if all(new != old for old, new in enumerate(t.colours))]
         wholes = [p for p in (rotations, [unturned, *copying]) if len(p) == len(COLOURS)]
         halves = [[unturned, t] for t in copying if t.colours[t.colours[0]] == 0]
         return next(filter(self._has_room, wholes + halves), [unturned])
+
+    @cached_property
+    def kaleidoscope(self) -> list[Turning]:
+        """Every turn and mirror of a square, if marks can follow them all; or else none.
+
+        Each colour then meets its two neighbours alike, so fair seats are far easier to find.
+        """
+        every = self.turnings(self._fixtures)
+        is_square = len(every) == 2 * len(COLOURS) and len(self.patterns) == len(COLOURS)
+        has_room = len(self._whole_orbits(every)) > MIN_MARKS and self._on_mirror(every)
+        return every if is_square and has_room else []
 
     def orbits(self, turnings: Sequence[Turning]) -> dict[Square, list[Square]]:
         """Each square that is plain in all its images, with those images."""
@@ -108,6 +118,17 @@ class Frame:
             f"the board is too small: {MIN_MARKS} marks for each colour find no room on its "
             f"{plain} plain squares"
         )
+
+    def mirrored(self, lots: random.Random) -> Marks:
+        """Marks at random in the kaleidoscope: a first head on each diagonal, and three pairs."""
+        turnings = self.kaleidoscope
+        orbits, heads = self._whole_orbits(turnings), self._on_mirror(turnings)
+        for _ in range(_TRIES):
+            squares = [lots.choice(heads), *map(lots.choice, lots.sample(orbits, MIN_MARKS // 2))]
+            marks = {turn(square): colours[0] for square in squares for turn, colours in turnings}
+            if self.by_colour(marks):
+                break
+        return marks
 
     def by_colour(self, marks: Marks) -> list[list[Square]] | None:
         """Each colour's marks, from its first head on. None if two tie for that, unsettled."""
@@ -154,6 +175,17 @@ class Frame:
             for turn, colours in self.turnings(self.cells)
         )
         return max(shared) / len(own)
+
+    @property
+    def _fixtures(self) -> Cells:
+        return {square: cell for square, cell in self.cells.items() if cell in STARTS + CENTRE}
+
+    def _on_mirror(self, turnings: Sequence[Turning]) -> list[Square]:
+        """The places for a first head on the line from the first start through the centre."""
+        start = self.starts[0]
+        mirrors = [turn for turn, _ in turnings[1:] if turn(start) == start]
+        near = [s for s in self.orbits(turnings) if squared_distance(start, s) < _HOME**2]
+        return [square for square in near if any(turn(square) == square for turn in mirrors)]
 
     def _quarters(self, squares: Array) -> Array:
         return 2 * (2 * (squares // SIDE) // self.rows) + 2 * (squares % SIDE) // self.columns

@@ -49,9 +49,12 @@ class MarkMover:
             self._played[board] = self._sketcher_for(board).sketch(marks, turnings), columns
         self._aim = Aim.of(self._goals, list(self._played.values()))
 
-    def drawn(self) -> Marks:
-        """Marks from nothing."""
-        marks, turnings = self._frame.scattered(self._lots), self._frame.patterns
+    def drawn(self, is_mirrored: bool = False) -> Marks:
+        """Marks from nothing. They are mirrored only where the frame allows it."""
+        if is_mirrored and self._frame.kaleidoscope:
+            marks, turnings = self._frame.mirrored(self._lots), self._frame.kaleidoscope
+        else:
+            marks, turnings = self._frame.scattered(self._lots), self._frame.patterns
         movable = [mark for own in _originals(marks, turnings) for mark in own]
         return self._noted(self._walk(marks, turnings, movable, self._aim)[1])
 

@@ -32,10 +32,8 @@ _ALIKE = 0.6  # two boards are, from this share of marks in common
 _EVEN = {"seating_gap": 1.5, "placement_gap": 20}  # the most, in points
 _LENGTH_WITHIN, _SKILL_WITHIN = 0.15, 3  # a share, and points
 _ROUND = 24  # boards
-_NEW_ROUNDS, _NEW = 2, 2  # the rounds that are all new boards, and the new ones in a later round
-_PARENTS = 3  # of the best, and as many that are unlike each other
-_MOVED = (1, 1, 1, 2, 2)  # marks of a leader, in turn
-_TRIES = 3  # at moving a leader's marks to somewhere new
+_PARENTS, _MOVED = 4, 1 / 3  # leaders, and the share of a round that comes from them
+_ONE_UNMIRRORED_IN = 8  # new boards, for goals that no mirrored one meets
 _WELL_INSIDE = 0.25  # the wishes' miss, at which the search may end
 
 
@@ -150,21 +148,19 @@ class _Drawer:
         return boards
 
     def _propose(self, sampler: Sampler, size: int) -> list[Candidate]:
-        best = [self._boards[candidate] for candidate in self._race.ranked[:_PARENTS]]
-        parents, entered = [*best, *self.leaders(_PARENTS)], []
-        new = size if len(self._boards) < _NEW_ROUNDS * _ROUND else _NEW
+        parents, entered = self.leaders(_PARENTS), []
         self._mover.learn({b: c.columns for c, b in self._boards.items() if b in parents})
         for trial in range(size):
-            for _ in range(_TRIES):
-                if trial < new:
-                    marks = self._mover.drawn()
-                else:
-                    parent, most = parents[trial % len(parents)], _MOVED[trial % len(_MOVED)]
-                    marks = self._mover.moved(parent, most, 1)
-                if candidate := self._enter(marks):
-                    entered.append(candidate)
-                    break
-            sampler.pool.meter(0, size)  # the lab cancels a search through the meter
+            candidate = None
+            if parents and trial < _MOVED * size:
+                parent, most = parents[trial % len(parents)], 1 + trial // len(parents) % 2
+                candidate = self._enter(self._mover.moved(parent, most, 1))
+            if not candidate:
+                is_mirrored = trial % _ONE_UNMIRRORED_IN != 1
+                candidate = self._enter(self._mover.drawn(is_mirrored))
+            if candidate:
+                entered.append(candidate)
+            sampler.pool.meter(0, size)  # so that a search can be cancelled here too
         return entered
 
     def _enter(self, marks: Marks) -> Candidate | None:
