@@ -3,7 +3,6 @@ import pytest
 import totem_sim
 from totem_sim.questions import recommend as advising
 from totem_sim.study.sampler import Sampler
-from totem_sim.study.seats import overall
 
 SHORT = {"players": "greedy", "settings": {"pieces": 4}}
 
@@ -39,7 +38,7 @@ def test_what_stays_unfair_on_a_lopsided_board_is_said():
 def test_a_game_with_no_unfair_seat_gets_no_advice_and_no_fresh_games():
     result = recommended(counts=[4], settings={"pieces": 4, "turn_order": "rotating"}, games=12_000)
     assert not result.settings and not result.confirmation
-    assert overall(seat.verdict for seat in result.cures[0].seats) != "unfair"
+    assert result.cures[0].verdict != "unfair"
 
 
 def test_advice_that_backfires_on_fresh_games_is_withdrawn(monkeypatch):

@@ -20,13 +20,13 @@ from totem_sim.study.changes import Consequences, consequences, merit
 from totem_sim.study.counting import Counts
 from totem_sim.study.edits import commented, real_changes
 from totem_sim.study.evidence import Doubt, obstacle, too_few
-from totem_sim.study.goals import GAMES_FINISH, Judgement, fair_seats, judge
+from totem_sim.study.goals import GAMES_FINISH, fair_seats, judge
 from totem_sim.study.race import Candidate, Confirmation, Race
 from totem_sim.study.result import Result, Row
 from totem_sim.study.sampler import Sampler
 from totem_sim.study.scorecard import Column, first_setup
 from totem_sim.study.scores import SIGNS, changes_table, with_arm
-from totem_sim.study.seats import SeatVerdict, Verdict, overall, seat_verdicts
+from totem_sim.study.seats import Verdict, overall, seat_verdicts
 
 ADVISED = "advised"
 _SEATS = fair_seats(defaults.MARGIN)
@@ -56,13 +56,9 @@ class Cure:
         return "colours" in self.settings or self.settings.get("first") in COLOURS
 
     @property
-    def seats(self) -> list[SeatVerdict]:
-        """Once the advice is followed."""
-        return seat_verdicts(self.after, defaults.MARGIN)
-
-    @property
     def verdict(self) -> Verdict:
-        return overall(seat.verdict for seat in self.seats)
+        """On the seats, once the advice is followed."""
+        return _verdict(self.after)
 
     @property
     def words(self) -> str:
@@ -95,7 +91,6 @@ class Recommendation(Result):
     """Where there is advice, its figures are from games that the search never saw."""
 
     cures: Sequence[Cure]  # by count
-    tried: Sequence[Changes]
     confirmation: Confirmation | None
 
     question = "Which house rules would make the seats fair?"
@@ -212,14 +207,13 @@ def recommend(
     designs = Baseline(equals, tuple(sorted(counts))).designs({})
     first_setup(designs.values())
     fitting = [count for count, design in designs.items() if design.setup]
-    today, chosen, tried = {}, {}, {}
+    today, chosen = {}, {}
     with sampler.stage("trying house rules", 0.5):
         for count in sampler.each(fitting, lambda count: counted(count, "player")):
             baseline = Baseline(equals, (count,))
             race = Race(sampler, baseline, _GOALS, (games / 9, games), counts=sampler.counts)
             chosen[count] = _cheapest_cure(race, evens_placement)
             today[count] = race.candidates[0].columns[0]
-            tried |= {changes_text(c.changes): c.changes for c in race.candidates if c.changes}
     if any(map(obstacle, today.values())):
         chosen = {}
     with sampler.stage("playing the advice on fresh games", 1):
@@ -230,9 +224,7 @@ def recommend(
             Cure(chosen[count], before, after, consequences([after], confirmation.keys))
             for count, (before, after) in confirmation.card.by_count.items()
         ]
-    return Recommendation(
-        setup=start, cures=cures, tried=list(tried.values()), confirmation=confirmation
-    )
+    return Recommendation(setup=start, cures=cures, confirmation=confirmation)
 
 
 def _cheapest_cure(race: Race, evens_placement: bool) -> Changes:
@@ -321,12 +313,9 @@ def _backfires(before: Column, after: Column) -> bool:
     if obstacle(after) or any(merit(after, goal.measure) == -1 for goal in _SEATS):
         return True
     old, new = judge([before], _SEATS), judge([after], _SEATS)
-    return new.miss > old.miss or _turns_unfair(old, new)
-
-
-def _turns_unfair(old: Judgement, new: Judgement) -> bool:
     pairs = zip(old.goals, new.goals, strict=True)
-    return any(was.status != "missed" and now.status == "missed" for was, now in pairs)
+    turns_unfair = any(was.status != "missed" and now.status == "missed" for was, now in pairs)
+    return turns_unfair or new.miss > old.miss
 
 
 def _as_one(by_count: Mapping[int, Changes]) -> dict[str, Any]:
@@ -352,9 +341,12 @@ def _gap(wins: Sequence[int]) -> float:
     return 100 * (gap(wins).value or 0) if sum(wins) else 100
 
 
+def _verdict(column: Column) -> Verdict:
+    return overall(seat.verdict for seat in seat_verdicts(column, defaults.MARGIN))
+
+
 def _seat_cell(column: Column) -> str:
-    verdict = overall(seat.verdict for seat in seat_verdicts(column, defaults.MARGIN))
-    return f"{SIGNS[_STATUSES[verdict]]} {with_arm(_worst_seat(column))}"
+    return f"{SIGNS[_STATUSES[_verdict(column)]]} {with_arm(_worst_seat(column))}"
 
 
 def _too_close(counts: Sequence[int]) -> str:

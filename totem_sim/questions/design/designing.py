@@ -103,7 +103,7 @@ class Designing(SearchResult):
         elif self.judgement.status == "missed":
             said = [f"No board was found that meets the goals. The nearest is {name}."]
         else:
-            said = [f"No board clearly meets the goals. The best, {name}, is too close to call."]
+            said = [f"No board clearly meets the goals. The best is {name}."]
         if not self.met:
             said.append(self.judgement.cause)
         if self.order_left:

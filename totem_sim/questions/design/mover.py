@@ -18,7 +18,7 @@ from totem_sim.game.board import (
 )
 from totem_sim.game.squares import Square
 from totem_sim.questions.design.frame import Frame, Marks, marks_of
-from totem_sim.questions.design.sketch import Aim, Sketch, Sketcher, Turning
+from totem_sim.questions.design.sketch import Aim, BoardSketch, Sketcher, Turning
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import interruptibly
 from totem_sim.study.goals import Goal
@@ -37,7 +37,7 @@ class MarkMover:
         self._lots = random.Random(setup.seed)
         board = frame.origin or frame.board(frame.scattered(self._lots), "frame", "")
         self._sketcher = self._sketcher_for(board)
-        self._played: dict[Board, tuple[Sketch, Sequence[Column]]] = {}
+        self._played: dict[Board, tuple[BoardSketch, Sequence[Column]]] = {}
         self._aim = Aim.of(goals, [])
         self._proposed: set[frozenset[tuple[Square, Colour]]] = set()
 

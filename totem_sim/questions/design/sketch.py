@@ -48,7 +48,7 @@ class Turning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sketch:
+class BoardSketch:
     """A board's figures, in one player's turns. With one more axis, they are of many boards."""
 
     lengths: Array  # by colour, playing alone
@@ -85,7 +85,7 @@ class Sketcher:
     def is_out_of_reach(self, colour: Colour, squares: Array) -> Array:
         return self._is_cut_off[squares, self._starts[colour]]
 
-    def sketch(self, marks: Sequence[Sequence[Square]], turnings: Sequence[Turning]) -> Sketch:
+    def sketch(self, marks: Sequence[Sequence[Square]], turnings: Sequence[Turning]) -> BoardSketch:
         """`marks` are by colour, each first head first. The turnings carry them onto each other."""
         count = len(COLOURS)
         lengths, spreads, delays = np.zeros(count), np.zeros(count), np.zeros((count, count))
@@ -108,11 +108,16 @@ class Sketcher:
                 crowding[colour] += _SEATED * delay
             lengths[images[colour]] = travel.lengths.mean()
             spreads[images[colour]] = (travel.lengths + crowding[colour]).std()
-        return Sketch(lengths, spreads, delays, crowding)
+        return BoardSketch(lengths, spreads, delays, crowding)
 
     def moving(
-        self, sketch: Sketch, alike: list[Colour], marks: Sequence[Square], mark: int, to: Array
-    ) -> Sketch:
+        self,
+        sketch: BoardSketch,
+        alike: list[Colour],
+        marks: Sequence[Square],
+        mark: int,
+        to: Array,
+    ) -> BoardSketch:
         """The boards on which one of a colour's marks is on each of some squares, all at once.
 
         `alike` are that colour and its images. Their delays are taken to stay as they are.
@@ -242,7 +247,9 @@ class Aim:
     unforeseen: Array = 0  # leads that games have shown, and that the sketch missed
 
     @classmethod
-    def of(cls, goals: Iterable[Goal], played: Sequence[tuple[Sketch, Sequence[Column]]]) -> "Aim":
+    def of(
+        cls, goals: Iterable[Goal], played: Sequence[tuple[BoardSketch, Sequence[Column]]]
+    ) -> "Aim":
         """Boards that were played set the scale, and show which seatings count."""
         first = played[0][1] if played else ()
         ranges = []
@@ -251,12 +258,12 @@ class Aim:
                 ranges += _ranges_for(goal, [(sketch, own[index]) for sketch, own in played])
         return cls(ranges, _measured_leads(first)[0])
 
-    def near(self, sketch: Sketch, columns: Sequence[Column]) -> "Aim":
+    def near(self, sketch: BoardSketch, columns: Sequence[Column]) -> "Aim":
         """For boards much like one that was played: what the sketch missed there will remain."""
         seats, leads = _measured_leads(columns)
         return Aim(self.ranges, seats, leads - _leads(sketch, seats))
 
-    def cost(self, sketch: Sketch) -> Array:
+    def cost(self, sketch: BoardSketch) -> Array:
         leads = abs(_leads(sketch, self.seats) + self.unforeseen).max(axis=(-1, -2), initial=0)
         cost = _SPREAD_COST * sketch.spread + _LEAD_COST * leads
         values = {figure: getattr(sketch, figure) for figure in {r.figure for r in self.ranges}}
@@ -266,7 +273,7 @@ class Aim:
         return cost
 
 
-def _leads(sketch: Sketch, seats: Array) -> Array:
+def _leads(sketch: BoardSketch, seats: Array) -> Array:
     """By seating and colour: the points that it wins above a fair share."""
     turns = seats * (sketch.lengths[..., None, :] + seats @ sketch.delays.T)
     mean = turns.sum(axis=-1, keepdims=True) / seats.sum(axis=-1, keepdims=True)
@@ -286,7 +293,7 @@ def _measured_leads(columns: Sequence[Column]) -> tuple[Array, Array]:
     return np.reshape(seats, (-1, len(COLOURS))), np.reshape(leads, (-1, len(COLOURS)))
 
 
-def _ranges_for(goal: Goal, played: Sequence[tuple[Sketch, Column]]) -> list[_Range]:
+def _ranges_for(goal: Goal, played: Sequence[tuple[BoardSketch, Column]]) -> list[_Range]:
     """One that lies well within a goal, if these boards give its scale."""
     figure = _FIGURES[goal.measure]
     ratios = [

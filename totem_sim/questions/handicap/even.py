@@ -26,6 +26,7 @@ from totem_sim.study.evidence import finishes
 from totem_sim.study.goals import GAMES_FINISH, Goal, Judgement, judge
 from totem_sim.study.measures.catalogue import PLAYER_RATES
 from totem_sim.study.race import Candidate, Race, search_games
+from totem_sim.study.result import Result
 from totem_sim.study.sampler import Sampler
 from totem_sim.study.scorecard import Design, first_setup
 
@@ -33,6 +34,7 @@ FELT = 5  # points: the least step of a ladder that a family would notice
 _SLACK = 2.5  # points by which a prediction may be too gloomy
 _MOST_TRIALS, _MOST_LONG_SHOTS = 60, 6
 _DRAWS = 160  # of the skills that a log allows
+_AS_EXACT = "These figures take the fitted skills as exact. The true ones may be far from them."
 
 
 def even_table(
@@ -94,7 +96,12 @@ def even_for_log(
         notes.append(f"Without turns, the players for {listed(stand_ins)} are mere stand-ins.")
 
     seated = sampler.at(start.with_players(person.like for person in persons if person.like))
-    sampler.so_far = lambda: seated.so_far()
+
+    def so_far() -> Result | None:
+        table = seated.so_far()
+        return table and replace(table, notes=(*table.notes, *notes, _AS_EXACT))
+
+    sampler.so_far = so_far
     with sampler.stage("", 0.6):
         table = even_table(seated, [person.name for person in persons], within)
     table = replace(table, notes=(*table.notes, *notes))

@@ -128,7 +128,7 @@ class EvenTable(HelpResult):
         spare = [counted(heads, "head")] if heads else []
         if feet:
             spare.append("1 foot" if feet == 1 else f"{feet} feet")
-        return f"{words} (put {listed(spare)} back in the box)"
+        return f"{words}. Put {listed(spare)} back in the box"
 
     def rules_toml(self) -> str:
         """The help, and what else differs from the standard rules, as a file for `--rules`."""

@@ -52,7 +52,7 @@ class Tuning(SearchResult):
         if self.judgement.status == "missed":
             return f"No change meets the goals {table}. The nearest is {change}."
         if self.judgement.status == "undecided":
-            return f"Nothing clearly meets the goals {table}. The best, {change}, is a close call."
+            return f"Nothing clearly meets the goals {table}. The best is {change}."
         if "players" in self.changes:
             return f"The goals are met with {change}, but only for {line_up(self._labels)}."
         if not self._is_change:
@@ -60,12 +60,10 @@ class Tuning(SearchResult):
         return f"The smallest change that meets the goals {table} is {change}."
 
     def headline(self) -> str:
-        said = [self.verdict()]
         if not self.met:
-            said.append(self.judgement.cause)
-        elif self.close_call():
-            said.append("A smaller change is too close to call.")
-        return " ".join([*said, self.cost]).strip()
+            return f"{self.verdict()} {self.judgement.cause}"
+        smaller = "A smaller change is too close to call." if self.close_call() else ""
+        return " ".join(filter(None, (self.verdict(), self.cost, smaller)))
 
     def exhibits(self) -> list[Exhibit]:
         shown = range(2) if self._is_change else [1]
