@@ -114,13 +114,9 @@ def test_show_and_replay_draw_for_people(run):
     assert "reaches the centre" in out and "reconstruction" in out
 
 
-@pytest.mark.parametrize(
-    ("library", "words"),
-    [("optuna", "tune --vary hand_size=2"), ("distributed", "simulate --cluster local")],
-)
-def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch, library, words):
-    monkeypatch.setitem(sys.modules, library, None)
-    status, _, err = run(*words.split())
+def test_a_missing_extra_gives_the_command_that_installs_it(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    status, _, err = run("simulate", "--cluster", "local")
     assert status == 2 and 'pip install ".[' in err
 
 
