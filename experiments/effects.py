@@ -31,10 +31,10 @@ counted. A gap is the worst seat's distance from a fair share, and for colour it
 worst seating. The reward for skill is what a `planner` wins above a fair share among `greedy`
 players, who pay no heed to effects.
 
-`python experiments/effects.py` writes this folder. Each design played {games:,} games between
+`python experiments/effects.py` writes this page. Each design played {games:,} games between
 `planner` players on the same deals, and a quarter as many for skill. Brackets are 95% intervals,
-and `*` marks a change that is clear after allowing for all of these comparisons. The CSV has
-every figure. The findings are of the standard board. {notice}"""
+and `*` marks a change that is clear after allowing for all of these comparisons.
+The findings are of the standard board. {notice}"""
 
 
 def variants() -> pd.DataFrame:
@@ -101,15 +101,10 @@ def main() -> None:
         "\n".join(conclusion(by_measure[key], *MEASURES[key]) for key in MEASURES),
         *study.warnings,
         METHOD.format(games=GAMES, notice=study.notice),
-        "![Each design's figures](effects.svg)",
         "In each table, the first row is the figure without effects, and the others are changes.",
         *(markdown(by_measure[key], title) for key, (title, _, _) in MEASURES.items()),
     ]
     FOLDER.mkdir(exist_ok=True)
-    for path in FOLDER.glob("effects.*"):  # or an earlier run's might be kept beside the new
-        path.unlink()
-    totem_sim.save_csv(study, FOLDER / "effects.csv")
-    totem_sim.save_plot(study, FOLDER / "effects.svg")
     (FOLDER / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
 
 
