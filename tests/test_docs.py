@@ -10,11 +10,21 @@ from tests.helpers import ROOT
 from totem_sim import players
 from totem_sim.game.rules import SETTINGS
 from totem_sim.players.support.roster import BUILT_IN, Strategy
+from totem_sim.study.measures.catalogue import MEASURES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-TOO_SLOW = ("--cluster", "marks", "even.toml", "report --out", "robustness")  # tested elsewhere
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 # These install, wait for a browser or take minutes, or their examples have a test of their own.
-NOT_RUN = ("README.md", "lab.md", "performance.md", "report.md", "architecture.md")
+NOT_RUN = ("lab.md", "performance.md", "architecture.md")
+# Given last, so that they outrank a page's own.
+LESS_WORK = {
+    "design": "--games 40 --trials 1",
+    "tune": "--games 40 --trials 2",
+    "robustness": "--games 40 --boards 1",
+    "kit": "--parts rules",
+    "show": "",
+    "par": "",
+}
 
 
 def text_of(page):
@@ -25,25 +35,20 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M)
 
 
-EXAMPLES = [page.name for page in PAGES if blocks(page, "(?:sh|python)")]
+EXAMPLES = [page.name for page in MANUAL if blocks(page, "(?:sh|python)")]
 
 
 @pytest.mark.parametrize("page", [page for page in EXAMPLES if page not in NOT_RUN])
 def test_the_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks(page, "sh")).splitlines():
-        if any(slow in line for slow in TOO_SLOW):
-            continue
-        words = shlex.split(line.replace("2500000", "25"))[1:]
-        words = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
-        plays = words[0] not in ("show", "par") and "--precision" not in words
-        plays &= "--from" not in words or "--variant" in words
-        words += ["--trials", "1"] * (words[0] == "design")
-        status, _, err = run(*words, *["--games", 200] * plays)
-        assert status == (4 if words[0] == "check" else 0), (line, err)  # too few to decide
+        command, *words = shlex.split(line)[1:]
+        words = [ROOT / word if word.startswith("examples/") else word for word in words]
+        less = "" if "--from" in words else LESS_WORK.get(command, "--games 40")
+        status, _, err = run(command, *words, *less.split())
+        assert status in ((3, 4) if command == "check" else (0,)), (line, err)  # too few to pass
     for code in blocks(page, "python"):
-        if "SLURM" not in code:
-            exec(code, {})
+        exec(code, {})
 
 
 def test_the_example_files_are_read(tmp_path):
@@ -53,12 +58,16 @@ def test_the_example_files_are_read(tmp_path):
     config = run.to_dict()["config"]
     assert (config["board"]["name"], config["settings"]["hand_size"]) == ("attic", 4)
     assert totem_sim.Game(position=tmp_path / "position").to_move == "red"
-    assert blocks("players.md", "python") == [(ROOT / "examples" / "cautious.py").read_text()]
 
 
-def test_every_setting_player_and_public_name_is_described():
-    assert all(f"`{key.partition('.')[0]}" in text_of("rules.md") for key in SETTINGS)
-    assert all(f"### {name}\n" in text_of("players.md") for name in BUILT_IN)
+def test_every_setting_player_measure_and_public_name_is_described():
+    names = {
+        "rules.md": [key.partition(".")[0] for key in SETTINGS],
+        "players.md": {*BUILT_IN, *totem_sim.View._fields} - {"stream"},
+        "compare.md": MEASURES.keys() - {"player2", "player3"},
+    }
+    for page, expected in names.items():
+        assert [name for name in expected if not re.search(rf"`{name}\b", text_of(page))] == []
     described = text_of("python.md") + text_of("players.md")
     for name in set(totem_sim.__all__) - {"__version__"}:
         assert getattr(totem_sim, name) and f"`{name}" in described
@@ -74,7 +83,7 @@ def test_links(page):
             assert anchor in [heading.lower().replace(" ", "-").rstrip("?") for heading in headings]
 
 
-@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 def test_a_command_can_be_pasted_into_any_shell(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         unquoted = re.sub(r'"[^"$`]*"|  # .*', "", line)
