@@ -35,14 +35,15 @@ rules = together(
     click.option(
         "--board",
         metavar="NAME|FILE",
-        help="standard, quarters, large, small, edition, random:N[:lopsided] or a file.  "
+        help="standard, quarters, large, small, edition, family, random:N[:lopsided] or a file.  "
         "[default: standard]",
     ),
     click.option(
         "--rules",
         metavar="NAME|FILE",
         multiple=True,
-        help="standard, young, edition or a file; several apply in order.  [default: standard]",
+        help="standard, young, up-to, edition, family or a file; several apply in order.  "
+        "[default: standard]",
     ),
     click.option(
         "--set",

@@ -25,7 +25,10 @@ def show() -> None:
 @click.argument("name", default="standard")
 @_as_file
 def board(name: str, out: Path | None, toml: bool) -> None:
-    """A board with square names: standard, quarters, large, small, edition, random:N or a file."""
+    """A board with square names.
+
+    It is standard, quarters, large, small, edition, family, random:N or a file.
+    """
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
     from totem_sim.output.drawing import bare_board
@@ -59,7 +62,7 @@ def board(name: str, out: Path | None, toml: bool) -> None:
 @click.argument("name", default="standard")
 @_as_file
 def rules(name: str, out: Path | None, toml: bool) -> None:
-    """The settings and their meanings, under standard, young, up-to, edition or a rules file."""
+    """The settings and their meanings, under standard, young, up-to, edition, family or a file."""
     from totem_sim.game.rules import Rules, keys_at, load_rules, settings_in
     from totem_sim.game.values import as_text
     from totem_sim.output.terminal import output, say

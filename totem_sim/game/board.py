@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -24,8 +24,9 @@ MIN_MARKS = 7
 MAX_NAME = 80
 
 RECONSTRUCTED = ("standard", "quarters", "large", "small")
-EDITION = "edition"  # our own design, which is no guess at the published board
-BUNDLED = (*RECONSTRUCTED, EDITION)
+EDITION, FAMILY = "edition", "family"
+OWN_DESIGNS = (EDITION, FAMILY)  # which are no guesses at the published board
+BUNDLED = (*RECONSTRUCTED, *OWN_DESIGNS)
 RECONSTRUCTION = "This board is a reconstruction: the published board is not known."
 RECONSTRUCTIONS = (
     "The bundled and generated boards are reconstructions: the published board is not known."
@@ -74,7 +75,7 @@ class Board:
     @property
     def is_reconstruction(self) -> bool:
         """One of our guesses, a copy with its name and description, or one that says so."""
-        ours = None if self.name == EDITION else self._namesake
+        ours = None if self.name in OWN_DESIGNS else self._namesake
         is_copy = ours and (self.grid == ours.grid or self.description == ours.description)
         return self.is_derived or bool(is_copy)
 
@@ -153,6 +154,19 @@ def load_board(source: StrPath) -> Board:
     if str(path) == path.stem and not path.exists():
         raise unknown("board", source, [*BUNDLED, "random:N", "random:N:lopsided"])
     return _read(path)
+
+
+def notice_for(boards: Collection[Board]) -> str:
+    """Which of these boards are reconstructions, if any is."""
+    if not any(board.is_reconstruction for board in boards):
+        return ""
+    own = sorted(board.name for board in boards if board.name in OWN_DESIGNS and board.is_bundled)
+    if not own:
+        return RECONSTRUCTION if len(boards) == 1 else RECONSTRUCTIONS
+    return "".join(f"The board {name} is our own design. " for name in own) + (
+        "The other bundled boards and the generated ones are reconstructions: the published board "
+        "is not known."
+    )
 
 
 def board_toml(

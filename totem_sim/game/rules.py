@@ -14,7 +14,7 @@ import tomli_w
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.files import StrPath, read_text, user_path
 from totem_sim.game import values
-from totem_sim.game.board import COLOURS, EDITION
+from totem_sim.game.board import COLOURS, EDITION, FAMILY
 from totem_sim.game.cards import (
     CARDS,
     DEFINITIONS,
@@ -39,6 +39,15 @@ NAMED_RULES: dict[str, dict[str, object]] = {
     "young": {"alternate": False},
     "up-to": {"card.straight2": "straight:1-2", "card.diagonal2": "diagonal:1-2"},
     EDITION: {"turn_order": "rotating"} | {f"effect.{card}": "bump" for card in CARDS[:-1]},
+    FAMILY: {
+        "turn_order": "rotating",
+        "hand_size": 2,
+        "ell_path": "jump",
+        "card.straight2": "straight:2:jump",
+        "card.diagonal2": "diagonal:2:jump",
+        "deck.pass": 4,
+        "effect.pass": "skip",
+    },
 }
 CARD_FIELDS = ("card", "deck", "effect")  # the settings that have a key for each kind of card
 _CARD_KEY = re.compile(rf"({'|'.join(CARD_FIELDS)})\.[a-z][a-z0-9_]{{0,19}}")
