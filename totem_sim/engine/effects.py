@@ -1,9 +1,12 @@
 """What a card does besides moving its totem."""
 
+from totem_sim.engine import vectors
 from totem_sim.engine.jit import as_int, inlined, outlined
+from totem_sim.engine.machine import lowest_bit
 from totem_sim.engine.position import is_occupied, next_seat, note_nearness, occupy, vacate
 from totem_sim.engine.state import NOBODY, Entry, Position, Tables
 from totem_sim.game.cards import Card, Effect
+from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import Square
 
 NONE, AGAIN, SKIP, SWAP, BUMP = (effect.value for effect in Effect)
@@ -17,19 +20,18 @@ def effect_of(
     """The effect that a legal action would have, the rival whom it would hit, and where that
     rival's totem would then stand."""
     effect, origin = as_int(tables.effect[card]), as_int(position.totem[seat])
-    if effect == NONE:
+    rivals = ((1 << tables.seats) - 1) & ~(as_int(position.arrived) | (1 << seat))
+    rivals &= vectors.equal(vectors.load(position.totem, MAX_PLAYERS), to)
+    if rivals:
+        rival = lowest_bit(rivals) & 3
+        start = as_int(tables.start[rival])
+        goes_home = effect == BUMP and not is_occupied(position.occupied, start)
+        return effect, rival, start if goes_home else origin
+    if tables.effect_kinds == tables.hitting_kinds or effect == NONE:
         return NONE, NOBODY, 0
-    if to == origin:
-        if card != _PASS:  # it is thrown away
-            return NONE, NOBODY, 0
-    elif is_occupied(position.occupied, to):
-        for rival in range(as_int(tables.seats)):
-            if position.totem[rival] == to and not (position.arrived >> rival) & 1:
-                start = as_int(tables.start[rival])
-                goes_home = effect == BUMP and not is_occupied(position.occupied, start)
-                return effect, rival, start if goes_home else origin
-        if not position.left[seat]:  # it reaches the centre
-            return NONE, NOBODY, 0
+    is_discard = to == origin and card != _PASS
+    if is_discard or is_occupied(tables.walls, to):  # the only wall that it reaches is the centre
+        return NONE, NOBODY, 0
     rival = next_seat(tables, seat)
     if (
         effect == SKIP

@@ -53,6 +53,15 @@ def spaced(square: Array) -> Array:
     return square + (square & -SIDE)
 
 
+def offset(origin: Array, to: Array) -> Array:
+    """A number below OFFSETS, the same for all pairs of squares that lie alike."""
+    return SPACED + (to + (to & -SIDE)) - (origin + (origin & -SIDE))
+
+
+def offset_by(down: int, across: int) -> int:
+    return SPACED + down * 2 * SIDE + across
+
+
 def rows_of(squares: Iterable[Square]) -> Array:
     """These squares in the form of `occupied`."""
     rows = np.zeros(ROWS, np.uint32)

@@ -13,7 +13,7 @@ from totem_sim.game.cards import MAX_KINDS
 
 _BITS, _MOST = 5, 15
 _ONES = sum(1 << _BITS * card for card in range(MAX_KINDS))
-KEYS = 1 << 16
+KEYS, PAIR_KEYS = 1 << 16, 1 << 9
 
 
 def hand_of(cards: Iterable[int]) -> Hand:
@@ -63,7 +63,12 @@ def key_of(hand: Hand) -> int:
     return ((hand * 0x7DC188C274BFE845) >> 48) & (KEYS - 1)
 
 
-key = inlined(key_of)
+def pair_key_of(hand: Hand) -> int:
+    """The same below PAIR_KEYS, for hands of 1 or 2. A table so small stays in the CPU's cache."""
+    return ((hand * 0x3F3A9A6C45A077D7) >> 55) & (PAIR_KEYS - 1)
+
+
+key, pair_key = inlined(key_of), inlined(pair_key_of)
 
 
 @inlined

@@ -14,6 +14,7 @@ from totem_sim.engine.position import height, move, next_seat
 from totem_sim.engine.records import Array, numba_type
 from totem_sim.engine.state import (
     CERTAIN,
+    COMMON,
     DIRECT,
     FAILED,
     HUMAN,
@@ -33,6 +34,7 @@ from totem_sim.engine.state import (
     Workspace,
 )
 from totem_sim.engine.streams import CHOICES, LOTS, below
+from totem_sim.game.layout import MAX_PLAYERS
 
 RECORDS = [numba_type(TABLES), numba_type(LINE_UP), numba_type(WORKSPACE)]
 _ENTRY_BYTES = LOG.itemsize
@@ -85,8 +87,9 @@ def play_games(
 def _begin(tables: Tables, line_up: LineUp, workspace: Workspace, number: int) -> None:
     workspace.number = number
     workspace.is_noting = (workspace.log | tables.effect_kinds | tables.rotating) != 0
-    for seat in range(len(workspace.fresh)):
-        workspace.fresh[seat] = True
+    workspace.turn.common = workspace.memory + MAX_PLAYERS * MEMORY_BYTES
+    for seat in range(MAX_PLAYERS):
+        workspace.fresh[seat], record_at(workspace.turn.common, COMMON).known[seat] = True, 0
     if workspace.dealer:
         call(workspace.dealer, tables, line_up, workspace, workspace.start)
     else:

@@ -22,6 +22,7 @@ from totem_sim.engine.vectors import Vector
 from totem_sim.game.squares import Square
 
 _column_bit, _spaced = inlined(geometry.column_bit), inlined(geometry.spaced)
+offset = inlined(geometry.offset)
 
 
 @inlined
@@ -80,8 +81,8 @@ def list_targets(tables: Tables, position: Position, seat: int) -> None:
 @inlined
 def ranks(distances: Distances, frame: int, target: int, square: Square) -> Vector:
     if frame == NEAR:
-        offset = as_int(distances.place[target]) - _spaced(as_int(square))
-        return vectors.load(distances.near_rank[unsigned(offset)], LANES)
+        alike = as_int(distances.place[target]) - _spaced(as_int(square))
+        return vectors.load(distances.near_rank[unsigned(alike)], LANES)
     return vectors.load(distances.rank[frame, target, square], LANES)
 
 

@@ -31,7 +31,7 @@ from totem_sim.engine.legal import (
     steps,
 )
 from totem_sim.engine.machine import call, either, lowest_bit, record_at
-from totem_sim.engine.position import is_safe, ranks
+from totem_sim.engine.position import is_safe, offset, ranks
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
     BENT_CUT,
@@ -49,6 +49,16 @@ from totem_sim.game.squares import Square
 
 _GROUPS = 3  # of an own page
 _EVERY_LANE = (1 << LANES) - 1
+
+
+@inlined
+def _in_line(tables: Tables, position: Position, seat: int) -> int:
+    """A mask of the kinds that could hit a totem, were nothing in the way. Mostly there is none."""
+    square, hitting = as_int(position.totem[seat]), 0
+    for other in range(MAX_PLAYERS):
+        if other < tables.seats:
+            hitting |= tables.hitting_at[unsigned(offset(square, as_int(position.totem[other])))]
+    return hitting
 
 
 @inlined
@@ -181,7 +191,7 @@ def add_hits(tables: Tables, position: Position, turn: Turn, _: int) -> int:
     """Add any own pages, and then the moves onto a rival."""
     if tables.own_kinds:
         call(tables.own_pages, tables, position, turn, 0)
-    hitting, turn.may_hit = kinds(turn.hand) & tables.hitting_kinds, 0
+    hitting, turn.may_hit = kinds(turn.hand) & _in_line(tables, position, turn.seat & 3), 0
     if not hitting or must_pass(tables, turn.hand):
         return 0
     _add_shared_hits(tables, position, turn, hitting & tables.shared_kinds)

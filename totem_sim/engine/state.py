@@ -28,6 +28,7 @@ SLOTS, MOST_ALTERNATING = LOOSE + 1, PLACED + 1  # the second is of targets at o
 CENTRE, NOWHERE = SQUARES, SQUARES + 1
 TARGETS = SQUARES + 2
 SPACED = 2 * SQUARES  # squares, numbered with gaps so that a difference tells rows from columns
+OFFSETS = 2 * SPACED  # from one square to another; see `geometry.offset`
 # `occupied` has one bit a square, and a border of set bits, so that a window never leaves it.
 ROWS = SIDE + 2 * REACH
 WINDOW = 2 * REACH + 1
@@ -95,6 +96,7 @@ class Tables(Record):
     spots: Array = field(uint8, SEATS, SQUARES)
     spot_count: Array = field(uint16, SEATS)
     walls: Array = field(uint32, ROWS)  # `occupied` on a bare board
+    hitting_at: Array = field(uint16, OFFSETS)  # a mask of the kinds that hit at an offset
     # By young, whether a complete totem's height is odd, and `left`: the slots that may be taken.
     collectable: Array = field(uint8, 2, 2, ALL_SLOTS + 1)
     lanes_of_kinds: Array = field(uint32, GROUPS, 1 << len(CARDS))  # on page 0, by a mask of kinds
@@ -179,6 +181,7 @@ class Turn(Record):
     stream: Array = field(uint64, 1)
     memory: Address = field(int64)  # of MEMORY_BYTES that are this seat's for the whole game
     fresh: bool = field(uint8)  # true while that memory holds nothing
+    common: Address = field(int64)  # of as many that all seats share; see `Common`
     forgone: Address = field(int64)  # of what effects add to the ratings, or 0; see ratings.py
     own_kinds: int = field(int64)  # a mask of the kinds whose own pages in `legal` count
     may_hit: int = field(int64)  # not 0 if some legal action ends on a rival's totem
@@ -187,6 +190,12 @@ class Turn(Record):
     room: Array = field(uint32, 2, ROWS)  # to work in, within one turn
     actions: Array = field(uint16, MOST_LISTED)
     ratings: Array = field(float32, MOST_LISTED)  # in step with `actions`
+
+
+class Common(Record):
+    """The start of the memory in which players keep what each would work out alike."""
+
+    known: Array = field(uint8, SEATS)  # how many things about each seat; none as a game begins
 
 
 class Outcome(Record):
@@ -229,7 +238,7 @@ class Entry(Record):
 
 DISTANCES, TABLES, LINE_UP = dtype_of(Distances), dtype_of(Tables), dtype_of(LineUp)
 POSITION, SECRETS, TURN = dtype_of(Position), dtype_of(Secrets), dtype_of(Turn)
-OUTCOME, LOG = dtype_of(Outcome), dtype_of(Entry)
+COMMON, OUTCOME, LOG = dtype_of(Common), dtype_of(Outcome), dtype_of(Entry)
 
 
 class Game(Record):
@@ -250,7 +259,7 @@ class Workspace(Record):
     number: int = field(int64)
     chosen: int = field(int64)  # the action that is yet to be played, or NO_ACTION
     is_in_use: bool = field(uint8)
-    memory: Address = field(int64)  # of MEMORY_BYTES for each seat
+    memory: Address = field(int64)  # of MEMORY_BYTES for each seat, and then as many for all
     fresh: Array = field(uint8, SEATS)
     log: Address = field(int64)  # of room for `log_size` entries, or 0
     log_size: int = field(int64)

@@ -11,6 +11,7 @@ from totem_sim.engine.geometry import (
     distances_on,
     line_bits,
     mask_of,
+    offset_by,
     offsets,
     rows_of,
 )
@@ -91,6 +92,9 @@ class TableSet:
         self._fill("effect", list(map(EFFECTS.index, rules.effect)))
         self._fill("cards", np.repeat(np.arange(len(rules.deck)), rules.deck))
         self._fill("extra_cards", layout.extra_cards)
+        for kind in hitting:
+            for end in reach(rules.card[kind], rules.ell_path):
+                self.record["hitting_at"][offset_by(*end)] |= 1 << kind
         for kind in own:
             walks, jumps = reach_of(rules.card[kind], rules.ell_path)
             self.record["walks"][:, kind], self.record["jumps"][:, kind] = walks, jumps

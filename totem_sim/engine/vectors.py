@@ -100,6 +100,27 @@ def gather(_: Any, row: Any, places: Any, start: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def lines(_: Any, row: Any, first: Any, step: Any, second: Any, other_step: Any) -> Any:
+    """Sixteen items of a row from one place on, a (constant) step apart, and sixteen from another.
+
+    They may lie outside the row, where the caller has room.
+    """
+    vector = _VectorType(row.dtype.bitwidth, 32)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        items = context.make_array(row)(context, builder, args[0]).data
+        taken = vector.llvm(ir.Undefined)
+        for half, (start, apart) in enumerate([(args[1], step), (args[3], other_step)]):
+            line = builder.gep(items, [start])
+            for lane in range(16):
+                item = builder.load(builder.gep(line, [I64(lane * apart.literal_value)]))
+                taken = builder.insert_element(taken, item, I64(16 * half + lane))
+        return taken
+
+    return vector(row, types.int64, step, types.int64, other_step), emit
+
+
+@intrinsic
 def store(_: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[1], _start(context, builder, row, args[0], vector.llvm), align=1)

@@ -16,18 +16,17 @@ from totem_sim.engine.position import is_occupied, occupy, vacate
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import NOBODY, PLAYER, TURN, Position, Tables, Turn
 from totem_sim.game.cards import MAX_KINDS
-from totem_sim.game.layout import MAX_PLAYERS, Layout
+from totem_sim.game.layout import Layout
 from totem_sim.players import planner
-from totem_sim.players.planner import PLAN
 from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.effects import GRUDGE, heedful, victim_of
 from totem_sim.players.support.ratings import UNRATED, Judge, best_index, is_stalled, lowest_rating
-from totem_sim.players.support.routes import look_onward, plan_routes, units_to_go
+from totem_sim.players.support.routes import route_of, units_to_go
 from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
 
 _MOST_LOSS = 1.0  # in turns; a totem seldom costs a rival more
-_PLAN_BYTES = PLAN.itemsize
+_ROOM_BYTES = planner.ROOM.itemsize
 
 
 class _Blocker(Record):
@@ -37,7 +36,7 @@ class _Blocker(Record):
 
 
 class _Guess(Record):
-    """A rival's turn, with every card in hand. In memory, it lies after the seats' plans."""
+    """A rival's turn, with every card in hand. In memory, it lies after the planner's room."""
 
     turn: Turn = field(TURN)
     best: Array = field(np.int64, MAX_KINDS)
@@ -47,18 +46,18 @@ _BLOCKER, _GUESS = dtype_of(_Blocker), dtype_of(_Guess)
 
 
 @outlined
-def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memory: int) -> float:
+def _outlook(tables: Tables, position: Position, own_turn: Turn, atlas: Atlas, rival: int) -> float:
     """The turns that a rival expects to need after its next move."""
-    plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
-    guess = record_at(memory + MAX_PLAYERS * _PLAN_BYTES, _GUESS)
+    guess = record_at(own_turn.memory + _ROOM_BYTES, _GUESS)
+    route = route_of(tables, position, own_turn, atlas, rival)
     origin, turn = position.totem[rival], guess.turn
     for card in range(tables.kinds):
-        guess.best[card] = units_to_go(position, atlas, rival, plan.route, origin)
+        guess.best[card] = units_to_go(position, atlas, rival, route, origin)
     turn.seat, turn.hand = rival, tables.movers
     find_actions(tables, position, turn)
     list_actions(turn)
     for action in turn.actions[: turn.count]:
-        units = units_to_go(position, atlas, rival, plan.route, tables.destination[origin, action])
+        units = units_to_go(position, atlas, rival, route, tables.destination[origin, action])
         guess.best[CARD_OF[action]] = min(guess.best[CARD_OF[action]], units)
     # The rival plays its best card, so a card counts when the hand has it and none better.
     expected, worse, none_better = 0.0, tables.deck_size, 1.0
@@ -74,16 +73,15 @@ def _outlook(tables: Tables, position: Position, atlas: Atlas, rival: int, memor
 
 
 @inlined
-def _rival(tables: Tables, position: Position, blocker: _Blocker, seat: int, memory: int) -> int:
+def _rival(tables: Tables, position: Position, turn: Turn, blocker: _Blocker) -> int:
     """The seat to stand in the way of: the victim's, or else the leading rival's."""
     atlas, leader, lowest = record_at(blocker.atlas, ATLAS), NOBODY, 1 << 40
     for ahead in range(1, tables.seats):
-        rival = (seat + ahead) % as_int(tables.seats)
+        rival = (turn.seat + ahead) % as_int(tables.seats)
         if blocker.victim != NOBODY and blocker.victim != position.seating[rival]:
             continue
-        plan = record_at(memory + rival * _PLAN_BYTES, PLAN)
-        look_onward(tables, position, atlas, rival, plan.route)
-        units = units_to_go(position, atlas, rival, plan.route, position.totem[rival])
+        route = route_of(tables, position, turn, atlas, rival)
+        units = units_to_go(position, atlas, rival, route, position.totem[rival])
         if units < lowest and not (position.arrived >> rival) & 1:
             leader, lowest = rival, units
     return leader
@@ -93,21 +91,17 @@ def _rival(tables: Tables, position: Position, blocker: _Blocker, seat: int, mem
 def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     blocker = record_at(own, _BLOCKER)
     atlas, seat = record_at(blocker.atlas, ATLAS), turn.seat
-    if turn.fresh:
-        for other in range(tables.seats):
-            plan = record_at(turn.memory + other * _PLAN_BYTES, PLAN)
-            plan_routes(position, atlas, other, plan.route)
-    plan = record_at(turn.memory + seat * _PLAN_BYTES, PLAN)
-    planner.rate_actions(tables, position, turn, atlas, plan)
+    route = route_of(tables, position, turn, atlas, seat)
+    planner.rate_actions(tables, position, turn, atlas, route)
     for index in range(turn.count):
-        turn.ratings[index] = planner.checked_rating(tables, position, turn, atlas, plan, index)
+        turn.ratings[index] = planner.checked_rating(tables, position, turn, atlas, route, index)
     lowest = lowest_rating(turn)
-    rival = _rival(tables, position, blocker, seat, turn.memory)
+    rival = _rival(tables, position, turn, blocker)
     stalled = is_stalled(tables, position, seat, atlas.patience)
     if rival != NOBODY and lowest > 0 and not stalled:
         origin = position.totem[seat]
         vacate(position.occupied, origin)
-        unhindered = _outlook(tables, position, atlas, rival, turn.memory)
+        unhindered = _outlook(tables, position, turn, atlas, rival)
         for index in range(turn.count):
             if turn.ratings[index] > lowest + blocker.weight * _MOST_LOSS:
                 turn.ratings[index] = UNRATED
@@ -115,7 +109,7 @@ def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
             to = tables.destination[origin, turn.actions[index]]
             was_empty = not is_occupied(position.occupied, to)
             occupy(position.occupied, to)
-            loss = _outlook(tables, position, atlas, rival, turn.memory) - unhindered
+            loss = _outlook(tables, position, turn, atlas, rival) - unhindered
             turn.ratings[index] = max(turn.ratings[index] - blocker.weight * loss, 0)
             if was_empty:
                 vacate(position.occupied, to)

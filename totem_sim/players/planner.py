@@ -13,7 +13,7 @@ import numpy as np
 
 from totem_sim.engine import vectors
 from totem_sim.engine.choices import any_of
-from totem_sim.engine.hands import copies, key, kinds, one, size
+from totem_sim.engine.hands import copies, kinds, one, pair_key, size
 from totem_sim.engine.jit import as_int, callback, inlined, unsigned
 from totem_sim.engine.lanes import (
     CARD_OF,
@@ -28,8 +28,10 @@ from totem_sim.engine.lanes import (
 )
 from totem_sim.engine.legal import halves, page_of, pages, take_action
 from totem_sim.engine.machine import call, lowest_bit, record_at
+from totem_sim.engine.position import offset
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
 from totem_sim.engine.state import (
+    CENTRE,
     LOOSE,
     MOST_ALTERNATING,
     NOWHERE,
@@ -54,7 +56,7 @@ from totem_sim.players.support.ratings import (
     forgone,
     unless_stalled,
 )
-from totem_sim.players.support.routes import ROUTE, Route, look_onward, plan_routes
+from totem_sim.players.support.routes import Route, route_of
 from totem_sim.solver.atlas import (
     ATLAS,
     BLOCK,
@@ -68,11 +70,11 @@ from totem_sim.solver.atlas import (
 )
 
 
-class Plan(Record):
-    # Room to work in, within one turn:
+class _Room(Record):
+    """To work in within one turn, at the start of a seat's memory."""
+
     units: Array = field(np.uint8, MAX_KINDS, SQUARES)  # by the card played and the square
     lacks: Array = field(np.uint8, 2, BLOCK)  # MOST for the kept hands that this hand cannot give
-    route: Route = field(ROUTE)
 
 
 class _Planner(Record):
@@ -82,10 +84,11 @@ class _Planner(Record):
     own: Address = field(np.int64)
 
 
-PLAN, _PLANNER = dtype_of(Plan), dtype_of(_Planner)
+ROOM, _PLANNER = dtype_of(_Room), dtype_of(_Planner)
 
 # A vector holds two rows of a map. Three that start 27 squares apart have the five rows around a
 # totem in lanes 0-4, 16-20; 5-9, 21-25; and 10-14, so that they can be laid over each other.
+_FALLING, _RISING = SIDE + 1, SIDE - 1
 _CORNER, _APART = -NEAR_REACH * (SIDE + 1), 2 * SIDE - 5
 _second_laid_over = vectors.shuffler([n + LANES * (5 <= n % SIDE < 10) for n in range(LANES)])
 _third_laid_over = vectors.shuffler([n + LANES * (10 <= n < 15) for n in range(LANES)])
@@ -94,13 +97,13 @@ _in_near_order = vectors.shuffler(_WINDOW + [_WINDOW[PASS_LANE]] * (LANES - len(
 
 
 @inlined
-def _rating(atlas: Atlas, plan: Plan, units: int) -> float:
-    return np.float32(max(units + plan.route.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
+def _rating(atlas: Atlas, route: Route, units: int) -> float:
+    return np.float32(max(units + route.base, 0)) * atlas.turns_a_unit  # type: ignore[return-value]
 
 
 @inlined
 def _kept(atlas: Atlas, hand: Hand, card: int) -> int:
-    return as_int(atlas.index[key(hand - one(card))])
+    return as_int(atlas.index[pair_key(hand - one(card))])
 
 
 @inlined
@@ -112,16 +115,18 @@ def _three_kinds(hand: Hand) -> tuple[int, int, int]:
 
 
 @inlined
-def _map_squares(atlas: Atlas, plan: Plan, targets: Array, hand: Hand, card: int) -> None:
+def _map_squares(
+    atlas: Atlas, route: Route, room: _Room, targets: Array, hand: Hand, card: int
+) -> None:
     """Note the units from every square, with all but this card kept."""
-    kept, onward = _kept(atlas, hand, card), plan.route.onward
-    units = vectors.highest(vectors.load(plan.units[0], SQUARES))
+    kept, onward = _kept(atlas, hand, card), route.onward
+    units = vectors.highest(vectors.load(room.units[0], SQUARES))
     index = 0
     while targets[index] != NOWHERE:
         via = vectors.load(map_of(atlas, targets[index], kept, 0).units, SQUARES)
         units = vectors.minimum(units, vectors.plus(via, onward[index]))
         index += 1
-    vectors.store(plan.units[unsigned(card)], units)
+    vectors.store(room.units[unsigned(card)], units)
 
 
 @inlined
@@ -135,7 +140,8 @@ def _obstacles(position: Position, seat: int) -> Vector:
 @inlined
 def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square) -> int:
     """Whether a square has a direct move to a target, and something lies on each of its routes."""
-    routes, top = atlas.between[atlas.way[target, square]], SIDE - as_int(square >> 4)
+    way = atlas.way[unsigned(offset(as_int(square), as_int(target)))] * (target != CENTRE)
+    routes, top = atlas.between[unsigned(way)], SIDE - as_int(square >> 4)
     around = vectors.rotated(obstacles, square & 15)
     first = vectors.overlap(around, vectors.load_from(routes[0], top, SIDE))
     second = vectors.overlap(around, vectors.load_from(routes[1], top, SIDE))
@@ -144,7 +150,7 @@ def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square)
 
 @inlined
 def _checked_units(
-    atlas: Atlas, plan: Plan, targets: Array, obstacles: Vector, square: Square, kept: int
+    atlas: Atlas, route: Route, targets: Array, obstacles: Vector, square: Square, kept: int
 ) -> int:
     """The units from a square, with a detour to every target that it has no clear move to.
 
@@ -158,7 +164,7 @@ def _checked_units(
                 map_of(atlas, targets[index], kept, (blocked >> index) & 1).units[square]
             )
             nearest, index = (
-                min(nearest, (units + plan.route.onward[index]) << 8 | index),
+                min(nearest, (units + route.onward[index]) << 8 | index),
                 index + 1,
             )
         index = nearest & 0xFF
@@ -184,14 +190,16 @@ def _for_card(tables: Tables, turn: Turn, window: Vector, card: int) -> Vector:
 
 
 @inlined
-def _near_units(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> Vector:
+def _near_units(
+    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route
+) -> Vector:
     """For NEAR's lanes, and MOST for those that are not legal."""
     seat, hand, cards = turn.seat & 3, turn.hand, _three_kinds(turn.hand)
     targets, square, index = position.targets[seat], as_int(position.totem[seat]), 0
     kept = _kept(atlas, hand, cards[0]), _kept(atlas, hand, cards[1]), _kept(atlas, hand, cards[2])
-    a = b = c = vectors.highest(vectors.load(plan.units[0], LANES))
+    a = b = c = vectors.highest(vectors.load(position.nearness[seat], LANES))
     while targets[index] != NOWHERE:
-        target, onward, index = targets[index], plan.route.onward[index], index + 1
+        target, onward, index = targets[index], route.onward[index], index + 1
         a = _nearer(a, map_of(atlas, target, kept[0], 0), square, onward)
         b = _nearer(b, map_of(atlas, target, kept[1], 0), square, onward)
         c = _nearer(c, map_of(atlas, target, kept[2], 0), square, onward)
@@ -200,30 +208,32 @@ def _near_units(tables: Tables, position: Position, turn: Turn, atlas: Atlas, pl
 
 
 @inlined
-def _line_units(
-    tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, frame: int
-) -> Vector:
+def _line_units(position: Position, turn: Turn, atlas: Atlas, route: Route, frame: int) -> Vector:
     """The same for the lanes of a sliding card."""
     seat, card = turn.seat & 3, as_int(CARD_OF[frame * LANES])
-    _map_squares(atlas, plan, position.targets[seat], turn.hand, card)
-    ends = tables.destination[position.totem[seat]]
-    units = vectors.gather(plan.units[card], ends, frame * LANES, LANES)
+    room, square = record_at(turn.memory, ROOM), as_int(position.totem[seat])
+    _map_squares(atlas, route, room, position.targets[seat], turn.hand, card)
+    row, column = square >> 4, square & 15
+    if frame == STRAIGHT:
+        units = vectors.lines(room.units[card], square - column, 1, column, SIDE)
+    else:
+        units = vectors.lines(room.units[card], column - row, _FALLING, column + row, _RISING)
     return vectors.only(units, turn.legal[0, frame])
 
 
 @inlined
-def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> int:
+def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route) -> int:
     """The action that `rate` would find on page 0, by the same draws."""
     seat, hand, legal = turn.seat & 3, turn.hand, page_of(turn, 0)
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
-    near = _near_units(tables, position, turn, atlas, plan)
+    near = _near_units(tables, position, turn, atlas, route)
     straight = diagonal = vectors.highest(near)
     if legal[STRAIGHT]:
-        straight = _line_units(tables, position, turn, atlas, plan, STRAIGHT)
+        straight = _line_units(position, turn, atlas, route, STRAIGHT)
     if legal[DIAGONAL]:
-        diagonal = _line_units(tables, position, turn, atlas, plan, DIAGONAL)
-    if plan.route.base < 0:  # no rating is below 0, so all that would be are tied
-        floor = vectors.filled(near, -plan.route.base)
+        diagonal = _line_units(position, turn, atlas, route, DIAGONAL)
+    if route.base < 0:  # no rating is below 0, so all that would be are tied
+        floor = vectors.filled(near, -route.base)
         near, straight = vectors.maximum(near, floor), vectors.maximum(straight, floor)
         diagonal = vectors.maximum(diagonal, floor)
     obstacles = _obstacles(position, seat)
@@ -238,7 +248,7 @@ def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, pla
         )
         action = any_of(ties, turn.stream, 0)
         kept = _kept(atlas, hand, CARD_OF[unsigned(action)])
-        checked = _checked_units(atlas, plan, targets, obstacles, ends[unsigned(action)], kept)
+        checked = _checked_units(atlas, route, targets, obstacles, ends[unsigned(action)], kept)
         if checked <= best:
             return action
         near = vectors.put(near, action, checked)
@@ -248,64 +258,64 @@ def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, pla
 
 @callback(PLAYER)
 def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
-    planner, plan, seat = record_at(own, _PLANNER), record_at(turn.memory, PLAN), turn.seat & 3
+    planner = record_at(own, _PLANNER)
     atlas = record_at(planner.atlas, ATLAS)
     if planner.choose and (turn.own_kinds or turn.forgone or size(turn.hand) > atlas.hand_size):
         return call(planner.choose, tables, position, turn, planner.own)
-    if turn.fresh:
-        plan_routes(position, atlas, seat, plan.route)
-    look_onward(tables, position, atlas, seat, plan.route)
-    favourite = _favourite(tables, position, turn, atlas, plan)
+    route = route_of(tables, position, turn, atlas, turn.seat & 3)
+    favourite = _favourite(tables, position, turn, atlas, route)
     return unless_stalled(tables, position, turn, atlas.patience, favourite)
 
 
 @inlined
-def _note_lacks(atlas: Atlas, plan: Plan, hand: Hand) -> None:
+def _note_lacks(atlas: Atlas, room: _Room, hand: Hand) -> None:
     for block in range(1 + (atlas.kept_count > BLOCK)):
         lacks = vectors.load(atlas.lacking[block, 0, min(copies(hand, 0), 2)], BLOCK)
         for card in range(1, MAX_KINDS):
             lacking = atlas.lacking[block, card, min(copies(hand, card), 2)]
             lacks = vectors.maximum(lacks, vectors.load(lacking, BLOCK))
-        vectors.store(plan.lacks[block], lacks)
+        vectors.store(room.lacks[block], lacks)
 
 
 @inlined
 def _with_best_kept(
-    atlas: Atlas, plan: Plan, targets: Array, hand: Hand, card: int, square: Square, blocked: int
+    turn: Turn, atlas: Atlas, route: Route, targets: Array, card: int, square: Square, blocked: int
 ) -> int:
     """For a hand that is larger than solved: the units with the best cards that it can keep."""
-    best, others = MOST, unsigned(min(copies(hand, card) - 1, 2))
+    room = record_at(turn.memory, ROOM)
+    best, others = MOST, unsigned(min(copies(turn.hand, card) - 1, 2))
     for block in range(2):
         if block * BLOCK >= atlas.kept_count:
             break
-        units = vectors.highest(vectors.load(plan.lacks[block], BLOCK))
+        units = vectors.highest(vectors.load(room.lacks[block], BLOCK))
         for other in range(LOOSE):
             # Always four, so that the CPU need not guess their number: NOWHERE is far.
-            if other == MOST_ALTERNATING and plan.route.count <= other:
+            if other == MOST_ALTERNATING and route.count <= other:
                 break
             turns = vectors.load(
                 block_of(atlas, targets[other], square, (blocked >> other) & 1, block).units, BLOCK
             )
-            units = vectors.minimum(units, vectors.plus(turns, plan.route.onward[other]))
+            units = vectors.minimum(units, vectors.plus(turns, route.onward[other]))
         played = vectors.load(atlas.lacking[block, card, others], BLOCK)
-        lacks = vectors.maximum(vectors.load(plan.lacks[block], BLOCK), played)
+        lacks = vectors.maximum(vectors.load(room.lacks[block], BLOCK), played)
         best = min(best, vectors.least(vectors.maximum(units, lacks)))
     return best
 
 
 @inlined
-def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan) -> None:
+def rate_actions(
+    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route
+) -> None:
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
-    look_onward(tables, position, atlas, seat, plan.route)
-    hand = turn.hand
+    room, hand = record_at(turn.memory, ROOM), turn.hand
     is_large = size(hand) > atlas.hand_size
     if is_large:
-        _note_lacks(atlas, plan, hand)
+        _note_lacks(atlas, room, hand)
     else:
         for card in _three_kinds(hand):
-            _map_squares(atlas, plan, targets, hand, card)
+            _map_squares(atlas, route, room, targets, hand, card)
     index, left = unsigned(0), pages(turn)
     while left:
         page, left = lowest_bit(left), left & (left - 1)
@@ -314,10 +324,10 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
             action, low, high = take_action(page, low, high)
             card, to = CARD_OF[action], ends[action]
             if is_large:
-                units = _with_best_kept(atlas, plan, targets, hand, card, to, 0)
+                units = _with_best_kept(turn, atlas, route, targets, card, to, 0)
             else:
-                units = as_int(plan.units[card, to])
-            turn.actions[index], turn.ratings[index] = action, _rating(atlas, plan, units)
+                units = as_int(room.units[card, to])
+            turn.actions[index], turn.ratings[index] = action, _rating(atlas, route, units)
             index += unsigned(1)
     turn.count = index
     add_forgone(turn)
@@ -325,7 +335,7 @@ def rate_actions(tables: Tables, position: Position, turn: Turn, atlas: Atlas, p
 
 @inlined
 def checked_rating(
-    tables: Tables, position: Position, turn: Turn, atlas: Atlas, plan: Plan, index: int
+    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route, index: int
 ) -> float:
     """An action's rating, with its detours."""
     seat, action = turn.seat & 3, turn.actions[unsigned(index)]
@@ -333,26 +343,25 @@ def checked_rating(
     targets, obstacles = position.targets[seat], _obstacles(position, seat)
     if size(turn.hand) > atlas.hand_size:
         blocked = 0
-        for other in range(plan.route.count):
+        for other in range(route.count):
             blocked |= _is_blocked(atlas, obstacles, to, targets[other]) << other
         if not blocked:
             return turn.ratings[unsigned(index)]  # type: ignore[no-any-return]
-        units = _with_best_kept(atlas, plan, targets, turn.hand, card, to, blocked)
+        units = _with_best_kept(turn, atlas, route, targets, card, to, blocked)
     else:
-        units = _checked_units(atlas, plan, targets, obstacles, to, _kept(atlas, turn.hand, card))
-    return _rating(atlas, plan, units) + forgone(turn, index)
+        units = _checked_units(atlas, route, targets, obstacles, to, _kept(atlas, turn.hand, card))
+    return _rating(atlas, route, units) + forgone(turn, index)
 
 
 @callback(PLAYER)
 def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
-    atlas, plan = record_at(own, ATLAS), record_at(turn.memory, PLAN)
-    if turn.fresh:
-        plan_routes(position, atlas, turn.seat, plan.route)
-    rate_actions(tables, position, turn, atlas, plan)
+    atlas = record_at(own, ATLAS)
+    route = route_of(tables, position, turn, atlas, turn.seat & 3)
+    rate_actions(tables, position, turn, atlas, route)
     # A check can only raise a rating, so only the favourite needs one.
     while True:
         index = best_index(turn)
-        checked = checked_rating(tables, position, turn, atlas, plan, index)
+        checked = checked_rating(tables, position, turn, atlas, route, index)
         if checked <= turn.ratings[unsigned(index)]:
             return index
         turn.ratings[unsigned(index)] = checked

@@ -72,7 +72,7 @@ class _Level(Record):
 _SEARCH, _LEVEL = dtype_of(_Search), dtype_of(_Level)
 _LEVEL_BYTES = _LEVEL.itemsize
 _FIRST_LEVEL = JUDGE_BYTES - (_DEEPEST + 1) * _LEVEL_BYTES
-assert planner.PLAN.itemsize <= _FIRST_LEVEL
+assert planner.ROOM.itemsize <= _FIRST_LEVEL
 
 
 @inlined
@@ -108,6 +108,7 @@ def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int
     imagined, next_turn, pile = level.imagined, level.next_turn, deeper.unseen
     search, seat = record_at(level.search, _SEARCH), turn.seat
     next_turn.seat, next_turn.memory, next_turn.fresh = seat, turn.memory, False
+    next_turn.common = turn.common
     next_turn.stream[0], next_turn.forgone = turn.stream[0], 0  # memory holds an earlier game's
     deeper.search, deeper.number, deeper.depth = level.search, level.number + 1, level.depth - 1
     limit = lowest_rating(turn) + (_MARGIN_LATER if level.number else _MARGIN_NOW)

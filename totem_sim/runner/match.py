@@ -141,7 +141,7 @@ class Match:
 
     def _play(self, games: range, log_size: int, start: Start | None = None) -> Played:
         outcomes, log = zeros(len(games), state.OUTCOME), zeros(log_size, state.LOG)
-        memory = np.empty((2, MAX_PLAYERS * state.MEMORY_BYTES), np.uint8)
+        memory = np.empty((2, (MAX_PLAYERS + 1) * state.MEMORY_BYTES), np.uint8)
         alike = {"log": address(log) if log_size else 0, "log_size": log_size, "chosen": NO_ACTION}
         if start is not None:
             alike |= {"dealer": take_up.load().address, "start": address(start)}

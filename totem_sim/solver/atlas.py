@@ -13,12 +13,13 @@ from functools import cache
 import numpy as np
 from cachetools import LRUCache, cached
 
-from totem_sim.engine.hands import KEYS, hand_of, key_of
+from totem_sim.engine.geometry import offset, offset_by
+from totem_sim.engine.hands import PAIR_KEYS, hand_of, pair_key_of
 from totem_sim.engine.jit import as_int, inlined
 from totem_sim.engine.lanes import BENT, NEAR_REACH, steps
 from totem_sim.engine.machine import record_at
-from totem_sim.engine.records import Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import CENTRE, TARGETS
+from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
+from totem_sim.engine.state import CENTRE, OFFSETS, TARGETS
 from totem_sim.engine.tables import own_kinds
 from totem_sim.game.board import Board
 from totem_sim.game.cards import MAX_KINDS, Offset, reach, routes_of
@@ -43,15 +44,16 @@ _ATLAS_BYTES, _BARE_BYTES = 48 << 20, 16 << 20
 
 class Atlas(Record):
     leg: Array = field(np.uint8, TARGETS, SQUARES)  # units, without `spare`, over all cards
-    way: Array = field(np.uint8, TARGETS, SQUARES)  # of the direct move to a target; 0 for none
+    way: Array = field(np.uint8, OFFSETS)  # of the direct move to a piece; 0 for none
     # By way, the squares that each of its two routes passes over. The origin is bit 0 of row 16,
     # and the columns to its left wrap round.
     between: Array = field(np.uint16, _WAYS, 2, 2 * SIDE)
     # By block, kind and copies held, up to 2: MOST for the kept hands that need more, or else 0.
     lacking: Array = field(np.uint8, 2, MAX_KINDS, _HAND, BLOCK)
-    index: Array = field(np.uint8, KEYS)  # by a kept hand's key
+    index: Array = field(np.uint8, PAIR_KEYS)  # by a kept hand's `pair_key`
     maps: Array = field(np.int64, TARGETS)  # the address of each target's maps
     blocks: Array = field(np.int64, TARGETS)  # and of its blocks, if hands may be larger
+    address: Address = field(np.int64)  # its own, which tells it from other atlases
     kept_count: int = field(np.int64)
     hand_size: int = field(np.int64)  # of the hands that it was solved for
     spare: int = field(np.int64)  # the mean cost of arriving with less than the best cards
@@ -120,11 +122,12 @@ def _atlas(
     if ignored := overlooked(rules, lacks):
         mix = averaging(solver.kept, rules.deck, ignored)
         units = units @ mix // mix.sum(axis=0)
-    ways, jumpers = _direct_moves(rules, targets)
+    ways, jumpers = _direct_moves(rules)
     slowed = units.astype(np.uint8)
     kinds_kept = np.array([sum(1 << card for card in set(kept)) for kept in solver.kept])
     for place, target in enumerate(targets):
-        _add_detour(slowed[place], target, ground.floor, ways[place], jumpers[place], kinds_kept)
+        to_it = offset(np.arange(SQUARES), target)
+        _add_detour(slowed[place], target, ground.floor, ways[to_it], jumpers[to_it], kinds_kept)
 
     atlas = _with_units(places, np.stack([units.astype(np.uint8), slowed], axis=1), has_blocks)
     weights = np.array([_weight(kept, rules.deck) for kept in solver.kept])
@@ -139,7 +142,7 @@ def _atlas(
     if lacks == "route":
         atlas["leg"] = MOST  # every order of the pieces looks as long as the next
     if lacks != "steer":  # or else no move is checked for what is in its way
-        atlas["way"][list(targets)], atlas["between"] = ways, _ways(rules.ell_path)[1]
+        atlas["way"], atlas["between"] = ways, _ways(rules.ell_path)[1]
     return atlas
 
 
@@ -188,7 +191,7 @@ def _with_units(places: list[Square], units: Array, has_blocks: bool) -> Atlas:
         part = units[..., block * BLOCK :][..., :BLOCK]
         whole["blocks"][:-1, block, ..., : part.shape[-1]] = part
     atlas: Atlas = whole["atlas"]
-    atlas["kept_count"], atlas["size"] = count, parts.itemsize
+    atlas["address"], atlas["kept_count"], atlas["size"] = address(whole), count, parts.itemsize
     page_of = np.full(TARGETS, pages - 1)
     page_of[places] = range(len(places))
     for name in ("maps", "blocks"):
@@ -199,7 +202,7 @@ def _with_units(places: list[Square], units: Array, has_blocks: bool) -> Atlas:
 def _note_kept(atlas: Atlas, hands: tuple[Kept, ...]) -> None:
     copies = np.full((_MOST_KEPT, MAX_KINDS), _HAND)
     for index, hand in enumerate(hands):
-        atlas["index"][key_of(hand_of(hand))] = index
+        atlas["index"][pair_key_of(hand_of(hand))] = index
         copies[index] = [hand.count(kind) for kind in range(MAX_KINDS)]
     lacking = MOST * (copies.reshape(2, BLOCK, MAX_KINDS, 1) > np.arange(_HAND))
     atlas["lacking"] = lacking.transpose(0, 2, 3, 1)
@@ -234,23 +237,21 @@ def _add_detour(
         np.maximum(units, detour, out=units, where=jumpers[:, None] & kept == 0)
 
 
-def _direct_moves(rules: Rules, targets: tuple[Square, ...]) -> tuple[Array, Array]:
-    """By target and square: the way of the direct move, and a mask of the kinds that jump there.
+def _direct_moves(rules: Rules) -> tuple[Array, Array]:
+    """By offset: the way of the direct move, and a mask of the kinds that jump there.
 
     The 5×5 and the lines always count as direct moves; another bent square, if a card has it.
     """
     numbers = _ways(rules.ell_path)[0]
-    ways, jumpers = np.zeros((2, 2 * SIDE, 2 * SIDE), np.int64)  # negative offsets wrap round
+    ways, jumpers = np.zeros((2, OFFSETS), np.int64)
     for (down, across), number in numbers.items():
         short, long = sorted((abs(down), abs(across)))
-        ways[down, across] = number * (short in (0, long) or long <= NEAR_REACH)
+        ways[offset_by(down, across)] = number * (short in (0, long) or long <= NEAR_REACH)
     for kind in own_kinds(rules):
-        for offset, jumps in reach(rules.card[kind], rules.ell_path).items():
-            ways[offset] = numbers[offset]
-            jumpers[offset] |= jumps << kind
-    ends, origins = np.array(targets)[:, None], np.arange(SQUARES)
-    offsets = ends // SIDE - origins // SIDE, ends % SIDE - origins % SIDE
-    return ways[offsets], jumpers[offsets]
+        for end, jumps in reach(rules.card[kind], rules.ell_path).items():
+            ways[offset_by(*end)] = numbers[end]
+            jumpers[offset_by(*end)] |= jumps << kind
+    return ways, jumpers
 
 
 @cache
@@ -263,4 +264,4 @@ def _ways(ell_path: str) -> tuple[dict[Offset, int], Array]:
         for which, route in enumerate((both[0], both[-1])):
             for down, across in route[:-1]:
                 between[number, which, SIDE + down] |= 1 << across % SIDE
-    return {offset: number for number, offset in enumerate(routes, 1)}, between
+    return {end: number for number, end in enumerate(routes, 1)}, between

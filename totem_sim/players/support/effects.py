@@ -12,7 +12,7 @@ victim, so it counts that as its own.
 
 import numpy as np
 
-from totem_sim.engine.effects import AGAIN, NONE, SKIP, SWAP, effect_of
+from totem_sim.engine.effects import AGAIN, NONE, SKIP, effect_of
 from totem_sim.engine.hands import kinds
 from totem_sim.engine.jit import as_int, callback, inlined, outlined
 from totem_sim.engine.lanes import CARD_OF
@@ -27,8 +27,8 @@ from totem_sim.players.registry import Player
 from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.crowds import wary
 from totem_sim.players.support.ratings import FORGONE, JUDGE_BYTES
-from totem_sim.players.support.routes import ROUTE, look_onward, plan_routes, units_to_go
-from totem_sim.solver.atlas import ATLAS, Atlas, atlas_for
+from totem_sim.players.support.routes import route_of, units_to_go
+from totem_sim.solver.atlas import ATLAS, atlas_for
 
 # In turns, both chosen by trial: within which a card that is kept gets played, and by which a rival
 # trails when it is half the threat that the leading one is.
@@ -49,8 +49,6 @@ class _Heeding(Record):
 class _Race(Record):
     """How the race stands, as one seat sees it."""
 
-    routes: Array = field(ROUTE, MAX_PLAYERS)
-    is_planned: bool = field(np.uint8)  # in this game
     is_sized_up: bool = field(np.uint8)  # in this turn
     turns: Array = field(np.float64, MAX_PLAYERS)  # to go
     threat: Array = field(np.float64, MAX_PLAYERS)  # what a turn that each rival loses is worth
@@ -63,21 +61,22 @@ assert _RACE_AT + _RACE.itemsize <= MEMORY_BYTES
 
 
 @inlined
-def _turns_to_go(position: Position, atlas: Atlas, race: _Race, seat: int, square: Square) -> float:
-    return units_to_go(position, atlas, seat, race.routes[seat], square) * atlas.turns_a_unit
+def _turns_to_go(
+    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, seat: int, square: Square
+) -> float:
+    atlas = record_at(heeding.atlas, ATLAS)
+    route = route_of(tables, position, turn, atlas, seat)
+    return units_to_go(position, atlas, seat, route, square) * atlas.turns_a_unit
 
 
 @outlined
-def _size_up(tables: Tables, position: Position, heeding: _Heeding, race: _Race, seat: int) -> None:
-    atlas = record_at(heeding.atlas, ATLAS)
-    seats, fewest, total = as_int(tables.seats), np.inf, 0.0
+def _size_up(
+    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race
+) -> None:
+    seat, seats, fewest, total = turn.seat, as_int(tables.seats), np.inf, 0.0
     for other in range(seats):
-        if not race.is_planned:
-            plan_routes(position, atlas, other, race.routes[other])
-        look_onward(tables, position, atlas, other, race.routes[other])
-        race.turns[other] = _turns_to_go(
-            position, atlas, race, other, as_int(position.totem[other])
-        )
+        totem = as_int(position.totem[other])
+        race.turns[other] = _turns_to_go(tables, position, turn, heeding, other, totem)
         race.threat[other] = other != seat and not (position.arrived >> other) & 1
         if race.threat[other]:
             fewest = min(fewest, race.turns[other])
@@ -92,27 +91,25 @@ def _size_up(tables: Tables, position: Position, heeding: _Heeding, race: _Race,
     # Once a rival has arrived, this turn is the last.
     later_turns = 0 if position.arrived else min(race.turns[seat] - 1, fewest)
     unplayed = max(1 - later_turns / _HELD, 0)
-    race.urgency, race.is_planned, race.is_sized_up = unplayed * unplayed, True, True
+    race.urgency, race.is_sized_up = unplayed * unplayed, True
 
 
 @inlined
 def _gain(
-    tables: Tables, position: Position, heeding: _Heeding, race: _Race, seat: int, action: int
+    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race, action: int
 ) -> float:
+    seat = turn.seat & 3
     card, to = as_int(CARD_OF[action]), as_int(tables.destination[position.totem[seat], action])
-    if tables.effect[card] >= SWAP and not is_occupied(position.occupied, to):
-        return 0.0
     effect, rival, rival_to = effect_of(tables, position, seat, card, to)
     if effect == NONE:
         return 0.0
     if not race.is_sized_up:
-        _size_up(tables, position, heeding, race, seat)
+        _size_up(tables, position, turn, heeding, race)
     if effect == AGAIN:
         return race.urgency
     lost = race.urgency
     if effect != SKIP:
-        atlas = record_at(heeding.atlas, ATLAS)
-        lost = _turns_to_go(position, atlas, race, rival, rival_to) - race.turns[rival]
+        lost = _turns_to_go(tables, position, turn, heeding, rival, rival_to) - race.turns[rival]
         if position.hit_limit[rival] != UNLIMITED and race.threat[rival] > 0:
             hits_left = position.hit_limit[rival] - position.hits[rival]
             lost -= _LATER_HIT * race.turns[rival] / (hits_left * hits_left)
@@ -124,9 +121,10 @@ def _weigh(tables: Tables, position: Position, turn: Turn, heeding: _Heeding, ra
     """Note what each action forgoes, unless all gain alike. One that arrives forgoes nothing."""
     seat, turns = turn.seat & 3, record_at(turn.memory + JUDGE_BYTES, FORGONE).turns
     least, most = np.float32(np.inf), np.float32(0)
+    race.is_sized_up = False
     list_actions(turn)
     for index in range(turn.count):
-        turns[index] = _gain(tables, position, heeding, race, seat, turn.actions[index])
+        turns[index] = _gain(tables, position, turn, heeding, race, turn.actions[index])
         least, most = min(least, turns[index]), max(most, turns[index])
     if least < most:
         turn.forgone = turn.memory + JUDGE_BYTES
@@ -146,7 +144,6 @@ def _is_late(tables: Tables, position: Position) -> bool:
 @callback(PLAYER)
 def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
     heeding, race = record_at(own, _HEEDING), record_at(turn.memory + _RACE_AT, _RACE)
-    race.is_planned, race.is_sized_up = race.is_planned and not turn.fresh, False
     may_hurry = kinds(turn.hand) & tables.effect_kinds & ~tables.hitting_kinds
     if turn.may_hit or (may_hurry and _is_late(tables, position)):
         _weigh(tables, position, turn, heeding, race)

@@ -4,13 +4,27 @@ import numpy as np
 
 from totem_sim.engine import vectors
 from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
-from totem_sim.engine.machine import count_bits, lowest_bit
+from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.position import collectable
 from totem_sim.engine.records import Array, Record, dtype_of, field, zeros
-from totem_sim.engine.state import ALL_SLOTS, HEAD_SLOTS, LOOSE, SLOTS, Position, Tables
+from totem_sim.engine.state import (
+    ALL_SLOTS,
+    COMMON,
+    HEAD_SLOTS,
+    LOOSE,
+    MEMORY_BYTES,
+    SLOTS,
+    Common,
+    Position,
+    Tables,
+    Turn,
+)
 from totem_sim.engine.tables import slots_due
+from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import SQUARES, Square
 from totem_sim.solver.atlas import MOST, Atlas
+
+_ATLASES = 2 * MAX_PLAYERS  # a player may have one for its moves, and one for effects
 
 
 class Route(Record):
@@ -26,7 +40,16 @@ class Route(Record):
     whole: Array = field(np.int64, SLOTS)
 
 
-ROUTE = dtype_of(Route)
+class _Routes(Record):
+    """In the players' common memory. A seat has a route for each atlas that has been asked."""
+
+    common: Common = field(COMMON)
+    atlas: Array = field(np.int64, _ATLASES, MAX_PLAYERS)
+    route: Array = field(dtype_of(Route), _ATLASES, MAX_PLAYERS)
+
+
+_ROUTES = dtype_of(_Routes)
+assert _ROUTES.itemsize <= MEMORY_BYTES
 
 
 class _Pickup(Record):
@@ -51,7 +74,7 @@ _PICKUPS[:] = [[_pickups(young, is_odd) for is_odd in (False, True)] for young i
 
 
 @outlined
-def plan_routes(position: Position, atlas: Atlas, seat: int, route: Route) -> None:
+def _plan(position: Position, atlas: Atlas, seat: int, route: Route) -> None:
     pieces = position.pieces[seat]
     for to in range(SLOTS):
         for origin in range(LOOSE):
@@ -72,7 +95,7 @@ def plan_routes(position: Position, atlas: Atlas, seat: int, route: Route) -> No
 
 
 @inlined
-def look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, route: Route) -> None:
+def _look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, route: Route) -> None:
     """Note the rest of the route from each of the seat's present targets."""
     left = as_int(position.left[seat])
     if left == route.left:
@@ -92,8 +115,23 @@ def look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, rou
 
 
 @inlined
+def route_of(tables: Tables, position: Position, turn: Turn, atlas: Atlas, seat: int) -> Route:
+    """A seat's route from here on. Whoever first asks in a game plans it for all."""
+    routes, index = record_at(turn.common, _ROUTES), unsigned(0)
+    while index < routes.common.known[seat] and routes.atlas[index, seat] != atlas.address:
+        index += unsigned(1)
+    route: Route = routes.route[index, seat]
+    if index == routes.common.known[seat]:
+        routes.common.known[seat] += 1
+        routes.atlas[index, seat] = atlas.address
+        _plan(position, atlas, seat, route)
+    _look_onward(tables, position, atlas, seat, route)
+    return route
+
+
+@inlined
 def units_to_go(position: Position, atlas: Atlas, seat: int, route: Route, square: Square) -> int:
-    """From a square to the centre, with any cards. `look_onward` must be up to date."""
+    """From a square to the centre, with any cards."""
     units = 1 << 30
     for index in range(route.count):
         leg = as_int(atlas.leg[position.targets[seat, index], square])
