@@ -152,25 +152,13 @@ def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square)
 def _checked_units(
     atlas: Atlas, route: Route, targets: Array, obstacles: Vector, square: Square, kept: int
 ) -> int:
-    """The units from a square, with a detour to every target that it has no clear move to.
-
-    A detour can only add, so only the target that looks nearest needs checking.
-    """
-    blocked = 0
-    while True:
-        nearest, index = 1 << 30, 0  # its units, and in the lowest byte its index
-        while targets[index] != NOWHERE:
-            units = as_int(
-                map_of(atlas, targets[index], kept, (blocked >> index) & 1).units[square]
-            )
-            nearest, index = (
-                min(nearest, (units + route.onward[index]) << 8 | index),
-                index + 1,
-            )
-        index = nearest & 0xFF
-        if (blocked >> index) & 1 or not _is_blocked(atlas, obstacles, square, targets[index]):
-            return min(nearest >> 8, MOST)
-        blocked |= 1 << index
+    """The units from a square, with a detour to every target that it has no clear move to."""
+    nearest, index = MOST, 0
+    while targets[index] != NOWHERE:
+        is_blocked = _is_blocked(atlas, obstacles, square, targets[index])
+        units = as_int(map_of(atlas, targets[index], kept, is_blocked).units[square])
+        nearest, index = min(nearest, units + route.onward[index]), index + 1
+    return nearest
 
 
 @inlined
@@ -237,9 +225,10 @@ def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, rou
         near, straight = vectors.maximum(near, floor), vectors.maximum(straight, floor)
         diagonal = vectors.maximum(diagonal, floor)
     obstacles = _obstacles(position, seat)
+    cut_short = vectors.filled(near, 0 if legal[OVERSHOOT] else MOST)  # it ends in the centre
     while True:
-        best = vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
-        best = 0 if legal[OVERSHOOT] else best  # it ends in the centre
+        others = vectors.minimum(cut_short, vectors.minimum(straight, diagonal))
+        best = vectors.least(vectors.minimum(near, others))
         ties = (
             vectors.equal(near, best) & legal[NEAR],
             vectors.equal(straight, best) & legal[STRAIGHT],
