@@ -190,6 +190,18 @@ def overlap(_: Any, a: Any, b: Any) -> Any:
     )
 
 
+@counting
+def meet(_: Any, a: Any, b: Any) -> Any:
+    """1 if two vectors share any set bit, or else 0."""
+    whole = ir.IntType(a.llvm.count * a.llvm.element.width)
+
+    def code(builder: Any, x: Any, y: Any) -> Any:
+        shared = builder.bitcast(builder.and_(x, y), whole)
+        return builder.zext(builder.icmp_unsigned("!=", shared, whole(0)), I64)
+
+    return types.int64(a, b), _emitting(code)
+
+
 @intrinsic
 def highest(_: Any, like: Any) -> Any:
     """A vector of the same shape with the highest value in every lane."""

@@ -143,22 +143,30 @@ def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square)
     way = atlas.way[unsigned(offset(as_int(square), as_int(target)))] * (target != CENTRE)
     routes, top = atlas.between[unsigned(way)], SIDE - as_int(square >> 4)
     around = vectors.rotated(obstacles, square & 15)
-    first = vectors.overlap(around, vectors.load_from(routes[0], top, SIDE))
-    second = vectors.overlap(around, vectors.load_from(routes[1], top, SIDE))
-    return min(first, second, 1)  # `and` would be a branch, which no CPU could predict
+    first = vectors.meet(around, vectors.load_from(routes[0], top, SIDE))
+    second = vectors.meet(around, vectors.load_from(routes[1], top, SIDE))
+    return first & second  # `and` would be a branch, which no CPU could predict
 
 
 @inlined
 def _checked_units(
     atlas: Atlas, route: Route, targets: Array, obstacles: Vector, square: Square, kept: int
 ) -> int:
-    """The units from a square, with a detour to every target that it has no clear move to."""
-    nearest, index = MOST, 0
-    while targets[index] != NOWHERE:
-        is_blocked = _is_blocked(atlas, obstacles, square, targets[index])
-        units = as_int(map_of(atlas, targets[index], kept, is_blocked).units[square])
-        nearest, index = min(nearest, units + route.onward[index]), index + 1
-    return nearest
+    """The units from a square, with a detour to every target that it has no clear move to.
+
+    A detour can only add, so only the target that looks nearest needs checking.
+    """
+    blocked = 0
+    while True:
+        nearest, index = 1 << 30, 0  # its units, and in the lowest byte its index
+        while targets[index] != NOWHERE:
+            row = map_of(atlas, targets[index], kept, (blocked >> index) & 1)
+            units = as_int(row.units[square]) + route.onward[index]
+            nearest, index = min(nearest, units << 8 | index), index + 1
+        index = nearest & 0xFF
+        if (blocked >> index) & 1 or not _is_blocked(atlas, obstacles, square, targets[index]):
+            return min(nearest >> 8, MOST)
+        blocked |= 1 << index
 
 
 @inlined

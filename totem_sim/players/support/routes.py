@@ -62,7 +62,7 @@ class _Pickup(Record):
 def _pickups(young: bool, is_odd: bool) -> list[tuple[int, int, int, int]]:
     """Every pickup but a game's first, each after those that it leads to; filled up with zeros."""
     pickups = []
-    for left in range(1, ALL_SLOTS):
+    for left in sorted(range(1, ALL_SLOTS), key=int.bit_count):  # neighbours need not wait
         if young or 2 * (left & HEAD_SLOTS).bit_count() - left.bit_count() + is_odd in (0, 1):
             due = [slot for slot in range(LOOSE) if (slots_due(young, is_odd, left) >> slot) & 1]
             pickups += [(left, s, left ^ (1 << s), 0xFFFF * (s == due[0])) for s in due]
