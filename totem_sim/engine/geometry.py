@@ -109,4 +109,4 @@ def line_bits() -> Array:
 def _square_ranks() -> Array:
     row, column = np.divmod(np.arange(SQUARES), SIDE)
     squared = (row[:, None] - row) ** 2 + (column[:, None] - column) ** 2
-    return np.searchsorted(np.unique(squared[0]), squared)
+    return np.searchsorted(sorted(set(squared[0].tolist())), squared)  # np.unique is slow to load
