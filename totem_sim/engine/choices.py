@@ -2,12 +2,13 @@
 
 from totem_sim.engine import vectors
 from totem_sim.engine.jit import as_int, inlined, unsigned
-from totem_sim.engine.lanes import BENT, DIAGONAL, LANES, NEAR, STRAIGHT, Masks
+from totem_sim.engine.lanes import BENT, DIAGONAL, LANES, NEAR, STRAIGHT, Mask, Masks
 from totem_sim.engine.legal import halves, list_actions, list_page, nearness, page_of
 from totem_sim.engine.machine import count_bits, either, lowest_bit, nth_bit
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import Position, Tables, Turn
 from totem_sim.engine.streams import below
+from totem_sim.engine.vectors import Vector
 
 
 @inlined
@@ -34,6 +35,14 @@ def any_action(turn: Turn) -> int:
 
 
 @inlined
+def lowest_of(near: Vector, straight: Vector, diagonal: Vector, overshoots: Mask) -> int:
+    """The lowest score on a page. An overshoot ends in the centre, and so scores 0."""
+    lines = vectors.minimum(straight, diagonal)
+    cut_short = vectors.filled(near, 0 if overshoots else -1)
+    return vectors.least(vectors.minimum(near, vectors.minimum(lines, cut_short)))
+
+
+@inlined
 def nearest_of(
     tables: Tables, position: Position, seat: int, legal: Masks, streams: Array, slot: int
 ) -> int:
@@ -47,10 +56,7 @@ def nearest_of(
         straight = vectors.only(nearness(tables, position, seat, STRAIGHT), legal[STRAIGHT])
     if legal[DIAGONAL]:
         diagonal = vectors.only(nearness(tables, position, seat, DIAGONAL), legal[DIAGONAL])
-    # An overshoot ends in the centre, and nothing is nearer than that.
-    best = (
-        0 if legal[3] else vectors.least(vectors.minimum(near, vectors.minimum(straight, diagonal)))
-    )
+    best = lowest_of(near, straight, diagonal, legal[3])
     on_lines = vectors.equal(straight, best), vectors.equal(diagonal, best)
     return any_of((vectors.equal(near, best), on_lines[0], on_lines[1], legal[3]), streams, slot)
 
@@ -70,8 +76,7 @@ def nearest_action(tables: Tables, position: Position, turn: Turn) -> int:
     bent = vectors.only(nearness(tables, position, seat, BENT), bent_lanes)
     straight = vectors.only(nearness(tables, position, seat, STRAIGHT), straight_lanes)
     diagonal = vectors.only(nearness(tables, position, seat, DIAGONAL), diagonal_lanes)
-    every = vectors.minimum(vectors.minimum(near, bent), vectors.minimum(straight, diagonal))
-    best = 0 if shared[3] else vectors.least(every)
+    best = lowest_of(vectors.minimum(near, bent), straight, diagonal, shared[3])
     on_row, on_diagonal = vectors.equal(straight, best), vectors.equal(diagonal, best)
     turn.count, left = 0, turn.own_kinds
     ties = (vectors.equal(near, best), shared[1] & on_row, shared[2] & on_diagonal, shared[3])

@@ -8,9 +8,18 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from totem_sim.engine import lanes
-from totem_sim.engine.lanes import DIAGONAL, FRAMES, LANES, LINES, NEAR, REACH, STRAIGHT
+from totem_sim.engine.lanes import DIAGONAL, FRAMES, LANES, LINES, NEAR, OVERSHOOT, REACH, STRAIGHT
 from totem_sim.engine.records import Array, new
-from totem_sim.engine.state import CENTRE, DISTANCES, NOWHERE, ROWS, SPACED, TARGETS, Distances
+from totem_sim.engine.state import (
+    CENTRE,
+    DISTANCES,
+    LINE_NUMBERS,
+    NOWHERE,
+    ROWS,
+    SPACED,
+    TARGETS,
+    Distances,
+)
 from totem_sim.game.board import Board
 from totem_sim.game.squares import SIDE, SQUARES, Square
 
@@ -36,10 +45,12 @@ def _distances(rows: int, columns: int, centre: tuple[Square, ...], with_nearer:
     # A totem that has arrived is on a centre square, and so nowhere for a move onto it.
     table["place"] = [*(squares + SPACED), 3 * SPACED - 1, 4 * SPACED - 1]
     ranks[list(centre)], table["place"][list(centre)] = FAR, table["place"][NOWHERE]
+    table["line_rank"] = ranks[:, _line_squares()]
     for target in (*inside, CENTRE, NOWHERE):
-        table["rank"][:, target] = ranks[target].take(destinations())
+        table["rank"][:, target] = ranks[target].take(destinations()[OVERSHOOT:])
         # A lane that leaves the squares from one totem is known from another that lies alike.
-        alike, near = int(table["place"][target]) - squares, table["rank"][NEAR, target]
+        alike = int(table["place"][target]) - squares
+        near = ranks[target].take(destinations()[NEAR])
         table["near_rank"][alike] = np.minimum(table["near_rank"][alike], near)
     return table
 
@@ -60,6 +71,14 @@ def offset(origin: Array, to: Array) -> Array:
 
 def offset_by(down: int, across: int) -> int:
     return SPACED + down * 2 * SIDE + across
+
+
+def lines_through(square: Array, frame: int) -> tuple[Array, Array]:
+    """The numbers of a sliding frame's two lines."""
+    row, column = square >> 4, square & 15
+    if frame == STRAIGHT:
+        return row, SIDE + column
+    return 3 * SIDE + column - row, 4 * SIDE + column + row
 
 
 def rows_of(squares: Iterable[Square]) -> Array:
@@ -103,6 +122,16 @@ def line_bits() -> Array:
     squares = np.hstack([destinations()[STRAIGHT, :, SIDE:], destinations()[DIAGONAL]])
     border = 1  # always set, so a lane that leaves the squares is always blocked
     return np.where(squares == OFF, border, column_bit(squares)).reshape(SQUARES, 3, SIDE)
+
+
+@cache
+def _line_squares() -> Array:
+    """By line and lane: the square, or OFF."""
+    squares = np.full((LINE_NUMBERS, SIDE), OFF)
+    for frame in LINES:
+        first, second = lines_through(np.arange(SQUARES), frame)
+        squares[first], squares[second] = np.hsplit(destinations()[frame], 2)
+    return squares
 
 
 @cache

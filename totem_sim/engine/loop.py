@@ -101,7 +101,7 @@ def _choose(tables: Tables, line_up: LineUp, workspace: Workspace) -> int:
     position, secrets = workspace.game.position, workspace.game.secrets
     seat = position.to_move & 3
     legal = shared_actions(tables, position, seat, secrets.hand[seat])
-    if line_up.choose[workspace.game.outcome.seating[seat]] == DIRECT:
+    if line_up.choose[position.seating[seat]] == DIRECT:
         return nearest_of(tables, position, seat, legal, secrets.streams, CHOICES + seat)
     return _ask(tables, line_up, workspace, seat, legal)
 
@@ -110,7 +110,7 @@ def _choose(tables: Tables, line_up: LineUp, workspace: Workspace) -> int:
 def _ask(tables: Tables, line_up: LineUp, workspace: Workspace, seat: int, shared: Masks) -> int:
     """A player's action. It is told the secrets that are its own, and no others."""
     position, secrets, turn = workspace.game.position, workspace.game.secrets, workspace.turn
-    player = workspace.game.outcome.seating[seat]
+    player = position.seating[seat]
     turn.seat, turn.hand = seat, secrets.hand[seat]
     turn.memory, turn.fresh = workspace.memory + seat * MEMORY_BYTES, workspace.fresh[seat]
     offer(tables, position, turn, shared)

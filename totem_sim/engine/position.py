@@ -2,7 +2,7 @@
 
 from totem_sim.engine import geometry, vectors
 from totem_sim.engine.jit import as_int, inlined, unsigned
-from totem_sim.engine.lanes import LANES, NEAR, REACH
+from totem_sim.engine.lanes import LANES, NEAR, OVERSHOOT, REACH
 from totem_sim.engine.machine import count_bits, lowest_bit, record_at
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import (
@@ -19,10 +19,10 @@ from totem_sim.engine.state import (
     Tables,
 )
 from totem_sim.engine.vectors import Vector
-from totem_sim.game.squares import Square
+from totem_sim.game.squares import SIDE, Square
 
 _column_bit, _spaced = inlined(geometry.column_bit), inlined(geometry.spaced)
-offset = inlined(geometry.offset)
+offset, _lines_through = inlined(geometry.offset), inlined(geometry.lines_through)
 
 
 @inlined
@@ -83,7 +83,13 @@ def ranks(distances: Distances, frame: int, target: int, square: Square) -> Vect
     if frame == NEAR:
         alike = as_int(distances.place[target]) - _spaced(as_int(square))
         return vectors.load(distances.near_rank[unsigned(alike)], LANES)
-    return vectors.load(distances.rank[frame, target, square], LANES)
+    if frame < OVERSHOOT:
+        first, second = _lines_through(as_int(square), frame)
+        lines = distances.line_rank[target]
+        return vectors.joined(
+            vectors.load(lines[unsigned(first)], SIDE), vectors.load(lines[unsigned(second)], SIDE)
+        )
+    return vectors.load(distances.rank[frame - OVERSHOOT, target, square], LANES)
 
 
 @inlined

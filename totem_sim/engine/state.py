@@ -7,7 +7,7 @@ line-up.
 import numba
 from numpy import float32, int8, int32, int64, uint8, uint16, uint32, uint64
 
-from totem_sim.engine.lanes import ACTIONS, FRAMES, GROUPS, LANES, PAGES, REACH
+from totem_sim.engine.lanes import ACTIONS, FRAMES, GROUPS, LANES, OVERSHOOT, PAGES, REACH
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, numba_type
 from totem_sim.engine.streams import STREAMS
 from totem_sim.game.cards import CARDS, MAX_DISTANCE, MAX_KINDS
@@ -29,6 +29,7 @@ CENTRE, NOWHERE = SQUARES, SQUARES + 1
 TARGETS = SQUARES + 2
 SPACED = 2 * SQUARES  # squares, numbered with gaps so that a difference tells rows from columns
 OFFSETS = 2 * SPACED  # from one square to another; see `geometry.offset`
+LINE_NUMBERS = 6 * SIDE  # rows, columns and diagonals; see `geometry.lines_through`
 # `occupied` has one bit a square, and a border of set bits, so that a window never leaves it.
 ROWS = SIDE + 2 * REACH
 WINDOW = 2 * REACH + 1
@@ -52,9 +53,11 @@ class Distances(Record):
     """What depends on the board alone, and is too large to build for each run."""
 
     # The squared distance from each lane's destination to a target, as a rank that fits a byte.
-    rank: Array = field(uint8, FRAMES, TARGETS, SQUARES, LANES)
-    # NEAR's ranks, by the target's `place` minus the totem's spaced square. Pairs that lie alike
-    # share a row, so those in use fit the CPU's fastest cache.
+    rank: Array = field(uint8, FRAMES - OVERSHOOT, TARGETS, SQUARES, LANES)  # OVERSHOOT and BENT
+    # The other frames are needed on most turns. They share rows, so as to stay in the CPU's caches:
+    # the squares of one line do, and under NEAR so do pairs that lie alike, by the target's
+    # `place` minus the totem's spaced square.
+    line_rank: Array = field(uint8, TARGETS, LINE_NUMBERS, SIDE)
     near_rank: Array = field(uint8, 4 * SPACED, LANES)
     place: Array = field(uint16, TARGETS)
     # The lanes that end nearer to a target than they begin. Filled in when first needed.

@@ -139,6 +139,14 @@ def shuffler(order: Sequence[int]) -> Any:
 
 
 @intrinsic
+def joined(_: Any, a: Any, b: Any) -> Any:
+    """One vector with the lanes of both."""
+    both = _VectorType(a.llvm.element.width, 2 * a.llvm.count)
+    lanes = ir.VectorType(ir.IntType(32), both.llvm.count)(list(range(both.llvm.count)))
+    return both(a, b), _emitting(lambda make, x, y: make.shuffle_vector(x, y, lanes))
+
+
+@intrinsic
 def minimum(_: Any, a: Any, b: Any) -> Any:
     return a(a, b), _emitting(lambda make, x, y: make.select(make.icmp_unsigned("<", x, y), x, y))
 

@@ -12,7 +12,7 @@ and for a turn with a large hand, an effect or a card that has a page of its own
 import numpy as np
 
 from totem_sim.engine import vectors
-from totem_sim.engine.choices import any_of
+from totem_sim.engine.choices import any_of, lowest_of
 from totem_sim.engine.hands import copies, kinds, one, pair_key, size
 from totem_sim.engine.jit import as_int, callback, inlined, unsigned
 from totem_sim.engine.lanes import (
@@ -233,10 +233,8 @@ def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, rou
         near, straight = vectors.maximum(near, floor), vectors.maximum(straight, floor)
         diagonal = vectors.maximum(diagonal, floor)
     obstacles = _obstacles(position, seat)
-    cut_short = vectors.filled(near, 0 if legal[OVERSHOOT] else MOST)  # it ends in the centre
     while True:
-        others = vectors.minimum(cut_short, vectors.minimum(straight, diagonal))
-        best = vectors.least(vectors.minimum(near, others))
+        best = lowest_of(near, straight, diagonal, legal[OVERSHOOT])
         ties = (
             vectors.equal(near, best) & legal[NEAR],
             vectors.equal(straight, best) & legal[STRAIGHT],
