@@ -11,6 +11,8 @@ from totem_sim.solver.stages import hands_of
 def test_no_two_kept_hands_share_a_key(size):
     every = hands_of(size, MAX_KINDS)
     assert len({hands.key_of(hands.hand_of(cards)) for cards in every}) == len(every)
+    if size <= 2:
+        assert len({hands.pair_key_of(hands.hand_of(cards)) for cards in every}) == len(every)
 
 
 def test_every_set_of_kinds_is_read_from_a_hand():

@@ -6,7 +6,7 @@ from totem_sim.engine.lanes import BENT, DIAGONAL, LANES, NEAR, STRAIGHT, Mask, 
 from totem_sim.engine.legal import halves, list_actions, list_page, nearness, page_of
 from totem_sim.engine.machine import count_bits, either, lowest_bit, nth_bit
 from totem_sim.engine.records import Array
-from totem_sim.engine.state import Position, Tables, Turn
+from totem_sim.engine.state import Public, Tables, Turn
 from totem_sim.engine.streams import below
 from totem_sim.engine.vectors import Vector
 
@@ -44,7 +44,7 @@ def lowest_of(near: Vector, straight: Vector, diagonal: Vector, overshoots: Mask
 
 @inlined
 def nearest_of(
-    tables: Tables, position: Position, seat: int, legal: Masks, streams: Array, slot: int
+    tables: Tables, position: Public, seat: int, legal: Masks, streams: Array, slot: int
 ) -> int:
     """One of the actions on page 0 that end nearest to a target."""
     near = vectors.only(nearness(tables, position, seat, NEAR), legal[NEAR])
@@ -62,7 +62,7 @@ def nearest_of(
 
 
 @inlined
-def nearest_action(tables: Tables, position: Position, turn: Turn) -> int:
+def nearest_action(tables: Tables, position: Public, turn: Turn) -> int:
     """One of the legal actions, on any page, that end nearest to a target."""
     seat, shared = turn.seat & 3, page_of(turn, 0)
     if not turn.own_kinds:

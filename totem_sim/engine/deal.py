@@ -5,13 +5,13 @@ from totem_sim.engine.hands import draw, one
 from totem_sim.engine.jit import as_int, inlined, outlined, unsigned
 from totem_sim.engine.position import next_seat, settle
 from totem_sim.engine.records import Array
-from totem_sim.engine.state import DRAWN, LOOSE, NOWHERE, Game, LineUp, Secrets, Tables
+from totem_sim.engine.state import DRAWN, LOOSE, NOWHERE, GameState, LineUp, Secrets, Tables
 from totem_sim.engine.streams import FIRST, PLACEMENT, SEATING, STREAMS, below, opened
 from totem_sim.game.cards import MAX_KINDS
 
 
 @outlined
-def deal(tables: Tables, line_up: LineUp, number: int, game: Game) -> None:
+def deal(tables: Tables, line_up: LineUp, number: int, game: GameState) -> None:
     position = game.position
     open_streams(line_up, number, game.secrets)
     position.turn = position.round = position.arrived = position.skipped = 0
@@ -28,7 +28,7 @@ def open_streams(line_up: LineUp, number: int, secrets: Secrets) -> None:
 
 
 @inlined
-def _seat_players(seats: int, line_up: LineUp, game: Game) -> None:
+def _seat_players(seats: int, line_up: LineUp, game: GameState) -> None:
     position, outcome, streams = game.position, game.outcome, game.secrets.streams
     seating = outcome.seating
     for seat in range(seats):
@@ -52,7 +52,7 @@ def _seat_players(seats: int, line_up: LineUp, game: Game) -> None:
 
 
 @inlined
-def _place_pieces(tables: Tables, line_up: LineUp, game: Game) -> None:
+def _place_pieces(tables: Tables, line_up: LineUp, game: GameState) -> None:
     position, secrets, seating = game.position, game.secrets, game.outcome.seating
     seat, free = as_int(tables.placed_first), 0
     for done in range(tables.seats):
@@ -78,7 +78,7 @@ def _place_pieces(tables: Tables, line_up: LineUp, game: Game) -> None:
 
 
 @inlined
-def _deal_cards(tables: Tables, game: Game) -> None:
+def _deal_cards(tables: Tables, game: GameState) -> None:
     position, secrets = game.position, game.secrets
     _copy(secrets.pile, tables.cards, tables.deck_size)
     for card in range(MAX_KINDS):

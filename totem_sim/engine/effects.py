@@ -4,7 +4,7 @@ from totem_sim.engine import vectors
 from totem_sim.engine.jit import as_int, inlined, outlined
 from totem_sim.engine.machine import lowest_bit
 from totem_sim.engine.position import is_occupied, next_seat, note_nearness, occupy, vacate
-from totem_sim.engine.state import NOBODY, Entry, Position, Tables
+from totem_sim.engine.state import NOBODY, Entry, Public, Tables
 from totem_sim.game.cards import Card, Effect
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.game.squares import Square
@@ -15,7 +15,7 @@ _PASS = Card.PASS.value
 
 @inlined
 def effect_of(
-    tables: Tables, position: Position, seat: int, card: int, to: Square
+    tables: Tables, position: Public, seat: int, card: int, to: Square
 ) -> tuple[int, int, Square]:
     """The effect that a legal action would have, the rival whom it would hit, and where that
     rival's totem would then stand."""
@@ -43,7 +43,7 @@ def effect_of(
 
 
 @outlined
-def take_effect(tables: Tables, position: Position, entry: Entry) -> None:
+def take_effect(tables: Tables, position: Public, entry: Entry) -> None:
     """Do what a turn does to a rival. A totem that swaps or bumps then has no further to `move`."""
     seat, rival = entry.seat & 3, entry.rival & 3
     if entry.effect == SKIP:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from totem_sim.engine.jit import as_int, inlined, unsigned
 from totem_sim.engine.records import Array
-from totem_sim.engine.state import Hand, Position, Secrets
+from totem_sim.engine.state import Hand, Public, Secrets
 from totem_sim.engine.streams import DECK, below
 from totem_sim.game.cards import MAX_KINDS
 
@@ -72,7 +72,7 @@ key, pair_key = inlined(key_of), inlined(pair_key_of)
 
 
 @inlined
-def draw(position: Position, secrets: Secrets) -> int:
+def draw(position: Public, secrets: Secrets) -> int:
     """Take a random card from the pile, which is as good as having shuffled it."""
     if secrets.pile_size == 0:
         for index in range(secrets.discard_count):
@@ -90,7 +90,7 @@ def draw(position: Position, secrets: Secrets) -> int:
 
 
 @inlined
-def discard(position: Position, secrets: Secrets, seat: int, card: int) -> None:
+def discard(position: Public, secrets: Secrets, seat: int, card: int) -> None:
     secrets.hand[seat] -= one(card)
     position.discards[card] += 1
     secrets.discarded[unsigned(secrets.discard_count)] = card

@@ -35,7 +35,7 @@ LINES = {STRAIGHT: ((0, 1), (1, 0)), DIAGONAL: ((1, 1), (1, -1))}
 _FIXED = (Card.STRAIGHT1, Card.STRAIGHT2, Card.ELL, Card.DIAGONAL1, Card.DIAGONAL2)
 
 
-class Step(NamedTuple):
+class FixedLane(NamedTuple):
     """A lane whose destination is a fixed offset from the totem."""
 
     card: int
@@ -43,15 +43,15 @@ class Step(NamedTuple):
     routes: list[Route]
 
 
-def steps(frame: int, ell_path: str) -> list[Step]:
+def steps(frame: int, ell_path: str) -> list[FixedLane]:
     """The lanes of a frame that is no line. They do not depend on `ell_path`; their routes do."""
     allowed, every = (_routes_by_lane(frame, path) for path in (ell_path, "either"))
-    moves = [Step(*lane, sorted(allowed.get(lane, ()))) for lane in every]
+    moves = [FixedLane(*lane, sorted(allowed.get(lane, ()))) for lane in every]
     if frame == OVERSHOOT:
         return sorted(moves)
     if frame == BENT:
-        return [*sorted(moves), Step(0, (0, 0), [])]
-    stays = [Step(card, (0, 0), []) for card in Card]
+        return [*sorted(moves), FixedLane(0, (0, 0), [])]
+    stays = [FixedLane(card, (0, 0), []) for card in Card]
     return sorted([*moves, stays.pop()], key=lambda step: step.offset) + stays
 
 

@@ -26,7 +26,7 @@ from totem_sim.engine.state import (
     NEAR_CUT,
     OVERSHOOT_CUT,
     Hand,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -40,7 +40,7 @@ _PASS, _ROOK, _BISHOP = Card.PASS.value, Card.STRAIGHT_ANY.value, Card.DIAGONAL_
 
 
 @inlined
-def nearness(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
+def nearness(tables: Tables, position: Public, seat: int, frame: int) -> Vector:
     """As `measure`, but NEAR's is known from the seat's latest move."""
     if frame == NEAR:
         return vectors.load(position.nearness[seat], LANES)
@@ -48,7 +48,7 @@ def nearness(tables: Tables, position: Position, seat: int, frame: int) -> Vecto
 
 
 @inlined
-def nearer(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
+def nearer(tables: Tables, position: Public, seat: int, frame: int) -> Mask:
     """The lanes that end nearer to some target than they begin."""
     table, lanes = record_at(tables.distances, DISTANCES).nearer, 0
     for slot in range(LOOSE):
@@ -93,7 +93,7 @@ def slides(tables: Tables, occupied: Array, square: Square, frame: int) -> tuple
 
 
 @inlined
-def landings(tables: Tables, position: Position, seat: int, frame: int, taken: Mask) -> Mask:
+def landings(tables: Tables, position: Public, seat: int, frame: int, taken: Mask) -> Mask:
     """The lanes on which a move may end: the empty squares, and the targets."""
     return ~taken | vectors.equal(nearness(tables, position, seat, frame), 0)
 
@@ -109,12 +109,12 @@ def may_discard(tables: Tables, other_actions: Mask) -> bool:
 
 
 @inlined
-def may_overshoot(tables: Tables, position: Position, seat: int) -> bool:
+def may_overshoot(tables: Tables, position: Public, seat: int) -> bool:
     return tables.overshoot and not position.left[seat]
 
 
 @outlined
-def _cut_short(tables: Tables, position: Position, seat: int) -> Mask:
+def _cut_short(tables: Tables, position: Public, seat: int) -> Mask:
     """OVERSHOOT's lanes on which the centre would stop a move."""
     square = as_int(position.totem[seat])
     clear = steps(tables.cut[OVERSHOOT_CUT], position.occupied, square, NEAR_REACH)[0]
@@ -122,7 +122,7 @@ def _cut_short(tables: Tables, position: Position, seat: int) -> Mask:
 
 
 @inlined
-def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) -> Masks:
+def shared_actions(tables: Tables, position: Public, seat: int, hand: Hand) -> Masks:
     """Page 0: all the legal actions, but for those that special.py adds."""
     if must_pass(tables, hand):
         return _PASSING, 0, 0, 0
@@ -149,7 +149,7 @@ def shared_actions(tables: Tables, position: Position, seat: int, hand: Hand) ->
 
 
 @inlined
-def offer(tables: Tables, position: Position, turn: Turn, shared: Masks) -> None:
+def offer(tables: Tables, position: Public, turn: Turn, shared: Masks) -> None:
     """Fill in a turn's legal actions, given those on page 0."""
     turn.legal[0, 0], turn.legal[0, 1], turn.legal[0, 2], turn.legal[0, 3] = shared
     turn.own_kinds = 0
@@ -158,7 +158,7 @@ def offer(tables: Tables, position: Position, turn: Turn, shared: Masks) -> None
 
 
 @inlined
-def find_actions(tables: Tables, position: Position, turn: Turn) -> None:
+def find_actions(tables: Tables, position: Public, turn: Turn) -> None:
     """Fill in the legal actions of a turn's seat and hand."""
     offer(tables, position, turn, shared_actions(tables, position, turn.seat & 3, turn.hand))
 

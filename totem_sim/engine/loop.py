@@ -27,9 +27,9 @@ from totem_sim.engine.state import (
     OUTCOME,
     TABLES,
     WORKSPACE,
-    Game,
+    GameState,
     LineUp,
-    Position,
+    Public,
     Tables,
     Workspace,
 )
@@ -171,7 +171,7 @@ def _act(tables: Tables, workspace: Workspace) -> None:
 
 
 @inlined
-def _pass_on(tables: Tables, position: Position, seat: int) -> int:
+def _pass_on(tables: Tables, position: Public, seat: int) -> int:
     """Find who moves after a seat. Return a mask of the seats that miss their turn on the way."""
     missed = 0
     while True:
@@ -190,7 +190,7 @@ def _pass_on(tables: Tables, position: Position, seat: int) -> int:
 
 
 @inlined
-def _score(tables: Tables, game: Game) -> None:
+def _score(tables: Tables, game: GameState) -> None:
     outcome, arrived = game.outcome, as_int(game.position.arrived)
     lot = below(game.secrets.streams, LOTS, count_bits(arrived))
     outcome.winner = nth_bit(arrived, lot) if arrived else NOBODY

@@ -14,7 +14,7 @@ from totem_sim.engine.state import (
     ROWS,
     SLOTS,
     Distances,
-    Position,
+    Public,
     Slots,
     Tables,
 )
@@ -47,26 +47,26 @@ def next_seat(tables: Tables, seat: int) -> int:
 
 
 @inlined
-def height(position: Position, seat: int) -> int:
+def height(position: Public, seat: int) -> int:
     return as_int(position.complete_at[seat]) - count_bits(position.left[seat])
 
 
 @inlined
-def is_safe(tables: Tables, position: Position, seat: int) -> bool:
+def is_safe(tables: Tables, position: Public, seat: int) -> bool:
     """Whether no move may end on a seat's totem."""
     is_spared = not tables.hit_complete and not position.left[seat]
     return bool(is_spared or 0 <= position.hit_limit[seat] <= position.hits[seat])
 
 
 @inlined
-def collectable(tables: Tables, position: Position, seat: int, left: Slots) -> Slots:
+def collectable(tables: Tables, position: Public, seat: int, left: Slots) -> Slots:
     """The slots that a seat's totem may take, with these left."""
     is_odd = position.complete_at[seat] & 1
     return as_int(tables.collectable[position.young[seat], is_odd, unsigned(left)])
 
 
 @inlined
-def list_targets(tables: Tables, position: Position, seat: int) -> None:
+def list_targets(tables: Tables, position: Public, seat: int) -> None:
     """List the seat's targets anew."""
     slots = collectable(tables, position, seat, position.left[seat])
     for index in range(LOOSE):
@@ -93,7 +93,7 @@ def ranks(distances: Distances, frame: int, target: int, square: Square) -> Vect
 
 
 @inlined
-def measure(tables: Tables, position: Position, seat: int, frame: int) -> Vector:
+def measure(tables: Tables, position: Public, seat: int, frame: int) -> Vector:
     """For each lane, how far its destination is from the nearest target; 0 on one."""
     distances, square = record_at(tables.distances, DISTANCES), position.totem[seat]
     nearest = ranks(distances, frame, position.targets[seat, 0], square)
@@ -108,13 +108,13 @@ def measure(tables: Tables, position: Position, seat: int, frame: int) -> Vector
 
 
 @inlined
-def note_nearness(tables: Tables, position: Position, seat: int) -> None:
+def note_nearness(tables: Tables, position: Public, seat: int) -> None:
     """Note a seat's `nearness` anew. Done as it moves, the look-ups overlap its rivals' turns."""
     vectors.store(position.nearness[seat], measure(tables, position, seat, NEAR))
 
 
 @inlined
-def settle(tables: Tables, position: Position) -> None:
+def settle(tables: Tables, position: Public) -> None:
     """Work out what is occupied, and the targets, from the totems and the pieces that are left."""
     for row in range(ROWS):
         position.occupied[row] = tables.walls[row]
@@ -131,7 +131,7 @@ def settle(tables: Tables, position: Position) -> None:
 
 
 @inlined
-def move(tables: Tables, position: Position, seat: int, to: Square) -> bool:
+def move(tables: Tables, position: Public, seat: int, to: Square) -> bool:
     """Make a legal move, or stay. True if the totem reaches the centre, and so leaves the board."""
     vacate(position.occupied, position.totem[seat])
     position.totem[seat] = to

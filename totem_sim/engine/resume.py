@@ -10,12 +10,12 @@ from totem_sim.engine.loop import RECORDS
 from totem_sim.engine.machine import copy_record, record_at
 from totem_sim.engine.position import settle
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field
-from totem_sim.engine.state import GAME, Game, LineUp, Tables, Workspace
+from totem_sim.engine.state import GAME, GameState, LineUp, Tables, Workspace
 from totem_sim.game.layout import MAX_PLAYERS
 
 
 class Start(Record):
-    game: Game = field(GAME)
+    game: GameState = field(GAME)
     action: int = field(np.int64)  # the seat to move plays this first, unless it is NO_ACTION
     # If so, the game is a bare position: each number gives it other streams, and the cards owed.
     is_bare: bool = field(np.uint8)

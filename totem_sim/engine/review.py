@@ -23,7 +23,7 @@ from totem_sim.engine.state import (
     TURN,
     Entry,
     Outcome,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -57,7 +57,7 @@ def review(tables: Tables, outcomes: Array, log: Array, stories: Array, visits: 
 
 
 @inlined
-def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
+def _set_out(tables: Tables, outcome: Outcome, position: Public) -> None:
     position.arrived = 0
     for seat in range(tables.seats):
         position.young[seat], position.totem[seat] = outcome.young[seat], tables.start[seat]
@@ -71,7 +71,7 @@ def _set_out(tables: Tables, outcome: Outcome, position: Position) -> None:
 
 
 @outlined
-def _count_actions(tables: Tables, position: Position, turn: Turn) -> tuple[int, int]:
+def _count_actions(tables: Tables, position: Public, turn: Turn) -> tuple[int, int]:
     """How many legal actions collect, and how many get nearer."""
     find_actions(tables, position, turn)
     seat, collecting, nearer, left = turn.seat & 3, 0, 0, pages(turn)
@@ -86,7 +86,7 @@ def _count_actions(tables: Tables, position: Position, turn: Turn) -> tuple[int,
 
 
 @inlined
-def _count_turn(tables: Tables, position: Position, turn: Turn, entry: Entry, story: Story) -> None:
+def _count_turn(tables: Tables, position: Public, turn: Turn, entry: Entry, story: Story) -> None:
     turn.seat, turn.hand = entry.seat, entry.hand
     collecting, nearer = _count_actions(tables, position, turn)
     story.choices += (collecting or nearer) > 1
@@ -106,7 +106,7 @@ def _count_turn(tables: Tables, position: Position, turn: Turn, entry: Entry, st
 
 
 @inlined
-def _front(seats: int, position: Position) -> tuple[int, int, int]:
+def _front(seats: int, position: Public) -> tuple[int, int, int]:
     """The fewest pieces that a totem lacks, how many totems lack so few, and one of them."""
     fewest, level, leader = LOOSE + 1, 0, -1
     for seat in range(seats):
@@ -124,7 +124,7 @@ _ARRAYS = [numba_type(OUTCOME)[::1], numba_type(LOG)[::1], numba_type(STORY)[::1
 @kernel(numba.none(*_RECORDS, *_ARRAYS, numba.int64[:, ::1]))
 def second_pass(
     tables: Tables,
-    position: Position,
+    position: Public,
     turn: Turn,
     outcomes: Array,
     log: Array,

@@ -40,7 +40,7 @@ from totem_sim.engine.state import (
     NEAR_CUT,
     NOWHERE,
     PLAYER,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -52,7 +52,7 @@ _EVERY_LANE = (1 << LANES) - 1
 
 
 @inlined
-def _in_line(tables: Tables, position: Position, seat: int) -> int:
+def _in_line(tables: Tables, position: Public, seat: int) -> int:
     """A mask of the kinds that could hit a totem, were nothing in the way. Mostly there is none."""
     square, hitting = as_int(position.totem[seat]), 0
     for other in range(MAX_PLAYERS):
@@ -62,7 +62,7 @@ def _in_line(tables: Tables, position: Position, seat: int) -> int:
 
 
 @inlined
-def _onto_totems(tables: Tables, position: Position, seat: int, frame: int) -> Mask:
+def _onto_totems(tables: Tables, position: Public, seat: int, frame: int) -> Mask:
     """The lanes that end on a totem that is not safe. No move reaches those of the seat's own."""
     distances, square = record_at(tables.distances, DISTANCES), position.totem[seat]
     nearest = ranks(distances, frame, NOWHERE, square)
@@ -76,7 +76,7 @@ def _onto_totems(tables: Tables, position: Position, seat: int, frame: int) -> M
 
 
 @inlined
-def _add_shared_hits(tables: Tables, position: Position, turn: Turn, hitting: int) -> None:
+def _add_shared_hits(tables: Tables, position: Public, turn: Turn, hitting: int) -> None:
     """Add to page 0 the moves of these kinds onto a rival."""
     seat, occupied = turn.seat & 3, position.occupied
     square, straight, diagonal = as_int(position.totem[seat]), 0, 0
@@ -98,7 +98,7 @@ def _add_shared_hits(tables: Tables, position: Position, turn: Turn, hitting: in
 
 
 @inlined
-def _ways(tables: Tables, position: Position, seat: int, frame: int) -> tuple[Mask, Mask]:
+def _ways(tables: Tables, position: Public, seat: int, frame: int) -> tuple[Mask, Mask]:
     """The lanes with a clear route, and those on which a move may end."""
     occupied, square = position.occupied, as_int(position.totem[seat])
     if frame == BENT:
@@ -125,7 +125,7 @@ def _is_first_obstacle(routes: Array, occupied: Array, origin: Square, square: S
 
 
 @outlined
-def _cut_short(tables: Tables, position: Position, seat: int, kind: int, group: int) -> Mask:
+def _cut_short(tables: Tables, position: Public, seat: int, kind: int, group: int) -> Mask:
     """The lanes on which the centre would stop one of a card's moves."""
     origin, page, stopped = as_int(position.totem[seat]), 1 + kind, 0
     centre = landings(tables, position, seat, as_int(FRAME_OF[page * GROUPS + group]), _EVERY_LANE)
@@ -139,7 +139,7 @@ def _cut_short(tables: Tables, position: Position, seat: int, kind: int, group: 
 
 
 @outlined
-def _add_own_hits(tables: Tables, position: Position, turn: Turn, hitting: int) -> None:
+def _add_own_hits(tables: Tables, position: Public, turn: Turn, hitting: int) -> None:
     """Add to the pages of these kinds their moves onto a rival."""
     seat, square = turn.seat & 3, position.totem[turn.seat & 3]
     for group in range(_GROUPS):
@@ -155,7 +155,7 @@ def _add_own_hits(tables: Tables, position: Position, turn: Turn, hitting: int) 
 
 
 @callback(PLAYER)
-def add_pages(tables: Tables, position: Position, turn: Turn, _: int) -> int:
+def add_pages(tables: Tables, position: Public, turn: Turn, _: int) -> int:
     """Add the own pages to a turn that has page 0."""
     seat, held = turn.seat & 3, kinds(turn.hand) & tables.own_kinds
     if not held or must_pass(tables, turn.hand):
@@ -187,7 +187,7 @@ def add_pages(tables: Tables, position: Position, turn: Turn, _: int) -> int:
 
 
 @callback(PLAYER)
-def add_hits(tables: Tables, position: Position, turn: Turn, _: int) -> int:
+def add_hits(tables: Tables, position: Public, turn: Turn, _: int) -> int:
     """Add any own pages, and then the moves onto a rival."""
     if tables.own_kinds:
         call(tables.own_pages, tables, position, turn, 0)

@@ -139,8 +139,8 @@ class LineUp(Record):
     stop: bool = field(uint8)  # set by another thread to end a chunk early
 
 
-class Position(Record):
-    """All that is public. Players get this, and never the secrets."""
+class Public(Record):
+    """The position: all that is public. Players get this, and never the secrets."""
 
     nearness: Array = field(uint8, SEATS, LANES)  # of NEAR's lanes to the nearest target
     occupied: Array = field(uint32, ROWS)
@@ -240,25 +240,25 @@ class Entry(Record):
 
 
 DISTANCES, TABLES, LINE_UP = dtype_of(Distances), dtype_of(Tables), dtype_of(LineUp)
-POSITION, SECRETS, TURN = dtype_of(Position), dtype_of(Secrets), dtype_of(Turn)
+POSITION, SECRETS, TURN = dtype_of(Public), dtype_of(Secrets), dtype_of(Turn)
 COMMON, OUTCOME, LOG = dtype_of(Common), dtype_of(Outcome), dtype_of(Entry)
 
 
-class Game(Record):
+class GameState(Record):
     """One whole game. A copy of it plays on alike."""
 
-    position: Position = field(POSITION)
+    position: Public = field(POSITION)
     secrets: Secrets = field(SECRETS)
     outcome: Outcome = field(OUTCOME)
 
 
-GAME = dtype_of(Game)
+GAME = dtype_of(GameState)
 
 
 class Workspace(Record):
     """Where one thread plays its games."""
 
-    game: Game = field(GAME)
+    game: GameState = field(GAME)
     number: int = field(int64)
     chosen: int = field(int64)  # the action that is yet to be played, or NO_ACTION
     is_in_use: bool = field(uint8)

@@ -27,7 +27,7 @@ from totem_sim.engine.lanes import (
     OVERSHOOT,
     PAGE,
     REACH,
-    Step,
+    FixedLane,
 )
 from totem_sim.engine.records import Array, address, new
 from totem_sim.engine.special import add_hits, add_pages
@@ -194,7 +194,7 @@ def _cuts(ell_path: str) -> Array:
     return np.array([_cut(*window) for window in windows])
 
 
-def _cut(steps: list[Step], radius: int) -> Array:
+def _cut(steps: list[FixedLane], radius: int) -> Array:
     cut, patterns = np.zeros((WINDOW, 1 << WINDOW), np.uint64), np.arange(1 << WINDOW)
     for lane, step in enumerate(steps):
         for half in range(2):

@@ -14,7 +14,7 @@ from totem_sim.engine.legal import find_actions, list_actions
 from totem_sim.engine.machine import record_at
 from totem_sim.engine.position import is_occupied, occupy, vacate
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import NOBODY, PLAYER, TURN, Position, Tables, Turn
+from totem_sim.engine.state import NOBODY, PLAYER, TURN, Public, Tables, Turn
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
 from totem_sim.players import planner
@@ -46,7 +46,7 @@ _BLOCKER, _GUESS = dtype_of(_Blocker), dtype_of(_Guess)
 
 
 @outlined
-def _outlook(tables: Tables, position: Position, own_turn: Turn, atlas: Atlas, rival: int) -> float:
+def _outlook(tables: Tables, position: Public, own_turn: Turn, atlas: Atlas, rival: int) -> float:
     """The turns that a rival expects to need after its next move."""
     guess = record_at(own_turn.memory + _ROOM_BYTES, _GUESS)
     route = route_of(tables, position, own_turn, atlas, rival)
@@ -73,7 +73,7 @@ def _outlook(tables: Tables, position: Position, own_turn: Turn, atlas: Atlas, r
 
 
 @inlined
-def _rival(tables: Tables, position: Position, turn: Turn, blocker: _Blocker) -> int:
+def _rival(tables: Tables, position: Public, turn: Turn, blocker: _Blocker) -> int:
     """The seat to stand in the way of: the victim's, or else the leading rival's."""
     atlas, leader, lowest = record_at(blocker.atlas, ATLAS), NOBODY, 1 << 40
     for ahead in range(1, tables.seats):
@@ -88,7 +88,7 @@ def _rival(tables: Tables, position: Position, turn: Turn, blocker: _Blocker) ->
 
 
 @callback(PLAYER)
-def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def rate(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     blocker = record_at(own, _BLOCKER)
     atlas, seat = record_at(blocker.atlas, ATLAS), turn.seat
     route = route_of(tables, position, turn, atlas, seat)

@@ -15,7 +15,7 @@ from totem_sim.engine.lanes import CARD_OF
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import record_at
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, Hand, Position, Tables, Turn
+from totem_sim.engine.state import HEAD_SLOTS, LOOSE, PLAYER, Hand, Public, Tables, Turn
 from totem_sim.errors import InputError
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import MAX_PLAYERS, Layout, Seat
@@ -70,7 +70,7 @@ _SITE_CODES = np.random.default_rng(0).integers(1 << 58, size=SQUARES).tolist()
 
 
 @inlined
-def _values_now(expert: _Expert, position: Position, seat: int) -> Address:
+def _values_now(expert: _Expert, position: Public, seat: int) -> Address:
     """The address of the values, by kept cards and column, for the pieces that are left."""
     code = 0
     for slot in range(LOOSE):
@@ -96,7 +96,7 @@ def _best_keepable(expert: _Expert, values: Array, hand: Hand, column: int) -> f
 
 
 @callback(PLAYER)
-def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def rate(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     expert, seat = record_at(own, _EXPERT), turn.seat & 3
     place = record_at(turn.memory, _PLACE)
     if turn.fresh or place.left != position.left[seat]:

@@ -3,7 +3,7 @@
 from totem_sim.engine.choices import nearest_action
 from totem_sim.engine.jit import callback
 from totem_sim.engine.records import Address
-from totem_sim.engine.state import DIRECT, PLAYER, Position, Tables, Turn
+from totem_sim.engine.state import DIRECT, PLAYER, Public, Tables, Turn
 from totem_sim.engine.tables import has_special_actions
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
@@ -11,7 +11,7 @@ from totem_sim.players.support.chooser import Chooser
 
 
 @callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     return nearest_action(tables, position, turn)
 
 

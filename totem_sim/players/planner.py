@@ -37,7 +37,7 @@ from totem_sim.engine.state import (
     NOWHERE,
     PLAYER,
     Hand,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -130,7 +130,7 @@ def _map_squares(
 
 
 @inlined
-def _obstacles(position: Position, seat: int) -> Vector:
+def _obstacles(position: Public, seat: int) -> Vector:
     """By row: what will be in a totem's way once it has left its square."""
     row, column = position.totem[seat] >> 4, position.totem[seat] & 15
     rows = vectors.narrowed(vectors.load_from(position.occupied, REACH, SIDE), REACH)
@@ -140,7 +140,8 @@ def _obstacles(position: Position, seat: int) -> Vector:
 @inlined
 def _is_blocked(atlas: Atlas, obstacles: Vector, square: Square, target: Square) -> int:
     """Whether a square has a direct move to a target, and something lies on each of its routes."""
-    way = atlas.way[unsigned(offset(as_int(square), as_int(target)))] * (target != CENTRE)
+    is_piece = target != CENTRE
+    way = atlas.way[unsigned(offset(as_int(square), as_int(target) & (SQUARES - 1)))] * is_piece
     routes, top = atlas.between[unsigned(way)], SIDE - as_int(square >> 4)
     around = vectors.rotated(obstacles, square & 15)
     first = vectors.meet(around, vectors.load_from(routes[0], top, SIDE))
@@ -186,9 +187,7 @@ def _for_card(tables: Tables, turn: Turn, window: Vector, card: int) -> Vector:
 
 
 @inlined
-def _near_units(
-    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route
-) -> Vector:
+def _near_units(tables: Tables, position: Public, turn: Turn, atlas: Atlas, route: Route) -> Vector:
     """For NEAR's lanes, and MOST for those that are not legal."""
     seat, hand, cards = turn.seat & 3, turn.hand, _three_kinds(turn.hand)
     targets, square, index = position.targets[seat], as_int(position.totem[seat]), 0
@@ -204,7 +203,7 @@ def _near_units(
 
 
 @inlined
-def _line_units(position: Position, turn: Turn, atlas: Atlas, route: Route, frame: int) -> Vector:
+def _line_units(position: Public, turn: Turn, atlas: Atlas, route: Route, frame: int) -> Vector:
     """The same for the lanes of a sliding card."""
     seat, card = turn.seat & 3, as_int(CARD_OF[frame * LANES])
     room, square = record_at(turn.memory, ROOM), as_int(position.totem[seat])
@@ -218,7 +217,7 @@ def _line_units(position: Position, turn: Turn, atlas: Atlas, route: Route, fram
 
 
 @inlined
-def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route) -> int:
+def _favourite(tables: Tables, position: Public, turn: Turn, atlas: Atlas, route: Route) -> int:
     """The action that `rate` would find on page 0, by the same draws."""
     seat, hand, legal = turn.seat & 3, turn.hand, page_of(turn, 0)
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
@@ -252,7 +251,7 @@ def _favourite(tables: Tables, position: Position, turn: Turn, atlas: Atlas, rou
 
 
 @callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     planner = record_at(own, _PLANNER)
     atlas = record_at(planner.atlas, ATLAS)
     if planner.choose and (turn.own_kinds or turn.forgone or size(turn.hand) > atlas.hand_size):
@@ -298,9 +297,7 @@ def _with_best_kept(
 
 
 @inlined
-def rate_actions(
-    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route
-) -> None:
+def rate_actions(tables: Tables, position: Public, turn: Turn, atlas: Atlas, route: Route) -> None:
     """Rate every action as if no piece could be in the way of the next."""
     seat = turn.seat & 3
     targets, ends = position.targets[seat], tables.destination[position.totem[seat]]
@@ -330,7 +327,7 @@ def rate_actions(
 
 @inlined
 def checked_rating(
-    tables: Tables, position: Position, turn: Turn, atlas: Atlas, route: Route, index: int
+    tables: Tables, position: Public, turn: Turn, atlas: Atlas, route: Route, index: int
 ) -> float:
     """An action's rating, with its detours."""
     seat, action = turn.seat & 3, turn.actions[unsigned(index)]
@@ -349,7 +346,7 @@ def checked_rating(
 
 
 @callback(PLAYER)
-def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def rate(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     atlas = record_at(own, ATLAS)
     route = route_of(tables, position, turn, atlas, turn.seat & 3)
     rate_actions(tables, position, turn, atlas, route)

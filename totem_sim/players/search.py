@@ -18,7 +18,7 @@ from totem_sim.engine.legal import find_actions
 from totem_sim.engine.machine import call, copy_record, record_at
 from totem_sim.engine.position import move, vacate
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
-from totem_sim.engine.state import LOG, PLAYER, POSITION, TURN, Entry, Position, Tables, Turn
+from totem_sim.engine.state import LOG, PLAYER, POSITION, TURN, Entry, Public, Tables, Turn
 from totem_sim.errors import InputError
 from totem_sim.game.cards import MAX_KINDS
 from totem_sim.game.layout import Layout
@@ -64,7 +64,7 @@ class _Level(Record):
     depth: int = field(np.int64)  # turns still to look ahead
     spent: int = field(np.int64)
     unseen: Array = field(np.int64, MAX_KINDS)
-    imagined: Position = field(POSITION)
+    imagined: Public = field(POSITION)
     entry: Entry = field(LOG)
     next_turn: Turn = field(TURN)
 
@@ -102,7 +102,7 @@ def _imagine(tables: Tables, level: _Level, seat: int, action: int) -> bool:
 
 
 @callback(PLAYER)
-def _deepen(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def _deepen(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     """Replace the judge's ratings by those `depth` turns ahead. Return 0 if over the budget."""
     level, deeper = record_at(own, _LEVEL), record_at(own + _LEVEL_BYTES, _LEVEL)
     imagined, next_turn, pile = level.imagined, level.next_turn, deeper.unseen
@@ -159,7 +159,7 @@ def _contenders(turn: Turn) -> int:
 
 
 @callback(PLAYER)
-def rate(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def rate(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     search, first = record_at(own, _SEARCH), turn.memory + _FIRST_LEVEL
     favourite = call(search.judge.rate, tables, position, turn, search.judge.own)
     if is_stalled(tables, position, turn.seat, search.judge.patience):

@@ -48,7 +48,7 @@ _HUMAN_ENTRY = re.compile(rf"\s*{HUMAN}\s*(?=:|$)", re.IGNORECASE)
 class _Step:
     """The game where play paused or ended, and the turns that led there from the step before."""
 
-    game: state.Game
+    game: state.GameState
     log: Array
     actions: dict[Action, int]
 
@@ -337,7 +337,7 @@ class Game:
     def _one_turn(self, start: Start | None) -> _Step:
         return _step_of(self._paused, self._paused.step(self.game, start))
 
-    def _play_on(self, game: state.Game, action: int = state.NO_ACTION) -> _Step:
+    def _play_on(self, game: state.GameState, action: int = state.NO_ACTION) -> _Step:
         """Until the game ends, or a human is to move."""
         match, start = self._match, new(START, game=game, action=action)
         try:

@@ -19,7 +19,7 @@ MAX_BYTES = 100 << 20  # the longest game that the settings allow takes less
 _KIND = "totem-sim game"
 
 
-class Dealt(pydantic.BaseModel):
+class SavedDeal(pydantic.BaseModel):
     player: str
     totem: str
     heads: list[str]
@@ -44,7 +44,7 @@ class SavedGame(pydantic.BaseModel):
     humans: list[bool]  # for each player
     game: int = pydantic.Field(ge=0, lt=MAX_GAMES)
     position: str | None  # the position file that it began from, in place of a deal
-    deal: dict[str, Dealt]
+    deal: dict[str, SavedDeal]
     turns: list[SavedTurn]
 
     def to_dict(self) -> dict[str, Any]:

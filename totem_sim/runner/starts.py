@@ -53,7 +53,7 @@ def start_at(setup: Setup, position: Position, action: int = NO_ACTION) -> Start
     return start
 
 
-def position_of(game: state.Game, seats: int) -> Position:
+def position_of(game: state.GameState, seats: int) -> Position:
     """With every hand."""
     public = game["position"]
 

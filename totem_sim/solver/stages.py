@@ -26,7 +26,7 @@ from totem_sim.engine.state import (
     ROWS,
     TABLES,
     TURN,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -49,8 +49,8 @@ _ONE = int(np.float32(1).view(np.uint32))
 Kept = tuple[int, ...]  # cards, sorted
 
 
-class _Stage(Record):
-    position: Position = field(POSITION)  # the totem is seat 0
+class _StageRoom(Record):
+    position: Public = field(POSITION)  # the totem is seat 0
     turn: Turn = field(TURN)
     barred: Array = field(np.uint32, ROWS)  # the squares on which it never stands
     is_exit: Array = field(np.uint8, SQUARES)
@@ -63,7 +63,7 @@ class _Stage(Record):
     order: Array = field(np.uint8, SQUARES)
 
 
-_STAGE = dtype_of(_Stage)
+_STAGE = dtype_of(_StageRoom)
 
 
 @cache
@@ -151,7 +151,7 @@ def delay(bare: Array, cluttered: Array, most: int) -> Array:
 
 
 @inlined
-def _list_moves(tables: Tables, stage: _Stage) -> None:
+def _list_moves(tables: Tables, stage: _StageRoom) -> None:
     position, turn = stage.position, stage.turn
     turn.hand = tables.movers
     for square in range(SQUARES):
@@ -171,7 +171,7 @@ def _list_moves(tables: Tables, stage: _Stage) -> None:
 
 
 @inlined
-def _order_squares(stage: _Stage, values: Array) -> int:
+def _order_squares(stage: _StageRoom, values: Array) -> int:
     """List the squares that lead to an exit, nearest first, and start their values from below."""
     floor = NEVER
     for square in range(SQUARES):
@@ -200,7 +200,9 @@ def _order_squares(stage: _Stage, values: Array) -> int:
 
 
 @inlined
-def _best_moves(tables: Tables, stage: _Stage, square: int, values: Array, after: Array) -> None:
+def _best_moves(
+    tables: Tables, stage: _StageRoom, square: int, values: Array, after: Array
+) -> None:
     """By card played and cards kept: the value after the best move, or _NO_MOVE without one."""
     width = values.shape[1]
     for block in range(0, width, BLOCK):
@@ -238,7 +240,7 @@ _RECORDS = [numba_type(TABLES), numba_type(_STAGE)]
 @kernel(numba.boolean(*_RECORDS, _INDICES, _INDICES, numba.int64, numba.float32[:, ::1], *_ROOM))
 def _settle(
     tables: Tables,
-    stage: _Stage,
+    stage: _StageRoom,
     plays: Array,
     drawn: Array,
     kept_count: int,

@@ -16,7 +16,7 @@ import numba
 
 from totem_sim.engine.machine import record_at
 from totem_sim.engine.records import Address, address
-from totem_sim.engine.state import FAILED, PLAYER, Position, Tables, Turn
+from totem_sim.engine.state import FAILED, PLAYER, Public, Tables, Turn
 from totem_sim.errors import InputError, quoted, unknown
 from totem_sim.game.layout import Layout
 from totem_sim.players.own import loading
@@ -66,7 +66,7 @@ def prepare(layout: Layout, player: Player) -> Chooser:
             turns.append(Asked(player, function, unseen, (card, to)))
         return action
 
-    def explain(tables: Tables, position: Position, turn: Turn) -> str:
+    def explain(tables: Tables, position: Public, turn: Turn) -> str:
         # Compiled code cannot say what went wrong, so the turn is played again in Python.
         if address(turn) not in failures:
             in_python(address(tables), address(position), address(turn), address(ground))
@@ -101,7 +101,7 @@ def _loaded(name: str, sources: tuple[SourceFile, ...]) -> Choose:
 def _compiled(function: Choose, name: str, reading: str, kinds: int) -> Any:
     """The function as a PLAYER, or None. numba freezes globals, so each `reading` compiles anew."""
 
-    def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+    def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
         try:
             action = checked(narrowed(view_of(tables, position, turn, record_at(own, GROUND))))
             return action_of(tables, position, turn, action[0], action[1])

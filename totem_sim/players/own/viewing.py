@@ -25,7 +25,7 @@ from totem_sim.engine.state import (
     POSITION,
     TABLES,
     TURN,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -82,7 +82,7 @@ def _counts(cards: Array) -> tuple[int, ...]:
 
 
 @allocating
-def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> View:
+def view_of(tables: Tables, position: Public, turn: Turn, ground: Ground) -> View:
     """With counts for MAX_KINDS kinds of card; see `narrower`."""
     board, owner = ground.cells.copy(), np.full(SQUARES, -1, np.int8)
     heights, skipped = np.zeros(len(COLOURS), np.int64), np.zeros(len(COLOURS), np.bool_)
@@ -133,7 +133,7 @@ def view_of(tables: Tables, position: Position, turn: Turn, ground: Ground) -> V
 
 
 @inlined
-def action_of(tables: Tables, position: Position, turn: Turn, card: int, to: int) -> int:
+def action_of(tables: Tables, position: Public, turn: Turn, card: int, to: int) -> int:
     """The listed action with this card and destination."""
     for action in turn.actions[: turn.count]:
         if CARD_OF[action] == card and tables.destination[position.totem[turn.seat], action] == to:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from totem_sim.engine.jit import EntryPoint
 from totem_sim.engine.records import Address, Record, address
-from totem_sim.engine.state import CERTAIN, NO_MISTAKES, Position, Tables, Turn
+from totem_sim.engine.state import CERTAIN, NO_MISTAKES, Public, Tables, Turn
 from totem_sim.game.layout import Layout
 from totem_sim.players.registry import Player
 
@@ -17,7 +17,7 @@ class Chooser:
     own: Record | None = None  # that function is given its address
     keep: object = None  # whatever else must outlive those addresses
     # Says why the player failed, given the turn at which it did.
-    explain: Callable[[Tables, Position, Turn], str] = lambda *_: "failed"
+    explain: Callable[[Tables, Public, Turn], str] = lambda *_: "failed"
     mistakes: int = NO_MISTAKES  # out of CERTAIN; the loop makes them
 
     @classmethod

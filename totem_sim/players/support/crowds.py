@@ -12,7 +12,7 @@ from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call, count_bits, record_at
 from totem_sim.engine.position import collectable, is_occupied, occupy
 from totem_sim.engine.records import Address, Array, Record, dtype_of, field, new
-from totem_sim.engine.state import LOOSE, PLAYER, ROWS, Position, Tables, Turn
+from totem_sim.engine.state import LOOSE, PLAYER, ROWS, Public, Tables, Turn
 from totem_sim.game.layout import Layout
 from totem_sim.players.support.chooser import Chooser
 from totem_sim.players.support.ratings import UNRATED, best_index, is_stalled
@@ -44,7 +44,7 @@ def _spread(room: Array) -> bool:
 
 
 @outlined
-def _start(tables: Tables, position: Position, room: Array, seat: int, slots: int) -> None:
+def _start(tables: Tables, position: Public, room: Array, seat: int, slots: int) -> None:
     """Begin a flood at these pieces. Totems move on, so their squares count as floor."""
     for row in range(ROWS):
         room[_FLOOR, row], room[_SEEN, row] = ~position.occupied[row], 0
@@ -57,7 +57,7 @@ def _start(tables: Tables, position: Position, room: Array, seat: int, slots: in
 
 
 @outlined
-def _sorted_targets(tables: Tables, position: Position, room: Array, seat: int) -> tuple[int, int]:
+def _sorted_targets(tables: Tables, position: Public, room: Array, seat: int) -> tuple[int, int]:
     """The slots within reach that lead on to another piece, and those that do not."""
     onward, dead, left = 0, 0, as_int(position.left[seat])
     for slot in range(LOOSE):
@@ -77,7 +77,7 @@ def _sorted_targets(tables: Tables, position: Position, room: Array, seat: int) 
 
 
 @callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     inner, seat, room = record_at(own, _INNER), turn.seat, turn.room
     planned = call(inner.choose, tables, position, turn, inner.own)
     if count_bits(collectable(tables, position, seat, position.left[seat])) < 2:

@@ -20,7 +20,7 @@ from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call, count_bits, record_at
 from totem_sim.engine.position import is_occupied
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import MEMORY_BYTES, NOBODY, PLAYER, UNLIMITED, Position, Tables, Turn
+from totem_sim.engine.state import MEMORY_BYTES, NOBODY, PLAYER, UNLIMITED, Public, Tables, Turn
 from totem_sim.game.layout import MAX_PLAYERS, Layout
 from totem_sim.game.squares import Square
 from totem_sim.players.registry import Player
@@ -62,7 +62,7 @@ assert _RACE_AT + _RACE.itemsize <= MEMORY_BYTES
 
 @inlined
 def _turns_to_go(
-    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, seat: int, square: Square
+    tables: Tables, position: Public, turn: Turn, heeding: _Heeding, seat: int, square: Square
 ) -> float:
     atlas = record_at(heeding.atlas, ATLAS)
     route = route_of(tables, position, turn, atlas, seat)
@@ -70,9 +70,7 @@ def _turns_to_go(
 
 
 @outlined
-def _size_up(
-    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race
-) -> None:
+def _size_up(tables: Tables, position: Public, turn: Turn, heeding: _Heeding, race: _Race) -> None:
     seat, seats, fewest, total = turn.seat, as_int(tables.seats), np.inf, 0.0
     for other in range(seats):
         totem = as_int(position.totem[other])
@@ -96,7 +94,7 @@ def _size_up(
 
 @inlined
 def _gain(
-    tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race, action: int
+    tables: Tables, position: Public, turn: Turn, heeding: _Heeding, race: _Race, action: int
 ) -> float:
     seat = turn.seat & 3
     card, to = as_int(CARD_OF[action]), as_int(tables.destination[position.totem[seat], action])
@@ -117,7 +115,7 @@ def _gain(
 
 
 @inlined
-def _weigh(tables: Tables, position: Position, turn: Turn, heeding: _Heeding, race: _Race) -> None:
+def _weigh(tables: Tables, position: Public, turn: Turn, heeding: _Heeding, race: _Race) -> None:
     """Note what each action forgoes, unless all gain alike. One that arrives forgoes nothing."""
     seat, turns = turn.seat & 3, record_at(turn.memory + JUDGE_BYTES, FORGONE).turns
     least, most = np.float32(np.inf), np.float32(0)
@@ -134,7 +132,7 @@ def _weigh(tables: Tables, position: Position, turn: Turn, heeding: _Heeding, ra
 
 
 @inlined
-def _is_late(tables: Tables, position: Position) -> bool:
+def _is_late(tables: Tables, position: Public) -> bool:
     is_late = False
     for seat in range(tables.seats):
         is_late |= count_bits(position.left[seat]) <= _LATE
@@ -142,7 +140,7 @@ def _is_late(tables: Tables, position: Position) -> bool:
 
 
 @callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     heeding, race = record_at(own, _HEEDING), record_at(turn.memory + _RACE_AT, _RACE)
     may_hurry = kinds(turn.hand) & tables.effect_kinds & ~tables.hitting_kinds
     if turn.may_hit or (may_hurry and _is_late(tables, position)):

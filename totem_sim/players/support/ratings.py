@@ -19,7 +19,7 @@ from totem_sim.engine.lanes import LANES
 from totem_sim.engine.legal import list_actions
 from totem_sim.engine.machine import call, count_bits, nth_bit, record_at
 from totem_sim.engine.records import Address, Array, Record, address, dtype_of, field, new
-from totem_sim.engine.state import MOST_LISTED, PLAYER, Position, Tables, Turn
+from totem_sim.engine.state import MOST_LISTED, PLAYER, Public, Tables, Turn
 from totem_sim.engine.streams import below
 from totem_sim.engine.vectors import Vector
 from totem_sim.players.support.chooser import Chooser
@@ -114,13 +114,13 @@ def best_index(turn: Turn) -> int:
 
 
 @inlined
-def is_stalled(tables: Tables, position: Position, seat: int, patience: int) -> bool:
+def is_stalled(tables: Tables, position: Public, seat: int, patience: int) -> bool:
     """Whether a totem has gone more than `patience` rounds without a pickup."""
     return bool(position.turn - position.last_pickup[seat] > patience * tables.seats)
 
 
 @inlined
-def _any_move(tables: Tables, position: Position, turn: Turn) -> int:
+def _any_move(tables: Tables, position: Public, turn: Turn) -> int:
     """Any action that leaves the square, if there is one."""
     list_actions(turn)
     origin, moves = position.totem[turn.seat], 0
@@ -134,7 +134,7 @@ def _any_move(tables: Tables, position: Position, turn: Turn) -> int:
 
 @inlined
 def unless_stalled(
-    tables: Tables, position: Position, turn: Turn, patience: int, favourite: int
+    tables: Tables, position: Public, turn: Turn, patience: int, favourite: int
 ) -> int:
     """This action; but once stalled, something else half the time.
 
@@ -150,7 +150,7 @@ def unless_stalled(
 
 
 @callback(PLAYER)
-def choose(tables: Tables, position: Position, turn: Turn, own: Address) -> int:
+def choose(tables: Tables, position: Public, turn: Turn, own: Address) -> int:
     judge = record_at(own, JUDGING)
     index = unsigned(call(judge.rate, tables, position, turn, judge.own))
     return unless_stalled(tables, position, turn, judge.patience, as_int(turn.actions[index]))

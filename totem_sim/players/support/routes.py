@@ -15,7 +15,7 @@ from totem_sim.engine.state import (
     MEMORY_BYTES,
     SLOTS,
     Common,
-    Position,
+    Public,
     Tables,
     Turn,
 )
@@ -74,7 +74,7 @@ _PICKUPS[:] = [[_pickups(young, is_odd) for is_odd in (False, True)] for young i
 
 
 @outlined
-def _plan(position: Position, atlas: Atlas, seat: int, route: Route) -> None:
+def _plan(position: Public, atlas: Atlas, seat: int, route: Route) -> None:
     pieces = position.pieces[seat]
     for to in range(SLOTS):
         for origin in range(LOOSE):
@@ -95,7 +95,7 @@ def _plan(position: Position, atlas: Atlas, seat: int, route: Route) -> None:
 
 
 @inlined
-def _look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, route: Route) -> None:
+def _look_onward(tables: Tables, position: Public, atlas: Atlas, seat: int, route: Route) -> None:
     """Note the rest of the route from each of the seat's present targets."""
     left = as_int(position.left[seat])
     if left == route.left:
@@ -115,7 +115,7 @@ def _look_onward(tables: Tables, position: Position, atlas: Atlas, seat: int, ro
 
 
 @inlined
-def route_of(tables: Tables, position: Position, turn: Turn, atlas: Atlas, seat: int) -> Route:
+def route_of(tables: Tables, position: Public, turn: Turn, atlas: Atlas, seat: int) -> Route:
     """A seat's route from here on. Whoever first asks in a game plans it for all."""
     routes, index = record_at(turn.common, _ROUTES), unsigned(0)
     while index < routes.common.known[seat] and routes.atlas[index, seat] != atlas.address:
@@ -130,7 +130,7 @@ def route_of(tables: Tables, position: Position, turn: Turn, atlas: Atlas, seat:
 
 
 @inlined
-def units_to_go(position: Position, atlas: Atlas, seat: int, route: Route, square: Square) -> int:
+def units_to_go(position: Public, atlas: Atlas, seat: int, route: Route, square: Square) -> int:
     """From a square to the centre, with any cards."""
     units = 1 << 30
     for index in range(route.count):
