@@ -5,9 +5,9 @@ import sys
 from hypothesis import given, settings
 
 from tests.helpers import ROOT, referee_check, setups
-from totem_sim.analysis.replay import Replay
 from totem_sim.engine.streams import Draws
 from totem_sim.game.squares import square_name
+from totem_sim.questions.replay.record import Replay
 from totem_sim.runner.game import Game
 from totem_sim.runner.match import Match
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 import totem_sim
 from tests.helpers import referee_check, setups
 from totem_sim import Game, InputError
-from totem_sim.analysis.replay import Replay
 from totem_sim.engine.streams import Draws
 from totem_sim.game.cards import CARDS
+from totem_sim.questions.replay.record import Replay
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 from totem_sim.study.measures.games import played

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import totem_sim
 from tests.helpers import near, referee_check, setups
-from totem_sim.analysis.replay import run_replay
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.game.board import RECONSTRUCTED
 from totem_sim.players import planner
 from totem_sim.players.support.effects import heedful
 from totem_sim.players.support.roster import BUILT_IN
+from totem_sim.questions.replay.record import Replay
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 from totem_sim.solver import solitaire
@@ -34,14 +34,14 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
         reject()  # those solutions take long
     try:
         with mock.patch.object(solitaire, "MAX_ARRANGEMENTS", 20):  # and so do these
-            replay = run_replay(setup, 0)
+            replay = Replay.of(totem_sim.Game.of(setup, 0))
     except totem_sim.InputError as error:
         assert player in SOLVED and "planner" in str(error)
         reject()
     referee_check(replay)
     if player == "master":  # whose solutions include the expert's, which take long to make
         experts = [label.replace("master", "expert") for label in setup.labels]
-        referee_check(run_replay(setup.changed({"players": experts}), 0))
+        referee_check(Replay.of(totem_sim.Game.of(setup.changed({"players": experts}), 0)))
 
 
 @each_player
