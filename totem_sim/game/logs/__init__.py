@@ -1,1 +1,0 @@
-"""The formats of a playtest log. `game/playtests.py` reads either."""
