@@ -19,7 +19,7 @@ NOT_RUN = ("lab.md", "performance.md", "architecture.md")
 # Given last, so that they outrank a page's own.
 LESS_WORK = {
     "design": "--games 40 --trials 1",
-    "tune": "--games 40 --trials 2",
+    "tune": "--games 40 --trials 2 --set pieces=3",
     "robustness": "--games 40 --boards 1",
     "kit": "--parts rules",
     "show": "",
