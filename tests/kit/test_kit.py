@@ -129,7 +129,7 @@ def test_each_card_has_its_copies():
     named = ["Straight 1", "Straight 2", "Straight any", "L", "Diagonal 1", "Diagonal 2"]
     named += ["Diagonal any", "Pass", "Camel", "Dash", "Flyer", "Queen"]
     assert [titles[title] for title in named] == list(rules.deck)
-    assert titles["The next player misses a turn"] == 8
+    assert titles["Your left neighbour misses a turn"] == 8
 
 
 def test_cards_for_some_counts_say_so():

@@ -101,6 +101,14 @@ def test_only_the_design_at_hand_is_told():
     assert not re.search(r'safe|miss|"pass"|\bL\b', text_of(Setup().changed(idle)))
 
 
+def test_no_line_says_that_a_jump_is_blocked_or_that_a_pass_may_lose_its_effect():
+    family, standard = (teller.how_to_play(Setup().changed(c)) for c in ({"rules": "family"}, {}))
+    for parts, jumps in ((family, True), (standard, False)):
+        (blocking,) = (line for line in parts["moving"].lines if "not pass over" in line)
+        assert ("jump" in blocking) == jumps
+    assert len(family["effects"].lines) == 1
+
+
 def test_rules_for_one_count_name_it():
     setup = Setup().edited({"pieces": 6, "pieces@4": 4, "first@3": "green", "hand_size": 4})
     assert teller.differences(setup, counts=COUNTS) == [

@@ -126,7 +126,7 @@ def _cards(design: KitDesign, width: float) -> Iterator[Flowable]:
     for face, copies in Counter(face for face, _ in cards).items():
         lines = [
             f"<b>{escape(capital(words.title(face.card)))}</b> × {copies}",
-            escape(capital(words.moves(face.definition))),
+            escape(capital(words.moves(face.definition, face.ell_path))),
         ]
         if face.effect != "none" and effects != {face.effect}:  # one that all have is told once
             lines.append(escape(words.say("kit.effect", face.effect)))

@@ -93,7 +93,7 @@ def _card(pen: Pen, words: Words, face: Face, only: Sequence[int]) -> None:
     pen.text((0, 37), capital(words.title(face.card)), 5, INK, BOLD, room=53)
     with pen.at(0, 7 if has_effect else 2, 47 if has_effect else 51):
         pen.stamp(" ".join(face), partial(pictures.draw_face, face=face))
-    moves = capital(words.moves(face.definition))
+    moves = capital(words.moves(face.definition, face.ell_path))
     pen.caption((0, -21.5 if has_effect else -30), moves, 3, (55, 8))
     if has_effect:
         with pen.at(0, -30.5, 8.5):

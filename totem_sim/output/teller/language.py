@@ -66,11 +66,12 @@ class Words:
     def quoted_titles(self, cards: Iterable[str], last: str = "and") -> str:
         return self.listed((self.say("quoted", self.title(card)) for card in cards), last)
 
-    def moves(self, definition: str) -> str:
+    def moves(self, definition: str, ell_path: str = "") -> str:
         """Where a card goes."""
-        return self.listed(map(self._move, moves_of(definition)), "or") or self.say("move.none")
+        ways = (self._move(move, ell_path) for move in moves_of(definition))
+        return self.listed(ways, "or") or self.say("move.none")
 
-    def _move(self, move: Move) -> str:
+    def _move(self, move: Move, ell_path: str) -> str:
         if (move.short, move.long) == (1, MAX_DISTANCE):
             distance = self.say("move.any")
         elif move.short == move.long:
@@ -78,7 +79,8 @@ class Words:
         else:
             distance = self.say("move.range", short=move.short, long=move.long)
         way = self.say(f"move.{move.shape}", distance=distance, short=move.short, long=move.long)
-        return self.say("move.jump", way) if move.jumps else way
+        jumps = move.jumps or (move.shape == "ell" and ell_path == "jump")
+        return self.say("move.jump", way) if jumps else way
 
 
 def is_every_move(cards: Iterable[str], rules: Rules) -> bool:

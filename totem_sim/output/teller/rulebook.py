@@ -162,10 +162,11 @@ def _moving(words: Words, setup: Setup) -> Topics:
     has_jumps = any(move.jumps for move in moves) or (has_ells and rules.ell_path == "jump")
     return {
         "direction": words.say("rule.direction", rules.direction),
-        "blocking": words.say("rule.blocking"),
+        "blocking": words.say("rule.blocking", has_jumps),
+        "jumps": _if(has_jumps, words.say("rule.jumps")),
+        "squares": words.say("rule.squares"),
         "holes": _if(setup.board.squares(HOLE), words.say("rule.holes")),
         "ell_path": _if(has_ells, words.say("rule.ell_path", rules.ell_path)),
-        "jumps": _if(has_jumps, words.say("rule.jumps")),
         "landing": words.say("rule.landing"),
         **_settings(words, rules, "alternate", "first_pickup"),
         "no_landing": words.say("rule.no_landing", rules.has_hits),
@@ -184,7 +185,7 @@ def _effects(words: Words, setup: Setup) -> Topics:
     for key, sentence in _settings(words, rules, "hit_limit", "hit_complete").items():
         topics[key] = _if(rules.has_hits, sentence)
     topics["safe"] = _if(can_be_safe(setup), words.say("rule.safe"))
-    topics["no_effect"] = _if(rules.effects, words.say("rule.no_effect"))
+    topics["no_effect"] = _if(rules.effects.keys() - {"pass"}, words.say("rule.no_effect"))
     return topics
 
 
