@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
-from totem_sim.game.board import BESIDE_EDITION, EDITION, RECONSTRUCTION, RECONSTRUCTIONS
+from totem_sim.game.board import notice_for
 from totem_sim.game.values import as_text
 from totem_sim.output.exhibits import Exhibit
 from totem_sim.output.names import line_up
@@ -138,12 +138,7 @@ class Result(_Fields, ABC):
 
     @property
     def notice(self) -> str:
-        boards = {setup.board for setup in self.setups()}
-        if not any(board.is_reconstruction for board in boards):
-            return ""
-        if any(board.name == EDITION and board.is_bundled for board in boards):
-            return BESIDE_EDITION
-        return RECONSTRUCTION if len(boards) == 1 else RECONSTRUCTIONS
+        return notice_for({setup.board for setup in self.setups()})
 
     def __repr__(self) -> str:
         partial = "Partial: the run was cut short." if self.partial else ""
