@@ -10,7 +10,7 @@ from typing import Any
 from totem_sim.game.flaws import flaws
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Table
 from totem_sim.output.names import one_among
-from totem_sim.output.numbers import capital, counted, listed, percent, rounded, with_players
+from totem_sim.output.numbers import capital, counted, listed, percent, with_players
 from totem_sim.stats.estimate import Estimate, half_width, reason_of
 from totem_sim.stats.rates import wilson
 from totem_sim.study.changes import Consequences, direction
@@ -117,10 +117,10 @@ def with_arm(estimate: Estimate) -> str:
     if not arm:
         return f"{estimate.value:z,.4g}"
     if math.isinf(arm):
-        return f"{rounded(estimate, 0)} ±?"
+        return f"{estimate.value:z,.0f} ±?"
     decimals = 0 if arm >= 2 else 1 if arm >= 0.1 or abs(estimate.value) >= 10 else 2
     arm = math.ceil(arm * 10**decimals) / 10**decimals
-    return f"{rounded(estimate, decimals)} ±{arm:.{decimals}f}"
+    return f"{estimate.value:z,.{decimals}f} ±{arm:.{decimals}f}"
 
 
 def entries(columns: Iterable[Column], keys: Sequence[str]) -> list[dict[str, Any]]:

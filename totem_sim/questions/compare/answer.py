@@ -65,7 +65,7 @@ def cost(found: Consequences, goals: Sequence[Goal], is_checked: bool) -> str:
         return "Its costs have not all been measured."
     if others := [change for change in rest.changes if not change.merit]:
         return f"Also, {others[0].words}."
-    return "More games might show a cost." if rest.unsure else "It has no clear cost."
+    return "These games show no clear cost."
 
 
 def without_goals(baseline: Simulation, variants: Mapping[str, Consequences]) -> str:

@@ -187,8 +187,9 @@ class Comparison(Result):
                 exhibits.append(self._scores("The other measures", others))
             if changes := self._other_changes(aims):
                 exhibits.append(changes)
+        drawn = [*aims, *others] if self.has_own_measures or not aims else aims
         room = max(_MOST_BARS // sum(len(design.columns) for design in designs), 1)
-        return [*exhibits, *score_charts(designs, [*aims, *others][:room], self._names)]
+        return [*exhibits, *score_charts(designs, drawn[:room], self._names)]
 
     def details(self) -> list[Exhibit]:
         tables: list[Exhibit] = []
