@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 import totem_sim
-from tests.helpers import GREEDY, holds
-from totem_sim import InputError
+from tests.helpers import GREEDY, holds, near
+from totem_sim import Estimate, InputError
 from totem_sim.engine.streams import Draws
 from totem_sim.output.exhibits import Table
 from totem_sim.runner.match import Match
@@ -288,3 +288,33 @@ def test_designs_that_are_one_game_are_hardly_ever_told_apart():
         for run in runs
     ]
     assert sum(map(bool, claims)) <= 2
+
+
+def test_the_baseline_written_otherwise_differs_by_exactly_nothing():
+    same = ["standard", "hand_size=3", {"players": "greedy:young=false,greedy"}]
+    *zeros, other = totem_sim.compare([*same, "max_rounds=999"], **STUDY).variants
+    for variant in zeros:
+        found = [variant.turns, variant.first_player, variant.unfinished, *variant.by_player]
+        assert found == [Estimate(0, 0, 0)] * 5
+    assert other.turns.low < other.turns.value == 0 < other.turns.high
+
+
+def test_paired_differences_cover_the_known_ones():
+    runs = [totem_sim.compare("young", seed=seed, **STUDY).variants[0] for seed in range(30)]
+    assert sum(holds(run.turns, 45.08 - 52.18) for run in runs) >= 26
+    assert sum(holds(run.first_player, 0.5239 - 0.5195) for run in runs) >= 26
+
+
+def test_variants_may_change_the_board_the_line_up_or_an_option():
+    variants = [
+        "board=small",
+        "player1.young=true",
+        "players=greedy,greedy,greedy",
+        "max_rounds=25",
+    ]
+    found = totem_sim.compare(variants, **STUDY | {"games": 5000})
+    small, helped, three, cut = found.variants
+    assert near(small.turns, 43.55 - 52.18) and near(helped.by_player[0], 0.1605)
+    assert three.by_player[2] == Estimate() and helped.narrowing["turns"] > 1.05
+    assert cut.turns.value == pytest.approx(cut.result.turns.value - found.baseline.turns.value)
+    assert [warning.partition(", with")[0] for warning in found.warnings] == variants[2:]

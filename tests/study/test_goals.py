@@ -7,7 +7,7 @@ from totem_sim import InputError
 from totem_sim.stats.estimate import Estimate, not_applicable
 from totem_sim.study.changes import consequences
 from totem_sim.study.goals import Goal, fair_seats, judge, judge_among, read_goals, stored_goal
-from totem_sim.study.ranking import rank_designs
+from totem_sim.study.ranking import fairest, rank_designs
 from totem_sim.study.scores import score_table, with_arm
 
 FAIR = fair_seats(1, "colour_gap")
@@ -116,6 +116,20 @@ def test_a_change_must_be_clear_and_half_of_a_noticeable_one(starter, games, mer
     found = consequences(card(tally(52), tally(starter, games=games)).columns[1:], ["order_gap"])
     assert [change.merit for change in found.changes] == merits
     assert (len(found.costs), len(found.unsure)) == (merits.count(-1), is_unsure)
+
+
+@pytest.mark.parametrize(
+    ("tallies", "name"),
+    [
+        ((tally(53), tally(51)), "1"),
+        ((tally(53), tally(51, 54)), "0"),
+        ((tally(53), tally(51), tally(red=51)), None),
+        ((tally(53, games=900), tally(51, games=900)), None),
+        ((tally(53), tally(52), tally(50, unfinished=0.5)), "1"),
+    ],
+)
+def test_the_fairest(tallies, name):
+    assert fairest(card(*tallies)) == name
 
 
 def test_a_table_withholds_the_figures_of_games_that_give_no_verdict():

@@ -94,3 +94,13 @@ def test_advice_is_checked_for_bullies_only_where_a_card_can_hit():
     standard, edition = Sampler().setup, Sampler(EDITION).setup
     extra = set(cost_measures([standard, edition])) - set(cost_measures([standard]))
     assert extra == {"ganging_up", "complete_hits", "interaction"}
+
+
+@pytest.mark.parametrize("key", ["ganging_up", "kingmaking", "hits", "complete_hits"])
+def test_a_sweep_and_a_search_take_each_measure(key):
+    options = EDITION | {"players": 3, "games": 400}
+    (point,) = totem_sim.sweep("hit_limit=1", measure=key, **options).points
+    (column,) = columns(key, 400, players=3, settings={"hit_limit": 1})
+    assert point.measures[key] == column.value(key)
+    tuned = totem_sim.tune("hit_limit=1", goals=f"{key}>=0", **options)
+    assert tuned.best.measures[key].value is not None

@@ -8,7 +8,7 @@ so cautious that they stay within the fifth; experiments/claims.py shows it.
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from totem_sim.output.numbers import bare, listed
+from totem_sim.output.numbers import bare, with_players
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign
 from totem_sim.study.evidence import obstacle
 from totem_sim.study.goals import is_only_skill
@@ -32,10 +32,6 @@ class Change:
     merit: int  # 1 if it is for the better, -1 if for the worse, and otherwise 0
 
     @property
-    def rises(self) -> bool:
-        return (self.new.value or 0) > (self.old.value or 0)
-
-    @property
     def size(self) -> float:
         """In changes that a designer would notice."""
         return abs((self.new.value or 0) - (self.old.value or 0)) / self.measure.noticeable
@@ -50,8 +46,8 @@ class Change:
         """As "the mean length falls from 39 to 29 turns with 2 players"."""
         old, new = map(self.measure.shown, (self.old, self.new))
         ends = f"from {bare(old, beside=[new])} to {bare(new, self.measure.suffix, [old])}"
-        table = f"with {self.players} players" if self.players > 1 else "alone"
-        return f"the {self.measure.title} {'rises' if self.rises else 'falls'} {ends} {table}"
+        verb = "rises" if (new.value or 0) > (old.value or 0) else "falls"
+        return f"the {self.measure.title} {verb} {ends} {with_players([self.players])}"
 
 
 @dataclass(frozen=True)
@@ -74,11 +70,6 @@ class Consequences:
         """Without these measures, such as those of the goals."""
         changes = [change for change in self.changes if change.measure.key not in keys]
         return Consequences(changes, [m for m in self.unsure if m.key not in keys])
-
-    @property
-    def unsure_words(self) -> str:
-        titles = listed((f"the {measure.title}" for measure in self.unsure), "or", most=3)
-        return f"Too few games to say whether it changes {titles}." if self.unsure else ""
 
 
 def direction(column: Column, key: str, claims: int = 1) -> int:

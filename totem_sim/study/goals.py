@@ -136,10 +136,6 @@ class Judgement:
         return sum(goal.miss[0] for goal in self.goals)
 
     @property
-    def least_miss(self) -> float:
-        return sum(goal.miss[1] for goal in self.goals)
-
-    @property
     def causes(self) -> list[JudgedGoal]:
         """The goals that keep it from being met, the furthest first."""
         unmet = [goal for goal in self.goals if goal.status == self.status != "met"]

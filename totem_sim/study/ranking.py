@@ -8,7 +8,8 @@ import numpy as np
 from totem_sim.study.changes import direction
 from totem_sim.study.evidence import Doubt, obstacle
 from totem_sim.study.goals import Goal, Judgement, judge_among, judge_goal
-from totem_sim.study.scorecard import Column
+from totem_sim.study.scorecard import Column, Scorecard
+from totem_sim.study.seats import worst_seat
 
 _TIERS = {"games do not finish": 1, "cannot be played": 2}  # these come last, in this order
 
@@ -53,6 +54,22 @@ def rank_designs(
         Ranked(n, int(ranks[n]), judgements[n], obstacles[n], bool(beats[n, 0]))
         for n in sorted(range(len(designs)), key=standing)
     ]
+
+
+def fairest(card: Scorecard) -> str | None:
+    """The design whose worst seat is clearly the fairest, among those that can be judged."""
+    played = [columns for columns in card.by_count.values() if any(c.setup for c in columns)]
+    rivals = [design for design in zip(*played, strict=True) if _has_seats(design)]
+    if len(rivals) < 2:
+        return None
+    gaps = [(worst_seat(design, len(rivals)), design[0].name) for design in rivals]
+    (least, name), *others = sorted(gaps, key=lambda pair: pair[0].value or 0)
+    return name if all((least.high or 0) < (gap.low or 0) for gap, _ in others) else None
+
+
+def _has_seats(design: Sequence[Column]) -> bool:
+    are_equal = all(c.setup and c.setup.equal_players and not obstacle(c) for c in design)
+    return are_equal and any(column.players > 1 for column in design)
 
 
 def _worst_obstacle(judgement: Judgement) -> tuple[int, Doubt] | None:

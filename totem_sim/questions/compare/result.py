@@ -14,11 +14,10 @@ from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.study import defaults
 from totem_sim.study.changes import Consequences, consequences
-from totem_sim.study.evidence import obstacle
 from totem_sim.study.goals import Goal, judge
 from totem_sim.study.measures.catalogue import PLAYER_RATES
 from totem_sim.study.measures.measure import HUNDREDS, Measure
-from totem_sim.study.ranking import Ranked
+from totem_sim.study.ranking import Ranked, fairest
 from totem_sim.study.result import Result, Row
 from totem_sim.study.scorecard import Column, Scorecard, first_setup
 from totem_sim.study.scores import (
@@ -29,7 +28,7 @@ from totem_sim.study.scores import (
     score_charts,
     score_table,
 )
-from totem_sim.study.seats import SEAT_KINDS, usual_verdicts, worst_seat
+from totem_sim.study.seats import SEAT_KINDS, usual_verdicts
 
 MOST_SHOWN = 10  # variants; among more, the leaders play again
 DIFFERENCES = ("turns", "first_player", "unfinished")  # with the players' rates, in `Compared`
@@ -117,16 +116,7 @@ class Comparison(Result):
 
     @property
     def fairest(self) -> str | None:
-        """The design whose worst seat is clearly the fairest, among those that can be judged."""
-        played = [
-            columns for columns in self.card.by_count.values() if any(c.setup for c in columns)
-        ]
-        rivals = [design for design in zip(*played, strict=True) if _has_seats(design)]
-        if len(rivals) < 2:
-            return None
-        gaps = [(worst_seat(design, len(rivals)), design[0].name) for design in rivals]
-        (least, name), *others = sorted(gaps, key=lambda pair: pair[0].value or 0)
-        return name if all((least.high or 0) < (gap.low or 0) for gap, _ in others) else None
+        return fairest(self.card)
 
     @property
     def is_ranked(self) -> bool:
@@ -331,8 +321,3 @@ def _compared(column: Column) -> Compared:
     )
     narrowing = {key: column.narrowing(key) for key in ("turns", "first_player")}
     return Compared(column.name, run, turns, first_player, unfinished, by_player, narrowing)
-
-
-def _has_seats(design: Sequence[Column]) -> bool:
-    are_equal = all(c.setup and c.setup.equal_players and not obstacle(c) for c in design)
-    return are_equal and any(column.players > 1 for column in design)
