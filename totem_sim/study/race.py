@@ -34,7 +34,7 @@ CONFIRMING = 2  # times `--games`, for a search's best
 _GROWTH = 3  # of a candidate's games, from one look to the next
 _PLACEMENT = "placement_gap"
 _FEWEST_GAMES, _FEWEST_PLACED = 200, 3000
-_BOLD = 0.1  # as a number of tests, it narrows an interval to a third
+_BOLD = 0.2  # as a number of tests, it narrows an interval to about one standard error
 _ROOM = 0.6  # of a noticeable change
 _ASIDE = 1 / 4  # the share of the games for a slow measure that is only a cost
 
