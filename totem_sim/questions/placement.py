@@ -26,9 +26,9 @@ from totem_sim.stats.rates import variance_share
 from totem_sim.study.evidence import FEWEST_GAMES, Doubt, doubt_of, too_few
 from totem_sim.study.measures.arrangements import (
     SURVEY_SHARE,
+    ArrangementRates,
     Arrangements,
     Contest,
-    Standing,
     why_not,
     with_known_pieces,
 )
@@ -59,7 +59,7 @@ class RatedArrangement:
 class Placement(Result):
     """A colour's win rate with each arrangement of its pieces."""
 
-    standing: Standing
+    standing: ArrangementRates
     variance_share: Estimate
     pars: Pars
     spite: Spite | None = None
@@ -299,7 +299,7 @@ def _studied_colour(setup: Setup, colour: str | None) -> str:
     return colour
 
 
-def _result(standing: Standing, *notes: str) -> Placement:
+def _result(standing: ArrangementRates, *notes: str) -> Placement:
     arrangements, share = standing.arrangements, Estimate()
     if arrangements.why_equal:
         share = standing.best_minus_worst

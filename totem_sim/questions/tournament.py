@@ -39,7 +39,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Rung:
+class Rating:
     place: int  # in the line-up
     rating: Estimate
     bound: str | None  # "lower" for a player who never lost, and "upper" for one who never won
@@ -73,26 +73,26 @@ class Tournament(Result):
     @property
     def ratings(self) -> list[Row]:
         return [
-            {"player": self.setup.labels[rung.place], "rating": rung.rating, "bound": rung.bound}
-            for rung in self.ladder
+            {"player": self.setup.labels[entry.place], "rating": entry.rating, "bound": entry.bound}
+            for entry in self.ladder
         ]
 
     @cached_property
-    def ladder(self) -> list[Rung]:
+    def ladder(self) -> list[Rating]:
         """Best first."""
         count = len(self.setup.players)
         blocks = self.scores.blocks[: self.games // 2]
         wins = np.zeros((len(blocks), count, count), np.int64)
         for pair, (a, b) in enumerate(self._places):
             wins[:, a, b], wins[:, b, a] = blocks[:, pair].T
-        rungs = []
+        ratings = []
         for place, rating in enumerate(bradley_terry(wins, self.setup.seed)):
             won, lost = wins[:, place].any(), wins[:, :, place].any()
             if won == lost:
-                rungs.append(Rung(place, rating if won else Estimate(), None))
+                ratings.append(Rating(place, rating if won else Estimate(), None))
             else:
-                rungs.append(Rung(place, rating, "lower" if won else "upper"))
-        return sorted(rungs, key=lambda rung: -round(rung.rating.value or 0, 6))
+                ratings.append(Rating(place, rating, "lower" if won else "upper"))
+        return sorted(ratings, key=lambda entry: -round(entry.rating.value or 0, 6))
 
     def rate(self, a: int, b: int) -> Estimate:
         """How often one place in the line-up beats another."""
@@ -107,7 +107,7 @@ class Tournament(Result):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        if self.doubt or not any(rung.bound for rung in self.ladder):
+        if self.doubt or not any(entry.bound for entry in self.ladder):
             return super().warnings
         note = (
             "A player who never lost or never won has only a bound for a rating, which shifts the "
@@ -116,7 +116,7 @@ class Tournament(Result):
         return *super().warnings, note
 
     def headline(self) -> str:
-        first, second = (rung.place for rung in self.ladder[:2])
+        first, second = (entry.place for entry in self.ladder[:2])
         best, next_best = self.setup.labels[first], self.setup.labels[second]
         rate = self.rate(first, second)
         if reason_of(rate):
@@ -128,15 +128,15 @@ class Tournament(Result):
         )
 
     def exhibits(self) -> list[Exhibit]:
-        labels, order = self.setup.labels, [rung.place for rung in self.ladder]
+        labels, order = self.setup.labels, [entry.place for entry in self.ladder]
         steps = {a: self.rate(a, b) for a, b in itertools.pairwise(order)}
         rows = [
             [
-                labels[rung.place],
-                _rating_cell(rung),
-                percent_cell(steps[rung.place]) if rung.place in steps else "",
+                labels[entry.place],
+                _rating_cell(entry),
+                percent_cell(steps[entry.place]) if entry.place in steps else "",
             ]
-            for rung in self.ladder
+            for entry in self.ladder
         ]
         bars = [
             Bar(f"{labels[a]} against {labels[b]}", scaled(steps[a], 100))
@@ -149,7 +149,7 @@ class Tournament(Result):
         ]
 
     def details(self) -> list[Exhibit]:
-        labels, order = self.setup.labels, [rung.place for rung in self.ladder]
+        labels, order = self.setup.labels, [entry.place for entry in self.ladder]
         rows = [
             [labels[a], *(percent_cell(self.rate(a, b)) if a != b else "" for b in order)]
             for a in order
@@ -188,12 +188,12 @@ def tournament(sampler: Sampler) -> Tournament:
     )
 
 
-def _rating_cell(rung: Rung) -> str:
-    if rung.bound == "lower" and rung.rating.low is not None:
-        return f"at least {rung.rating.low:+.0f}"
-    if rung.bound == "upper" and rung.rating.high is not None:
-        return f"at most {rung.rating.high:+.0f}"
-    return cell(rung.rating, signed=True)
+def _rating_cell(entry: Rating) -> str:
+    if entry.bound == "lower" and entry.rating.low is not None:
+        return f"at least {entry.rating.low:+.0f}"
+    if entry.bound == "upper" and entry.rating.high is not None:
+        return f"at most {entry.rating.high:+.0f}"
+    return cell(entry.rating, signed=True)
 
 
 def _count(matches: Sequence[Match], games: range) -> Scores:

@@ -106,7 +106,7 @@ class Arrangements:
 
 
 @dataclass(frozen=True)
-class Counts:
+class ArrangementCounts:
     """Integers by arrangement, so that their sum has no order."""
 
     games: int
@@ -117,13 +117,13 @@ class Counts:
     placed: Integers  # that game's squares, where arrangements are sampled
 
     @classmethod
-    def empty(cls, size: int) -> "Counts":
+    def empty(cls, size: int) -> "ArrangementCounts":
         shapes = (2 * size, (2 * size, 2 * size), size, (size, 2 * PLACED))
         survey, products, examples, placed = (np.zeros(shape, np.int64) for shape in shapes)
         return cls(0, 0, survey, products, examples - 1, placed)
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
+    def __add__(self, other: "ArrangementCounts") -> "ArrangementCounts":
+        return ArrangementCounts(
             self.games + other.games,
             self.surveyed + other.surveyed,
             self.survey + other.survey,
@@ -155,11 +155,11 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ArrangementRates:
     """What the games so far say about some arrangements."""
 
     arrangements: Arrangements
-    counts: Counts
+    counts: ArrangementCounts
 
     @property
     def fewest(self) -> int:
@@ -198,7 +198,7 @@ class Contest:
     """Plays the games. `standing` is whole at any moment, so Ctrl-C may come when it likes."""
 
     def __init__(self, pool: Pool, arrangements: Arrangements) -> None:
-        self.standing = Standing(arrangements, Counts.empty(len(arrangements)))
+        self.standing = ArrangementRates(arrangements, ArrangementCounts.empty(len(arrangements)))
         self._pool, self._arrangements, self._dealt = pool, arrangements, 0
         setup, colour = arrangements.setup, arrangements.colour
         cycle, purpose = SAMPLED if arrangements.sampled else 0, placement_purpose(setup, colour)
@@ -220,7 +220,7 @@ class Contest:
             else:
                 self._play(self._survey, size, size / to_play)
 
-    def _play(self, task: Task[Counts], deals: int, share: float) -> None:
+    def _play(self, task: Task[ArrangementCounts], deals: int, share: float) -> None:
         games = range(self._dealt, self._dealt + deals)
         self._dealt = games.stop
         with self._pool.stage("", share), closing(self._pool.chunks(task, games)) as chunks:
@@ -267,10 +267,12 @@ def why_not(setup: Setup, colour: str) -> str:
     return ""
 
 
-def _survey(arrangements: Arrangements, matches: Sequence[Match], games: range) -> Counts:
+def _survey(
+    arrangements: Arrangements, matches: Sequence[Match], games: range
+) -> ArrangementCounts:
     outcomes, size = matches[0].play(games), len(arrangements)
     placed, winners = outcomes["placed"][:, arrangements.seat].astype(np.int64), outcomes["winner"]
-    indices, counts = arrangements.indices(games, placed), Counts.empty(size)
+    indices, counts = arrangements.indices(games, placed), ArrangementCounts.empty(size)
     for half, chosen in enumerate((winners == arrangements.seat, winners >= 0)):
         counts.survey[half * size :][:size] = np.bincount(indices[chosen], minlength=size)
     numbers = indices if arrangements.sampled else np.arange(games.start, games.stop)
@@ -282,12 +284,12 @@ def _survey(arrangements: Arrangements, matches: Sequence[Match], games: range) 
 
 def _round(
     arrangements: Arrangements, examples: dict[int, int], matches: Sequence[Match], games: range
-) -> Counts:
+) -> ArrangementCounts:
     held = (matches[0].placed_as(example) for example in examples.values())
     winners = np.array([match.play(games)["winner"] for match in held])
     # Floats hold such sums exactly, and multiply far faster.
     results = np.vstack([winners == arrangements.seat, winners >= 0]).astype(np.float64)
-    counts = Counts.empty(len(arrangements))
+    counts = ArrangementCounts.empty(len(arrangements))
     rows = [*examples, *(len(arrangements) + index for index in examples)]
     counts.products[np.ix_(rows, rows)] = results @ results.T
     return replace(counts, games=winners.size)
