@@ -101,16 +101,26 @@ def _read_row(
     header: list[str], row: SheetRow, folder: Path, host: Setup
 ) -> tuple[dict[str, object], list[str]]:
     """A row's keys, and what is wrong with its other cells."""
-    keys = list(map(key_of, header))
     cells = {key: cell for key, cell in keyed_cells(header, row).items() if _is_key(key)}
-    typed, wrong = _read_cells(cells, folder, host)
+    typed: dict[str, object] = dict(cells)
+    wrong = {}
+    # A player's options depend on who plays.
+    for key in sorted(cells.keys() - _TEXTS, key=lambda key: (key != "players", "." in key, key)):
+        try:
+            typed[key] = cell_value(key, cells[key], folder)
+            edited = host.edited({key: read_value(key, typed[key])})
+            edited.players  # noqa: B018
+            host = edited
+        except InputError as error:
+            wrong[key] = str(error)
+            del typed[key]
     faults = []
-    for place, (key, cell) in enumerate(itertools.zip_longest(keys, row.cells)):
+    for place, (key, cell) in enumerate(itertools.zip_longest(map(key_of, header), row.cells)):
         if key in wrong:
             faults.append(f"column {header[place]}: {wrong[key]} (cell {row.cell_name(place)})")
         elif cell and not key:
             faults.append(f"column {place + 1}: {quoted(cell)} has no heading")
-    return typed | {key: cells[key] for key in _TEXTS if key in cells}, faults
+    return typed, faults
 
 
 def keyed_cells(header: list[str], row: SheetRow) -> dict[str, str]:
@@ -120,23 +130,6 @@ def keyed_cells(header: list[str], row: SheetRow) -> dict[str, str]:
     if "note" in cells:
         cells["note"] = "; ".join(cell for key, cell in filled if key == "note")
     return cells
-
-
-def _read_cells(
-    cells: dict[str, str], folder: Path, host: Setup
-) -> tuple[dict[str, object], dict[str, str]]:
-    """The values of a row's good cells, and what is wrong with each of the others."""
-    typed, wrong = {}, {}
-    # A player's options depend on who plays.
-    for key in sorted(cells.keys() - _TEXTS, key=lambda key: (key != "players", "." in key, key)):
-        try:
-            value = cell_value(key, cells[key], folder)
-            edited = host.edited({key: read_value(key, value)})
-            edited.players  # noqa: B018
-            typed[key], host = value, edited
-        except InputError as error:
-            wrong[key] = str(error)
-    return {key: typed[key] for key in cells if key in typed}, wrong
 
 
 def cell_value(key: str, cell: str, folder: Path) -> object:
@@ -211,10 +204,5 @@ def _header_faults(header: SheetRow) -> Iterator[str]:
 def _frame_as_csv(frame: Any) -> bytes:
     if key_of(str(frame.index.name)) == "name":
         frame = frame.reset_index()
-    rows = [list(map(str, frame.columns))]
-    blanks = frame.isna().itertuples(index=False)
-    for row, are_blank in zip(frame.itertuples(index=False), blanks, strict=True):
-        rows.append(
-            ["" if blank else cell_text(v) for v, blank in zip(row, are_blank, strict=True)]
-        )
-    return CsvForm().content(rows)
+    rows = frame.astype(object).where(frame.notna(), "").itertuples(index=False)
+    return CsvForm().content(list(map(cell_text, row)) for row in (frame.columns, *rows))

@@ -9,15 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.sheets.entries import (
-    GUEST,
-    MAX_GAMES,
-    MAX_NAME,
-    LeftOut,
-    Playtest,
-    Playtests,
-    name_key,
-)
+from totem_sim.sheets.entries import GUEST, MAX_GAMES, MAX_NAME, Playtest, Playtests, name_key
 
 
 class _Record(BaseModel):
@@ -71,22 +63,20 @@ def read_export(text: str, title: str) -> Playtests:
         raise InputError(f"it has no play of {quoted(title)}; --title names another game{hint}")
     if len(plays) > MAX_GAMES:
         raise InputError(f"more than the limit of {MAX_GAMES:,} games")
-    names, games = _names(export.players), []
-    left_out: list[LeftOut] = []
+    names, log = _names(export.players), Playtests([], title=titles[min(ids)])
     for row, play in plays:
         if reason := _why_unusable(play, names):
-            left_out.append(LeftOut(row, f"the game, as {reason}"))
+            log.leave_out(row, f"the game, as {reason}")
         else:
-            games.append(_game(row, play, names, left_out))
-    notes = []
+            log.games.append(_game(row, play, names, log))
     namesakes = Counter(play.game_ref_id for _, play in plays)
     if len(namesakes) > 1:
-        notes.append(
+        log.notes.append(
             f"{len(namesakes)} different games in the export are called {quoted(title)}, and their "
             f"plays ({' + '.join(map(str, namesakes.values()))}) are pooled. If only one is this "
             "game, rename the others in BG Stats."
         )
-    return Playtests(games, left_out, title=titles[min(ids)], notes=tuple(notes))
+    return log
 
 
 def _names(players: list[_Named]) -> dict[int, str]:
@@ -132,11 +122,11 @@ def _in_turn_order(scores: list[_Score]) -> tuple[list[_Score], bool]:
     return scores[starters[0] :] + scores[: starters[0]], True
 
 
-def _game(row: int, play: _Play, names: Mapping[int, str], left_out: list[LeftOut]) -> Playtest:
+def _game(row: int, play: _Play, names: Mapping[int, str], log: Playtests) -> Playtest:
     scores, is_in_order = _in_turn_order(play.player_scores or [])
     winners = [place for place, score in enumerate(scores, 1) if score.winner]
     if len(winners) != 1:
-        left_out.append(LeftOut(row, f"its winner, as it has {len(winners) or 'none'}"))
+        log.leave_out(row, f"its winner, as it has {len(winners) or 'none'}")
     winner = winners[0] if len(winners) == 1 else None
     people = tuple(names[score.player_ref_id] for score in scores)
     return Playtest(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.game.board import Board
@@ -15,7 +16,7 @@ _MOST_NAMED = 6
 GUEST = ""  # in place of the name of somebody who has none
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Playtest:
     """One game. What was not written down is None."""
 
@@ -46,17 +47,20 @@ class LoggedRules:
     people: tuple[str, ...]  # who player1, player2... are; if nobody, they go by the row
 
 
-@dataclass(frozen=True)
+@dataclass
 class Playtests:
     games: list[Playtest]
     left_out: list[LeftOut] = field(default_factory=list)
-    columns: Mapping[str, str] = field(default_factory=dict)  # a sheet's heading for each, if used
-    unused: Mapping[str, str] = field(default_factory=dict)  # its other headings, with any reason
+    columns: dict[str, str] = field(default_factory=dict)  # a sheet's heading for each, if used
+    unused: dict[str, str] = field(default_factory=dict)  # its other headings, with any reason
     title: str = ""  # of the game whose plays were taken from an export
-    rules: Mapping[str, LoggedRules] = field(default_factory=dict)  # by `rules_file`
-    boards: Mapping[str, Board] = field(default_factory=dict)  # by `board`
-    notes: tuple[str, ...] = ()
+    rules: dict[str, LoggedRules] = field(default_factory=dict)  # by `rules_file`
+    boards: dict[str, Board] = field(default_factory=dict)  # by `board`
+    notes: list[str] = field(default_factory=list)
     name: str = "the log"
+
+    def leave_out(self, row: int, reason: str) -> None:
+        self.left_out.append(LeftOut(row, reason))
 
     def rules_for(self, rules_file: str, players: int) -> dict[str, object]:
         return keys_at(self.rules[rules_file].keys, players) if rules_file else {}
@@ -81,11 +85,9 @@ class Playtests:
     def remarks(self) -> list[str]:
         """What was not read, for whoever keeps the log."""
         place = "play" if self.title else "row"
-        remarks = [f"Left out of {place} {entry.row}: {entry.reason}." for entry in self.left_out]
+        remarks = [f"Left out at {place} {entry.row}: {entry.reason}." for entry in self.left_out]
         if len(remarks) > _MOST_NAMED:
-            remarks[_MOST_NAMED - 1 :] = [
-                f"calibrate --json lists all {len(remarks):,} that were left out."
-            ]
+            remarks[_MOST_NAMED - 1 :] = [f"calibrate --json lists all {len(remarks):,} of these."]
         unused = [
             f"{quoted(heading)} ({why})" if why else quoted(heading)
             for heading, why in sorted(self.unused.items(), key=lambda pair: not pair[1])
@@ -97,6 +99,7 @@ class Playtests:
         return [*self.notes, *remarks]
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What two spellings of one name share. A comma could not be typed in a list of names."""
     return " ".join(folded(name).replace(",", " ").split())

@@ -103,6 +103,7 @@ def is_log_header(cells: list[str]) -> IsHeader:
     return IsHeader.SURELY if columns & {"turns", "minutes", "winner"} else IsHeader.PERHAPS
 
 
+@lru_cache(maxsize=1024)
 def is_label_of_sums(cell: str) -> bool:
     """Such as "Total", or "Average turns:"."""
     words = set(_words(_BRACKETS.sub(" ", cell[:_LONGEST].lower())))

@@ -2,26 +2,15 @@
 
 import os
 import re
-import statistics
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
+from statistics import median
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.files import StrPath, read_bytes, user_path
 from totem_sim.game import values
-from totem_sim.game.board import BUNDLED, Board, load_board
+from totem_sim.game.board import BUNDLED, load_board
 from totem_sim.game.rules import NAMED_RULES, read_rules_file
-from totem_sim.sheets.entries import (
-    GUEST,
-    MAX_GAMES,
-    LeftOut,
-    LoggedRules,
-    Playtest,
-    Playtests,
-    name_key,
-)
+from totem_sim.sheets.entries import GUEST, MAX_GAMES, LoggedRules, Playtest, Playtests, name_key
 from totem_sim.sheets.headings import is_log_header
 from totem_sim.sheets.log_rows import read_games
 from totem_sim.sheets.sheet import decoded, read_sheet
@@ -31,7 +20,7 @@ MAX_BYTES = 32 * 2**20
 MAX_PEOPLE, MAX_RULES_FILES, MAX_BOARDS = 1000, 30, 30
 _EXPORT = re.compile(rb'\W{0,3}?[\s\0]*\{[\s\0]*["}]')  # JSON, after any byte order mark
 _MAX_MINUTES = 999
-_ABSURD = 5  # times the median pace, or that part of it
+_ABSURD = 5  # times the usual time, or that part of it
 
 
 def load_playtests(source: StrPath, title: str = TITLE) -> Playtests:
@@ -46,16 +35,20 @@ def read_playtests(
     """A log's content. Without a folder no file is opened, so games that name one are left out."""
     content = content if isinstance(content, bytes) else content.encode(errors="replace")
     try:
-        log = _with_first_spellings(_parsed(content, str(title)))
-        log = _without_absurd_times(_with_rules(_with_boards(log, folder), folder))
+        log = _parsed(content, str(title))
+        _use_first_spellings(log)
+        _open_boards(log, folder)
+        _open_rules(log, folder)
+        _drop_absurd_times(log)
+        log.name, log.left_out = Path(name).name, sorted(log.left_out)
         if not any(g.turns or g.minutes or (g.people and g.winner) for g in log.games):
-            causes = [f"row {entry.row} loses {entry.reason}" for entry in sorted(log.left_out)[:1]]
+            causes = [f"row {entry.row} loses {entry.reason}" for entry in log.left_out[:1]]
             causes += [f"{quoted(c)} is not used ({why})" for c, why in log.unused.items() if why]
             fault = "no game has its turns, its minutes, or names and a winner filled in"
             raise InputError("; ".join([fault, *causes[:4]]))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    return replace(log, name=Path(name).name, left_out=sorted(log.left_out))
+    return log
 
 
 def _parsed(content: bytes, title: str) -> Playtests:
@@ -68,45 +61,38 @@ def _parsed(content: bytes, title: str) -> Playtests:
     return read_games(read_sheet(content, is_log_header, MAX_GAMES, MAX_BYTES).blocks)
 
 
-def _with_first_spellings(log: Playtests) -> Playtests:
+def _use_first_spellings(log: Playtests) -> None:
     spellings: dict[str, str] = {}
-    respelt = {}
-    for name in dict.fromkeys(name for game in log.games for name in game.people):
-        respelt[name] = spellings.setdefault(name_key(name), name)
+    for game in log.games:
+        game.people = tuple(spellings.setdefault(name_key(name), name) for name in game.people)
     if len(spellings.keys() - {GUEST}) > MAX_PEOPLE:
         raise InputError(f"more than the limit of {MAX_PEOPLE:,} people")
-    games = [replace(g, people=tuple(map(respelt.__getitem__, g.people))) for g in log.games]
-    return replace(log, games=games)
 
 
-def _with_boards(log: Playtests, folder: Path | None) -> Playtests:
+def _open_boards(log: Playtests, folder: Path | None) -> None:
     first_rows = {game.board: game.row for game in reversed(log.games) if game.board}
     sources = {name: _board_source(name, folder) for name in first_rows}
     if not any(sources.values()):
-        columns, unused = dict(log.columns), dict(log.unused)
-        if "board" in columns:
-            unused[columns.pop("board")] = "no cell names a bundled board, or a file beside the log"
-        games = [replace(game, board="") if game.board else game for game in log.games]
-        return replace(log, games=games, columns=columns, unused=unused)
+        for game in log.games:
+            game.board = ""
+        if heading := log.columns.pop("board", ""):
+            log.unused[heading] = "no cell names a bundled board, or a file beside the log"
+        return
     if len(sources) > MAX_BOARDS:
         raise InputError(f"more than the limit of {MAX_BOARDS} boards")
-    boards: dict[str, Board] = {}
     for name, source in sources.items():
         if source is None:
             raise InputError(
                 f"row {first_rows[name]}: the board {quoted(name)} is neither a file beside the "
                 f"log nor one of {', '.join(BUNDLED)}"
             )
-        boards[name] = load_board(source)
-    return replace(log, boards=boards)
+        log.boards[name] = load_board(source)
 
 
 def _board_source(name: str, folder: Path | None) -> str | Path | None:
     if values.plain(name) in map(values.plain, BUNDLED):
         return name
-    if folder is None:
-        return None
-    return _file_beside(folder, name) or _file_beside(folder, f"{name}.toml")
+    return folder and (_file_beside(folder, name) or _file_beside(folder, f"{name}.toml"))
 
 
 def _file_beside(folder: Path, name: str) -> Path | None:
@@ -118,37 +104,22 @@ def _file_beside(folder: Path, name: str) -> Path | None:
     return path if os.path.isfile(path) else None  # noqa: PTH113 (Path's own fails on a long name)
 
 
-def _with_rules(log: Playtests, folder: Path | None) -> Playtests:
-    first_rows = {game.rules_file: game.row for game in reversed(log.games) if game.rules_file}
-    if len(first_rows) > MAX_RULES_FILES:
+def _open_rules(log: Playtests, folder: Path | None) -> None:
+    if len({game.rules_file for game in log.games} - {""}) > MAX_RULES_FILES:
         raise InputError(f"more than the limit of {MAX_RULES_FILES} rules files")
-    rules = {}
-    for name, row in first_rows.items():
-        with _in_row(row):
-            if logged := _logged_rules(name, folder):
-                rules[name] = logged
-    log = replace(log, rules=rules)
-    games, left_out = [], list(log.left_out)
     first_at_table: dict[tuple[str, frozenset[str]], Playtest] = {}
-    for game in log.games:
-        if game.rules_file in rules:
-            earlier = first_at_table.setdefault((game.rules_file, frozenset(game.people)), game)
-            with _in_row(game.row):
+    for game in (game for game in log.games if game.rules_file):
+        name = game.rules_file
+        try:
+            if rules := log.rules.get(name) or _logged_rules(name, folder):
+                log.rules[name] = rules
+                earlier = first_at_table.setdefault((name, frozenset(game.people)), game)
                 _check_who_is_helped(log, game, earlier)
-        elif game.rules_file:
-            reason = f"the game, as its rules file {quoted(game.rules_file)} is not at hand"
-            left_out.append(LeftOut(game.row, reason))
-            continue
-        games.append(game)
-    return replace(log, games=games, left_out=left_out)
-
-
-@contextmanager
-def _in_row(row: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"row {row}: {error}") from None
+            else:
+                log.leave_out(game.row, f"a game whose rules file {quoted(name)} is not at hand")
+        except InputError as error:
+            raise InputError(f"row {game.row}: {error}") from None
+    log.games = [game for game in log.games if not game.rules_file or game.rules_file in log.rules]
 
 
 def _logged_rules(name: str, folder: Path | None) -> LoggedRules | None:
@@ -177,27 +148,15 @@ def _check_who_is_helped(log: Playtests, game: Playtest, earlier: Playtest) -> N
             )
 
 
-def _without_absurd_times(log: Playtests) -> Playtests:
+def _drop_absurd_times(log: Playtests) -> None:
     """A timer left on, or never started. A game without turns goes by its minutes a player."""
-    reasons = {}
+    timed = [(g, g.minutes) for g in log.games if g.minutes and 0 < g.minutes <= _MAX_MINUTES]
+    a_turn = median([minutes / game.turns for game, minutes in timed if game.turns] or [0])
+    a_player = median([minutes / game.players for game, minutes in timed] or [0])
     for game in log.games:
-        if game.minutes is not None and not 0 < game.minutes <= _MAX_MINUTES:
-            reasons[game.row] = f"its time, {game.minutes:g} minutes"
-    timed = [game for game in log.games if game.minutes and game.row not in reasons]
-    measures: dict[str, Callable[[Playtest], int | None]] = {
-        "turn": lambda game: game.turns,
-        "player": lambda game: game.players,
-    }
-    for unit, size_of in measures.items():
-        paces = [(g, 60 * (g.minutes or 0) / size) for g in timed if (size := size_of(g))]
-        median = statistics.median(pace for _, pace in paces) if paces else 0
-        for game, pace in paces:
-            is_judged_here = unit == "turn" or not game.turns
-            if is_judged_here and not median / _ABSURD <= pace <= median * _ABSURD:
-                reasons[game.row] = (
-                    f"its time, {game.minutes:g} minutes, which is {pace:,.0f} seconds a {unit} "
-                    f"where {median:,.0f} is usual"
-                )
-    games = [replace(game, minutes=None) if game.row in reasons else game for game in log.games]
-    left_out = [*log.left_out, *(LeftOut(row, reason) for row, reason in reasons.items())]
-    return replace(log, games=games, left_out=left_out)
+        usual = a_turn * game.turns if game.turns else a_player * game.players
+        least, most = usual / _ABSURD, min(usual * _ABSURD, _MAX_MINUTES)
+        if game.minutes is not None and not (game.minutes and least <= game.minutes <= most):
+            hint = f", where about {usual:.3g} would be usual" if usual else ""
+            log.leave_out(game.row, f"its time, {game.minutes:g} minutes{hint}")
+            game.minutes = None

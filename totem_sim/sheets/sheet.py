@@ -148,9 +148,13 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[SheetRow]:
     try:
         for number, cells in enumerate(rows, 1):
             if "".join(cells).strip():
-                yield SheetRow(number, [_APOSTROPHE.sub(r"\1", cell.strip()) for cell in cells])
+                yield SheetRow(number, list(map(_as_typed, cells)))
     except csv.Error as error:
         raise InputError(f"row {number + 1}: {error}; is a quote out of place?") from None
+
+
+def _as_typed(cell: str) -> str:
+    return _APOSTROPHE.sub(r"\1", cell.strip()) if "'" in cell else cell.strip()
 
 
 def _first_header(rows: Iterable[list[str]], is_header: HeaderTest) -> tuple[IsHeader, SheetRow]:
