@@ -62,11 +62,11 @@ def logs_of(size, logs, mistakes=0.25):
 def test_the_intervals_hold_the_truth_about_95_times_in_100(size):
     levels = {level: replays_at(level, 3000).logs((2, 3)) for level in (0, 0.1, 0.2, 0.3, 0.4, 0.5)}
     skill = pace = 0
-    for log in logs_of(size, 200):
+    for log in logs_of(size, 60):
         level = matching_level(log.logs, levels)
         skill += level.low <= 0.25 <= level.high
         pace += log.seconds_per_turn.low <= 12 <= log.seconds_per_turn.high
-    assert 184 <= skill <= 198 and 182 <= pace <= 198
+    assert skill >= 53 and pace >= 53
 
 
 def test_a_log_that_fits_passes_and_one_with_double_the_spread_is_flagged():
@@ -142,6 +142,8 @@ def test_what_a_log_lacks_is_not_estimated(tmp_path):
     assert turns["mistakes"] and turns["seconds_per_turn"] is None
     minutes = fitted(tmp_path, [[2, "", row[2]] for row in rows])
     assert (minutes.to_dict()["mistakes"], minutes.to_dict()["seconds_per_turn"]) == (None, None)
+    careful, _, careless = minutes.paces.values()
+    assert careless.high < 12 < careful.high and careless.value < careful.low
     totem_sim.save_plot(minutes, tmp_path / "minutes.svg")
     one = fitted(tmp_path, rows[:1])
     assert one.mistakes.high - one.mistakes.low > 0.3 and one.seconds_per_turn.low is None

@@ -10,6 +10,7 @@ import pytest
 import totem_sim
 from tests.helpers import bg_stats
 from totem_sim.engine.streams import Draws
+from totem_sim.output.numbers import percent
 from totem_sim.questions.calibrate.people import persons_in, plausible_levels
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
@@ -148,3 +149,10 @@ def test_an_export_with_guests_is_fitted(run, tmp_path):
         ("Bob", 0),
     ]
     assert told["chances"][0]["name"] == "Ann" and told["chances"][0]["clear"]
+
+
+def test_while_nobody_is_known_the_first_table_has_the_fit_of_equal_players(tmp_path):
+    result, _ = people_of(tmp_path, rows_of({"Ann": 0.2, "Bo": 0.2}, 3), games=100)
+    fit, people, *_ = result.exhibits()
+    assert fit.rows[0][1] == percent(result.mistakes) and "names" not in fit.note
+    assert [row[-1] for row in people.rows] == ["needs 2 more games"] * 2

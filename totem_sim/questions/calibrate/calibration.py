@@ -2,15 +2,14 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from totem_sim.errors import InputError, quoted
-from totem_sim.output.exhibits import MOST_ROWS, Exhibit, Table
+from totem_sim.output.exhibits import MOST_ROWS, MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.numbers import cell, counted, listed, percent, round_up, whole_percent
-from totem_sim.questions.calibrate.charts import lengths_curves, people_charts, wins_chart
 from totem_sim.questions.calibrate.checks import LogCheck, checks_of, games_to_confirm
 from totem_sim.questions.calibrate.logged import LoggedGames
 from totem_sim.questions.calibrate.people import PeopleFit, Person, Rivals
@@ -26,7 +25,7 @@ from totem_sim.study.result import Result, Row, record
 
 Side = Literal["faster", "slower"]
 _MOST_NAMED = 4
-_MOST_PAIRS = 6  # unless the details are asked for
+_MOST_PAIRS = 6
 
 
 class Calibration(Result):
@@ -38,7 +37,7 @@ class Calibration(Result):
     replays: Replays  # at the fit, or at the nearest end of the range
     people: Sequence[Person]
     fit: PeopleFit | None = None
-    guesses: Mapping[float, Replays] = field(default_factory=dict)  # if it has minutes alone
+    paces: Mapping[float, Estimate] = field(default_factory=dict)  # by mistakes, if no turns
 
     question = "How well, and how fast, do your playtesters play?"
 
@@ -84,7 +83,7 @@ class Calibration(Result):
     @property
     def games(self) -> int:
         """The simulated games that the log is set beside."""
-        return sum(replays.games for replays in self.guesses.values() or [self.replays])
+        return sum(endings.games for endings in self.replays.endings.values())
 
     @cached_property
     def usual_table(self) -> list[Person]:
@@ -121,20 +120,17 @@ class Calibration(Result):
         return persons
 
     def played(self) -> tuple[int, int]:
-        endings = [replays.thinnest for replays in self.guesses.values() or [self.replays]]
-        thinnest = min(endings, key=lambda ending: ending.finished)
-        return thinnest.games, thinnest.games - thinnest.finished
+        return self.replays.thinnest.played
 
     @cached_property
     def doubt(self) -> Doubt | None:
         games, unfinished = self.played()
-        if doubt := doubt_of(self.setup, games, unfinished):
-            return doubt
         lacks_level = bool(self.logged.lengths) and self.mistakes.value is None
         lacks_person = any(not person.like and not person.more_games for person in self.people)
-        if (lacks_level or lacks_person) and not self.outside:
+        doubt = doubt_of(self.setup, games, unfinished)
+        if not doubt and not self.outside and (lacks_level or lacks_person):
             return too_few(10 * games)
-        return None
+        return doubt
 
     def headline(self) -> str:
         if self.outside == "faster":
@@ -157,19 +153,18 @@ class Calibration(Result):
     def _skill_sentence(self) -> str:
         if clear := [pair for pair in self.rivals if pair.clear]:
             pair = max(clear, key=lambda pair: pair.rate.value or 0)
-            opening = f"{pair.name} is clearly stronger than {pair.against}"
-            if len(clear) > 1:
-                opening = f"The widest gap is between {pair.name} and {pair.against}"
-            return f"{opening}. One against one, {pair.name} would win {_span(pair.rate)} of games."
+            return (
+                f"{pair.name} is clearly stronger than {pair.against}. One against one, "
+                f"{pair.name} would win {_span(pair.rate)} of games."
+            )
         if self.rivals:
             return "Nobody is clearly stronger yet."
         if self.mistakes.value is not None:
-            player = self.setup.players[0].name
             return (
-                f"Your tables take as long as equal {player} players who slip, and move at "
-                f"random, on {_span(self.mistakes)} of turns."
+                f"Your games last as long as those of {self.setup.players[0].name} players who "
+                f"slip, and move at random, on {_span(self.mistakes)} of turns."
             )
-        if self.guesses:
+        if self.paces:
             return (
                 "Minutes alone cannot tell slow, careful play from quick, careless play. "
                 "Count the turns of a few games too."
@@ -182,104 +177,89 @@ class Calibration(Result):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return *self.playtests.remarks(), *self._caveats(), *super().warnings
-
-    def _caveats(self) -> Iterator[str]:
+        notes = self.playtests.remarks()
         uncounted = sum(not game.turns for game in self.logged.games)
         if uncounted and self.logged.lengths and not self.fit:
-            yield f"Skill and pace leave out {counted(uncounted, 'game')} without turns."
+            notes.append(f"Skill and pace leave out {counted(uncounted, 'game')} without turns.")
         if winless := [person.name for person in self.people if person.like and not person.wins]:
-            yield (
+            notes.append(
                 f"With no win yet, {listed(winless, most=_MOST_NAMED)} may be weaker than this. "
                 "Games with some help would show more."
             )
+        return *notes, *super().warnings
 
     def exhibits(self) -> list[Exhibit]:
         if self.outside:
             tables = [self._lengths_table()]
-        elif self.people:
-            tables = [self._people_table(), self._rivals_table(0, _MOST_PAIRS)]
-            tables += [self._fit_table(), self._checks_table()]
+        elif self.fit:
+            tables = [self._people_table(), self._rivals_table(), self._fit_table()]
         else:
-            tables = [self._fit_table(), self._lengths_table(), self._checks_table()]
-        return [*(table for table in tables if table.rows), *self._drawings()]
+            tables = [self._fit_table(), self._people_table(), self._lengths_table()]
+        return [*(table for table in tables if table.rows), self._chart()]
 
     def details(self) -> list[Exhibit]:
-        columns = [[column, heading] for column, heading in self.playtests.columns.items()]
-        tables = [Table("The columns that were read", ["Column", "Heading"], columns, labels=2)]
-        if self.people and not self.outside:
-            tables += [self._rivals_table(_MOST_PAIRS, None), self._lengths_table()]
-        return [table for table in tables if table.rows]
+        return [self._lengths_table()] if self.fit else []
 
     def _fit_table(self) -> Table:
         rows, options = [], []
+        note = "Other rules, or another board, look like other skill: use a fit only with its own."
         if self.mistakes.value is not None and not self.usual_table:
             rows.append(["Turns with a slip, if all are equally good", percent(self.mistakes)])
-        for level, replays in self.guesses.items():
-            pace = replays.pace_to_match(self.logged)
-            rows.append([f"Seconds a turn, if they slip on {level:.0%} of turns", f"{pace:.0f}"])
-        if self.players and not self.usual_table:
-            options += ["--players", self.players]
+            options += ["--players", ",".join(self.setup.labels)]
+            if not self.people and self.logged.counts != [1]:
+                note += " Without names, a parent and a child look like two middling players."
+        for level, pace in self.paces.items():
+            rows.append([f"Seconds a turn, if they slip on {level:.0%} of turns", cell(pace)])
         if seconds := self.seconds_per_turn.value:
-            timed = sum(bool(game.turns and game.minutes) for game in self.logged.games)
-            rows.append(
-                [f"Seconds a turn, in the {timed:,} with a time", cell(self.seconds_per_turn)]
-            )
+            rows.append(["Seconds a turn, in the timed games", cell(self.seconds_per_turn)])
             options += ["--seconds-per-turn", f"{seconds:.3g}"]
-        note = ""
-        if self.mistakes.value is not None and not self.fit and self.logged.counts != [1]:
-            note = "A parent with a child looks much the same; only names can tell them apart."
+        rows += [[f"{'✓' if c.passed else '✗'} {c.asks}", c.found] for c in self.checks]
         title = f"From {counted(len(self.logged.games), 'logged game')}"
         hint = f"From now on, use {command_line(options)}" if options else ""
-        return Table(title, ["", "Fitted"], rows, note, hint=hint)
+        return Table(title, ["", "Found"], rows, note, hint=hint)
+
+    @property
+    def _regulars(self) -> list[Person]:
+        return sorted(self.people, key=lambda person: -person.games)[:MOST_ROWS]
 
     def _people_table(self) -> Table:
-        persons = sorted(self.people, key=lambda person: -person.games)
         rows = [
-            [
-                person.name,
-                person.player or "",
-                f"{person.games:,}",
-                f"{person.wins:,}",
-                _slips(person),
-            ]
-            for person in persons[:MOST_ROWS]
+            [p.name, p.player or "", f"{p.games:,}", f"{p.wins:,}", _slips(p)]
+            for p in self._regulars
         ]
-        notes, hints = ["A slip is a move at random."], []
-        if any(person.more_games for person in persons):
-            notes.append(f"Only games {self._with_figures} count.")
-        if any(person.like and not person.shows_skill for person in persons):
-            notes.append("Without turns, players are stand-ins who beat each other as often.")
-        if persons[MOST_ROWS:]:
-            hints.append(f"--csv lists all {len(persons):,}.")
+        note, hint = "A slip is a move at random.", ""
+        if any(person.more_games for person in self.people):
+            note += f" Only games {self._with_figures} count."
+        if any(person.like and not person.shows_skill for person in self.people):
+            note += " Without turns, players are stand-ins who beat each other as often."
+        if len(self.people) > len(rows):
+            note += f" The CSV has all {len(self.people):,} people."
         if self.usual_table and self.players:
-            names = listed(person.name for person in self.usual_table)
-            hints.append("For an even game, give this log to handicap --even --log.")
-            hints.append(f"For {names}, use {command_line(['--players', self.players])}")
+            hint = (
+                "For an even game, give this log to handicap --even --log. For "
+                f"{listed(person.name for person in self.usual_table)}, use "
+                f"{command_line(['--players', self.players])}"
+            )
         headers = ["Name", "Plays like", "Games", "Wins", "Turns with a slip"]
-        return Table("The people", headers, rows, " ".join(notes), 2, " ".join(hints))
+        return Table("The people", headers, rows, note, labels=2, hint=hint)
 
-    def _rivals_table(self, start: int, stop: int | None) -> Table:
+    def _rivals_table(self) -> Table:
         pairs = sorted(self.rivals, key=lambda pair: (not pair.clear, -(pair.rate.value or 0)))
         rows = [
             [pair.name, pair.against, percent(pair.rate), "clear" if pair.clear else "not yet sure"]
-            for pair in pairs[start:stop]
+            for pair in pairs[:_MOST_PAIRS]
         ]
-        hint = "--details has the other pairs." if stop and pairs[stop:] else ""
+        note = "Among several pairs, a lead must be wider to be clear." if pairs[1:] else ""
+        hint = f"--json has all {len(pairs)} pairs." if pairs[_MOST_PAIRS:] else ""
         headers = ["Name", "Against", "Wins", "Lead"]
-        return Table("One against one, with no help", headers, rows, labels=2, hint=hint)
+        return Table("One against one, with no help", headers, rows, note, labels=2, hint=hint)
 
     def _lengths_table(self) -> Table:
-        units = {
-            "turns": 1,
-            "simulated_turns": 1,
-            "first_player": 100,
-            "simulated_first_player": 100,
-        }
         rows = []
         for entry in self.by_count():
-            figures = [scaled(entry[name], unit) for name, unit in units.items()]
-            cells = ["" if figure.value is None else cell(figure) for figure in figures]
+            turns = entry["turns"], entry["simulated_turns"]
+            wins = scaled(entry["first_player"], 100), scaled(entry["simulated_first_player"], 100)
+            cells = ["" if figure.value is None else cell(figure) for figure in (*turns, *wins)]
             rows.append([str(entry["players"]), f"{entry['games']:,}", *cells])
         note = ""
         if needed := self.games_to_confirm:
@@ -291,16 +271,23 @@ class Calibration(Result):
         headers = ["Players", "Games", "Turns", "Simulated", "First wins, %", "Simulated"]
         return Table("The log beside the simulation", headers, rows, note)
 
-    def _checks_table(self) -> Table:
-        rows = [["✓" if c.passed else "✗", c.asks, c.found] for c in self.checks]
-        note = "Other rules, or another board, look like other skill: use a fit only with its own."
-        return Table("Does it look like simulated games?", ["", "Check", "Found"], rows, note, 3)
-
-    def _drawings(self) -> Sequence[Exhibit]:
-        if self.fit and (charts := people_charts(self.fit)):
-            return charts
-        curves = lengths_curves(self.logged, self.guesses or {0: self.replays})
-        return curves or [wins_chart(self.people)]
+    def _chart(self) -> Chart:
+        """The most that the log can show."""
+        if skilled := [p for p in self._regulars if p.mistakes.value is not None]:
+            bars = [Bar(person.name, scaled(person.mistakes, 100)) for person in skilled]
+            return Chart("Turns on which each slips, and moves at random", bars)
+        if self.logged.lengths:
+            bars = []
+            for entry in self.by_count():
+                label = f"Your games of {counted(entry['players'], 'player')}"
+                bars.append(Bar(label, entry["turns"]))
+                bars.append(Bar("simulated", entry["simulated_turns"], MUTED))
+            return Chart("Turns in a game", bars, suffix="")
+        if self.paces:
+            bars = [Bar(f"{level:.0%} slips", pace) for level, pace in self.paces.items()]
+            return Chart("Seconds a turn that would explain your times", bars, suffix="")
+        bars = [Bar(p.name, scaled(wilson(p.wins, p.games), 100)) for p in self._regulars]
+        return Chart("Logged games won", bars)
 
     def setups(self) -> list[Setup]:
         boards = self.playtests.boards

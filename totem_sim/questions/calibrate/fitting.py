@@ -21,7 +21,7 @@ from totem_sim.sheets.entries import GUEST, Playtests
 from totem_sim.sheets.playtests import TITLE, load_playtests
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.matching import Groups, excess, matching_level
-from totem_sim.study.evidence import FEWEST_GAMES
+from totem_sim.study.evidence import FEWEST_GAMES, doubt_of
 from totem_sim.study.sampler import FIXED_OPTIONS, Sampler, question
 
 _USUAL = 0.25  # the mistakes that are assumed where a log cannot show any
@@ -71,8 +71,12 @@ def fit_log(sampler: Sampler, playtests: Playtests) -> Calibration:
         with sampler.stage("playing like the log's tables", 0.75 / len(levels)):
             size = games_at(guess, CLOSER * games // len(levels))
             played[guess] = replayer.replay(sittings, {GUEST: guess}, size)
-    guesses = played if has_minutes_alone else {}
-    return calibration(replays=played[levels[0]], people=persons, guesses=guesses)
+    paces = {
+        guess: replays.pace_to_match(logged)
+        for guess, replays in played.items()
+        if has_minutes_alone and not doubt_of(setup, *replays.thinnest.played)
+    }
+    return calibration(replays=played[levels[0]], people=persons, paces=paces)
 
 
 def _checked(setup: Setup, playtests: Playtests) -> tuple[str, ...]:

@@ -27,8 +27,11 @@ class LoggedGames:
     @cached_property
     def lengths(self) -> dict[int, Integers]:
         """A histogram of turns for each number of players that has any."""
-        turns = {count: self.turns(count) for count in sorted(self.counts)}
-        return {count: np.bincount(seen).astype(np.int64) for count, seen in turns.items() if seen}
+        turns: dict[int, list[int]] = {}
+        for game in self.games:
+            if game.turns:
+                turns.setdefault(game.players, []).append(game.turns)
+        return {count: np.bincount(turns[count]).astype(np.int64) for count in sorted(turns)}
 
     @cached_property
     def logs(self) -> list[Logs]:
@@ -36,24 +39,7 @@ class LoggedGames:
 
     @cached_property
     def seconds_per_turn(self) -> Estimate:
-        """All the time over all the turns, of the games that have both."""
-        timed = [(60 * g.minutes, g.turns) for g in self.games if g.minutes and g.turns]
-        if not timed:
-            return Estimate()
-        size, turns = len(timed), sum(turns for _, turns in timed)
-        pace = math.fsum(seconds for seconds, _ in timed) / turns
-        if size == 1:
-            return Estimate(pace)
-        variance = math.fsum((seconds - pace * turns) ** 2 for seconds, turns in timed) / (size - 1)
-        variance = max(variance, 60**2 / 12)  # that of a time rounded to the minute
-        arm = t_quantile(ALPHA, size - 1) * math.sqrt(size * variance) / turns
-        return Estimate(pace, max(pace - arm, 0), pace + arm)
-
-    def turns(self, count: int) -> list[int]:
-        return [game.turns for game in self.games if game.players == count and game.turns]
-
-    def minutes(self, count: int) -> list[float]:
-        return [game.minutes for game in self.games if game.players == count and game.minutes]
+        return pace_of([(g.minutes, g.turns) for g in self.games if g.minutes and g.turns])
 
     def first_wins(self, count: int) -> tuple[int, int]:
         """How often the first player won, of the games whose starter and winner are known."""
@@ -61,3 +47,17 @@ class LoggedGames:
             g.winner for g in self.games if g.players == count and g.winner and g.is_in_order
         ]
         return winners.count(1), len(winners)
+
+
+def pace_of(games: Sequence[tuple[float, float]]) -> Estimate:
+    """Seconds a turn: all the time over all the turns, from each game's minutes and turns."""
+    if not games:
+        return Estimate()
+    size, all_turns = len(games), sum(turns for _, turns in games)
+    pace = math.fsum(60 * minutes for minutes, _ in games) / all_turns
+    if size == 1:
+        return Estimate(pace)
+    squares = math.fsum((60 * minutes - pace * turns) ** 2 for minutes, turns in games)
+    variance = max(squares / (size - 1), 60**2 / 12)  # that of a time rounded to the minute
+    arm = t_quantile(ALPHA, size - 1) * math.sqrt(size * variance) / all_turns
+    return Estimate(pace, max(pace - arm, 0), pace + arm)

@@ -8,12 +8,13 @@ from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.game.rules import settings_in
 from totem_sim.game.values import as_text
 from totem_sim.output.numbers import counted
-from totem_sim.questions.calibrate.logged import LoggedGames
+from totem_sim.questions.calibrate.logged import LoggedGames, pace_of
 from totem_sim.runner.match import Match
 from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import MAX_SEED, Setup
@@ -140,13 +141,10 @@ class Endings:
     def finished(self) -> int:
         return int(self.lengths.sum())
 
-
-@dataclass(frozen=True)
-class _EndingsOfEach:
-    endings: Sequence[Endings]
-
-    def __add__(self, other: "_EndingsOfEach") -> "_EndingsOfEach":
-        return _EndingsOfEach([a + b for a, b in zip(self.endings, other.endings, strict=True)])
+    @property
+    def played(self) -> tuple[int, int]:
+        """The games, and the unfinished among them."""
+        return self.games, self.games - self.finished
 
 
 def play(pool: Pool, setups: Sequence[Setup], games: Sequence[int]) -> list[Endings]:
@@ -156,11 +154,12 @@ def play(pool: Pool, setups: Sequence[Setup], games: Sequence[int]) -> list[Endi
         sizes = games[start : start + _BATCH]
         task = Task([Scenario(s) for s in setups[start : start + _BATCH]], partial(_count, sizes))
         with pool.stage("", sum(sizes) / sum(games)):
-            endings += pool.total(task, range(max(sizes))).endings
+            endings.extend(pool.total(task, range(max(sizes))))
     return endings
 
 
-def _count(sizes: Sequence[int], matches: Sequence[Match], chunk: range) -> _EndingsOfEach:
+def _count(sizes: Sequence[int], matches: Sequence[Match], chunk: range) -> NDArray[np.object_]:
+    """An array, so that the pool adds each match's endings to its own."""
     endings = []
     for match, size in zip(matches, sizes, strict=True):
         numbers = range(chunk.start * size // max(sizes), chunk.stop * size // max(sizes))
@@ -170,7 +169,7 @@ def _count(sizes: Sequence[int], matches: Sequence[Match], chunk: range) -> _End
         by_winner = [np.bincount(outcomes["turns"][winners == player]) for player in players]
         first_wins = int((outcomes["winner"] == outcomes["first"]).sum())
         endings.append(Endings(len(numbers), first_wins, by_winner))
-    return _EndingsOfEach(endings)
+    return np.array(endings)
 
 
 @dataclass(frozen=True)
@@ -186,23 +185,16 @@ class Replays:
         return LoggedGames([game for games in self.sittings.values() for game in games])
 
     @property
-    def games(self) -> int:
-        return sum(endings.games for endings in self.endings.values())
-
-    @property
     def thinnest(self) -> Endings:
         """At the number of players where the fewest games finished."""
         by_count = map(self._at, sorted(self.logged.counts))
         return min(by_count, key=lambda endings: endings.finished)
 
-    def lengths(self, count: int) -> Integers:
-        return self._at(count).lengths
-
     def turns(self, count: int) -> Estimate:
-        return mean_and_sd(self.lengths(count))[0]
+        return mean_and_sd(self._at(count).lengths)[0]
 
     def logs(self, counts: Iterable[int]) -> list[Logs]:
-        return [Logs.of(self.lengths(count)) for count in counts]
+        return [Logs.of(self._at(count).lengths) for count in counts]
 
     def first_rate(self, count: int) -> Estimate:
         """Each sitting counts as often as the log has it, however often it was played here."""
@@ -216,10 +208,10 @@ class Replays:
         games = total**2 / sum(size**2 / endings.finished for size, endings in shares)
         return wilson(rate * games, games)
 
-    def pace_to_match(self, logged: LoggedGames) -> float:
+    def pace_to_match(self, logged: LoggedGames) -> Estimate:
         """The seconds a turn at which these games would take as long as the logged ones."""
-        turns = sum(len(logged.minutes(n)) * (self.turns(n).value or 0) for n in logged.counts)
-        return 60 * math.fsum(game.minutes or 0 for game in logged.games) / turns
+        turns = {count: self.turns(count).value or 0 for count in logged.counts}
+        return pace_of([(g.minutes, turns[g.players]) for g in logged.games if g.minutes])
 
     def _with(self, count: int, has_figure: Callable[[Sitting], bool]) -> list[Sitting]:
         """Those of one size whose games have some figure, or else all of that size."""
