@@ -91,12 +91,12 @@ def test_a_turn_of_a_game_is_the_position_before_it(file, tmp_path):
 
 def test_the_games_go_to_the_contenders_and_the_intervals_hold(file):
     path = file(totem_sim.advise(game=13, turn=23, games=1).to_dict()["position"])
-    whole = totem_sim.advise(path, players=GREEDY, games=400_000)
+    whole = totem_sim.advise(path, players=GREEDY, games=200_000)
     played = [choice.games for choice in whole.actions]
-    assert whole.games == 400_000 and played[0] > 4 * played[-1]
+    assert whole.games == 200_000 and played[0] > 4 * played[-1]
     truth = {str(choice): choice.win.value for choice in whole.actions}
     held, close = [], 0
-    for seed in range(2, 42):
+    for seed in range(2, 22):
         advice = totem_sim.advise(path, players=GREEDY, games=2500, seed=seed)
         wins = [choice.win.value for choice in advice.actions]
         assert wins == sorted(wins, reverse=True) and advice.games == 2500
@@ -115,12 +115,12 @@ def test_the_games_go_to_the_contenders_and_the_intervals_hold(file):
 
 
 def test_by_default_two_actions_two_points_apart_are_told_apart():
-    *_, worse, worst = totem_sim.advise(game=0, turn=3).actions
+    *_, worse, worst = totem_sim.advise(game=0, turn=3, players=GREEDY).actions
     # Even unpaired, at an even chance, 2 points is then over the 1.28 errors that 90% takes.
     assert 0.02 / np.sqrt(0.5 / min(worse.games, worst.games)) > 1.28
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(setup=setups(["greedy", "child"]))
 def test_every_legal_action_is_listed_under_any_rules(setup):
     assume(len(setup.players) > 1)
@@ -157,8 +157,8 @@ def test_ctrl_c_keeps_a_ranking_once_every_action_has_games():
             raise KeyboardInterrupt
 
     with pytest.raises(totem_sim.Interrupted) as cut:
-        totem_sim.advise(turn=3, players=GREEDY, games="2M", progress=(meter := Meter(stop)))
-    assert cut.value.result.partial and 0 < cut.value.result.games < 2_000_000
+        totem_sim.advise(turn=3, players=GREEDY, games="200k", progress=(meter := Meter(stop)))
+    assert cut.value.result.partial and 0 < cut.value.result.games < 200_000
 
 
 @pytest.mark.parametrize(

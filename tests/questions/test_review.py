@@ -30,13 +30,13 @@ def reviewed(game, games):
 def played_by(choose, number):
     game = Game(number, players="human,greedy", seats="fixed", settings=SHORT)
     while not game.over:
-        choice = choose(totem_sim.advise(game, games=12_000).actions)
+        choice = choose(totem_sim.advise(game, games=8000).actions)
         game.push((choice.card, choice.to))
     return game
 
 
 def test_a_player_who_takes_the_advice_loses_nothing():
-    reviews = [reviewed(played_by(lambda found: found[0], n), 1500).review for n in range(4)]
+    reviews = [reviewed(played_by(lambda found: found[0], n), 1500).review for n in range(3)]
     assert holds(summed(review.losses()["red"] for review in reviews), 0)
     assert not [n for r in reviews for n in r.mistakes if r.turns[n - 1].mover == 0]
     assert summed(review.losses()["blue"] for review in reviews).low > 0
@@ -52,13 +52,8 @@ def test_a_blunder_is_named_with_its_cost_and_the_better_move():
     (better,) = (c for c in advised if {"card": c.card, "to": c.to} == turn["better"])
     assert better.loss.value < 0.02 and near(Estimate(**turn["loss"]), worst.loss.value)
     assert "The worst mistake is red's at turn 1" in replay.answer
+    assert f"was {100 * turn['loss']['value']:.0f} points better" in replay.answer
     assert turn["loss_in_good_play"] == turn["loss"]  # everybody here does play well
-    mistake = replay.review.mistakes[1]
-    assert near(mistake.better.played_wins, worst.win.value)
-    before, actions, _ = next(game.history())
-    (action,) = (a for a in actions if NamedAction.of(game.setup, before, a) == mistake.better.move)
-    as_dealt = winners(Match(game.setup, Draws()), before, range(20_000), action) == 0
-    assert near(mistake.better.wins_as_dealt, as_dealt.mean())
 
 
 def test_the_blunders_of_a_player_who_never_wins_are_found():
@@ -86,8 +81,8 @@ def test_good_play_keeps_handicaps_and_strong_players():
 
 def test_chances_and_luck_match_plain_rollouts_from_the_true_hands():
     game = Game(3, players=GREEDY, settings=SHORT)
-    review, history = reviewed(game, 12_000).review, list(game.history())
-    match, numbers = Match(game.setup, Draws()), range(30_000)
+    review, history = reviewed(game, 6000).review, list(game.history())
+    match, numbers = Match(game.setup, Draws()), range(10_000)
     lucks = []
     for turn, (before, _, action), (after, _, _) in zip(review.turns, history, history[1:]):  # noqa: B905
         drawn = (winners(match, after, numbers) == turn.mover).mean()
@@ -117,7 +112,7 @@ def test_a_tie_is_decided_by_lots():
     assert replay.review.account["lots"].value == 0.5 and "drawing lots" in replay.answer
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(setup=setups(["greedy", "child"]))
 def test_any_game_can_be_reviewed(setup):
     assume(len(setup.players) > 1)

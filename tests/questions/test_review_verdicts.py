@@ -19,12 +19,11 @@ def played():
     return [replace(turn, colour="red") for turn in turns]
 
 
-def made_up(played, chances, losses=(), lucks=(), in_good_play=None, as_dealt=0.5, arm=0.001):
+def made_up(played, chances, losses=(), lucks=(), in_good_play=None, arm=0.001):
     """Red's review. `losses`, `lucks` and `in_good_play` are by turn, and 0 elsewhere."""
 
     def alternative(loss):
-        figures = (about(value, arm) for value in (0.3, loss, as_dealt))
-        return Alternative(NamedAction("ell", "c3"), *figures)
+        return Alternative(NamedAction("ell", "c3"), about(loss, arm))
 
     first, *rest = ([about(chance, arm), about(1 - chance, arm)] for chance in chances)
     losses, lucks, turns = dict(losses), dict(lucks), []
@@ -66,44 +65,10 @@ def test_a_slight_loss_is_counted_and_not_called_a_mistake(played, loss, is_told
 
 
 @pytest.mark.parametrize(
-    ("luck", "lead"),
-    [
-        (0.562, "luck alone"),
-        (0.558, "luck"),
-        (0.262, "luck"),
-        (0.258, "close"),
-        (0.242, "close"),
-        (0.238, "skill"),
-        (-0.058, "skill"),
-        (-0.062, "skill alone"),
-    ],
+    ("luck", "lead"), [(0.262, "luck"), (0.258, None), (0.242, None), (0.238, "skill")]
 )
 def test_luck_or_skill(luck, lead):
     assert lead_of(about(luck, 0.01), about(0.5 - luck, 0.01)) == lead
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "as_dealt", "luck", "masks"),
-    [
-        (0.6, 0.29, 0.6, 0, ()),  # of a loss of 40 points, the curve hides just under a quarter
-        (0.6, 0.31, 0.6, 0, ("hands",)),
-        (0, 0, 0, 0, ("hands",)),
-        (0.2, 0.2, 0.6, 0, ("usual",)),
-        (0.6, 0.6, 0.6, 0.4, ("draw",)),
-        (0.5, 0.5, 0.63, 0.27, ("draw",)),  # a reason is a third of what is hidden
-        (0.5, 0.5, 0.64, 0.26, ("usual", "draw")),
-    ],
-)
-def test_a_loss_that_the_curve_does_not_show_comes_with_the_reason(
-    played, before, after, as_dealt, luck, masks
-):
-    review = made_up(played, [before, after], {1: 0.4}, {1: luck}, as_dealt=as_dealt)
-    assert review.mistakes[1].masks == masks
-    assert ("curve" in review.remark(1)) == bool(masks)
-
-
-def test_noise_in_the_curve_is_not_explained(played):
-    assert made_up(played, [0.5, 0.45], {1: 0.1}, arm=0.04).mistakes[1].masks == ()
 
 
 @pytest.mark.parametrize(("loss", "is_muffled"), [(0, True), (0.095, True), (0.105, False)])

@@ -29,7 +29,6 @@ MOST_GAMES = 10**8
 _SCOUTING, _EVEN = 0.15, 0.45
 _GAMES_AN_ACTION = 5000  # the least by default: enough to rank any two that are 2 points apart
 _FEWEST_AN_ACTION = 70  # so that each is measured by some 30
-_SLIGHT, _SETTLED = 0.005, 0.03  # a loss, and a chance, that hardly count
 _MOST_SHOWN = 9  # actions, unless the details are asked for
 
 
@@ -101,18 +100,14 @@ class Advice(Result):
         if not others:
             return f"{mover} has no choice but {move}, and then wins {chance} of games."
         if self.too_close:
-            verdict = f"{mover}'s best move is too close to call."
-            if (best.win.high or 0) < _SETTLED:
-                verdict = f"{mover} has all but lost, and the best move is too close to call."
-            elif (best.win.low or 0) > 1 - _SETTLED:
-                verdict = f"{mover} has all but won, and the best move is too close to call."
-            rival = move_words(self.contenders[1].move)
-            return f"{verdict} Try {move}, which wins {chance} of games; {rival} may be as good."
-        verdict = f"{mover}'s best move is {move}, which wins {chance} of games."
-        next_best = f"The next best, {move_words(others[0].move)},"
-        if (others[0].loss.high or 0) < _SLIGHT:
-            return f"{verdict} {next_best} is all but as good."
-        return f"{verdict} {next_best} wins {spoken(others[0].win)}."
+            return (
+                f"{mover}'s best move is too close to call. Try {move}, which wins {chance} of "
+                f"games; {move_words(self.contenders[1].move)} may be as good."
+            )
+        return (
+            f"{mover}'s best move is {move}, which wins {chance} of games. The next best, "
+            f"{move_words(others[0].move)}, wins {spoken(others[0].win)}."
+        )
 
     def exhibits(self) -> list[Exhibit]:
         bars = [

@@ -11,14 +11,14 @@ from totem_sim.output.exhibits import Exhibit, Table
 from totem_sim.output.names import line_up
 from totem_sim.output.numbers import capital, counted, listed, spoken
 from totem_sim.questions.replay.review import Review, lead_of
-from totem_sim.questions.replay.review_exhibits import review_details, review_exhibits
+from totem_sim.questions.replay.review_exhibits import review_exhibits, turns_table
 from totem_sim.questions.replay.turns import PlayedTurn, turns_played
 from totem_sim.runner.game import Game
 from totem_sim.runner.transcript import Scene, Transcript
 from totem_sim.study import defaults
 from totem_sim.study.evidence import Doubt, doubt_of, too_few
 from totem_sim.study.measures.rollouts import usual_games
-from totem_sim.study.measures.turns import Alternative, judge_game
+from totem_sim.study.measures.turns import judge_game
 from totem_sim.study.one_game import game_notes, games_asked, one_game, stalled_notes
 from totem_sim.study.result import Result, Row
 from totem_sim.study.sampler import FIXED_OPTIONS, GAME_OPTIONS, Sampler, question
@@ -26,13 +26,6 @@ from totem_sim.study.sampler import FIXED_OPTIONS, GAME_OPTIONS, Sampler, questi
 MOST_GAMES = 10**7  # for each turn of a review
 _FEWEST = 200  # for each turn, so that each of its samples has 30
 _USUAL_TURNS = 60
-_LEADS = {
-    "luck alone": "by luck, against the run of skill",
-    "luck": "mostly by luck",
-    "close": "though whether by luck or skill is unclear",
-    "skill": "mostly by skill",
-    "skill alone": "by skill, against the run of luck",
-}
 
 
 class Replay(Result):
@@ -83,14 +76,10 @@ class Replay(Result):
 
     @property
     def ending(self) -> str:
-        game, turns = (
-            f"game {self.game} of seed {self.setup.seed}",
-            counted(len(self.turns), "turn"),
-        )
-        if self.transcript.to_move:
-            return (
-                f"{capital(game)} is not over: after {turns}, {self.transcript.to_move} is to move."
-            )
+        game = f"game {self.game} of seed {self.setup.seed}"
+        turns = counted(len(self.turns), "turn")
+        if mover := self.transcript.to_move:
+            return f"{capital(game)} is not over: after {turns}, {mover} is to move."
         if not self.winner:
             return f"Nobody wins {game}: it is unfinished after {turns}."
         victory = f"{capital(self.winner)} ({self.deal[self.winner]['player']}) wins {game}"
@@ -137,7 +126,8 @@ class Replay(Result):
     def _outcome(self, review: Review) -> str:
         turns = counted(len(self.turns), "turn")
         if self.winner:
-            how = _LEADS[lead_of(review.account["luck"], review.account["skill"])]
+            lead = lead_of(review.account["luck"], review.account["skill"])
+            how = f"mostly by {lead}" if lead else "though whether by luck or skill is unclear"
             if review.account["lots"].value:
                 how = "by drawing lots after a tie"
             return f"{capital(self.winner)} wins after {turns}, {how}."
@@ -155,19 +145,18 @@ class Replay(Result):
         return [Table("The turns", ["Turn", ""], rows, labels=2)]
 
     def details(self) -> list[Exhibit]:
-        return review_details(self.review) if self.review else []
+        return [turns_table(self.review)] if self.review else []
 
-    def reviewed_turns(self) -> list[Row]:
-        """`turns` in the JSON: with a review, each has its figures."""
+    def _turns_with_figures(self) -> list[Row]:
         if not self.review:
             return list(self.turns)
         return [turn | _figures(self.review, n) for n, turn in enumerate(self.turns, 1)]
 
     def rows(self) -> list[Row]:
-        return [{"turn": n} | _spread(turn) for n, turn in enumerate(self.reviewed_turns(), 1)]
+        return [{"turn": n} | _spread(turn) for n, turn in enumerate(self._turns_with_figures(), 1)]
 
     def document(self) -> dict[str, Any]:
-        turns = self.reviewed_turns()
+        turns = self._turns_with_figures()
         keys = {"game": self.game, "setup": self.deal, "turns": turns, "winner": self.winner}
         if review := self.review:
             games, unfinished = self.played()
@@ -223,17 +212,15 @@ def reviewed(sampler: Sampler, game: Game) -> Replay:
 
 
 def _figures(review: Review, number: int) -> Row:
-    def move(better: Alternative | None) -> Row | None:
-        return better.move._asdict() if better else None
-
-    turn = review.turns[number - 1]
+    turn, better = review.turns[number - 1], review.clear_losses.get(number)
+    in_good_play = review.clear_losses_in_good_play.get(number)
     return {
         "chances": review.chances_after(number),
         "loss": turn.loss,
         "luck": turn.luck[turn.mover],
-        "better": move(review.clear_losses.get(number)),
+        "better": better and better.move._asdict(),
         "loss_in_good_play": turn.loss_in_good_play,
-        "better_in_good_play": move(review.clear_losses_in_good_play.get(number)),
+        "better_in_good_play": in_good_play and in_good_play.move._asdict(),
     }
 
 

@@ -1,6 +1,6 @@
 """What a game's judged turns add up to: its luck, its turning point and its mistakes.
 
-Chances are fractions, and turns count from 1. The *curve* is each colour's chance after each turn.
+Chances are fractions, and turns count from 1.
 """
 
 from collections.abc import Sequence
@@ -17,11 +17,7 @@ from totem_sim.stats.rates import difference
 from totem_sim.study.measures.turns import Alternative, Judged, Opening
 
 NOTICEABLE = 0.02  # a smaller loss, or draw, is in the figures, and nobody is told of it
-_SLIGHT = 0.05  # of the way to a win; tossing between equal moves can do as much
-_UNSEEN = 1 / 4  # of a loss: a curve that clearly hides more than this needs explaining
 _MUFFLED = 1 / 2  # of a loss in good play: with these players it was clearly less than this
-
-Lead = Literal["luck alone", "luck", "close", "skill", "skill alone"]
 
 
 @dataclass(frozen=True)
@@ -50,24 +46,22 @@ class Mistake:
     turn: PlayedTurn
     better: Alternative
     needs_good_play: bool = False  # it shows in full only if everybody plays well from there on
-    masks: tuple[str, ...] = ()  # why the curve falls by less than the loss, if it does
 
     @property
     def loss(self) -> float:
         return self.better.loss.value or 0
 
     def why(self) -> str:
-        """Such as "L to c3 would collect a head, and win 61%, not 46%"."""
-        move, played = self.better.move, self.better.played_wins
-        gain = f"win {spoken(scaled(played, 1, self.loss))}, not {spoken(played)}"
-        if self.needs_good_play:
-            gain += ", in good play"
-        totems = {square: colour for colour, square in self.turn.before.totems.items()}
-        if piece := self.turn.piece_on(move.to):
-            gain = f"collect a {piece}, and {gain}"
-        elif move.to in totems and totems[move.to] not in self.turn.before.arrived:
-            gain = f"land on {totems[move.to]}, and {gain}"
-        return f"{move_words(move)} would {gain}"
+        """Such as "L to c3, to collect a head, was 15 points better"."""
+        move, before = self.better.move, self.turn.before
+        totems = {s: colour for colour, s in before.totems.items() if colour not in before.arrived}
+        words = move_words(move)
+        if move.to in before.loose:
+            words += f", to collect a {before.loose[move.to][1]},"
+        elif move.to in totems:
+            words += f", to land on {totems[move.to]},"
+        words += f" was {100 * self.loss:.0f} points better"
+        return f"{words} in good play" if self.needs_good_play else words
 
 
 @dataclass(frozen=True)
@@ -100,10 +94,7 @@ class Review:
     @cached_property
     def mistakes(self) -> dict[int, Mistake]:
         """The clear losses that are worth telling, by turn, worst first."""
-        found = {
-            number: Mistake(self.played[number - 1], better, masks=self._masks(number, better))
-            for number, better in self.clear_losses.items()
-        }
+        found = {n: Mistake(self.played[n - 1], better) for n, better in self.clear_losses.items()}
         for number, better in self.clear_losses_in_good_play.items():
             excess = difference(scaled(better.loss, _MUFFLED), self.turns[number - 1].loss)
             if number not in found or sign(excess) > 0:
@@ -177,40 +168,16 @@ class Review:
             kind = "A lucky" if sign(luck) > 0 else "An unlucky"
             sentences.append(f"{kind} draw: {100 * (luck.value or 0):+.0f} points.")
         if mistake := self.mistakes.get(number):
-            sentences.append(f"A mistake: {mistake.why()}.")
-            if mistake.masks:
-                sentences.append(f"The curve hides it, as {_MASKS[mistake.masks[0]]}.")
+            sentences.append(f"A mistake, from what {mistake.turn.colour} knew: {mistake.why()}.")
         return " ".join(sentences)
 
-    def _masks(self, number: int, better: Alternative) -> tuple[str, ...]:
-        turn = self.turns[number - 1]
-        before = self.chances_after(number - 1)[self.colours[turn.mover]]
-        unseen = difference(better.loss, difference(before, turn.chances[turn.mover]))
-        gap = unseen.value or 0
-        if sign(unseen) <= 0 or gap <= _UNSEEN * (better.loss.value or 0):
-            return ()
-        # These three add up to the gap, so one at least is a third of it.
-        usual = (better.wins_as_dealt.value or 0) - (before.value or 0)
-        draw = turn.luck[turn.mover].value or 0
-        parts = {"hands": gap - usual - draw, "usual": usual, "draw": draw}
-        return tuple(mask for mask, part in parts.items() if part >= sum(parts.values()) / 3)
 
-
-_MASKS = {
-    "hands": "it knows the rivals' hands",
-    "usual": "it expected no better of this player",
-    "draw": "a good card came next",
-}
-
-
-def lead_of(luck: Estimate, skill: Estimate) -> Lead:
-    """The two add up to a known distance, so luck leads if it is clearly over half of that."""
+def lead_of(luck: Estimate, skill: Estimate) -> Literal["luck", "skill"] | None:
+    """The two add up to a known distance, so one leads if it is clearly over half of that."""
     side = sign(luck, ((luck.value or 0) + (skill.value or 0)) / 2)
-    if side > 0:
-        return "luck alone" if sign(skill, -_SLIGHT) < 0 else "luck"
-    if side < 0:
-        return "skill alone" if sign(luck, -_SLIGHT) < 0 else "skill"
-    return "close"
+    if not side:
+        return None
+    return "luck" if side > 0 else "skill"
 
 
 def _clear_losses(alternatives: Sequence[Alternative | None]) -> dict[int, Alternative]:

@@ -1,16 +1,14 @@
-"""The tables and the charts of a review."""
+"""The tables and the chart of a review."""
 
-from collections.abc import Sequence
-
-from totem_sim.output.exhibits import Bar, Chart, Curves, Exhibit, Table
+from totem_sim.output.exhibits import Curves, Exhibit, Table
 from totem_sim.output.names import card_title, move_words
-from totem_sim.output.numbers import capital, cell, listed, spoken, whole_percent
-from totem_sim.questions.replay.review import NOTICEABLE, Mistake, Review
+from totem_sim.output.numbers import capital, cell, listed, whole_percent
+from totem_sim.questions.replay.review import NOTICEABLE, Review
 from totem_sim.questions.replay.turns import PlayedTurn
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, scaled
 from totem_sim.study.one_game import chance_cell
 
-_MOST_MISTAKES = 5  # unless the details are asked for
+_MOST_MISTAKES = 5
 _PARTS = {
     "deal": "Luck: the seat, the pieces' places and the first hands",
     "draws": "Luck: the cards that everybody drew",
@@ -21,20 +19,8 @@ _PARTS = {
 
 
 def review_exhibits(review: Review) -> list[Exhibit]:
-    worst = list(review.mistakes.values())[:_MOST_MISTAKES]
-    tables = [_moments(review), _mistakes("The worst mistakes", worst), _account(review)]
-    exhibits: list[Exhibit] = [*(table for table in tables if table.rows), _curves(review)]
-    bars = [
-        Bar(f"Turn {m.turn.number}, {m.turn.colour}", scaled(m.better.loss, 100), m.turn.colour)
-        for m in worst
-    ]
-    return [*exhibits, Chart("Points lost by the worst mistakes", bars, "")] if bars else exhibits
-
-
-def review_details(review: Review) -> list[Exhibit]:
-    others = list(review.mistakes.values())[_MOST_MISTAKES:]
-    tables = [_mistakes("The other mistakes", others), _losses(review), _turns(review)]
-    return [table for table in tables if table.rows]
+    tables = [_moments(review), _mistakes(review), _account(review)]
+    return [*(table for table in tables if table.rows), _curves(review)]
 
 
 def _moments(review: Review) -> Table:
@@ -67,22 +53,21 @@ def _use_of_draw(review: Review, drawn: PlayedTurn) -> str:
     return ""
 
 
-def _mistakes(title: str, mistakes: Sequence[Mistake]) -> Table:
+def _mistakes(review: Review) -> Table:
+    worst = list(review.mistakes.values())[:_MOST_MISTAKES]
     rows = [
         [
             f"{mistake.turn.number}{' *' if mistake.needs_good_play else ''}",
             f"{mistake.turn.colour}: {move_words(mistake.turn.move)}",
             move_words(mistake.better.move),
-            spoken(mistake.better.played_wins),
             cell(scaled(mistake.better.loss, 100)),
         ]
-        for mistake in mistakes
+        for mistake in worst
     ]
-    note = f"From what its player could see. Losses under {100 * NOTICEABLE:g} points are left out."
-    if any(mistake.needs_good_play for mistake in mistakes):
+    note = f"From what its player knew. Losses under {100 * NOTICEABLE:g} points are left out."
+    if any(mistake.needs_good_play for mistake in worst):
         note += " * If everybody plays well from there on."
-    headers = ["Turn", "Played", "Better", "As played, wins", "Points lost"]
-    return Table(title, headers, rows, note, labels=3)
+    return Table("The worst mistakes", ["Turn", "Played", "Better", "Points lost"], rows, note, 3)
 
 
 def _account(review: Review) -> Table:
@@ -95,26 +80,15 @@ def _account(review: Review) -> Table:
     return Table("How the winner got from a fair share to the win", ["", "Points"], rows, note)
 
 
-def _losses(review: Review) -> Table:
-    def total(loss: Estimate) -> str:
-        return cell(scaled(loss, 100)) if half_width(loss) else "none found"
-
-    losses, in_good_play = review.losses(), review.losses(in_good_play=True)
-    rows = [[colour, total(losses[colour]), total(in_good_play[colour])] for colour in losses]
-    headers = ["Colour", "Between these players", "In good play"]
-    note = "A chance that is missed on several turns counts each time, so a sum may pass 100."
-    return Table("Points lost by all the moves", headers, rows, note)
-
-
-def _turns(review: Review) -> Table:
+def turns_table(review: Review) -> Table:
     rows, arms = [], [0.0]
     for played, turn in zip(review.played, review.turns, strict=True):
-        luck, mistake = turn.luck[turn.mover], review.mistakes.get(played.number)
+        luck = turn.luck[turn.mover]
         move = f"{played.colour}: {move_words(played.move)}"
         arms += map(half_width, [luck, *turn.chances])
         rows.append(
             [
-                " ".join([f"{played.number} ?", *mistake.masks]) if mistake else str(played.number),
+                f"{played.number} ?" if played.number in review.mistakes else str(played.number),
                 f"{move}, {played.effect_words}" if played.effect else move,
                 card_title(played.drew) if played.drew else "",
                 *map(whole_percent, turn.chances),

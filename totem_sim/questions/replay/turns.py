@@ -26,10 +26,8 @@ class PlayedTurn:
     @property
     def collects(self) -> str | None:
         """Which kind of piece, if any."""
-        return self.piece_on(self.move.to)
-
-    def piece_on(self, square: str | None) -> str | None:
-        return self.before.loose[square][1] if square in self.before.loose else None
+        loose = self.before.loose
+        return loose[self.move.to][1] if self.move.to in loose else None
 
     @property
     def effect_words(self) -> str:

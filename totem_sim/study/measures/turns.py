@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +19,7 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import winning_players
 from totem_sim.runner.task import Task
-from totem_sim.stats.estimate import ALPHA, Estimate, exactly, sign
+from totem_sim.stats.estimate import ALPHA, Estimate, exactly
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.rates import wilson
 from totem_sim.study.measures.rollouts import (
@@ -40,6 +39,7 @@ _ENOUGH = 100  # rollouts of each action: if all end alike, the search for a bet
 _STRIDE = 10**8  # between the numbers of two samples, so that no two share a rollout
 _WEAK = ("random", "child", "greedy")
 _NO_LOSS = exactly(0, "no better move was found")
+_NO_LUCK: Estimate = exactly(0, "no card was drawn that could matter")
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,7 @@ class Alternative:
     """A move that looked better than the one played, weighed from what the mover knew."""
 
     move: NamedAction
-    played_wins: Estimate  # the mover's chance after the move played
-    loss: Estimate  # what this one adds to that
-    wins_as_dealt: Estimate  # this one's chance from the true hands, if the loss may be clear
+    loss: Estimate  # what it would have added to the mover's chance
 
 
 @dataclass(frozen=True)
@@ -92,27 +90,23 @@ class _Turn:
 
 
 def judge_game(pool: Pool, game: Game, games: int) -> tuple[Opening, list[Judged]]:
-    """Spend at most about `games` rollouts on each turn."""
+    """Spend at most about `games` rollouts on each turn, and as many on the deal."""
     history, cards = list(game.history()), game.setup.rules.cards
     positions = [position for position, _, _ in history] + [game.position]
-    turns = [
-        _Turn(
-            *history[index],
-            positions[index + 1],
-            cards.index(record["drew"]) if record["drew"] else None,
-            game.over and index + 1 == len(history),
-        )
-        for index, record in enumerate(game.turns)
-    ]
-    count = partial(_judge, positions[0], turns, games)
-    setups = [game.setup]
+    turns = []
+    for number, record in enumerate(game.turns, 1):
+        drew = cards.index(record["drew"]) if record["drew"] else None
+        ends = game.over and number == len(history)
+        turns.append(_Turn(*history[number - 1], positions[number], drew, ends))
+    scenarios = [rollout_scenario(game.setup)]
+    with pool.stage("", 1 / len(positions)):
+        task = Task(scenarios[:1], partial(_judge_deal, positions[0], games), rolls_out=True)
+        opening = pool.total(task, range(1))
     if not (good := well_played(game.setup)).plays_like(game.setup):
-        setups.append(good)
-    task = Task(list(map(rollout_scenario, setups)), count, rolls_out=True)
-    with closing(pool.chunks(task, range(len(turns) + 1))) as chunks:
-        opening, *judged = (turn for _, chunk in chunks for turn in chunk)
-    assert isinstance(opening, Opening)
-    return opening, [turn for turn in judged if isinstance(turn, Judged)]
+        scenarios.append(rollout_scenario(good))
+    with pool.stage("", 1):
+        each = Task(scenarios, partial(_judge_turns, turns, games), rolls_out=True)
+        return opening, pool.total(each, range(len(turns)), [])
 
 
 def well_played(setup: Setup) -> Setup:
@@ -128,16 +122,23 @@ def well_played(setup: Setup) -> Setup:
     return setup.with_players(players)
 
 
-def _judge(
-    opening: Position, turns: list[_Turn], games: int, matches: Sequence[Match], numbers: range
-) -> list[Opening | Judged]:
-    """Number 0 is the deal. A second match has the good players, unless the first has."""
-    judged: list[Opening | Judged] = []
-    for number in numbers:
-        judge, *good_judges = (_Judge(match, number, games) for match in matches)
-        judged.append(
-            judge.turn(turns[number - 1], *good_judges) if number else judge.deal(opening)
-        )
+def _judge_deal(position: Position, games: int, matches: Sequence[Match], _: range) -> Opening:
+    return _Judge(matches[0], 0, games).deal(position)
+
+
+def _judge_turns(
+    turns: list[_Turn], games: int, matches: Sequence[Match], chunk: range
+) -> list[Judged]:
+    """A second match has the good players, unless the first has."""
+    judged = []
+    for index in chunk:
+        turn, judges = turns[index], [_Judge(match, index + 1, games) for match in matches]
+        shares = (1 - _GOOD_PLAY, _GOOD_PLAY) if judges[1:] else (1,)
+        chances, luck = judges[0].draw(turn)
+        found = [j.alternative(turn, share) for j, share in zip(judges, shares, strict=True)]
+        played, unfinished = sum(j.games for j in judges), sum(j.unfinished for j in judges)
+        mover = turn.before.to_move
+        judged.append(Judged(mover, chances, luck, found[0], found[-1], played, unfinished))
     return judged
 
 
@@ -159,40 +160,22 @@ class _Judge:
         usual = [wilson(int(wins[standing.player]), size) for standing in opening.seats]
         return Opening(usual, self._chances(self._winners(opening, self._numbers(1, size))))
 
-    def turn(self, turn: _Turn, good_judge: "_Judge | None" = None) -> Judged:
-        chances, luck = self._draw(turn)
-        alternative = in_good_play = self.alternative(turn, 1 - _GOOD_PLAY if good_judge else 1)
-        if good_judge:
-            in_good_play = good_judge.alternative(turn, _GOOD_PLAY)
-            self.games += good_judge.games
-            self.unfinished += good_judge.unfinished
-        mover = turn.before.to_move
-        return Judged(mover, chances, luck, alternative, in_good_play, self.games, self.unfinished)
-
     def alternative(self, turn: _Turn, share: float) -> Alternative | None:
         """With this share of the games that weigh a move."""
         seen = turn.before.as_seen()
         if not (challenger := self._challenger(seen, turn, int(share * self._budget * _CHOOSING))):
             return None
         numbers = self._numbers(2, max(int(share * self._sample), 1))
-        better, played = (
-            self._winners(seen, numbers, action) == seen.to_move
-            for action in (challenger, turn.played)
-        )
-        gain, as_dealt = _gain(better, played), Estimate()
-        if sign(gain) > 0:
-            dealt = self._winners(turn.before, numbers[: len(numbers) // 2 + 1], challenger)
-            as_dealt = self._chances(dealt)[seen.to_move]
+        better = self._winners(seen, numbers, challenger) == seen.to_move
+        gain = _gain(better, self._winners(seen, numbers, turn.played) == seen.to_move)
         # If the challenger was worse after all, the move played was the best and lost nothing.
         loss = Estimate(gain.value, gain.low, max(gain.high or 0, 0.0))
-        move = NamedAction.of(self._match.setup, seen, challenger)
-        return Alternative(move, wilson(int(played.sum()), len(played)), loss, as_dealt)
+        return Alternative(NamedAction.of(self._match.setup, seen, challenger), loss)
 
-    def _draw(self, turn: _Turn) -> tuple[list[Estimate], list[Estimate]]:
+    def draw(self, turn: _Turn) -> tuple[list[Estimate], list[Estimate]]:
+        """The chances after a turn, and what its draw did to them."""
         after, mover = turn.after, turn.before.to_move
-        none: list[Estimate] = [exactly(0, "no card was drawn that could matter")] * len(
-            self._seats
-        )
+        none = [_NO_LUCK for _ in self._seats]
         if turn.ends:
             arrived = [standing.totem is None for standing in after.seats]
             return [exactly(a / max(sum(arrived), 1), "the game is over") for a in arrived], none
@@ -207,7 +190,8 @@ class _Judge:
         real = self._winners(after, numbers)
         imagined, start = real.copy(), 0
         for card, copies in enumerate(pile):
-            part = slice(start, start := start + each * copies)
+            part = slice(start, start + each * copies)
+            start = part.stop
             if copies and card != turn.drew:
                 imagined[part] = self._winners(after.with_hand(mover, [*kept, card]), numbers[part])
         return self._chances(real), [_gain(real == s, imagined == s) for s in self._seats]
@@ -229,7 +213,7 @@ class _Judge:
                 splits[action] += int((wins != played).sum())
             if size >= _ENOUGH and not any(splits.values()):
                 return None  # the game is as good as won or lost
-            rivals = sorted(rivals, key=lambda action: -lead[action])[: -(-len(rivals) // 2)]
+            rivals = sorted(rivals, key=lambda action: -lead[action])[: (len(rivals) + 1) // 2]
             start += size
         # A lead of under a standard error is as likely to be a loss.
         return rivals[0] if lead[rivals[0]] > math.sqrt(splits[rivals[0]]) else None
