@@ -10,16 +10,17 @@ NAME = "=1+1 <script>alert(1)</script> $x^$ [b]"
 
 @pytest.fixture(scope="session")
 def options(tmp_path_factory):
-    board = tmp_path_factory.mktemp("board") / "board.toml"
+    """A design with all that lengthens a report: a handicap, hits, variants and a count's rule."""
+    folder = tmp_path_factory.mktemp("design")
     text = load_board("standard").to_toml().replace('"standard"', f'"{NAME}"')
-    board.write_text(text.replace("Reconstruction, not the published board", "Mine"))
-    settings = {"max_rounds": 40}
+    (folder / "board.toml").write_text(text.replace("Reconstruction, not the published", "My"))
+    (folder / "it's mine.toml").write_text("hand_size = 4")
     return {
         "players": GREEDY,
-        "games": 900,
-        "board": board,
-        "settings": settings,
-        "variants": ["hand_size=4", "ell_path=short-first"],
+        "games": 6000,
+        "board": folder / "board.toml",
+        "settings": {"pieces": 6, "pieces@4": 5, "effect.ell": "bump", "player2.young": True},
+        "variants": [folder / "it's mine.toml", "turn_order=rotating"],
     }
 
 

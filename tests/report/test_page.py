@@ -1,15 +1,16 @@
 """The report in a real browser: on a laptop, on a phone, in the dark and on paper."""
 
+import io
 import re
 import shutil
-import subprocess
+import unicodedata
 from collections import Counter
 
+import pypdf
 import pytest
 
 from tests.report.conftest import NAME
 
-UNFOLD = "document.querySelectorAll('details').forEach((one) => (one.open = true))"
 OVERFLOWING = """(selector) => [...document.querySelectorAll(selector)].filter((one) =>
     one.scrollWidth > one.clientWidth + 1 || one.getBoundingClientRect().right > innerWidth
 ).map((one) => one.outerHTML.slice(0, 200))"""
@@ -23,23 +24,28 @@ def opened(report, page, tmp_path):
     return page
 
 
-def test_every_verdict_comes_before_any_detail(opened):
-    title = f"TOTEM balance report: {NAME}; 2 greedy players; a 40-round limit; 2 variants"
-    assert opened.inner_text("h1") == opened.title() == title
-    assert opened.locator(".notice").count() == 0
-    assert opened.locator(".answers article strong").count() >= 10
-    assert opened.locator("nav").bounding_box()["y"] < opened.locator("#game").bounding_box()["y"]
+def words_in(text):
+    return Counter(re.findall(r"\w+", unicodedata.normalize("NFKC", text)))
 
 
-def test_every_table_and_figure_has_its_own_caption_and_its_section_says_who_played(opened):
-    opened.evaluate(UNFOLD)
-    sections = opened.locator("section:not(#game):has(figure)").all()
-    for section in sections:
-        captions = section.locator("figcaption").all_inner_texts()
-        assert len(set(captions)) == len(captions) == section.locator("figure").count()
-        assert re.search(r"\d games, \w", section.locator("> .note").inner_text())
-    assert len(sections) > 10
-    assert opened.locator("[data-scene]").count() == opened.locator("figure .totem-board").count()
+def test_the_first_page_is_the_whole_story_and_the_rest_is_short(opened):
+    assert opened.inner_text("h1") == opened.title() and NAME in opened.title()
+    links = opened.eval_on_selector_all("#summary a", "all => all.map(one => one.hash.slice(1))")
+    assert links == ["table", "seats", "placement", "young", "luck", "bullies", "variants"]
+    assert all(opened.locator(f"section#{key}").count() == 1 for key in links)
+    advice, figures = opened.locator("#summary table").all()
+    assert advice.locator("td:first-child").all_inner_texts() == ["2", "3", "4"]
+    assert figures.locator("th").all_inner_texts() == ["", "Greedy players", "Children"]
+    assert not opened.locator("section:not(#commands, #watch) :text('totem-sim ')").count()
+    opened.evaluate("document.querySelectorAll('.table').forEach((one) => one.remove())")
+    assert len(opened.inner_text("#summary").split()) <= 250
+    assert len(opened.inner_text("main").split()) <= 3500
+
+
+def test_every_kind_of_exhibit_is_drawn(opened):
+    for drawn in (".table td", ".chart .bar", ".curves circle", ".picture .totem-board"):
+        assert opened.locator(drawn).count()
+    assert not re.search(r"(?<![\d,.])0 games", opened.content())
 
 
 def test_a_board_shows_without_javascript(report, browser):
@@ -49,29 +55,19 @@ def test_a_board_shows_without_javascript(report, browser):
         assert "R . g . r" in " ".join(page.inner_text("#game").split())
 
 
-def test_no_figure_is_said_to_rest_on_no_games(opened):
-    assert not re.search(r"(?<![\d,.])0 games", opened.content())
-
-
-def test_assumptions_are_words(opened):
-    opened.evaluate(f"{UNFOLD}; document.querySelectorAll('pre').forEach((one) => one.remove())")
-    text = opened.inner_text("main").replace(NAME, "")
-    assert "L's short leg first" in text and not re.findall(r"\w+=\w+|\w+_\w+|--\w+", text)
-
-
 def test_nothing_is_clipped_on_a_laptop(opened):
-    opened.evaluate(UNFOLD)
-    assert not opened.evaluate(OVERFLOWING, "html, .scroller, .bars, .answers article > *, pre")
+    assert not opened.evaluate(OVERFLOWING, "html, .scroller, figure, pre")
     assert not opened.locator(".hint:visible").count()
 
 
-def test_only_tables_scroll_on_a_phone_and_they_keep_their_labels(opened):
-    opened.set_viewport_size({"width": 390, "height": 700})
-    opened.evaluate(UNFOLD)
-    assert not opened.evaluate(OVERFLOWING, "html, figure, .bars, .answers article > *, pre")
-    listing = opened.locator("#variants .listing").last
+def test_a_phone_opens_on_an_answer_and_only_its_tables_scroll(opened):
+    opened.set_viewport_size({"width": 390, "height": 660})
+    answer = opened.locator("#summary dd").first.bounding_box()
+    assert answer["y"] + answer["height"] < 660
+    assert not opened.evaluate(OVERFLOWING, "html, figure, pre, #summary .scroller")
+    listing = opened.locator("#seats .table").first
     listing.locator(".hint").wait_for(state="visible")
-    label = listing.locator("th[scope=row]").first
+    label = listing.locator("td").first
     before = label.bounding_box()["x"]
     assert listing.locator(".scroller").evaluate("one => (one.scrollLeft = 200, one.scrollLeft)")
     assert label.bounding_box()["x"] == before
@@ -84,15 +80,20 @@ def test_it_follows_a_dark_scheme(opened):
 
     for scheme, way in (("light", 1), ("dark", -1)):
         opened.emulate_media(color_scheme=scheme)
-        assert way * (lightness("body", "backgroundColor") - lightness("h1", "color")) > 150
+        paper = lightness("body", "backgroundColor")
+        assert way * (paper - lightness("h1", "color")) > 150
+        assert way * (paper - lightness(".plot text", "fill")) > 150
         assert way * (lightness(".cell.even", "fill") - lightness(".mark text", "fill")) > 150
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext on the PATH")
-def test_every_cell_reaches_an_a4_page(opened, tmp_path):
+def test_every_cell_reaches_an_a4_page_and_the_first_page_is_one_sheet(opened):
+    pdf = pypdf.PdfReader(io.BytesIO(opened.pdf(format="A4")))
+    sheets = [sheet.extract_text() for sheet in pdf.pages]
     cells = opened.locator("th, td").all_text_contents()
-    opened.pdf(path=tmp_path / "r.pdf", format="A4")
-    text = subprocess.check_output(["pdftotext", "-raw", tmp_path / "r.pdf", "-"]).decode()
-    words = Counter(word for cell in cells for word in re.findall(r"\w+", cell))
-    assert len(cells) > 500 and not words - Counter(re.findall(r"\w+", text))
-    assert not opened.locator("details[open]").count()
+    assert len(cells) > 400 and not words_in(" ".join(cells)) - words_in(" ".join(sheets))
+    assert not words_in(opened.inner_text("#summary")) - words_in(sheets[0])
+    assert "Is your table even?" not in sheets[0] and len(sheets) <= 10
+    # Text that runs off the right edge is still in the file, so the layout is checked too.
+    opened.emulate_media(media="print")
+    opened.set_viewport_size({"width": 688, "height": 900})  # A4 within its margins
+    assert not opened.evaluate(OVERFLOWING, "html, .scroller, pre")
