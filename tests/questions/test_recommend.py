@@ -32,7 +32,7 @@ def test_the_advice_is_one_file_that_plays_at_every_count_as_it_was_confirmed(tm
 def test_what_stays_unfair_on_a_lopsided_board_is_said():
     result = recommended(3000, [4], board="random:1:lopsided")
     assert result.left_unfair == [4] and "design" in result.answer
-    assert all(key.endswith("@4") for key in result.settings)
+    assert not result.settings and result.cures[0].words == "no house rule mends it"
 
 
 def test_a_game_with_no_unfair_seat_gets_no_advice_and_no_fresh_games():

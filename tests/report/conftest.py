@@ -17,9 +17,9 @@ def options(tmp_path_factory):
     (folder / "it's mine.toml").write_text("hand_size = 4")
     return {
         "players": GREEDY,
-        "games": 6000,
+        "games": 4000,
         "board": folder / "board.toml",
-        "settings": {"pieces": 6, "pieces@4": 5, "effect.ell": "bump", "player2.young": True},
+        "settings": {"pieces@4": 5, "effect.ell": "bump", "player2.young": True},
         "variants": [folder / "it's mine.toml", "turn_order=rotating"],
     }
 

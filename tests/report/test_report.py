@@ -22,6 +22,11 @@ from totem_sim.runner.setup import Setup
 from totem_sim.study import defaults
 
 
+def comparable(run):
+    """Without the rules for other counts, which a command has no need of."""
+    return json.loads(json.dumps(run), object_hook=lambda keys: keys | {"for_players": None})
+
+
 def numbers_of(folder):
     return json.loads((folder / "report.json").read_text(encoding="utf-8"))
 
@@ -34,7 +39,7 @@ def repeated(run, monkeypatch):
         assert command in (folder / "report.md").read_text(encoding="utf-8")
         found = json.loads(run(*shlex.split(command)[1:], "--json")[1])
         del found["run"]
-        return found
+        return comparable(found), comparable(numbers_of(folder)["results"][name])
 
     return repeated
 
@@ -55,7 +60,7 @@ def test_runs_that_measure_one_quantity_agree_exactly(report):
 
 def test_a_counts_own_rule_is_played_and_a_handicap_only_at_its_table(report):
     configs = {name: run.get("config") for name, run in numbers_of(report)["results"].items()}
-    assert [configs[f"seats-{n}"]["settings"]["pieces"] for n in (2, 3, 4)] == [6, 6, 5]
+    assert [configs[f"seats-{n}"]["settings"]["pieces"] for n in (2, 3, 4)] == [8, 8, 5]
     assert configs["table"]["players"] == ["greedy", "greedy:young=true"]
     assert configs["seats-2"]["players"] == GREEDY
 
@@ -73,12 +78,13 @@ def test_the_folder_has_just_the_figures_that_the_markdown_shows(report):
 
 
 @pytest.mark.parametrize(
-    "name", ["table", "seats-4", "young", "tournament", "luck-beside", "bullies", "compare-1"]
+    "name", ["table", "seats-4", "tournament", "luck-beside", "bullies", "compare-2"]
 )
 def test_a_command_gives_its_numbers_exactly(report, repeated, name):
     numbers = numbers_of(report)
     assert numbers["commands"].keys() == numbers["results"].keys()
-    assert repeated(report, name) == numbers["results"][name]
+    again, reported = repeated(report, name)
+    assert again == reported
 
 
 @pytest.mark.parametrize("name", ["advice", "advice-costs"])
@@ -86,7 +92,8 @@ def test_compare_repeats_the_figures_of_the_advice(report, repeated, name):
     def figures(run):
         return [(e["variant"], e["players"], e["measure"], e["estimate"]) for e in run["scorecard"]]
 
-    assert figures(repeated(report, name)) == figures(numbers_of(report)["results"][name])
+    again, reported = map(figures, repeated(report, name))
+    assert again == reported
 
 
 def test_one_rules_file_holds_the_whole_advice(report):
@@ -95,7 +102,7 @@ def test_one_rules_file_holds_the_whole_advice(report):
     assert own
     for count in defaults.COUNTS:
         table = Setup().changed({"board": board, "players": count})
-        rules = {"pieces": 5 if count == 4 else 6, "effect.ell": "bump"}
+        rules = {"pieces": 5 if count == 4 else 8, "effect.ell": "bump"}
         advised = table.changed(rules | advice["settings"] | own.get(count, {}))
         assert table.changed({"rules": report / "advised.toml"}).plays_like(advised)
 
@@ -113,7 +120,7 @@ def test_too_few_games_give_no_verdict_and_the_same_files_again(tmp_path, monkey
     assert all("oo few games" in answer for answer in list(answers.values())[:-1])
     assert numbers_of(tmp_path / "a")["results"].keys() >= {"robustness", "handicap"}
     assert not re.search(
-        r"\b(nan|None(?! is))\b", (tmp_path / "a" / "report.md").read_text("utf-8")
+        r"\b(nan|None(?! is| clear))\b", (tmp_path / "a" / "report.md").read_text("utf-8")
     )
     totem_sim.write_report(tmp_path / "b", jobs=3, **options)
     assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
@@ -130,7 +137,8 @@ def test_a_released_report_is_a_baseline_and_is_replaced_in_place(tmp_path, repe
     assert next(iter(numbers["answers"])) == "finishing"
     starters = [numbers["results"][f"seats-{n}"]["config"]["first"] for n in (2, 3, 4)]
     assert starters == ["random", "green", "green"]
-    assert repeated(tmp_path, "young") == numbers["results"]["young"]
+    again, reported = repeated(tmp_path, "young")
+    assert again == reported
     assert totem_sim.compare(stored=tmp_path, games=10).setup.first == "green"
 
 

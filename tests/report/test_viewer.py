@@ -29,7 +29,7 @@ def test_a_reports_viewer_shows_the_game_of_its_command(report, options, page):
     page.goto((report / "index.html").as_uri())
     page.click("text=The shortest")
     game = int(page.inner_text(".viewer pre").split()[-1])
-    settings = {"pieces": 6, "effect.ell": "bump"}
+    settings = {"effect.ell": "bump"}
     replay = totem_sim.replay(game, players=GREEDY, board=options["board"], settings=settings)
     for number, scene in enumerate(replay.scenes()):
         assert data_of(page, ".viewer .totem", "at") == list(scene.totems.values())

@@ -248,6 +248,8 @@ def _cheapest_cure(race: Race, evens_placement: bool) -> Changes:
             for candidate in _uses(race, table, lot | repair):
                 if _gains(candidate, best, today, margins * defaults.MARGIN):
                     best = candidate
+    if _size(best) > max(_size(today) - defaults.MARGIN, _NEAR_ENOUGH):
+        best = today  # mending turn order is no cure where a colour stays as far behind
     if evens_placement and table.rules.placement != "mirrored":
         mirrored = race.enter({**best.changes, "placement": "mirrored"})
         race.measure([mirrored], race.looks[-1])

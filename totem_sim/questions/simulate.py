@@ -192,9 +192,12 @@ def run_of(column: Column) -> Simulation | None:
 
 def who_wins(setup: Setup, tally: Tally) -> str:
     """The sentence that an answer about unequal players starts with."""
-    leader, rate = max(
-        zip(setup.labels, tally.rates("player"), strict=True), key=lambda pair: pair[1].value or 0
-    )
+    names = [player.name for player in setup.players]
+    rates = tally.rates("player")
+    place = max(range(len(names)), key=lambda place: rates[place].value or 0)
+    leader, rate = names[place], rates[place]
+    if names.count(leader) > 1:
+        leader = setup.labels[place]
     return {
         "fair": f"The table is even: everybody is within {EVEN_TABLE} points of a fair share.",
         "unfair": f"The table is uneven: {leader} wins {spoken(rate)} of games.",

@@ -78,7 +78,7 @@ def sections(runs: Runs) -> list[Section]:
     """Play the whole report. To add a question, add a line."""
     ask, count = partial(_asked, runs), len(runs.setup.players)
     boards, every = 24 if _is_full(runs) else 8, sorted({2, 3, count})
-    arrangements = ask("placement", "How much does placement decide?", placement)
+    arrangements = _placement(runs, "placement", runs.setup)
     advice = _advice(runs)  # it goes first, as it counts the seats' games and more
     played = [
         _seats(runs),
@@ -159,7 +159,7 @@ def _judged_runs(runs: Runs) -> list[Seats]:
 def _play_beside(runs: Runs) -> None:
     """The first page's second column."""
     runs.ask("seats-beside", seats, other_table(runs))
-    runs.ask("placement-beside", placement, other_table(runs))
+    _placement(runs, "placement-beside", other_table(runs))
     runs.ask("luck-beside", luck, other_table(runs), 1 / 2)
 
 
@@ -222,6 +222,14 @@ def _seats(runs: Runs) -> Section:
     return Section("seats", question, answer, " ".join([lead, *reasons]), shown, _judged_runs(runs))
 
 
+def _placement(runs: Runs, key: str, setup: Setup) -> Section:
+    """A board with many arrangements may take twice the games of the other runs."""
+    ask = partial(_asked, runs, key, "How much does placement decide?", placement, setup=setup)
+    section = ask()
+    doubt = runs.results[key].doubt if key in runs.results else None
+    return ask(share=2) if doubt and doubt.kind == "too few games" else section
+
+
 def _luck(runs: Runs) -> Section:
     section = _asked(runs, "luck", "Skill or luck?", luck, share=1 / 2)
     table = runs.tables[2].setup or runs.setup
@@ -259,9 +267,13 @@ def _bullies(runs: Runs) -> Iterator[Section]:
             f"With {count} players, one whom all the others pick on loses "
             f"{bare(losses[count])} of its fair {100 / count:.0f} wins in 100."
         )
-    lead = " ".join(f"{measure.label}: {measure.meaning}" for measure in HOSTILITY[:2])
+    lead = (
+        "A kingmaker picks on one rival. Its power is what the bystanders gain, plus what the "
+        "victim loses."
+    )
+    note = "The first two need three players, and are from a share of the games, between blockers."
     table = score_table("What players can do to each other", [judge(columns, [])], keys, None, True)
-    yield Section("bullies", question, answer, lead, [table], [run])
+    yield Section("bullies", question, answer, lead, [replace(table, note=note)], [run])
 
 
 def _help_for_a_child(runs: Runs) -> Iterator[Section]:
@@ -310,13 +322,16 @@ def _variants(runs: Runs) -> Iterator[Section]:
     shown += [exhibit for exhibit in run.shown() if isinstance(exhibit, Table)]
     results = [run]
     variants = [runs.variants[place.index - 1] for place in leaders][:MOST_SHOWN]
-    if second := runs.compare("compare-2", other_table(runs), (), run.measures, variants):
+    second = counts and runs.compare("compare-2", other_table(runs), counts, run.measures, variants)
+    if second:
         found = {d[0].name: consequences(d, run.measures) for d in second.card.by_design[1:]}
-        shown.append(changes_table(f"What they change between {second.played_by()}", found))
+        shown.append(
+            changes_table(f"What they change between {plural(second.setup.labels[0])}", found)
+        )
         results.append(second)
     checked = listed(f"the {run.card.measures[key].title}" for key in run.measures)
     lead = (
-        "Each was played in place of the first page's house rules, never with them: together they "
+        "Each was played without the first page's house rules. Do not mix the two, as they "
         f"may cancel. Each was checked for {checked}."
     )
     yield Section("variants", question, run.answer, lead, shown, results)

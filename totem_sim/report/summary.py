@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from totem_sim.output.exhibits import Exhibit, Table
-from totem_sim.output.numbers import capital, counted
+from totem_sim.output.numbers import capital
 from totem_sim.questions.compare.result import Comparison
 from totem_sim.questions.luck import SOURCES, Luck
 from totem_sim.questions.placement import Placement
@@ -61,8 +61,8 @@ def _answers(runs: Runs, answers: dict[str, str]) -> Iterator[tuple[str, str, st
         yield "bullies", "Bullies", answers["bullies"]
     if run := runs.verdict("compare-1", Comparison):
         fair = sum(place.is_met for place in run.ranked if place.index)
-        told = f"Of {counted(len(runs.variants), 'variant')}, {fair or 'none'} had fair seats."
-        yield "variants", "Variants", f"{told} Never add the house rules to one."
+        told = f"Of {len(runs.variants):,} tried, {fair or 'none'} clearly had fair seats."
+        yield "variants", "Variants", f"{told} Do not mix one with the house rules."
 
 
 def _account(runs: Runs, luck: Luck) -> str:
@@ -96,7 +96,7 @@ def _column(runs: Runs, suffix: str) -> dict[str, str]:
     figures = {
         "Turns in a game": with_arm(seats.turns) if seats else _NO_VERDICT,
         "The starter wins, %": _percent(seats and seats.tally.rates("order")[0]),
-        "The best place to sit wins, %": _percent(
+        "The best chair, in any seating, wins, %": _percent(
             seats and telling(seats.judged, "colour").best[1]
         ),
         "Placement's range, best minus worst": _percent(placement and placement.best_minus_worst),

@@ -98,10 +98,11 @@ def _page(runs: Runs, parts: Sequence[Section]) -> dict[str, Any]:
     rules = teller.differences(setup, counts=runs.counts)
     changed = f"{counted(len(rules), 'rule')} changed" if rules else "the rulebook's rules"
     games = counted(runs.games, "simulated game")
+    table = f"{len(setup.players)} {plural(setup.labels[0])}"
     cast = {p.name: p for result in reversed(runs.results.values()) for p in result.setup.players}
     return {
-        "title": f"{given.board.name}, {line_up(given.labels)}",
-        "scope": f"From {games} between {plural(setup.labels[0])}, with {changed}.",
+        "title": f"{given.board.name}, {line_up([player.name for player in given.players])}",
+        "scope": f"Mostly from {games} between {table}, with {changed}.",
         "notice": RECONSTRUCTION if setup.board.is_reconstruction else "",
         "summary": summary(runs, parts),
         "sections": parts,

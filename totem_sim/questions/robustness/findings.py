@@ -18,8 +18,8 @@ BEST_CHAIR = "best_chair"
 _SAME_LEVEL = 1 / 5  # a level holds if it stays within this share of itself
 _SAME_SIZE = 1 / 3  # and an effect holds in size
 WHAT_HOLDS = (
-    "An effect holds if it stays on its side of what is too small to matter, and in size if it "
-    "stays within a third of itself. Length holds within a fifth."
+    "An effect holds if it stays on its side of what is too small to matter, and is as large if it "
+    "clearly stays within a third of itself. Length holds within a fifth."
 )
 
 
