@@ -233,10 +233,11 @@ def _placement(runs: Runs, key: str, setup: Setup) -> Section:
 def _luck(runs: Runs) -> Section:
     section = _asked(runs, "luck", "Skill or luck?", luck, share=1 / 2)
     table = runs.tables[2].setup or runs.setup
+    table = replace(table, rule_set=table.in_force)  # the rules for two, however many enter
     for names in ([*_LADDER, *_SOLVING], _LADDER) if _is_full(runs) else [_LADDER]:
         own = [player for player in runs.setup.players[:1] if player.label not in names]
         entrants = table.with_players([*map(read_player, names), *own])
-        if runs.ask("tournament", tournament, entrants, 1 / 6, [2]):
+        if runs.ask("tournament", tournament, entrants, 1 / 6):
             break  # some rules are too large to solve
     tables = [exhibit for exhibit in section.exhibits if isinstance(exhibit, Table)]
     if not (ladder := runs.verdict("tournament", Tournament)):
