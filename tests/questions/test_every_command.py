@@ -66,7 +66,7 @@ def answer(run, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_an_answer_is_short_and_rests_on_a_table(name, answer, run):
-    games = {"advise": 3000, "placement": 20_000, "replay": 60}.get(name, 600)
+    games = {"advise": 3000, "placement": 20_000, "replay": 200}.get(name, 600)
     rules = "--players greedy,greedy" if name in ("placement", "calibrate") else ODD_RULES
     result = answer(name, *rules.split(), "--games", games)
     assert not result.doubt and isinstance(result.shown()[0], Table)
@@ -85,9 +85,8 @@ def test_nothing_is_found_where_no_game_finishes(name, answer):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_games_that_happen_to_finish_give_no_verdict(name, answer):
-    said = answer(
-        name, "--games", 400, "--set", f"max_rounds={16 if name == 'advise' else 21}"
-    ).answer
+    games, rounds = (3000, 16) if name == "advise" else (400, 21)
+    said = answer(name, "--games", games, "--set", f"max_rounds={rounds}").answer
     assert "do not finish" in said.lower()
 
 
