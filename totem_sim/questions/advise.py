@@ -21,7 +21,7 @@ from totem_sim.study import defaults
 from totem_sim.study.evidence import Doubt, doubt_of
 from totem_sim.study.measures.rollouts import NamedAction, Trial, rates_of, try_out, usual_games
 from totem_sim.study.one_game import chance_cell, game_notes, games_asked, one_game, stalled_notes
-from totem_sim.study.result import Result, Row, record
+from totem_sim.study.result import Result, Row
 from totem_sim.study.sampler import FIXED_OPTIONS, GAME_OPTIONS, Sampler, question
 
 MOST_GAMES = 10**8
@@ -159,7 +159,7 @@ class Advice(Result):
         return Picture(title, setup.board, shown, "A number is where that move ends.")
 
     def rows(self) -> list[Row]:
-        return list(map(record, self.actions))
+        return [dict(vars(choice)) for choice in self.actions]
 
     def document(self) -> dict[str, Any]:
         return {

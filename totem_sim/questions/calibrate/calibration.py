@@ -21,7 +21,7 @@ from totem_sim.stats.counts import mean_and_sd
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.stats.rates import wilson
 from totem_sim.study.evidence import FEWEST_GAMES, Doubt, doubt_of, too_few
-from totem_sim.study.result import Result, Row, record
+from totem_sim.study.result import Result, Row
 
 Side = Literal["faster", "slower"]
 _MOST_NAMED = 4
@@ -327,7 +327,7 @@ class Calibration(Result):
             "seconds_per_turn": _if_known(self.seconds_per_turn),
             "players": self.players,
             "people": [_person_row(p) | {"mistakes": _if_known(p.mistakes)} for p in self.people],
-            "chances": list(map(record, self.rivals)),
+            "chances": list(map(vars, self.rivals)),
             "fits": self.fits,
             "outside": self.outside,
             "checks": [{"check": check.name, "passed": check.passed} for check in self.checks],
@@ -336,7 +336,7 @@ class Calibration(Result):
             "by_count": self.by_count(),
             "columns": self.playtests.columns,
             "unused_columns": list(self.playtests.unused),
-            "left_out": list(map(record, self.playtests.left_out)),
+            "left_out": list(map(vars, self.playtests.left_out)),
         }
 
 
