@@ -23,7 +23,7 @@ from totem_sim.study.evidence import obstacle
 from totem_sim.study.measures.catalogue import read_measures
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.request import Asked, Request, combinations
-from totem_sim.study.result import Result, Row, record
+from totem_sim.study.result import Result, Row
 from totem_sim.study.sampler import Sampler, question
 from totem_sim.study.scorecard import Column, Design, Scorecard
 from totem_sim.study.scores import caveats, with_arm
@@ -53,7 +53,7 @@ class Point:
         return cls(settings, simulation, column.values()) if simulation else None
 
     def document(self) -> dict[str, Any]:
-        return record(self)
+        return dict(vars(self))
 
 
 @dataclass(frozen=True)

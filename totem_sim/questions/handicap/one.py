@@ -19,7 +19,7 @@ from totem_sim.study.baseline import Baseline
 from totem_sim.study.edits import real_changes, size_of, step_of
 from totem_sim.study.goals import GAMES_FINISH, Goal, Judgement, judge, judge_goal
 from totem_sim.study.race import CONFIRMING, Candidate, Race, search_games
-from totem_sim.study.result import Row, record
+from totem_sim.study.result import Row
 from totem_sim.study.sampler import Sampler
 from totem_sim.study.scorecard import first_setup
 
@@ -110,8 +110,8 @@ class Handicapping(HelpResult):
             "target": self.target / 100,
             "within": self.within / 100,
             "met": self.met,
-            "best": record(self.best) | {"result": self.confirmed},
-            "options": list(map(record, self.options)),
+            "best": vars(self.best) | {"result": self.confirmed},
+            "options": list(map(vars, self.options)),
         }
 
 

@@ -17,7 +17,7 @@ from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.shell import command_line
 from totem_sim.stats.estimate import Estimate, half_width, scaled
 from totem_sim.study.edits import commented
-from totem_sim.study.result import Row, record
+from totem_sim.study.result import Row
 
 _BY_CHANCE = 0.1  # how often a run of losses, or of wins, may be mere luck
 
@@ -157,8 +157,8 @@ class EvenTable(HelpResult):
             "names": self.names,
             "players": self.players,
             "unhelped": self.unhelped,
-            "best": record(self.best) | {"result": self.confirmed},
-            "ladder": list(map(record, self.ladder)),
+            "best": vars(self.best) | {"result": self.confirmed},
+            "ladder": list(map(vars, self.ladder)),
         }
 
     @property
