@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
@@ -181,8 +181,3 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return as_text(value)
-
-
-def record(value: Any) -> Row:
-    """A small dataclass's fields, for `document` or `rows`."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
