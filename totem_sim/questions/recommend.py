@@ -245,7 +245,7 @@ def _cheapest_cure(race: Race, evens_placement: bool) -> Changes:
         for repair in repairs:
             if _size(best) <= (_NEAR_ENOUGH if margins else defaults.MARGIN):
                 break
-            for candidate in _uses(race, table, lot | repair):
+            for candidate in _uses(race, table, {**lot, **repair}):
                 if _gains(candidate, best, today, margins * defaults.MARGIN):
                     best = candidate
     if _size(best) > max(_size(today) - defaults.MARGIN, _NEAR_ENOUGH):

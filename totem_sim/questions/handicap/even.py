@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -179,7 +180,7 @@ class _Evener:
         for (place, way), column in zip(steps, columns, strict=True):
             assert column.tally
             rates, name = column.tally.rates("player"), table.names[place]
-            keeps = "losing" if way > 0 else "winning"
+            keeps: Literal["losing", "winning"] = "losing" if way > 0 else "winning"
             ladder.append(Rung(settings[place, way], rates, place + 1, name, keeps))
         unhelped = plain.tally if table.settings and plain.tally else table.confirmed.tally
         return replace(table, ladder=ladder, unhelped=unhelped.rates("player"))
