@@ -77,7 +77,8 @@ class Section:
 def sections(runs: Runs) -> list[Section]:
     """Play the whole report. To add a question, add a line."""
     ask, count = partial(_asked, runs), len(runs.setup.players)
-    boards, every = 24 if _is_full(runs) else 8, sorted({2, 3, count})
+    boards, fewer = (24, 1 / 4) if _is_full(runs) else (8, 1 / 7)
+    every = sorted({2, 3, count})
     arrangements = _placement(runs, "placement", runs.setup)
     advice = _advice(runs)  # it goes first, as it counts the seats' games and more
     played = [
@@ -89,11 +90,11 @@ def sections(runs: Runs) -> list[Section]:
         _length(runs),
         ask("flow", "How do games go?", flow, 1 / 4),
         ask("habits", "How does one play well?", habits, 1 / 4),
-        ask("boards", "Is it true on other boards?", robustness, 1 / 4, every, boards=boards),
+        ask("boards", "Is it true on other boards?", robustness, fewer, every, boards=boards),
     ]
     if _is_full(runs):
         played += [
-            ask("robustness", "Is it true under other readings?", robustness, 1 / 4, every),
+            ask("robustness", "Is it true under other readings?", robustness, fewer, every),
             *_help_for_a_child(runs),
         ]
     _play_beside(runs)
