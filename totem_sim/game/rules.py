@@ -47,6 +47,7 @@ NAMED_RULES: dict[str, dict[str, object]] = {
         "card.diagonal2": "diagonal:2:jump",
         "deck.pass": 4,
         "effect.pass": "skip",
+        "colours@2": ["red", "blue"],
     },
 }
 CARD_FIELDS = ("card", "deck", "effect")  # the settings that have a key for each kind of card
