@@ -31,10 +31,6 @@ RECONSTRUCTION = "This board is a reconstruction: the published board is not kno
 RECONSTRUCTIONS = (
     "The bundled and generated boards are reconstructions: the published board is not known."
 )
-BESIDE_EDITION = (
-    f"The board {EDITION} is our own design. The other bundled boards and the generated ones are "
-    "reconstructions: the published board is not known."
-)
 _CHARACTERS = PLAIN + CENTRE + HOLE + STARTS + MARKS
 _HEAD_KEYS = tuple(f"first_head.{colour}" for colour in COLOURS)
 _TEXT_KEYS = ("name", "description", "grid", *_HEAD_KEYS)
