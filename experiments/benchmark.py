@@ -1,70 +1,138 @@
-"""Measure speed and memory, and print the tables of docs/performance.md.
+"""Measure speed and memory, for docs/performance.md and against the last release.
 
-Run it in a clone, on an idle Linux or macOS machine with a C compiler. Name some parts, or none.
-Figures against the last release are for checking a change, and no page has them.
+    python experiments/benchmark.py [PART...] [--rounds N] [--release FOLDER]
+
+Run it in a clone, on an idle Linux or macOS machine with a C compiler.
 Things that are compared run turn about, and a ratio is the median of the rounds' ratios.
 """
 
+import argparse
 import importlib.util
 import itertools
 import json
 import os
+import random
 import resource
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache, partial
 from pathlib import Path
-from unittest import mock
+from statistics import median
+from typing import NamedTuple
 
-import pandas as pd
-
-import totem_sim
-from totem_sim.engine.streams import Draws
 from totem_sim.game.board import load_board
 from totem_sim.game.cards import CARDS
-from totem_sim.runner.match import Match
-from totem_sim.runner.setup import Setup
-from totem_sim.solver import solitaire
 
-HERE = Path(__file__).parent
-ROUNDS = 7
-GAMES = {"greedy": 400_000, "random": 20_000, "child": 200_000, "planner": 80_000}
-GAMES |= {"expert": 80_000, "master": 80_000, "blocker": 8000, "search": 100}
-RELEASE = "959bade"
-# Plays what it is told to, line by line, with whichever totem_sim its path leads to.
+CLONE, RELEASE = Path(__file__).resolve().parent.parent, "7970b4b"
+# For a round of about a twentieth of a second, shared among the players.
+GAMES = {"greedy": 60_000, "random": 4000, "child": 50_000, "planner": 16_000}
+GAMES |= {"expert": 10_000, "master": 10_000, "blocker": 1600, "search": 40}
+EDITION = {"board": "edition", "rules": "edition"}
+
+# Plays what it is told to, line by line, and prints the CPU's nanoseconds a turn.
 WORKER = """import json, sys, time, totem_sim
 for line in sys.stdin:
     start = time.process_time()
-    totem_sim.simulate(jobs=1, **json.loads(line))
-    print(time.process_time() - start, flush=True)"""
-TWELVE_KINDS = {
-    "card.queen": "straight:any+diagonal:any",
-    "card.camel": "ell:3x1:jump",
-    "card.leap": "straight:2-5:jump",
-    "card.zebra": "ell:3x2+diagonal:3",
-}
+    run = totem_sim.simulate(jobs=1, **json.loads(line))
+    print((time.process_time() - start) * 1e9 / (run.games * run.turns.value), flush=True)"""
 # A child's peak memory starts from its parent's, so commands are started by a small process.
-LAUNCHER = """import resource, subprocess, sys, time
+LAUNCHER = """import json, resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], capture_output=True, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
-SINGLE_SETTINGS = """alternate=false placement=anywhere placement=mirrored colours=red,green
-    ell_path=long-first ell_path=short-first ell_path=jump discard=free pass_card=forced
-    finish=overshoot first_pickup=nearest hand_size=1 hand_size=8 deck.pass=0 deck.pass=60
-    deck.straight_any=60 deck.diagonal_any=60 heads.red=c2,d2,d3 equal_turns=true
-    extra_cards=3,3 turn_order=rotating""".split()  # noqa: SIM905
+printed = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True).stdout
+seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps([seconds, used.ru_utime + used.ru_stime, megabytes, printed]))"""
+# The release's search took no folder.
+LAB_SEARCH = """import inspect, pathlib
+from totem_sim.lab.runs import Run
+from totem_sim.lab.searches import Searching, search
+folder = [pathlib.Path()] if "folder" in inspect.signature(search).parameters else []
+with Run() as run:
+    print(*search(*folder, Searching(design={}, kind="board"), run))"""
 
 
-def turn_about(*measures, rounds=ROUNDS):
-    """For each measure: its median, and the median of its ratio to the first."""
-    taken = [[measure() for measure in measures] for _ in range(rounds)]
-    return [
-        (statistics.median(r[n] for r in taken), statistics.median(r[n] / r[0] for r in taken))
-        for n in range(len(measures))
-    ]
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    printed: str
+
+
+class Version:
+    """A checkout of totem-sim, with a folder for its commands to write in."""
+
+    def __init__(self, checkout, folder):
+        folder.mkdir()
+        self.folder, self._environment = folder, os.environ | {"PYTHONPATH": str(checkout)}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._start_worker = cache(partial(self._python, subprocess.Popen, WORKER, **pipes))
+
+    def turn(self, player, count, **options):
+        """Nanoseconds a turn on one core, through the public function."""
+        worker = self._start_worker()
+        options |= {"players": [player] * count, "games": GAMES[player] // count}
+        print(json.dumps(options), file=worker.stdin, flush=True)
+        return float(worker.stdout.readline())
+
+    def program(self, *words, **environment):
+        """What Python costs with these arguments, from start to exit."""
+        words = [sys.executable, *map(str, words)]
+        measured = self._python(subprocess.check_output, LAUNCHER, words, environment)
+        cost = Cost(*json.loads(measured))
+        if not cost.printed:
+            sys.exit(f"{' '.join(words)} failed")
+        return cost
+
+    def command(self, *words, **environment):
+        return self.program("-m", "totem_sim", *words, **environment)
+
+    def _python(self, start, code, words=(), environment=(), **options):
+        env = self._environment | dict(environment)
+        return start([sys.executable, "-c", code, *words], cwd=self.folder, env=env, **options)
+
+
+class Bench:
+    def __init__(self, scratch, release, rounds):
+        if release is None:
+            archive, release = scratch / "release.tar", scratch / "release"
+            subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=CLONE, check=True)
+            shutil.unpack_archive(archive, release)
+        self.scratch, self._rounds = scratch, rounds
+        self.old = Version(release.resolve(), scratch / "old")
+        self.new = Version(CLONE, scratch / "new")
+
+    def rounds(self, usually):
+        return range(1, 1 + (self._rounds or usually))
+
+    def turn_about(self, *measures):
+        """For each measure of time: its median, and its speed as a multiple of the first's."""
+        taken = [[measure() for measure in measures] for _ in (0, *self.rounds(21))][1:]
+        return [
+            (median(times[n] for times in taken), median(times[0] / times[n] for times in taken))
+            for n in range(len(measures))
+        ]
+
+    def compile(self):
+        for version in (self.old, self.new):
+            version.command("compare", "--variant", "rules=edition", "--games", 20)
+            version.command("report", "--effort", "quick", "--games", 20, "--out", "compiling")
+
+    def beside_release(self, title, work, rounds):
+        """Time `work(version, round)`, and return this version's costs."""
+        taken = [(work(self.old, n), work(self.new, n)) for n in self.rounds(rounds)]
+        rows = []
+        for unit in ("seconds", "cpu_seconds", "megabytes"):
+            pairs = [(getattr(old, unit), getattr(new, unit)) for old, new in taken]
+            figures = (
+                *map(median, zip(*pairs, strict=True)),
+                median(new / old for old, new in pairs),
+            )
+            rows.append([unit, *(f"{figure:.2f}" for figure in figures)])
+        table(title, ["", "Release", "Now", "× release"], rows)
+        return [new for _, new in taken]
 
 
 def table(title, headers, rows):
@@ -73,347 +141,134 @@ def table(title, headers, rows):
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def turns_of(run):
-    unfinished = run.unfinished * run.setup.rules.max_rounds * len(run.setup.players)
-    return (run.turns.value or 0) * (run.games - run.unfinished) + unfinished
+def players(bench):
+    program, board = bench.scratch / "yardstick", bench.scratch / "standard.toml"
+    source = CLONE / "experiments" / "yardstick.c"
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
+    board.write_text(load_board("standard").to_toml())
 
-
-def ours(player, count, games, jobs=1, **options):
-    """A measure of nanoseconds a turn, through the public function. One core's is in CPU time."""
-
-    def measure():
-        start = time.process_time()
-        run = totem_sim.simulate(players=[player] * count, games=games, jobs=jobs, **options)
-        return (time.process_time() - start if jobs == 1 else run.seconds) * 1e9 / turns_of(run)
-
-    return measure
-
-
-def yardstick(scratch, count):
-    program, board = scratch / "yardstick", scratch / "standard.toml"
-    if not program.exists():
-        subprocess.run(
-            ["cc", "-O3", "-march=native", "-o", program, HERE / "yardstick.c"], check=True
-        )
-        board.write_text(load_board("standard").to_toml())
-    words = [program, board, str(count), str(160_000 // count)]
-
-    def measure():
+    def yardstick(count):
         """It times itself by the clock, so allow for any time in which it had no core."""
         start, used = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        nanoseconds = json.loads(subprocess.check_output(words))["ns_per_turn"]
+        printed = subprocess.check_output([program, board, str(count), str(40_000 // count)])
         used = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - used
-        return nanoseconds * used / (time.perf_counter() - start)
+        return json.loads(printed)["ns_per_turn"] * used / (time.perf_counter() - start)
 
-    return measure
-
-
-def command(*words, **environment):
-    """Seconds from start to exit, and peak megabytes."""
-    line = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "totem_sim", *map(str, words)]
-    seconds, peak = map(float, subprocess.check_output(line, env=os.environ | environment).split())
-    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def released(scratch):
-    """The environment in which Python finds the last release."""
-    folder = scratch / "release"
-    if not folder.exists():
-        archive = ["git", "archive", "-o", scratch / "release.tar", RELEASE, "totem_sim"]
-        subprocess.run(archive, cwd=HERE.parent, check=True)
-        shutil.unpack_archive(scratch / "release.tar", folder)
-    return {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
+    headers, rows = ["Player"], [[name] for name in ("yardstick.c", *GAMES)]
+    for count in (2, 4):
+        ours = (partial(bench.new.turn, player, count) for player in GAMES)
+        timings = bench.turn_about(partial(yardstick, count), *ours)
+        headers += [f"ns a turn, {count} players", "Speed, × yardstick"]
+        for row, (nanoseconds, speed) in zip(rows, timings, strict=True):
+            row += [f"{nanoseconds:,.0f}", f"{speed:.2f}"]
+    table("One core, on the standard board", headers, rows)
 
 
-def release(scratch):
-    def measure(worker, player, count, games, settings):
-        def once():
-            options = {"players": [player] * count, "games": games // count, "settings": settings}
-            print(json.dumps(options), file=worker.stdin, flush=True)
-            return float(worker.stdout.readline())
-
-        return once
-
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    start, rows = [sys.executable, "-c", WORKER], []
-    anywhere = {"placement": "anywhere"}
-    cases = [("planner", count, rules) for rules in ({}, anywhere) for count in (2, 4)]
-    cases += [("greedy", 4, {}), *((player, 2, {}) for player in GAMES if player != "planner")]
-    cases += [
-        (p, 2, rules) for p in ("greedy", "planner") for rules in ({"hand_size": 8}, TWELVE_KINDS)
-    ]
-    with (
-        subprocess.Popen(start, env=os.environ | released(scratch), **pipes) as old,
-        subprocess.Popen(start, **pipes) as new,
-    ):
-        for player, count, settings in cases:
-            both = (
-                measure(worker, player, count, GAMES[player] // 2, settings)
-                for worker in (old, new)
-            )
-            _, (_, ratio) = turn_about(*both, rounds=15)
-            rules = " ".join(f"{key}={value}" for key, value in settings.items()) or "standard"
-            rules = "12 kinds of card" if settings is TWELVE_KINDS else rules
-            rows.append([player, str(count), rules, f"{1 / ratio:.2f}"])
-    table("One core, in CPU time", ["Player", "Players", "Rules", "Speed, × release"], rows)
-
-
-def beside_release(scratch, title, words, rounds):
-    """Time a command on all cores. `words` gives it for a round's number; round 0 compiles."""
-
-    def measure(**environment):
-        numbers = iter(range(rounds + 1))
-        command(*words(next(numbers)), **environment)
-        return lambda: command(*words(next(numbers)), **environment)[0]
-
-    (before, _), (now, ratio) = turn_about(measure(**released(scratch)), measure(), rounds=rounds)
-    row = [f"{before:.1f}", f"{now:.1f}", f"{ratio:.2f}"]
-    table(title, ["Release, seconds", "Seconds", "× release"], [row])
-
-
-def boards(scratch):
-    names = ",".join(f"random:{seed}" for seed in range(50))
-    words = ["sweep", "--vary", f"board={names}", "--games", 5000, "--json"]
-    beside_release(scratch, "A sweep of 50 boards, 5,000 planner games each", lambda _: words, 5)
-
-
-def study(scratch):
-    """A stored study from start to exit, beside the time that its threads spend on games."""
-    rows = itertools.product(range(2, 7), range(4, 14), ("fixed", "rotating"))
-    variants = pd.DataFrame(rows, columns=["hand_size", "deck.pass", "turn_order"])
-    options = {"for_players": "2,3,4", "games": 20_000, "jobs": 2}
-    in_games, play = [], Match._play
-
-    def timed(*arguments):
-        start = time.thread_time()
-        played = play(*arguments)
-        in_games.append(time.thread_time() - start)
-        return played
-
-    def seconds(variants, folder):
-        start = time.perf_counter()
-        totem_sim.compare(variants, out=scratch / folder, resume=True, **options)
-        return time.perf_counter() - start
-
-    totem_sim.compare(["hand_size=1"], games=100)  # so that it is compiled
-    with mock.patch.object(Match, "_play", timed):
-        whole, alone = seconds(variants, "hundred"), sum(in_games) / 2
-    mixed = variants.sample(35, random_state=1)
-    first, more = seconds(mixed[:30], "thirty"), seconds(mixed[30:], "thirty")
-    table(
-        "Studies at three counts, with 20,000 planner games, confirmation included",
-        ["", "Seconds", "As a multiple of"],
-        [
-            ["100 variants", f"{whole:.0f}", f"its games alone: {whole / alone:.2f}"],
-            ["5 more, after 30", f"{more:.0f}", f"the first 30: {more / first:.2f}"],
-        ],
-    )
-
-
-def report(scratch):
-    def words(number):
-        out = tempfile.mkdtemp(dir=scratch)
-        return ["report", "--effort", "quick", "--board", f"random:{100 + number}", "--out", out]
-
-    beside_release(scratch, "A quick report on a new board", words, 3)
-
-
-def effects(scratch):
-    decks = [("`ell`", ["ell"]), ("every card that moves", CARDS[:-1])]
-    rows = []
-    for player in ("greedy", "planner", "expert"):
-        for title, cards in decks:
-            row = [player, title]
-            for count in (2, 4):
-                rules = [
-                    dict.fromkeys((f"effect.{card}" for card in cards), e)
-                    for e in ("none", "skip", "bump")
-                ]
-                games = GAMES[player] // 5 // count
-                _, *others = turn_about(*(ours(player, count, games, settings=r) for r in rules))
-                row += [f"{1 / ratio:.2f}" for _, ratio in others]
-            rows.append(row)
+def effects(bench):
+    decks = [{f"effect.{card}": e for card in CARDS[:-1]} for e in ("none", "skip", "bump")]
+    rows = [["greedy"], ["planner"], ["expert"]]
+    for row, count in itertools.product(rows, (2, 4)):
+        measures = (partial(bench.new.turn, row[0], count, settings=deck) for deck in decks)
+        row += [f"{speed:.2f}" for _, speed in bench.turn_about(*measures)[1:]]
     headers = [f"`{effect}`, {count} players" for count in (2, 4) for effect in ("skip", "bump")]
-    table("Speed a turn, × the same deck without effects", ["Player", "On", *headers], rows)
+    table("Speed with an effect on every card that moves, × none", ["Player", *headers], rows)
 
 
-def set_ups(scratch):
-    """What a planner needs before its first game, in CPU time."""
-    series = {
-        "Another generated board": [{"board": f"random:{seed}"} for seed in range(50)],
-        "Another deck": [{"deck.pass": copies} for copies in range(9, 39)],
-        "Another rule that leaves the moves alone": [{"max_rounds": n} for n in range(100, 130)],
-    }
-    Match(Setup(), Draws())
-    rows = []
-    for title, changes in series.items():
-        setups, start = [Setup().changed(change) for change in changes], time.process_time()
-        for setup in setups:
-            Match(setup, Draws())
-        rows.append([title, f"{(time.process_time() - start) * 1e3 / len(setups):.1f}"])
-    table("A new set-up", ["For two planners", "Milliseconds"], rows)
+def speeds(bench, names):
+    def row(player, options):
+        cells = [player, options.get("rules", "standard")]
+        for count in (2, 4):
+            both = (partial(v.turn, player, count, **options) for v in (bench.old, bench.new))
+            _, (_, speed) = bench.turn_about(*both)
+            cells.append(f"{speed:.2f}")
+        return cells
+
+    rows = itertools.starmap(row, itertools.product(names, ({}, EDITION)))
+    table("Speed on one core, × release", ["Player", "Rules", "2 players", "4 players"], rows)
 
 
-def players(scratch):
-    rows = []
-    for count in (2, 4):
-        measures = {"yardstick.c": yardstick(scratch, count)}
-        measures |= {name: ours(name, count, n // count) for name, n in GAMES.items()}
-        timings = dict(zip(measures, turn_about(*measures.values()), strict=True))
-        rows += [
-            [name, str(count), f"{time:,.0f}", f"{ratio:.2f}", f"{1 / ratio:.2f}"]
-            for name, (time, ratio) in timings.items()
-        ]
-    table(
-        "One core, standard board",
-        ["Player", "Players", "ns a turn", "Time, × yardstick", "Speed, × yardstick"],
-        rows,
+def planner(bench):
+    speeds(bench, ["planner"])
+
+
+def others(bench):
+    speeds(bench, [name for name in GAMES if name != "planner"])
+
+
+def start(bench):
+    def work(version, _):
+        return version.command("simulate", "--games", 1000)
+
+    for version in (bench.old, bench.new):
+        work(version, 0)
+    bench.beside_release("1,000 games, once compiled", work, 11)
+
+
+def first(bench):
+    def work(version, _):
+        with tempfile.TemporaryDirectory() as empty:
+            return version.command("simulate", "--games", 1000, TOTEM_SIM_CACHE=empty)
+
+    bench.beside_release("The first run, which compiles", work, 3)
+
+
+def design(bench):
+    def work(version, seed):
+        options = "--size", 10, "--set", "turn_order=rotating", "--seed", seed
+        return version.command("design", *options, "--json")
+
+    bench.compile()
+    costs = bench.beside_release("A board of 10 × 10, with a rotating start", work, 5)
+    met = sum(json.loads(cost.printed)["boards"][0]["met"] is True for cost in costs)
+    print(f"\nThe best board clearly meets the goals on {met} of {len(costs)} seeds.")
+
+
+def lab(bench):
+    bench.compile()
+    bench.beside_release(
+        "The lab's search for a board", lambda v, _: v.program("-c", LAB_SEARCH), 1
     )
 
 
-def turn(scratch):
-    """Where greedy's time goes, by taking parts of the game away."""
-    no_slides = {"deck.straight_any": 0, "deck.diagonal_any": 0}
-    measures = {
-        "A whole game": ours("greedy", 2, 150_000),
-        "Without the two sliding cards": ours("greedy", 2, 150_000, settings=no_slides),
-        "Without scoring: `random` players": ours("random", 2, 10_000),
-    }
-    one_round = ours("greedy", 2, 1_000_000, settings={"max_rounds": 1})
-    *timings, (short, _) = turn_about(*measures.values(), one_round)
-    rows = [[name, f"{time:.0f}"] for name, (time, _) in zip(measures, timings, strict=True)]
-    length = totem_sim.simulate(players="greedy,greedy").turns.value
-    rows.append(
-        [
-            "Dealing and counting alone, spread over a game",
-            f"{2 * (short - timings[0][0]) / length:.0f}",
-        ]
-    )
-    table("Two greedy players", ["", "ns a turn"], rows)
+def report(bench):
+    unsolved = random.randrange(10**6)  # an earlier run's boards have their solutions in the cache
+
+    def work(version, number):
+        board = f"random:{unsolved + number}"
+        return version.command("report", "--effort", "quick", "--board", board, "--out", number)
+
+    bench.compile()
+    bench.beside_release("A quick report on a new board", work, 3)
 
 
-def threads(scratch):
-    rows = []
-    for count in (2, 4):
-        _, (_, ratio) = turn_about(
-            *(ours("greedy", count, 1_200_000 // count, jobs) for jobs in (1, 2))
-        )
-        rows.append([str(count), f"{1 / ratio:.2f}"])
-    table("Two threads", ["Greedy players", "Speed, × one thread"], rows)
+def study(bench):
+    rows = itertools.product(range(2, 7), range(2, 12), range(1001, 1021))
+    lines = ["hand_size,deck.pass,max_rounds", *(",".join(map(str, row)) for row in rows)]
+    variants = bench.scratch / "variants.csv"
+    variants.write_text("\n".join(lines))
+    for version in (bench.old, bench.new):
+        version.command("compare", "--variants", variants, "--games", 60, "--out", "study")
+    title = "A stored study of 1,000 variants, read back"
+    bench.beside_release(title, lambda v, _: v.command("compare", "--from", "study"), 3)
 
 
-def cliffs(scratch):
-    # The large board, with two more squares on every side.
-    grid = [f"..{row}.." for row in load_board("large").grid]
-    (scratch / "16x16.toml").write_text(
-        'name = "16x16"\ngrid = """\n' + "\n".join(["." * 16] * 2 + grid + ["." * 16] * 2) + '"""'
-    )
-    rows = []
-    for player, games in (("greedy", 20_000), ("planner", 4000)):
-        for board in ("standard", "quarters", "large", "small", scratch / "16x16.toml"):
-            ratios = {}
-            for setting in ["hand_size=3", *SINGLE_SETTINGS]:
-                changed = ours(player, 2, games, board=board, settings=dict([setting.split("=")]))
-                try:
-                    ratios[setting] = turn_about(ours(player, 2, games), changed, rounds=3)[1][1]
-                except totem_sim.InputError:  # the fixed heads do not fit this board
-                    continue
-            worst = max(ratios, key=ratios.get)
-            rows.append(
-                [
-                    player,
-                    Path(board).stem,
-                    f"{ratios['hand_size=3']:.2f}",
-                    f"{ratios['placement=anywhere']:.2f}",
-                    f"{ratios[worst]:.2f}",
-                    f"`{worst}`",
-                ]
-            )
-    table(
-        "Time a turn, × the standard board and rules",
-        ["Player", "Board", "Standard rules", "`placement=anywhere`", "Worst", "Under"],
-        rows,
-    )
+def memory(bench):
+    def row(games, task, *words):
+        cost = bench.new.command("simulate", *words)
+        return [f"{games:,}", task, f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"]
+
+    def rows():
+        for games in (3_000_000, 30_000_000):
+            words = "--players", "greedy,greedy", "--games", games
+            yield row(games, "played", *words)
+            yield row(games, "stored too", *words, "--out", f"run-{games}")
+            yield row(games, "read back", "--from", f"run-{games}")
+
+    bench.new.command("simulate", "--players", "greedy,greedy", "--games", 1)
+    table("Two greedy players, all cores", ["Games", "", "Seconds", "Peak MB"], rows())
 
 
-def waiting(scratch):
-    def seconds(*words, is_cold=False, **environment):
-        def measure():
-            cache = scratch / ("cache-release" if environment else "cache")
-            if is_cold:
-                shutil.rmtree(cache, ignore_errors=True)
-            return command(*words, TOTEM_SIM_CACHE=str(cache), **environment)[0]
-
-        return measure
-
-    rows = []
-    for title, words, is_cold in [
-        ("The first run, which compiles", ["simulate", "--games", 1000], True),
-        ("1,000 games, once compiled", ["simulate", "--games", 1000], False),
-        ("`--help`", ["--help"], False),
-    ]:
-        both = (seconds(*words, is_cold=is_cold, **where) for where in (released(scratch), {}))
-        _, (time_taken, ratio) = turn_about(*both, rounds=3 if is_cold else ROUNDS)
-        rows.append([title, f"{time_taken:.2f}", f"{ratio:.2f}"])
-    layout = totem_sim.par(rules="young").setup.table_of(4).layout  # the solver is now compiled
-    rivals = set().union(*map(layout.sites, layout.seats[1:]))
-    for player, clutter in (("expert", ()), ("master", rivals)):
-        with mock.patch.dict(os.environ, TOTEM_SIM_CACHE=str(scratch / "solutions")):
-            solitaire._solution.cache_clear()
-            start = time.perf_counter()
-            solitaire.solve(layout, layout.seats[0], False, clutter)
-        rows.append(
-            [f"Solving one colour for `{player}`", f"{time.perf_counter() - start:.2f}", ""]
-        )
-    table("Waiting", ["For", "Seconds", "× release"], rows)
-
-
-def sweep(scratch):
-    def timed(analysis, **options):
-        def measure():
-            start = time.perf_counter()
-            result = analysis(players="greedy,greedy", **options)
-            runs = [point.result for point in result.points] if "vary" in options else [result]
-            return (time.perf_counter() - start) * 1e9 / sum(map(turns_of, runs))
-
-        return measure
-
-    points = timed(totem_sim.sweep, vary=["hand_size=1..5", "deck.pass=3..12"], games=100_000)
-    _, (_, ratio) = turn_about(timed(totem_sim.simulate, games=5_000_000), points, rounds=3)
-    table(
-        "A sweep",
-        ["50 points of 100,000 games", "Time a turn, × one run of 5 million"],
-        [["greedy, all cores", f"{ratio:.2f}"]],
-    )
-
-
-def scale(scratch):
-    command("simulate", "--players", "greedy,greedy", "--games", 1)  # so that it is compiled
-    rows = []
-    for games in (3_000_000, 30_000_000):
-        for folder in (None, scratch / f"run-{games}"):
-            words = ["simulate", "--players", "greedy,greedy", "--games", games, "--json"]
-            seconds, megabytes = command(*words, *["--out", folder] * bool(folder))
-            size = (
-                f"{sum(p.stat().st_size for p in folder.iterdir()) / games:.1f}" if folder else ""
-            )
-            rows.append(
-                [
-                    f"{games:,}",
-                    "played and stored" if folder else "played",
-                    f"{seconds:.1f}",
-                    f"{megabytes:.0f}",
-                    size,
-                ]
-            )
-        seconds, megabytes = command("simulate", "--from", folder, "--json")
-        rows.append([f"{games:,}", "read back", f"{seconds:.1f}", f"{megabytes:.0f}", ""])
-    table(
-        "Two greedy players, all cores", ["Games", "", "Seconds", "Peak MB", "Bytes a game"], rows
-    )
-
-
-def open_spiel(scratch):
+def open_spiel(bench):
     if not importlib.util.find_spec("pyspiel"):
         print('\nOpenSpiel is left out: pip install ".[benchmark]" adds it.')
         return
@@ -423,32 +278,34 @@ def open_spiel(scratch):
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
 
     def maedn():
-        states, start = [game.new_initial_state() for _ in range(300)], time.perf_counter()
+        states, began = [game.new_initial_state() for _ in range(100)], time.process_time()
         for seed, state in enumerate(states):
             pyspiel.evaluate_bots(state, bots, seed)
-        seconds = time.perf_counter() - start
+        seconds = time.process_time() - began
         return seconds * 1e9 / sum(a.player >= 0 for state in states for a in state.full_history())
 
-    names = ["TOTEM, `random` players", "OpenSpiel's `maedn` (a different game), C++ random bots"]
-    timings = turn_about(ours("random", 4, 4000), maedn)
-    table(
-        "Four random players",
-        ["Engine", "ns a move"],
-        [[n, f"{t:,.0f}"] for n, (t, _) in zip(names, timings, strict=True)],
-    )
+    (ours, _), (theirs, _) = bench.turn_about(partial(bench.new.turn, "random", 4), maedn)
+    rows = [["TOTEM", f"{ours:,.0f}"], ["OpenSpiel's `maedn`, a different game", f"{theirs:,.0f}"]]
+    table("Four random players", ["Engine", "ns a move"], rows)
 
 
 PARTS = {
     part.__name__: part
     for part in (
-        *(players, turn, effects, threads, cliffs, waiting, set_ups, sweep, study, scale),
-        *(open_spiel, release, boards, report),
+        *(players, effects, memory, open_spiel),
+        *(planner, others, start, first, design, lab, report, study),  # against the release
     )
 }
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - PARTS.keys():
-        sys.exit(f"unknown part {unknown.pop()}: choose from {', '.join(PARTS)}")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
+    parser.add_argument("--rounds", type=int, help="in place of each part's usual number")
+    parser.add_argument("--release", type=Path, help=f"a checkout; by default, of {RELEASE}")
+    asked = parser.parse_args()
+    if unknown := set(asked.parts) - PARTS.keys():
+        parser.error(f"unknown part {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or PARTS:
-            PARTS[name](Path(folder))
+        bench = Bench(Path(folder), asked.release, asked.rounds)
+        for name in asked.parts or PARTS:
+            PARTS[name](bench)

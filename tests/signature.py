@@ -1,4 +1,4 @@
-"""A hash of some games for each player. Run as a module, it prints them."""
+"""A hash of some games for each player."""
 
 import hashlib
 import json
@@ -24,6 +24,7 @@ HOUSE_RULES = [
     {"turn_order": "rotating", "equal_turns": True, "player1.spite": True}
     | {f"effect.{card}": effect for card, effect in _EFFECTS.items()}
 ]
+GRUDGES = [{"rules": "edition", "hit_limit": 1, "hit_complete": False, "player1.picks_on": 2}]
 
 
 def signature(player, rule_sets=_RULES):
@@ -34,7 +35,3 @@ def signature(player, rule_sets=_RULES):
         for field in ("turns", "first", "winner", "seating", "heights", "placed"):
             digest.update(json.dumps(outcomes[field].tolist()).encode())
     return digest.hexdigest()[:12]
-
-
-if __name__ == "__main__":
-    print(json.dumps({player: signature(player) for player in ("greedy", "planner", "expert")}))

@@ -5,6 +5,8 @@ import sys
 from hypothesis import given, settings
 
 from tests.helpers import ROOT, referee_check, setups
+from tests.signature import GRUDGES, signature
+from tests.test_signature import BULLIES, SIGNATURES
 from totem_sim.engine.streams import Draws
 from totem_sim.game.squares import square_name
 from totem_sim.questions.replay.record import Replay
@@ -63,9 +65,19 @@ def check_many_games(setup):
     Match(setup, Draws()).play(range(50))
 
 
-def test_no_index_is_out_of_bounds():
+def check_another_build():
+    check_many_games()
+    assert signature("blocker", GRUDGES) == BULLIES["blocker"]
+    for player in ("greedy", "planner", "expert"):
+        assert signature(player) == SIGNATURES[player][2]
+
+
+def test_a_plain_cpu_without_a_cache_plays_the_same_games_with_no_index_out_of_bounds(tmp_path):
+    """These share one test, as each takes a build of the whole engine."""
+    (tmp_path / "file").touch()
+    build = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
+    env = os.environ | build | {"TOTEM_SIM_CACHE": str(tmp_path / "file" / "cache")}
+    code = "import tests.conftest, tests.engine.test_against_twin as t; t.check_another_build()"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=env, capture_output=True)
     # An exception within a callback is only printed, so nothing may be.
-    code = "import tests.conftest, tests.engine.test_against_twin as t; t.check_many_games()"
-    checked = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
-    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=checked, capture_output=True)
     assert (done.returncode, done.stderr.decode()) == (0, "")

@@ -24,12 +24,13 @@ def test_a_replay_is_the_game_that_was_counted():
     won = [replay for replay in replays if replay.winner]
     assert 0 < run.unfinished == 60 - len(won) < 60
     assert run.turns.value == pytest.approx(sum(len(replay.turns) for replay in won) / len(won))
+    names = {"colour": run.setup.layout.colours, "player": run.setup.labels, "order": (1, 2, 3)}
     for by, winners in {
         "colour": Counter(replay.winner for replay in won),
         "player": Counter(replay.deal[replay.winner]["player"] for replay in won),
         "order": Counter((len(replay.turns) - 1) % 3 + 1 for replay in won),
     }.items():
-        assert all(wins == winners[name] for name, wins, _ in run.entries(by))
+        assert Counter(dict(zip(names[by], run.tally.wins(by), strict=True))) == winners
 
 
 def test_neighbouring_seeds_share_no_games():
