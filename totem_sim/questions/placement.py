@@ -100,6 +100,11 @@ class Placement(Result):
     def spite_cost(self) -> Estimate:
         return self.standing.spite_cost
 
+    @property
+    def is_worth_evening(self) -> bool:
+        """Whether the range is so clearly large that a house rule should take it away."""
+        return sign(self.best_minus_worst, MUCH) > 0
+
     @cached_property
     def ranked(self) -> list[RatedArrangement]:
         """Best first. The answer, the tables and the figure all take their rates from here."""

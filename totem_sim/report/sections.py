@@ -15,7 +15,7 @@ from totem_sim.questions.flow import flow
 from totem_sim.questions.habits.habits import habits
 from totem_sim.questions.handicap.asking import handicap
 from totem_sim.questions.luck import luck
-from totem_sim.questions.placement import Placement, placement, weight_of
+from totem_sim.questions.placement import Placement, placement
 from totem_sim.questions.robustness.robustness import robustness
 from totem_sim.questions.seats import Seats, seat_charts, seat_table, seats
 from totem_sim.questions.simulate import simulate, who_wins
@@ -190,7 +190,7 @@ def _table(runs: Runs) -> Iterator[Section]:
 
 def _advice(runs: Runs) -> Section:
     arrangements = runs.verdict("placement", Placement)
-    advice = runs.advise(bool(arrangements and weight_of(arrangements.best_minus_worst) == "much"))
+    advice = runs.advise(bool(arrangements and arrangements.is_worth_evening))
     lead = (
         "Free cures come first: where to sit, who starts, and passing the start. Extra cards, a "
         "last round played out and jumping are tried only where a seat stays far from fair."
