@@ -34,7 +34,7 @@ def few_games(monkeypatch):
 @pytest.fixture
 def unscored(monkeypatch):
     """For tests that read no figure: each new board would first be solved."""
-    monkeypatch.setattr(balance, "scorecards", lambda asked, run: ())
+    monkeypatch.setattr(balance, "sharpening", lambda run, look, looks: ())
 
 
 @contextmanager

@@ -20,8 +20,9 @@ from tests.lab.using import (
 )
 from totem_sim.game.board import load_board
 from totem_sim.game.rules import CARD_FIELDS, SETTINGS
-from totem_sim.lab import app, balance
+from totem_sim.lab import balance
 from totem_sim.output.numbers import cell
+from totem_sim.report import write as report
 from totem_sim.stats.estimate import Estimate
 
 NAME = "<img src=x onerror=alert(1)> $(x) 'q\""
@@ -42,7 +43,7 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
     press(page, "Rules")
     page.select_option("#first", "red")
     press(page, "Only 4")
-    wait_for(page, "#rules-form:not(:has(.changed))")
+    wait_for(page, "#for-counts button:last-child[aria-pressed=true]")
     enter(page, "hand_size", "4")
     expect(page.locator("#for-counts")).to_contain_text("A hand of 4 cards when 4 play")
     press(page, "Any table")
@@ -74,7 +75,7 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
         assert result["config"]["board"]["name"] == NAME
         assert result["config"]["settings"]["card.knight"] == "ell:2x1:jump"
         for entry in result["scorecard"]:
-            text = "n/a" if entry["reason"] else cell(Estimate(**entry["estimate"]))
+            text = "exactly 0" if entry["reason"] else cell(Estimate(**entry["estimate"]))
             repeated.setdefault(entry["measure"], []).append(text)
     assert shown == repeated
     expect(page.locator("#verdict")).to_contain_text("With 3 players, the table is uneven")
@@ -89,7 +90,8 @@ def test_a_download_gives_the_same_figures_and_the_same_design(visit, run, tmp_p
     assert project_of(page)["design"] == design
 
 
-def test_drawing_a_board_from_nothing(visit):
+def test_drawing_a_board_from_nothing(visit, monkeypatch):
+    monkeypatch.setattr(balance, "LOOKS", (100,))
     page = visit()
     page.set_viewport_size({"width": 1024, "height": 768})
     for part in (page.get_by_text("Start an empty grid"), page.locator("#verdict")):
@@ -208,6 +210,8 @@ def test_a_fault_is_shown_beside_its_cause(visit, run, tmp_path, unscored):
     expect(page.locator(".fault")).to_have_count(0)
     assert project_of(page)["design"]["players"][1]["options"] == {"young": "true"}
     press(page, "Deck")
+    page.fill("#new-name", "Élan")
+    expect(page.locator("#new-card .fault")).to_contain_text("without accents")
     enter(page, "card.ell", "straight:12")
     expect(page.locator("#kind-ell .warning")).to_contain_text("can never move")
 
@@ -240,8 +244,8 @@ def test_the_baseline_the_maps_and_stale_figures(visit, monkeypatch):
 
 
 def test_the_report_outlasts_an_edit_from_elsewhere(visit, folder, monkeypatch):
-    may_end, write = threading.Event(), app._report
-    monkeypatch.setattr(app, "_report", lambda *given: may_end.wait(60) and write(*given))
+    may_end, write = threading.Event(), report.report_page
+    monkeypatch.setattr(report, "report_page", lambda *a, **k: may_end.wait(60) and write(*a, **k))
     (folder / "rules.toml").write_text("pieces = 3\nhand_size = 1")  # quickly solved
     page = visit()
     press(page, "Small")
@@ -255,11 +259,11 @@ def test_the_report_outlasts_an_edit_from_elsewhere(visit, folder, monkeypatch):
         look_again(page)
         expect(page.locator("#downloads")).to_contain_text("The design has changed since")
         may_end.set()
-    report = download.value.path().read_text(encoding="utf-8")
-    assert report.lower().startswith("<!doctype html>") and "--board small" in report
+    html = download.value.path().read_text(encoding="utf-8")
+    assert "--board small" in html and "scorecard had more, 600" in html
 
 
-def test_the_edition_loses_its_name_when_redrawn_and_is_no_reconstruction(visit):
+def test_the_edition_loses_its_name_when_redrawn_and_is_no_reconstruction(visit, unscored):
     page = visit()
     press(page, "Edition")
     expect(page.get_by_role("button", name="Edition", exact=True, pressed=True)).to_be_visible()

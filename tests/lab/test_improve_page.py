@@ -41,7 +41,6 @@ def test_the_blue_button_ends_at_a_fair_game_or_says_why(
     page = visit()
     way = list(follow_the_blue_button(page))
     steps, (ending, last) = [step for _, step in way], way[-1]
-    print(*way, sep="\n")
     assert (steps[0], last) == (first_step, "Play it") and "Accept" in steps
     assert ending.startswith("Ever") or page.locator("#left").count()
     assert not page.locator("#figures .warning").count()  # every table still plays, and finishes

@@ -44,11 +44,11 @@ def test_a_game_with_its_news_a_hint_a_review_and_a_step_back(visit, folder):
     announced = set()
     while not game.over:
         wait_for(page, '#game[data-state="turn"]')
-        told = page.inner_text("#seat")
+        told = page.inner_text("#game")
         assert ("None of your cards can move" in told) == game.stuck
         assert ("Last round" in told) == game.last_round
-        assert game.to_move not in game.missed or "has missed a turn" in told
-        announced |= {line for line in ("None of", "Last round", "has missed") if line in told}
+        assert game.to_move not in game.missed or "misses a turn" in told
+        announced |= {line for line in ("None of", "Last round", "misses") if line in told}
         play_on(page, game)
     assert len(announced) == 3
     expect(page.locator("#tie")).to_contain_text(f"same round, and {game.winner} won the lots")

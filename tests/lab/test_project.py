@@ -250,7 +250,7 @@ def test_compare_reads_the_journal_as_exactly_its_designs(project):
             project.journal.add(name, "", LACKING)
     for name in ("=Débutants;+1", "draft"):
         project.journal.remove(name)
-    assert project.journal.versions() == versions[1:]
+    assert [version.design for version in project.journal.versions()] == [helped, STANDARD, FAMILY]
 
 
 def test_a_journal_that_a_spreadsheet_saved_goes_on(project, tmp_path):

@@ -43,7 +43,7 @@ def test_everything_is_there_after_a_restart_on_another_port(visit, tmp_path):
         game = totem_sim.Game(deal(page), players="human,planner", settings={"pieces": 3})
         play_on(page, game)
         press(page, "Save game")
-        expect(page.locator("#replay")).to_be_visible()
+        expect(page.get_by_role("button", name="✓ Saved")).to_be_visible()
         kept = len(game.turns)
         assert_accessible(page)
         press(page, "Journal")

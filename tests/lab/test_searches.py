@@ -50,6 +50,16 @@ def test_an_offer_is_fairer_only_if_no_table_loses(
     assert api.ask("scorecard", asked)["progress"] == progress
 
 
+def test_an_offer_that_costs_a_smaller_gap_is_called_mixed(api, design, monkeypatch):
+    monkeypatch.setattr(balance, "LOOKS", (2000,))
+    lopsided = api.ask("board", {"name": "random:1:lopsided"})
+    before = design | {"board": lopsided, "settings": {"pieces": "3", "equal_turns": "true"}}
+    after = design | {"settings": {"pieces": "3"}}
+    four = {"people": list("ABCD")}
+    card = api.ask("scorecard", {"baseline": before | four, "design": after | four})
+    assert card["progress"] == "mixed"
+
+
 def test_unclear_verdicts_lead_to_more_games_and_then_to_none(api, design):
     design["settings"] = {"pieces": "4", "equal_turns": "true", "colours@3": "red"}
     card = api.ask("scorecard", {"design": design})

@@ -136,4 +136,5 @@ def assert_accessible(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
-    assert not [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]
+    faults = [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]
+    assert not faults, faults

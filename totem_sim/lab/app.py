@@ -1,13 +1,13 @@
-"""The routes."""
+"""The routes: those that answer at once, those that stream, and those that change the project."""
 
 import base64
 import mimetypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, Body, Depends, FastAPI, Header, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -16,41 +16,20 @@ from starlette.types import ASGIApp, Scope
 
 from totem_sim.errors import InputError, TotemError
 from totem_sim.game.board import load_board
-from totem_sim.lab import balance, forms, play, saving, searches
-from totem_sim.lab.design import Blueprint, Message, Sketch, Text
+from totem_sim.lab import balance, forms, play, searches
+from totem_sim.lab.browser_storage import Stored, bring_in
+from totem_sim.lab.design import Blueprint, Count, Json, Message, Sketch, Text
 from totem_sim.lab.guard import guarded
+from totem_sim.lab.journal import Version
 from totem_sim.lab.project import Project
-from totem_sim.lab.runs import Run, Runs, Streamed, Work
+from totem_sim.lab.runs import Run, Runs, Streamed
+from totem_sim.lab.state import Extras, State
 from totem_sim.lab.uploads import check_size, named_board, uploaded
 from totem_sim.output import web
 from totem_sim.runner.game import Game
-from totem_sim.study.scorecard import first_setup
 
-
-class NewCard(saving.Naming):
-    moves: Text
-    design: Blueprint
-
-
-class Upload(Message):
-    kind: Literal["board", "rules"]
-    content: Base64Bytes
-    design: Blueprint
-
-
-class KitOrder(Message):
-    design: Blueprint
-    language: Text
-    paper: Text
-
-
-class ReportOrder(Message):
-    design: Blueprint
-    seen: int = 0  # the games behind the scorecard, so that the report can say if it has fewer
-
-
-class GameFile(Message):
-    content: Base64Bytes
+_Value = TypeVar("_Value")
+Given = Annotated[_Value, Body(embed=True)]  # one field of a request
 
 
 class _PageFiles(StaticFiles):
@@ -62,11 +41,9 @@ class _PageFiles(StaticFiles):
 
 
 def create_app(project: Project, port: int) -> ASGIApp:
-    app, runs = FastAPI(openapi_url=None), Runs()
-    app.include_router(saving.routes(project))
-
-    def streamed(work: Work) -> Response:
-        return Streamed(runs.stream(work))
+    app = FastAPI(openapi_url=None)
+    for router in (_answers(project, port), _streams(project), _changes(project)):
+        app.include_router(router, prefix="/api")
 
     @app.exception_handler(TotemError)
     def refuse(_: Request, error: TotemError) -> Response:
@@ -85,77 +62,6 @@ def create_app(project: Project, port: int) -> ASGIApp:
         place = ".".join(map(str, fault["loc"][1:4]))[:80] or "the request"
         return _error(f"{place}: {fault['msg']}", 400)
 
-    @app.post("/api/about")
-    def about() -> Response:
-        return JSONResponse(forms.about(project, port))
-
-    @app.post("/api/reading")
-    def reading(asked: forms.Reading) -> Response:
-        return JSONResponse(forms.reading(asked))
-
-    @app.post("/api/card")
-    def card(asked: NewCard) -> Response:
-        return JSONResponse(forms.new_card(asked.design, asked.name, asked.moves))
-
-    @app.post("/api/board")
-    def board(asked: saving.Naming) -> Sketch:
-        return Sketch.of(named_board(asked.name))
-
-    @app.post("/api/upload")
-    def upload(asked: Upload) -> Blueprint:
-        if asked.kind == "rules":
-            return uploaded(asked.content, lambda path: asked.design.under([path]))
-        return asked.design.edited(board=Sketch.of(uploaded(asked.content, load_board)))
-
-    @app.post("/api/scorecard")
-    def scorecard(asked: balance.Scoring) -> Response:
-        return streamed(partial(balance.scorecards, asked))
-
-    @app.post("/api/map")
-    def survey(asked: balance.Surveying) -> Response:
-        return streamed(partial(balance.maps, asked))
-
-    @app.post("/api/search")
-    def search(asked: searches.Searching) -> Response:
-        return streamed(partial(searches.search, project.folder, asked))
-
-    @app.post("/api/study")
-    def rank(asked: balance.Studying) -> Response:
-        return streamed(partial(balance.studies, asked))
-
-    @app.post("/api/report")
-    def report(asked: ReportOrder) -> Response:
-        return streamed(partial(_report, asked))
-
-    @app.post("/api/kit")
-    def kit(asked: KitOrder) -> Response:
-        from totem_sim.kit.write import kit_pdf  # slow to import
-
-        setup = asked.design.table(max(asked.design.playable_tables(), default=2))
-        pdf = kit_pdf(setup, asked.design.people, asked.language, asked.paper)
-        return JSONResponse({"pdf": base64.b64encode(pdf).decode()})
-
-    @app.post("/api/table")
-    def table(asked: play.Playing) -> Response:
-        return streamed(partial(play.table, asked))
-
-    @app.post("/api/open-game")
-    def open_game(asked: saving.Naming) -> Response:
-        return JSONResponse(play.opened(Game.load(project.shelf.path_of(asked.name)), asked.name))
-
-    @app.post("/api/upload-game")
-    def upload_game(asked: GameFile) -> Response:
-        check_size(asked.content, "totem-sim replay --saved")
-        return JSONResponse(play.opened(uploaded(asked.content, Game.load)))
-
-    @app.post("/api/hint")
-    def hint(asked: play.Playing) -> Response:
-        return streamed(partial(play.hint, asked))
-
-    @app.post("/api/review")
-    def review(asked: play.Playing) -> Response:
-        return streamed(partial(play.review, asked))
-
     mimetypes.add_type("text/javascript", ".js")  # Windows may have been told that it is plain text
     app.mount("/web", _PageFiles(directory=web.FOLDER))
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
@@ -166,7 +72,138 @@ def _error(message: str, status: int) -> Response:
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
 
 
-def _report(asked: ReportOrder, run: Run) -> Iterator[str]:
-    from totem_sim.report.write import report_page  # slow to import
+def _answers(project: Project, port: int) -> APIRouter:
+    router = APIRouter()
 
-    yield report_page(run, first_setup(asked.design.tables().values()), seen=asked.seen).decode()
+    @router.post("/about")
+    def about() -> Json:
+        return forms.about(project, port)
+
+    @router.post("/reading")
+    def reading(
+        design: Blueprint, baseline: Blueprint | None = None, count: Given[Count | None] = None
+    ) -> Json:
+        return forms.reading(design, baseline, count)
+
+    @router.post("/board")
+    def board(name: Given[Text]) -> Sketch:
+        return Sketch.of(named_board(name))
+
+    @router.post("/upload")
+    def upload(
+        design: Blueprint, kind: Given[Literal["board", "rules"]], content: Given[Base64Bytes]
+    ) -> Blueprint:
+        if kind == "rules":
+            return uploaded(content, lambda path: design.under([path]))
+        return design.edited(board=Sketch.of(uploaded(content, load_board)))
+
+    @router.post("/kit")
+    def kit(design: Blueprint, language: Given[Text], paper: Given[Text]) -> str:
+        from totem_sim.kit.write import kit_pdf  # slow to import
+
+        setup = design.table(max(design.playable_tables(), default=2))
+        return base64.b64encode(kit_pdf(setup, design.people, language, paper)).decode()
+
+    @router.post("/open-game")
+    def open_game(name: Given[Text]) -> Json:
+        return play.opened(Game.load(project.shelf.path_of(name)), name)
+
+    @router.post("/upload-game")
+    def upload_game(content: Given[Base64Bytes]) -> Json:
+        check_size(content, "totem-sim replay --saved")
+        return play.opened(uploaded(content, Game.load))
+
+    return router
+
+
+def _streams(project: Project) -> APIRouter:
+    router, runs = APIRouter(), Runs()
+
+    def add(
+        name: str, request: type[Message], work: Callable[[Any, Run], Iterable[object]]
+    ) -> None:
+        @router.post(f"/{name}")
+        def route(asked: request) -> Response:  # type: ignore[valid-type]
+            return Streamed(runs.stream(partial(work, asked)))
+
+    add("scorecard", balance.Scoring, balance.scorecards)
+    add("report", balance.Scoring, balance.report)
+    add("map", balance.Surveying, balance.maps)
+    add("study", balance.Studying, balance.studies)
+    add("search", searches.Searching, partial(searches.search, project.folder))
+    add("table", play.Playing, play.table)
+    add("hint", play.Playing, play.hint)
+    add("review", play.Playing, play.review)
+    return router
+
+
+def _changes(project: Project) -> APIRouter:
+    """Each answers with the project as it then is."""
+
+    def check_project(x_project: Annotated[str | None, Header()] = None) -> None:
+        """A page may outlive its lab, and must not save into the next one's project."""
+        if x_project not in (None, project.id):
+            raise TotemError("the lab at this address now has another project open; reload")
+
+    router = APIRouter(dependencies=[Depends(check_project)])
+
+    @router.post("/project")
+    def look(seen: Given[Text | None] = None) -> Json | None:
+        return project.view(seen)
+
+    @router.post("/change")
+    def change(
+        step: Given[Text],
+        before: Blueprint,
+        after: Blueprint,
+        abandoned: Given[tuple[Text, ...]] = (),  # the steps that this tab could have redone
+    ) -> Json:
+        def edit(state: State) -> None:
+            state.change(step, before, after)
+            state.future = [undone for undone in state.future if undone.id not in abandoned]
+
+        return project.update(edit)
+
+    @router.post("/undo")
+    def undo(step: Given[Text]) -> Json:
+        return project.update(lambda state: state.undo(step))
+
+    @router.post("/redo")
+    def redo(step: Given[Text]) -> Json:
+        return project.update(lambda state: state.redo(step))
+
+    @router.post("/replace")
+    def replace(before: Extras, after: Extras) -> Json:
+        return project.update(lambda state: state.replace(before, after))
+
+    @router.post("/set-aside")
+    def set_aside() -> Json:
+        return project.set_aside()
+
+    @router.post("/bring-in")
+    def bring(stored: Stored) -> Json:
+        return bring_in(project, stored)
+
+    @router.post("/journal")
+    def journal() -> list[Version]:
+        return project.journal.versions()
+
+    @router.post("/add-version")
+    def add_version(design: Blueprint, name: Given[Text], note: Given[Text] = "") -> Json:
+        return project.update(lambda _: project.journal.add(name, note, design))
+
+    @router.post("/remove-version")
+    def remove_version(name: Given[Text]) -> Json:
+        return project.update(lambda _: project.journal.remove(name))
+
+    @router.post("/save-game")
+    def save_game(asked: play.Playing) -> Json:
+        game, names = asked.game(Run()), []
+        view = project.update(lambda _: names.append(project.shelf.add(game)))
+        return view | {"saved_as": names[0]}
+
+    @router.post("/remove-game")
+    def remove_game(name: Given[Text]) -> Json:
+        return project.update(lambda _: project.shelf.remove(name))
+
+    return router

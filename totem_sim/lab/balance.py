@@ -5,14 +5,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from totem_sim.lab import downloads, figures
-from totem_sim.lab.design import Blueprint, Count, Json, Message, Text
+from totem_sim.game.values import as_text
+from totem_sim.lab import figures
+from totem_sim.lab.design import Blueprint, Count, Json, Message, Text, download_name
 from totem_sim.lab.runs import Run
 from totem_sim.output.numbers import capital
 from totem_sim.questions.flow import flow
 from totem_sim.questions.par import named
 from totem_sim.questions.placement import rate_arrangements
+from totem_sim.runner.setup import Setup
 from totem_sim.runner.variants import MAX_VARIANTS
+from totem_sim.shell import command_line
 from totem_sim.study import defaults
 from totem_sim.study.changes import consequences
 from totem_sim.study.counting import Counts
@@ -78,10 +81,26 @@ def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
                 for c in changes
                 if c.merit <= 0 or not c.measure.gap  # the bars show what is mended
             ],
-            "commands": downloads.commands([c.setup for c in columns if c.setup], keys, games),
+            "commands": [_command(setup, keys, games) for setup in setups],
         }
 
     return sharpening(run, look, [asked.games] if asked.games else LOOKS)
+
+
+def _command(setup: Setup, keys: Sequence[str], games: int) -> str:
+    """It repeats one table's figures, beside the board's download."""
+    words = ["totem-sim", "compare", "--board", download_name("board", setup.board.to_toml())]
+    for key, value in setup.differences().items():
+        words += ["--set", f"{key}={as_text(value)}"]
+    words += ["--players", as_text(setup.labels), "--measure", ",".join(keys)]
+    return command_line([*words, "--games", str(games)])
+
+
+def report(asked: Scoring, run: Run) -> Iterator[str]:
+    """The page says so if it has fewer games than the scorecard."""
+    from totem_sim.report.write import report_page  # slow to import
+
+    yield report_page(run, first_setup(asked.design.tables().values()), seen=asked.games).decode()
 
 
 def played(

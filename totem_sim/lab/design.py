@@ -5,6 +5,7 @@ as grids, settings go to a `RuleSet`, and players must be built in. No value has
 own here: the command line's readers judge each.
 """
 
+import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -311,6 +312,11 @@ class Blueprint(Message):
         if self.people != before.people:
             lines.append(f"For {', '.join(self.people) or 'anybody'}")
         return lines + teller.differences(new, old, self.people, counts=self.counts)
+
+
+def download_name(kind: str, text: str) -> str:
+    # A browser renames a second board.toml, and a command would then read the older design.
+    return f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.toml"
 
 
 def help_of(player: Player) -> str:

@@ -6,12 +6,13 @@ from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.lab.design import Json, help_of
 from totem_sim.output.names import one_among
 from totem_sim.output.numbers import bare, capital, cell, led_by, percent, spoken, with_players
-from totem_sim.stats.estimate import reason_of, scaled
+from totem_sim.stats.estimate import half_width, reason_of, scaled
 from totem_sim.study import defaults
 from totem_sim.study.changes import direction, merit
 from totem_sim.study.evidence import obstacle
 from totem_sim.study.goals import is_only_skill
 from totem_sim.study.scorecard import Column
+from totem_sim.study.scores import with_arm
 from totem_sim.study.seats import SEAT_KINDS, Verdict, seat_verdicts, telling
 from totem_sim.study.standing import standing
 
@@ -81,6 +82,8 @@ def _verdict(columns: Sequence[Column], names: Sequence[str]) -> str:
             subject = f"The table is even, but {subject.lower()}"
         return f"{subject} matters {with_players(order or colour)}."
     if unclear := _unclear(columns):
+        if _where(columns, "fair", "player") == unclear:
+            return "The table is even, but whether every seat is fair is too close to call."
         return f"Nothing is clearly unfair, but {with_players(unclear)} it is too close to call."
     fair = with_players(column.players for column in columns if column.setup)
     if _where(columns, "fair", "player"):
@@ -116,8 +119,10 @@ def _row(key: str, columns: Sequence[Column]) -> Json:
         if direction(column, key):
             text = cell(measure.shown(column.change(key)), signed=True)
             change = {"text": text, "merit": merit(column, key)}
-        figures = {"value": bare(estimate, measure.suffix), "text": cell(estimate)}
-        cells.append(figures | {"reason": reason_of(estimate), "change": change})
+        is_rough = half_width(estimate) > measure.noticeable and estimate.value is not None
+        value = with_arm(estimate) + measure.suffix if is_rough else bare(estimate, measure.suffix)
+        text, reason = cell(estimate), reason_of(estimate)
+        cells.append({"value": value, "text": text, "reason": reason, "change": change})
     line_up = columns[-1].played_by(key)
     note = one_among(line_up) if len(set(line_up)) > 1 and measure.fewest_players < 3 else ""
     return {

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import click
 
-from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION, RECONSTRUCTIONS
 from totem_sim.game.flaws import ImmobileCard, flaws
-from totem_sim.game.rules import MAX_HIT_LIMIT, NAMED_RULES, NO_LIMIT, setting_for
+from totem_sim.game.rules import MAX_HIT_LIMIT, NAMED_RULES, NO_LIMIT
 from totem_sim.game.squares import SIDE, square_name
-from totem_sim.lab import downloads
-from totem_sim.lab.design import Blueprint, Count, Json, Message, help_of
+from totem_sim.lab.design import Blueprint, Json, download_name, help_of
 from totem_sim.lab.project import Project
 from totem_sim.lab.uploads import MAX_UPLOAD_BYTES
 from totem_sim.output import teller
@@ -45,19 +42,12 @@ _HIT_LIMITS = [(NO_LIMIT, "Never safe"), ("0", "Always safe"), ("1", "1 hit")]
 _HIT_LIMITS += [(str(hits), f"{hits} hits") for hits in range(2, MAX_HIT_LIMIT + 1)]
 
 
-class Reading(Message):
-    design: Blueprint
-    count: Count | None = None  # whose own rules the forms show
-    baseline: Blueprint | None = None
-
-
 def about(project: Project, port: int) -> Json:
     """All that does not depend on a design."""
     folder = click.format_filename(project.folder)
     return {
         "project": {
             "id": project.id,
-            "name": Path(folder).name,
             "folder": folder,
             "command": command_line(["totem-sim", "lab", "--project", folder, "--port", str(port)]),
         },
@@ -82,19 +72,18 @@ def about(project: Project, port: int) -> Json:
     }
 
 
-def reading(asked: Reading) -> Json:
+def reading(design: Blueprint, baseline: Blueprint | None, count: int | None) -> Json:
     """A design as the product reads it. A faulty value is refused; a board may be incomplete."""
-    design = asked.design.checked()
+    design = design.checked()
     setup, problems = design.unboarded(), design.board.problems()
     board = None if problems else design.board.board()
     tables = design.tables() if board else {}
-    layouts = {count: table.setup.layout for count, table in tables.items() if table.setup}
+    layouts = {n: table.setup.layout for n, table in tables.items() if table.setup}
     heads = zip(COLOURS, map(square_name, board.first_heads), strict=True) if board else ()
-    usual = setup.rule_set if asked.count else RuleSet()
-    shown = setup.rule_set.at(asked.count) if asked.count else setup.rule_set
-    suffix = f"@{asked.count}" if asked.count else ""
+    usual = setup.rule_set if count else RuleSet()
+    shown = setup.rule_set.at(count) if count else setup.rule_set
     return {
-        "suffix": suffix,
+        "count": count,
         "settings": _settings(shown, usual, design.names),
         "cards": cards_data(shown.settings),
         "for_counts": {
@@ -102,7 +91,7 @@ def reading(asked: Reading) -> Json:
             for key, value in setup.rule_set.count_keys().items()
         },
         "counts": design.counts,
-        "changes": design.changes_from(asked.baseline) if asked.baseline else [],
+        "changes": design.changes_from(baseline) if baseline else [],
         "problems": [asdict(problem) for problem in problems],
         "ties": {
             colour: {"squares": tie.squares, "open": tie in problems}
@@ -110,30 +99,19 @@ def reading(asked: Reading) -> Json:
         },
         "first_heads": dict(heads),
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
-        "unfit": {count: table.unplayable for count, table in tables.items() if not table.setup},
-        "colours": {count: layout.colours for count, layout in layouts.items()},
+        "unfit": {n: table.unplayable for n, table in tables.items() if not table.setup},
+        "colours": {n: layout.colours for n, layout in layouts.items()},
         "flaws": [
             {"text": str(flaw), "card": flaw.card if isinstance(flaw, ImmobileCard) else None}
             for flaw in (flaws(layouts[max(layouts)]) if layouts else ())
         ],
-        "handicaps": [teller.help_words(p.given) if p.given else "" for p in setup.players],
+        "options": [teller.help_words(p.given) if p.given else "" for p in setup.players],
         "helps": list(map(help_of, setup.players)),
-        "files": {kind: downloads.named(kind, text) for kind, text in design.files().items()},
+        "files": {
+            kind: {"name": download_name(kind, text), "text": text}
+            for kind, text in design.files().items()
+        },
     }
-
-
-def new_card(design: Blueprint, name: str, moves: str) -> Json:
-    """Its picture, and whether it could ever be played."""
-    if not setting_for(f"card.{name}"):
-        raise InputError(
-            "a card's name starts with a letter, and has up to 20 of: a to z without accents, "
-            "digits and spaces. It cannot be “pass”"
-        )
-    changed = reading(
-        Reading(design=design.edited(settings=design.settings | {f"card.{name}": moves}))
-    )
-    warnings = [flaw["text"] for flaw in changed["flaws"] if flaw["card"] == name]
-    return {"card": changed["cards"][name], "warnings": warnings}
 
 
 def _settings(shown: RuleSet, usual: RuleSet, names: list[str]) -> list[Json]:

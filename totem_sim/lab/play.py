@@ -22,6 +22,7 @@ from totem_sim.study.sampler import Sampler
 
 MAX_ACTIONS = 1000
 _HINTS = 3
+_DONE_BY_THE_PAGE = ("setup", "cards")  # parts of the rules
 
 
 class Playing(Dealt):
@@ -87,7 +88,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
                 "needs": piece if left else "the centre",
             }
         )
-    mover = None
+    rules, mover = teller.how_to_play(setup, people), None
     if asked.may_look(game):
         mover = {
             "hand": [setup.rules.cards[c] for c in position.seats[position.to_move].hand or ()],
@@ -96,7 +97,7 @@ def table(asked: Playing, run: Run) -> Iterator[Json]:
         }
     yield {
         "cards": cards_data(setup.rules),
-        "rules": list(teller.how_to_play(setup, people).values()),
+        "rules": [part for name, part in rules.items() if name not in _DONE_BY_THE_PAGE],
         "seats": seats,
         "scenes": scenes,
         "turns": [
@@ -125,10 +126,8 @@ def hint(asked: Playing, run: Run) -> Iterator[Json]:
         yield {"said": advice.answer, "choices": []}
         return
     choices = [{"card": c.card, "to": c.to, "text": c.hint} for c in advice.actions[:_HINTS]]
-    said = ["If people then play as the planner does.", *advice.warnings]
-    if advice.too_close:
-        said.append("The best move is too close to call.")
-    yield {"said": " ".join(said), "choices": choices}
+    close = ["The best move is too close to call."] if advice.too_close else []
+    yield {"said": " ".join([*close, *advice.warnings]), "choices": choices}
 
 
 def review(asked: Playing, run: Run) -> Iterator[Json]:
@@ -169,7 +168,6 @@ def _public(scene: Scene, has_hits: bool) -> Json:
         "totems": totems,
         "loose": scene.loose,
         "arrived": scene.arrived,
-        "missed": scene.missed,
         "skipped": scene.skipped,
         "round": scene.round,
         "to_move": scene.to_move,

@@ -183,6 +183,6 @@ def _help(design: Blueprint, table: EvenTable) -> Suggestion:
         offer = Offer(design=seated.seating(table.helped))
         for rung in table.ladder:
             words = help_words(helps_of(rung.settings, rung.player - 1).items())
-            offer.lines.append(f"If {rung.name} keeps {rung.keeps}, try {words}.")
+            offer.lines.append(f"If {rung.name} keeps {rung.keeps}, try instead {words}.")
         found.offers.append(offer)
     return found

@@ -9,7 +9,6 @@ from totem_sim.errors import InputError, quoted
 from totem_sim.files import write_files
 from totem_sim.lab.design import Json
 from totem_sim.runner.game import Game
-from totem_sim.shell import command_line
 
 
 class Shelf:
@@ -22,10 +21,8 @@ class Shelf:
         """Latest first."""
         games: list[Json] = []
         for name, path in self._paths().items():
-            shown = str(path).encode(errors="replace").decode()
-            command = command_line(["totem-sim", "replay", "--saved", shown, "--review"])
             with suppress(FileNotFoundError):  # another lab has just removed it
-                games.append({"name": name, "saved": path.stat().st_mtime, "command": command})
+                games.append({"name": name, "saved": path.stat().st_mtime})
         return sorted(games, key=lambda game: -game["saved"])
 
     def add(self, game: Game) -> str:

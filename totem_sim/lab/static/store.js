@@ -24,6 +24,7 @@ const inherited = new Set(); // steps from tabs that had closed when this one op
 const isOwn = (id) => id.startsWith(tab) || inherited.has(id) || !id.includes(".");
 
 export const isSaving = () => outbox.length > 0;
+export const isSending = () => outbox.some(({ resolve }) => resolve);
 export const currentStep = () => step;
 export const beginStep = () => (step = `${tab}.${crypto.randomUUID()}`);
 

@@ -2,9 +2,9 @@
 
 import { Latest } from "../api.js";
 import { button, byId, counted, fault, h } from "../dom.js";
-import { save, saved } from "../store.js";
+import { edited, save, saved } from "../store.js";
 import { drawCard } from "../web/board.js";
-import { control, countChooser, faultAt, setter, textInput } from "./fields.js";
+import { control, countChooser, faultAt, keyOnShow, setter, textInput } from "./fields.js";
 import { propose } from "./reading.js";
 
 const EXAMPLES = {
@@ -23,15 +23,17 @@ const EFFECTS = {
 
 export const CARD_FAMILIES = ["card", "deck", "effect"];
 
-const preview = new Latest("card", 150);
+const preview = new Latest("reading", 150);
+const NAME = /^[a-z]\w{0,19}$/;
+const NAME_RULE = "Start a name with a letter, and use up to 20 of: a to z without accents, digits and spaces.";
 const BLANK = { name: "", moves: "" };
 const type = (changes) => save({ newCard: { ...BLANK, ...saved.newCard, ...changes } });
 
 export const cardPicture = (card) => drawCard(h("div"), card);
 
-const warning = (text) => h("p.warning", {}, text);
+const warnings = (flaws, name) => flaws.filter(({ card }) => card === name).map(({ text }) => h("p.warning", {}, text));
 
-function cardRow([name, card], { settings, flaws, suffix }) {
+function cardRow([name, card], { settings, flaws }) {
   const [moves, copies, effect] = CARD_FAMILIES.map((family) =>
     settings.find(({ key }) => key === `${family}.${name}`),
   );
@@ -39,7 +41,7 @@ function cardRow([name, card], { settings, flaws, suffix }) {
   const isChanged = [moves, copies, effect].some((setting) => setting && setting.value !== setting.default);
   const forget = () =>
     propose(copies.key, undefined, (design) => {
-      for (const family of CARD_FAMILIES) delete design.settings[`${family}.${name}${suffix}`];
+      for (const family of CARD_FAMILIES) delete design.settings[keyOnShow(`${family}.${name}`)];
     });
   const word = copies.default === undefined ? "remove" : "reset";
   return h(
@@ -65,7 +67,7 @@ function cardRow([name, card], { settings, flaws, suffix }) {
     faultAt(copies.key),
     moves && faultAt(moves.key),
     faultAt(effect.key),
-    flaws.filter((flaw) => flaw.card === name).map(({ text }) => warning(text)),
+    warnings(flaws, name),
   );
 }
 
@@ -75,16 +77,15 @@ function newCard(settings, cards) {
     .trim()
     .toLowerCase()
     .replace(/[\s-]+/g, "_");
-  const { result, error } = preview.want(
-    fresh.moves.trim() ? { design: saved.design, name: name || "new_card", moves: fresh.moves } : null,
-  );
-  const isTaken = Object.hasOwn(cards, name);
+  const kind = name || "new_card";
+  const withCard = (design) => (design.settings[`card.${kind}`] = fresh.moves);
+  const misnamed = Object.hasOwn(cards, name)
+    ? `There is already a card called ${name}.`
+    : !NAME.test(kind) && NAME_RULE;
+  const { result, error } = preview.want(fresh.moves.trim() && !misnamed ? { design: edited(withCard) } : null);
   async function add(event) {
     event.preventDefault();
-    const isAdded = await propose("new-card", "", (design) => {
-      design.settings[`card.${name}`] = fresh.moves;
-    });
-    if (!isAdded) return;
+    if (!(await propose("new-card", "", withCard))) return;
     type(BLANK);
     byId("new-name")?.focus();
   }
@@ -99,16 +100,11 @@ function newCard(settings, cards) {
     h(
       "div.deck-card",
       {},
-      h("div", { id: "preview" }, result ? cardPicture(result.card) : h("span.totem-card.blank", {}, "?")),
-      h(
-        "div.stack",
-        {},
-        input("name", "The new card's name", "Name"),
-        input("moves", "The new card's moves", "Moves"),
-      ),
-      fault(isTaken ? `There is already a card called ${name}.` : error),
+      h("div", { id: "preview" }, result ? cardPicture(result.cards[kind]) : h("span.totem-card.blank", {}, "?")),
+      h("div.stack", {}, input("name", "The new card's name", "Name"), input("moves", "The new card's moves", "Moves")),
+      fault(misnamed || error),
       faultAt("new-card"),
-      result?.warnings.map(warning),
+      result && warnings(result.flaws, kind),
     ),
     h(
       "p.help",
@@ -120,11 +116,7 @@ function newCard(settings, cards) {
       ]),
       ".",
     ),
-    h(
-      "button.primary",
-      { disabled: !name || !fresh.moves.trim() || isTaken || Boolean(error) },
-      "Add to the deck",
-    ),
+    h("button.primary", { disabled: !name || !result }, "Add to the deck"),
   );
 }
 
@@ -133,12 +125,7 @@ export function deckForm(read) {
   const copies = Object.values(cards).reduce((sum, card) => sum + card.copies, 0);
   return [
     countChooser(read),
-    h(
-      "p.help",
-      {},
-      h("strong", {}, `${counted(copies, "card")}. `),
-      "A card walks to a dot, and jumps to a ring.",
-    ),
+    h("p.help", {}, h("strong", {}, `${counted(copies, "card")}. `), "A card walks to a dot, and jumps to a ring."),
     Object.entries(cards).map((entry) => cardRow(entry, read)),
     newCard(settings, cards),
   ];

@@ -26,7 +26,7 @@ export const designCommands = () => [
 ];
 
 export function showDesign() {
-  const read = lastReading();
+  const read = saved.section === "design" && lastReading(); // Improve has some of the same fields
   show(
     byId("forms"),
     h("h2.unseen", {}, "The design"),

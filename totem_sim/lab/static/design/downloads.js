@@ -1,7 +1,7 @@
 // Taking a design away: its files, the command that repeats its figures, and the full report.
 
 import { ask, Latest } from "../api.js";
-import { button, byId, counted, fault, h, same, select, show } from "../dom.js";
+import { button, byId, fault, h, same, select, show } from "../dom.js";
 import { redraw } from "../page.js";
 import { status } from "../status.js";
 import { save, saved } from "../store.js";
@@ -9,10 +9,13 @@ import { reading } from "./reading.js";
 import { scorecard } from "./scorecard.js";
 
 const KEPT_MS = 60_000;
+const LANGUAGES = { en: "English", fr: "Français" };
+const PAPERS = { a4: "A4", letter: "Letter", a3: "A3" };
 
 const dialog = byId("downloads");
 const report = new Latest("report");
-const asked = { design: null, seen: 0, isSaved: false, copied: "", kitFault: "" }; // the report's design, and the command
+// The report's design, and the games that the scorecard had `seen` then.
+const asked = { design: null, seen: 0, isSaved: false, kitFault: "" };
 
 export const downloadButton = () => button("Download…", () => dialog.showModal());
 
@@ -34,8 +37,9 @@ function kitPart() {
   const { language = "en", paper = "a4" } = saved;
   async function print() {
     try {
-      const { pdf } = await ask("kit", { design: saved.design, language, paper });
-      download(`totem-kit-${language}.pdf`, Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt()), "application/pdf");
+      const pdf = await ask("kit", { design: saved.design, language, paper });
+      const bytes = Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt());
+      download(`totem-kit-${language}.pdf`, bytes, "application/pdf");
       asked.kitFault = "";
     } catch (error) {
       asked.kitFault = error.message;
@@ -47,39 +51,20 @@ function kitPart() {
       "div.row.tight",
       {},
       button("Download the kit", print, {}, "primary"),
-      select([["en", "English"], ["fr", "Français"]], language, (language) => save({ language }), { "aria-label": "Language" }),
-      select([["a4", "A4"], ["letter", "Letter"], ["a3", "A3"]], paper, (paper) => save({ paper }), { "aria-label": "Paper" }),
+      select(Object.entries(LANGUAGES), language, (language) => save({ language }), { "aria-label": "Language" }),
+      select(Object.entries(PAPERS), paper, (paper) => save({ paper }), { "aria-label": "Paper" }),
     ),
     fault(asked.kitFault, "kit-fault"),
   ];
 }
 
-function commands() {
-  if (!scorecard.result)
-    return h(
-      "p.help",
-      {},
-      scorecard.isBusy ? "The command follows with the figures." : "There are no figures to repeat.",
-    );
-  const text = scorecard.result.commands.join("\n");
-  const copy = () =>
-    navigator.clipboard.writeText(text).then(() => {
-      asked.copied = text;
-      redraw();
-    });
-  return [
-    h(
-      "p.help",
-      {},
-      `Run this beside the board's file, for the figures from ${counted(scorecard.result.games, "game")}.`,
-    ),
-    h("pre", { id: "command", tabindex: 0 }, text),
-    button(asked.copied === text ? "✓ Copied" : "Copy", copy),
-  ];
-}
+const commands = () => [
+  h("p.help", {}, "Run these beside the board's file."),
+  h("pre", { id: "command", tabindex: 0 }, scorecard.result?.commands.join("\n")),
+];
 
 function reportPart() {
-  const { result, isBusy } = report.want(asked.design && { design: asked.design, seen: asked.seen });
+  const { result, isBusy } = report.want(asked.design && { design: asked.design, games: asked.seen });
   const keep = () => download("balance-report.html", result, "text/html");
   if (result && !asked.isSaved) keep();
   asked.isSaved = Boolean(result);
@@ -115,7 +100,7 @@ export function showDownloads() {
     h("p.help", {}, "One PDF with the rules, the board, the cards, the pieces and a log sheet."),
     h("div", {}, kitPart()),
     h("h3", {}, "The report"),
-    h("p.help", {}, "On seats, placement, luck and skill. It is quick, so it may play fewer games than the scorecard."),
+    h("p.help", {}, "On seats, placement, luck and skill. It plays fewer games than the scorecard."),
     h("div", {}, reportPart()),
     h("h3", {}, "Copies of its files"),
     h("div.choices", {}, fileButton("board", files.board), fileButton("rules", files.rules)),

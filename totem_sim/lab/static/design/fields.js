@@ -76,10 +76,12 @@ export function field(id, title, described, set, help) {
   );
 }
 
-// The function that changes one setting, at the tables that are on show. The design lists only those
-// that differ.
+// A setting's key, for the tables whose rules are on show.
+export const keyOnShow = (key) => (lastReading().count ? `${key}@${lastReading().count}` : key);
+
+// The function that changes one setting. The design lists only those that differ.
 export function setter(setting) {
-  const key = setting.key + lastReading().suffix;
+  const key = keyOnShow(setting.key);
   return (typed) =>
     propose(setting.key, typed, ({ settings }) => {
       if (typed === setting.default) delete settings[key];
@@ -88,13 +90,13 @@ export function setter(setting) {
 }
 
 // Which tables' rules are on show, and the rules that hold for one number of players.
-export function countChooser({ for_counts: rules }) {
+export function countChooser({ count: chosen, for_counts: rules }) {
   const forget = (key) => propose("for-counts", "", ({ settings }) => delete settings[key]);
   const choices = [[null, "Any table"], ...[2, 3, 4].map((count) => [count, `Only ${count}`])];
   return h(
     "div.stack",
     { id: "for-counts" },
-    segments("For how many players", choices, saved.forCount ?? null, (forCount) => save({ forCount })),
+    segments("For how many players", choices, chosen, (forCount) => save({ forCount })),
     Object.entries(rules).map(([key, words]) =>
       h("p.help", {}, `${words}. `, button("remove", () => forget(key), { "aria-label": `Remove: ${words}` }, "link")),
     ),

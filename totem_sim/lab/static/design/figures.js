@@ -80,7 +80,12 @@ function table(columns, ...rows) {
 // The verdicts and a few plain figures, with bars unless `isBrief`.
 export function verdicts({ columns, players, rows }, isBrief = false) {
   const plain = ({ key, cells }) =>
-    row({ "data-plain": key }, PLAIN_TITLES[key], "", cells.map(({ value }) => h("td", {}, value)));
+    row(
+      { "data-plain": key },
+      PLAIN_TITLES[key],
+      "",
+      cells.map(({ value }) => h("td", {}, value)),
+    );
   return table(
     columns,
     groupingsOf(columns).map((by) => [
@@ -98,8 +103,9 @@ export function key({ columns }) {
     "p.help",
     { id: "key" },
     groupings.length > 0 && "Bars are wins, from a fair share. ",
-    groupings.includes("player") && `Even: every player is within ${table} points of it. Programs stand in for people, so that is a first guess. `,
-    groupings.some((by) => by !== "player") && `Fair: every seat is within ${seat} point of it.`,
+    groupings.includes("player") && `Even: every player is within ${table} points of it. `,
+    groupings.some((by) => by !== "player") && `Fair: every seat is within ${seat} point of it. `,
+    groupings.includes("player") && "Programs stand in for people, so take it as a first guess.",
   );
 }
 
@@ -112,13 +118,26 @@ function measureRow({ key, title, unit, note, cells }) {
       change && h(`span.change.${MERITS[change.merit] ?? ""}`, {}, `${change.text} ${MERITS[change.merit] ?? ""}`),
     );
   const { meaning } = about.measures.find((measure) => measure.key === key);
-  return row({ "data-measure": key, title: meaning }, capital(title), [unit, note].filter(Boolean).join(", "), cells.map(cell));
+  return row(
+    { "data-measure": key, title: meaning },
+    capital(title),
+    [unit, note].filter(Boolean).join(", "),
+    cells.map(cell),
+  );
 }
 
 // Every figure, with its interval.
 export function intervals({ columns, players, rows }) {
-  const line = ({ name, text }, by) => h("p", {}, `${by === "player" ? players[name].name : labelOf(name, by)}: ${text}`);
-  const rates = (by) => columns.map(({ seats }) => h("td", {}, seats[by]?.rates.map((rate) => line(rate, by))));
+  const line = ({ name, text }, by) =>
+    h("p", {}, `${by === "player" ? players[name].name : labelOf(name, by)}: ${text}`);
+  const rates = (by) =>
+    columns.map(({ seats }) =>
+      h(
+        "td",
+        {},
+        seats[by]?.rates.map((rate) => line(rate, by)),
+      ),
+    );
   return [
     table(
       columns,
@@ -129,9 +148,15 @@ export function intervals({ columns, players, rows }) {
   ];
 }
 
+const warning = ({ players, doubt }) => doubt && h("p.warning", {}, `${players} players: ${doubt.text}`);
+
 // Why a table has no verdict, and what else differs from the baseline.
 export const remarks = ({ columns, changes }) => [
-  columns.filter(({ doubt }) => doubt).slice(0, 1).map(({ players, doubt }) => h("p.warning", {}, `${players} players: ${doubt.text}`)),
+  warning(columns.find(({ doubt }) => doubt) ?? {}),
   changes.length > 0 &&
-    h("ul.effects", {}, changes.map(({ text, merit }) => h("li", {}, merit < 0 && h("strong", {}, "A cost: "), text))),
+    h(
+      "ul.effects",
+      {},
+      changes.map(({ text, merit }) => h("li", {}, merit < 0 && h("strong", {}, "A cost: "), text)),
+    ),
 ];

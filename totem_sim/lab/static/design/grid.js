@@ -14,7 +14,7 @@ export function cellAt(grid, square) {
 export const squaresOf = (grid) => grid.flatMap((row, y) => [...row].map((_, x) => squareAt(x, y)));
 
 export const isOurs = ({ name, reconstruction }) =>
-  reconstruction ? about.boards.includes(name) || /^random:\d+(:lopsided)?$/.test(name) : name === "edition";
+  reconstruction ? about.boards.includes(name) || /^random:\d+(:lopsided)?$/.test(name) : ["edition", "family"].includes(name);
 
 // One of our boards keeps its name only while it is ours.
 export function redrawn(board, grid) {

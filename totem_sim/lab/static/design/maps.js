@@ -1,9 +1,9 @@
 // Figures on the board: a colour's best and worst arrangement, and the busiest squares.
 
 import { Latest } from "../api.js";
-import { capital, counted, h, segments, select } from "../dom.js";
+import { capital, h, segments, select } from "../dom.js";
 import { redraw } from "../page.js";
-import { status } from "../status.js";
+import { sharpening } from "../status.js";
 import { saved } from "../store.js";
 import { lastReading, reading } from "./reading.js";
 
@@ -91,18 +91,6 @@ export function mapLegend() {
     "div",
     { id: "legend" },
     tableChooser(),
-    h(
-      "div",
-      {},
-      result &&
-        h(
-          "p",
-          {},
-          lead && h("strong", {}, lead),
-          result.said,
-          h("span.help", {}, ` From ${counted(result.games, "game")}.`),
-        ),
-      status(run, result ? "Sharpening…" : "Measuring…"),
-    ),
+    h("div", {}, result && h("p", {}, lead && h("strong", {}, lead), result.said), sharpening(run)),
   );
 }

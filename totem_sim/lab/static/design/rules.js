@@ -32,9 +32,7 @@ function family(settings) {
 
 export function rulesForm(read) {
   const { settings } = read;
-  const families = [...new Set(settings.map(familyOf))].filter(
-    (name) => !["", ...CARD_FAMILIES].includes(name),
-  );
+  const families = [...new Set(settings.map(familyOf))].filter((name) => !["", ...CARD_FAMILIES].includes(name));
   const apply = (keys) => propose("named-rules", "", (design) => Object.assign(design.settings, keys));
   const named = Object.entries(about.rules).filter(([name]) => name !== "standard");
   const reset = () =>

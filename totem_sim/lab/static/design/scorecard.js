@@ -1,9 +1,9 @@
 // The balance of the design at each of its tables, beside the baseline's if one is pinned.
 
 import { Latest } from "../api.js";
-import { button, byId, counted, h, same, show } from "../dom.js";
+import { button, byId, h, same, show } from "../dom.js";
 import { nextStep } from "../improve/steps.js";
-import { status } from "../status.js";
+import { sharpening } from "../status.js";
 import { about, change, save, saved } from "../store.js";
 import { intervals, key, remarks, verdicts } from "./figures.js";
 import { lastReading, reading } from "./reading.js";
@@ -13,7 +13,7 @@ export const scorecard = new Latest("scorecard", 40);
 function baselineBar() {
   const link = (text, act) => button(text, act, {}, "link");
   const pin = () => save({ baseline: saved.design });
-  if (!saved.baseline) return button("Pin as baseline", pin, { title: "Then change anything, to see what that does" });
+  if (!saved.baseline) return button("Pin as baseline", pin);
   const unpin = link("Unpin the baseline", () => save({ baseline: null }));
   if (same(saved.baseline, saved.design))
     return h("p.baseline", {}, "This design is the baseline. Change anything to see what that does. ", unpin);
@@ -22,7 +22,13 @@ function baselineBar() {
     {},
     h("strong", {}, "Changes since the baseline: "),
     lastReading()?.changes.map((line) => `${line}. `),
-    h("span.row.tight", {}, link("Go back to it", () => change(saved.baseline)), link("Pin this instead", pin), unpin),
+    h(
+      "span.row.tight",
+      {},
+      link("Go back to it", () => change(saved.baseline)),
+      link("Pin this instead", pin),
+      unpin,
+    ),
   );
 }
 
@@ -60,22 +66,32 @@ export function showScorecard() {
   const baseline = same(saved.baseline, design) ? null : saved.baseline;
   const games = same(more?.design, design) ? more.games : 0;
   const isIncomplete = reading.result?.problems.length > 0;
-  const { result, previous, error, isBusy } = scorecard.want(isIncomplete ? null : { design, baseline, measures, games });
+  const { result, previous, error, isBusy } = scorecard.want(
+    isIncomplete ? null : { design, baseline, measures, games },
+  );
   const stale = !result && !error && previous;
-  const source = result && `From ${counted(result.games, "game")} at each table`;
   byId("scorecard").dataset.state = result ? (isBusy ? "sharpening" : "done") : isBusy ? "measuring" : "none";
   show(
     byId("scorecard"),
     h(
       "div",
       { id: "balance-status" },
-      isIncomplete && h("p", {}, "There are no figures until the board is complete. What it lacks is listed under it."),
-      status(scorecard, result ? `${source}, and sharpening…` : "Measuring…"),
-      result && !isBusy && !error && h("p.status", {}, `${source}.`),
+      isIncomplete && h("p", {}, "There are no figures until the board is complete."),
+      sharpening(scorecard),
     ),
-    h(`div.${stale ? "stale" : ""}`, { id: "balance", inert: Boolean(stale) }, (result || stale) && balance(result || stale)),
+    h(
+      `div.${stale ? "stale" : ""}`,
+      { id: "balance", inert: Boolean(stale) },
+      (result || stale) && balance(result || stale),
+    ),
     lastReading()?.notice && h("p.help", { id: "notice" }, lastReading().notice),
     h("div", { id: "balance-baseline" }, !isIncomplete && baselineBar()),
-    h("details", { id: "intervals" }, h("summary", {}, "All the figures"), h("div", {}, result && intervals(result)), measureChooser()),
+    h(
+      "details",
+      { id: "intervals" },
+      h("summary", {}, "All the figures"),
+      h("div", {}, result && intervals(result)),
+      measureChooser(),
+    ),
   );
 }

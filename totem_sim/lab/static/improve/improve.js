@@ -22,7 +22,7 @@ function whoPlays() {
       "Who plays?",
       "Say how many you are, and how each plays. Planner stands for a careful adult.",
       sizeChooser([2, 3, 4].map((people) => [people, `${people} people`])),
-      players.map((_, place) => sitter(place)),
+      players.map((_, place) => sitter(place, true)),
       count > 0 && areAlike && h("p.help", {}, "These players are all alike, so nobody needs help."),
       h(
         "div.row.tight",
@@ -31,24 +31,27 @@ function whoPlays() {
         button("Back", () => save({ isAskingWho: false })),
       ),
     ),
-    card("from-log", "Or from your playtests", "A log of your games gives a better guess at each person's skill.", logPart()),
+    card("from-log", "Or from your playtests", "A log shows each person's skill.", logPart()),
   ];
 }
 
-const start = (kind, act = () => begin(kind)) => button(TITLES[kind], act, {}, "primary");
+const SEARCHES = {
+  rules: ["House rules", "Where to sit, who starts, and other small changes, for each number of players."],
+  board: ["The board", "Keeps its shape and draws its marks anew, for fair chairs and less luck in placement."],
+  even: ["Unequal players", "The simplest help that gives everybody a fair chance, such as more cards."],
+};
 
-const searches = () => [
-  card("rules-search", "House rules", "Where to sit, who starts, and other small changes, for each number of players.", start("rules")),
-  card("board-search", "The board", "Keeps its shape and draws its marks anew, for fair chairs and less luck in placement.", start("board")),
-  card("even-search", "Unequal players", "The simplest help that gives everybody a fair chance, such as more cards.", start("even", askWhoPlays)),
-];
+function searchCard([kind, [title, words]]) {
+  const start = kind === "even" ? askWhoPlays : () => begin(kind);
+  return card(`${kind}-search`, title, words, button(TITLES[kind], start, {}, "primary"));
+}
 
 function choices(read) {
   if (read.problems.length) return fault("The board is not complete. Finish it under Design.", "unsearchable");
   return h(
     "div",
     { id: "searches" },
-    saved.isAskingWho ? whoPlays() : searches(),
+    saved.isAskingWho ? whoPlays() : Object.entries(SEARCHES).map(searchCard),
     h("p.help", {}, "A search takes up to a minute or so. Its rules or board count only once you accept them."),
   );
 }

@@ -29,7 +29,9 @@ export const logPart = () => [
     "label.stack",
     {},
     "Who will play, with commas between",
-    textInput({ id: "log-people", value: saved.logPeople ?? "", placeholder: "The log's usual table" }, (logPeople) => save({ logPeople })),
+    textInput({ id: "log-people", value: saved.logPeople ?? "", placeholder: "The log's usual table" }, (logPeople) =>
+      save({ logPeople }),
+    ),
   ),
   fileButton("log-file", "Open a playtest log…", about.upload_bytes, (...file) => open(...file).catch(complain)),
 ];

@@ -59,10 +59,14 @@ export function nextStep({ steps, games, more, is_unclear: isUnclear }, isSharpe
   if (step === "even") return blue(TITLES.even, askWhoPlays);
   // Which search suits may still change with more games.
   if (isSharpening) return blue("Playing more games…", null, true);
-  if (step === "more") return blue(`Play ${counted(more, "game")}`, () => save({ more: { design: saved.design, games: more } }));
+  if (step === "more")
+    return blue(`Play ${counted(more, "game")}`, () => save({ more: { design: saved.design, games: more } }));
   if (step) return blue(TITLES[step], () => begin(step));
   const reasons = steps.map((kind) => deadEnds()[kind]);
   if (isUnclear && !steps.length) reasons.push(`It is so near the margin that ${counted(games, "game")} cannot tell.`);
   const play = () => save({ section: "play" });
-  return [reasons.length > 0 && h("p", { id: "left" }, reasons.join(" ")), !steps.includes("finish") && blue("Play it", play)];
+  return [
+    reasons.length > 0 && h("p", { id: "left" }, reasons.join(" ")),
+    !steps.includes("finish") && blue("Play it", play),
+  ];
 }

@@ -3,9 +3,9 @@
 import { Latest } from "../api.js";
 import { intervals, key, remarks, verdicts } from "../design/figures.js";
 import { lastReading } from "../design/reading.js";
-import { button, counted, h, same, segments } from "../dom.js";
+import { button, h, same, segments } from "../dom.js";
 import { picture } from "../picture.js";
-import { status } from "../status.js";
+import { sharpening } from "../status.js";
 import { change, save, saved, tell } from "../store.js";
 import { logPart } from "./log.js";
 import { dismiss } from "./steps.js";
@@ -36,7 +36,8 @@ function accept({ design }) {
 function heading({ kind }, progress) {
   if (!progress) return "Checking this against your design…";
   if (kind === "finish" && progress !== "same") return "With this change, games finish.";
-  if (kind === "even" && ["fairer", "mixed"].includes(progress)) return "This help is a first guess. Try it at your table.";
+  if (kind === "even" && ["fairer", "mixed"].includes(progress))
+    return "This help is a first guess. Try it at your table.";
   return PROGRESS[progress];
 }
 
@@ -53,7 +54,13 @@ function buttons(outcome, progress) {
     h(
       "div.row.tight",
       {},
-      offers.length > 1 && segments("The suggestions", offers.map((_, index) => [index, `Board ${index + 1}`]), chosen, choose),
+      offers.length > 1 &&
+        segments(
+          "The suggestions",
+          offers.map((_, index) => [index, `Board ${index + 1}`]),
+          chosen,
+          choose,
+        ),
       button("Accept", () => accept(offers[chosen]), {}, isGood ? "primary" : ""),
       isBad && hasNext && button("Try the next", () => choose(chosen + 1), {}, "primary"),
       button("Discard", () => dismiss(isBad && !hasNext && DEAD_ENDS[kind]), {}, isBad && !hasNext ? "primary" : ""),
@@ -61,26 +68,37 @@ function buttons(outcome, progress) {
   ];
 }
 
-const said = ({ lines, warnings }) => [lines.map((line) => h("p", {}, line)), warnings.map((line) => h("p.help", {}, line))];
+const said = ({ lines, warnings }) => [
+  lines.map((line) => h("p", {}, line)),
+  warnings.map((line) => h("p.help", {}, line)),
+];
 
 function offered(outcome, offer) {
   const { result, isBusy, error } = trial;
   const progress = !isBusy && !error && result?.progress;
-  const source = result && `From ${counted(result.games, "fresh game")} at each table`;
   return [
     h(
       "section.panel",
       { id: "outcome", tabindex: -1 },
       h("h2", {}, heading(outcome, progress)),
-      h("ul", { id: "changes" }, offer.changes.map((line) => h("li", {}, line))),
+      h(
+        "ul",
+        { id: "changes" },
+        offer.changes.map((line) => h("li", {}, line)),
+      ),
       h("div", {}, buttons(outcome, progress)),
-      h("div.stack", {}, offer.lines.map((line) => h("p", {}, line)), said(outcome)),
+      h(
+        "div.stack",
+        {},
+        offer.lines.map((line) => h("p", {}, line)),
+        said(outcome),
+      ),
       !same(offer.design.board, outcome.before.board) && picture(offer.design),
     ),
     h(
       "section.panel",
       { id: "trial", "data-state": isBusy ? "measuring" : "done" },
-      status(trial, result ? `${source}, and sharpening…` : "Measuring…") ?? h("p.status", {}, `${source}.`),
+      sharpening(trial),
       result && [h("h2", {}, result.verdict), verdicts(result), key(result), remarks(result)],
       h("p.help", {}, lastReading()?.notice),
       result && h("details", {}, h("summary", {}, "All the figures"), intervals(result)),
@@ -96,13 +114,19 @@ function nothing(outcome) {
     h("h2", {}, reason),
     said(outcome),
     outcome.isOfLog && logPart(),
-    h("div", {}, button("Back to the design", () => dismiss(reason), {}, outcome.isOfLog ? "" : "primary")),
+    h(
+      "div",
+      {},
+      button("Back to the design", () => dismiss(reason), {}, outcome.isOfLog ? "" : "primary"),
+    ),
   );
 }
 
 export function suggestion(isSeen) {
   const { suggestion: outcome } = saved;
   const offer = outcome?.offers[outcome.chosen];
-  trial.want(offer ? { design: offer.design, baseline: outcome.before, measures: saved.measures, is_offer: true } : null);
+  trial.want(
+    offer ? { design: offer.design, baseline: outcome.before, measures: saved.measures, is_offer: true } : null,
+  );
   return outcome && isSeen && h("div", { id: "suggestion" }, offer ? offered(outcome, offer) : nothing(outcome));
 }

@@ -4,39 +4,24 @@ import { ask, Latest } from "../api.js";
 import { answered } from "../confirm.js";
 import { textInput } from "../design/fields.js";
 import { verdicts } from "../design/figures.js";
-import { lastReading } from "../design/reading.js";
-import { button, byId, capital, counted, fault, h, same, segments, show } from "../dom.js";
-import { redraw } from "../page.js";
+import { button, byId, counted, fault, h, same, segments, show } from "../dom.js";
 import { picture } from "../picture.js";
-import { status } from "../status.js";
-import { about, change, complain, project, save, saved, send, tell } from "../store.js";
+import { sharpening } from "../status.js";
+import { about, change, complain, isSending, project, save, saved, send, tell } from "../store.js";
 
 const journal = new Latest("journal");
 const study = new Latest("study");
-const form = { error: "", isSending: false };
-
-function update(changes) {
-  Object.assign(form, changes);
-  redraw();
-}
 
 function newVersion(versions) {
   const names = versions.map(({ name }) => name);
   let number = versions.length + 1;
   while (names.includes(`Version ${number}`)) number += 1;
   const usualName = `Version ${number}`;
-  const isUnfinished = lastReading()?.problems.length > 0;
-  async function submit(event) {
+  function submit(event) {
     event.preventDefault();
-    const { versionName = "", versionNote = "", design } = saved;
-    update({ error: "", isSending: true });
-    try {
-      await send("add-version", { name: versionName.trim() || usualName, note: versionNote, design });
-      save({ versionName: "", versionNote: "" });
-    } catch (error) {
-      form.error = `${capital(error.message)}.`;
-    }
-    update({ isSending: false });
+    const { versionName = "", versionNote: note = "", design } = saved;
+    const clear = () => save({ versionName: "", versionNote: "" });
+    send("add-version", { name: versionName.trim() || usualName, note, design }).then(clear, complain);
   }
   const input = (key, label, placeholder) =>
     h(
@@ -51,8 +36,7 @@ function newVersion(versions) {
     h("h2", {}, "Save the design as a version"),
     input("versionName", "Name", usualName),
     input("versionNote", "Note", "What you tried, and why"),
-    h("button.primary", { disabled: form.isSending || isUnfinished }, "Save this version"),
-    fault(isUnfinished ? "The board is not complete. Finish it under Design." : form.error, "version-fault"),
+    h("button.primary", { disabled: isSending() }, "Save this version"),
   );
 }
 
@@ -115,8 +99,6 @@ function card(version, scores) {
 }
 
 function standings(versions) {
-  const { result, isBusy } = study;
-  const games = result && `From ${counted(result.games, "game")} at each table`;
   const notice = versions.some(({ design }) => design?.board.reconstruction) && about.reconstructions;
   const orders = [
     [false, "Latest first"],
@@ -124,7 +106,7 @@ function standings(versions) {
   ];
   return h(
     "section.panel",
-    { id: "study", "data-state": isBusy ? "measuring" : "done" },
+    { id: "study", "data-state": study.isBusy ? "measuring" : "done" },
     h(
       "div.row",
       {},
@@ -132,8 +114,7 @@ function standings(versions) {
       versions.length > 1 &&
         segments("The order", orders, Boolean(saved.byRank), (byRank) => save({ byRank })),
     ),
-    status(study, result ? `${games}, and sharpening…` : "Measuring…"),
-    result && !isBusy && h("p.status", {}, `${games}.`),
+    sharpening(study),
     h("p.help", {}, "Versions share a rank unless one has clearly fairer seats. ", notice),
   );
 }

@@ -74,7 +74,12 @@ function sitterField(name, place, { helps }) {
   return h(
     "div.field.is-choice",
     {},
-    h("label.name", { for: id }, saved.design.people[place] ?? `Player ${place + 1}`, helps[place] && h("span.unit", {}, `with ${helps[place]}`)),
+    h(
+      "label.name",
+      { for: id },
+      saved.design.people[place] ?? `Player ${place + 1}`,
+      helps[place] && h("span.unit", {}, `with ${helps[place]}`),
+    ),
     select([[HUMAN, "A person"], ...playerChoices()], name, seat, { id }),
     h("p.help", {}, about.players[name]?.summary ?? "Plays at this screen."),
   );
@@ -92,7 +97,11 @@ export function lineUpForm(isShown) {
   return [
     h("h2", {}, "Play ", h("em", {}, saved.design.board.name)),
     segments("How many play", counts, choice().count, (count) => choose({ count })),
-    h("div", { id: "sitters" }, sitters().map((name, place) => sitterField(name, place, read))),
+    h(
+      "div",
+      { id: "sitters" },
+      sitters().map((name, place) => sitterField(name, place, read)),
+    ),
     read.notice && h("p.help", {}, read.notice),
     read.flaws.map(({ text }) => h("p.warning", {}, text)),
     fault(capital(obstacle(read) || trial.error), "obstacle"),

@@ -3,7 +3,6 @@
 import { button, capital, h, same } from "../dom.js";
 import { saved } from "../store.js";
 import { lookAt } from "./game.js";
-import { fileOfGame } from "./shelf.js";
 import { badge, playerOf } from "./words.js";
 
 function standing(seat, { totems, skipped }) {
@@ -51,13 +50,6 @@ export function record(now) {
         "p.help",
         { id: "older" },
         "This game keeps the design that it began with. A new game takes your changes.",
-      ),
-    fileOfGame() &&
-      h(
-        "details",
-        { id: "replay" },
-        h("summary", {}, "Review it on the command line"),
-        h("code.help", {}, fileOfGame().command),
       ),
     h("ol", { id: "turns", "aria-label": "The turns, latest first" }, turns.reverse()),
     h(

@@ -23,8 +23,7 @@ export function targets(now) {
 
 export function chooseCard(now, index) {
   const card = now.mover.hand[index];
-  if (now.mover.actions.some(([other, to]) => other === card && to && to === screen.square))
-    push(card, screen.square);
+  if (now.mover.actions.some(([other, to]) => other === card && to && to === screen.square)) push(card, screen.square);
   else touch({ card: index === screen.card ? null : index, square: null });
 }
 
@@ -51,11 +50,7 @@ function moves(now) {
   const card = chosenCard(now);
   if (screen.square) return h("p", {}, `Several cards go to ${screen.square}. Choose one.`);
   if (!card && now.mover.is_stuck)
-    return h(
-      "p",
-      { id: "stuck" },
-      "None of your cards can move your totem. Choose one to give up, and draw another.",
-    );
+    return h("p", { id: "stuck" }, "None of your cards can move your totem. Choose one to give up, and draw another.");
   if (!card) return h("p", {}, "Choose a card to see where it may go.");
   const actions = now.mover.actions.filter(([other]) => other === card);
   if (!actions.length) return h("p", {}, "That card cannot be played now. Choose another.");
@@ -91,7 +86,11 @@ function ending(now) {
   const { winner, seats, turns, tied } = now;
   const isYours = !isShared() && seats.some((seat) => seat.colour === winner && seat.is_human);
   return [
-    h("h2", {}, winner ? [badge(winner), isYours ? "You win!" : `${capital(nameOf(now, winner))} wins`] : "Nobody wins"),
+    h(
+      "h2",
+      {},
+      winner ? [badge(winner), isYours ? "You win!" : `${capital(nameOf(now, winner))} wins`] : "Nobody wins",
+    ),
     tied.length > 0 &&
       h("p", { id: "tie" }, `A tie: ${listed(tied)} arrived in the same round, and ${winner} won the lots.`),
     h(

@@ -3,12 +3,9 @@
 import { askPatiently } from "../api.js";
 import { answered } from "../confirm.js";
 import { fileButton } from "../design/fields.js";
-import { button, capital, fault, h } from "../dom.js";
-import { redraw } from "../page.js";
+import { button, capital, h } from "../dom.js";
 import { about, complain, project, save, saved, send, tell } from "../store.js";
 import { begin, question } from "./game.js";
-
-const opening = { isBusy: false, error: "" };
 
 const titleOf = (name) => capital(name.replace(/^game-(\d+)-/, "game $1: ").replaceAll("-", " "));
 
@@ -38,20 +35,17 @@ export async function mayLose(loss) {
 export const mayReplaceGame = () => mayLose("This replaces the game that you have.");
 
 async function open(title, route, body, opened) {
-  Object.assign(opening, { isBusy: true, error: "" });
-  redraw();
+  tell("Opening…");
   try {
     const { game, notes } = await askPatiently(route, await body);
     if (await mayReplaceGame()) {
       begin(game);
       opened();
-      if (notes.length) tell(notes.join(" "));
+      tell(notes.join(" "));
     }
   } catch (error) {
-    opening.error = `${title} cannot be opened: ${error.message}`;
+    complain(error, `${title} cannot be opened`);
   }
-  opening.isBusy = false;
-  redraw();
 }
 
 async function remove(name) {
@@ -66,10 +60,7 @@ function entry({ name, saved: seconds }, opened) {
     "li",
     {},
     h("p", {}, title, h("span.unit", {}, when)),
-    button("Open", () => open(title, "open-game", { name }, opened), {
-      "aria-label": `Open ${title}`,
-      disabled: opening.isBusy,
-    }),
+    button("Open", () => open(title, "open-game", { name }, opened), { "aria-label": `Open ${title}` }),
     button("Delete", () => remove(name), { "aria-label": `Delete ${title}` }, "link"),
   );
 }
@@ -93,7 +84,5 @@ export function shelf(opened) {
         )
       : h("p.help", {}, "None yet. Save a game at any turn, and it is listed here."),
     fileButton("game-file", "Open a game's file…", about.upload_bytes, upload),
-    opening.isBusy && h("p.status", {}, "Opening…"),
-    fault(opening.error, "opening-fault"),
   ];
 }

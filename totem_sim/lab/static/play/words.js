@@ -17,22 +17,13 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 // What everybody at the table should hear after a turn, besides the move.
 export function news({ scenes, turns, to_move: toMove, rotates }, turn) {
+  if (!toMove && turn === turns.length) return [];
   const { arrived, round, to_move: mover } = scenes[turn];
-  // A rival's next move follows at once, so a missed turn is told until its colour has played again.
-  const hasPlayedSince = (colour, since) => turns.slice(since, turn).some((later) => later.colour === colour);
-  const misses = scenes
-    .slice(0, turn + 1)
-    .flatMap(({ missed }, at) => missed.filter((colour) => !hasPlayedSince(colour, at)));
-  const isOver = !toMove && turn === turns.length;
-  const have = arrived.length > 1 ? "have" : "has";
   const starter = scenes.find((scene) => scene.round === round).to_move;
-  const goesAgain = turn > 0 && mover === turns[turn - 1].colour;
+  const have = arrived.length > 1 ? "have" : "has";
   return [
-    ...(rotates && !isOver ? [`Round ${round}: ${starter} starts.`] : []),
-    ...(goesAgain ? [`${capital(mover)} plays again.`] : []),
-    ...(isOver ? [] : [...new Set(misses)].map((colour) => `${capital(colour)} has missed a turn.`)),
-    ...(arrived.length && !isOver
-      ? [`Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`]
-      : []),
-  ];
+    rotates && `Round ${round}: ${starter} starts.`,
+    turn > 0 && mover === turns[turn - 1].colour && `${capital(mover)} plays again.`,
+    arrived.length > 0 && `Last round: ${listed(arrived)} ${have} arrived. Whoever else arrives ties.`,
+  ].filter(Boolean);
 }
