@@ -70,17 +70,16 @@ def scorecards(asked: Scoring, run: Run) -> Iterator[Json]:
         columns = card.by_design[-1]
         first_setup(columns)
         more = next((n for n in (*LOOKS, LAST_LOOK) if n > games), 0)
-        changes = consequences(columns, keys).changes
+        told = keys if setups[-1].equal_players else [*keys, "player_gap"]
+        changes = list(consequences(columns, told).changes)
+        if asked.is_offer:  # its heading says what it mends
+            changes = [change for change in changes if change.merit <= 0 or not change.measure.gap]
         return figures.scores(columns, keys, design.names) | {
             "games": games,
             "more": more,
             "steps": figures.next_steps(columns, can_sharpen=bool(more)),
             "progress": progress(columns) if asked.baseline else None,
-            "changes": [
-                {"text": f"{capital(c.words)}.", "merit": c.merit}
-                for c in changes
-                if c.merit <= 0 or not c.measure.gap  # the bars show what is mended
-            ],
+            "changes": [{"text": f"{capital(c.words)}.", "merit": c.merit} for c in changes],
             "commands": [_command(setup, keys, games) for setup in setups],
         }
 

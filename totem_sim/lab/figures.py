@@ -110,7 +110,8 @@ def _column(column: Column) -> Json:
 
 
 def _row(key: str, columns: Sequence[Column]) -> Json:
-    measure, cells = columns[0].card.measures[key], []
+    measure = columns[0].card.measures[key]
+    cells: list[Json] = []
     for column in columns:
         estimate, change = measure.shown(column.value(key)), None
         if is_only_skill(column, measure) or (obstacle(column) and key != "unfinished"):

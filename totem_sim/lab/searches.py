@@ -114,8 +114,12 @@ def _finish(design: Blueprint, run: Run) -> Suggestion:
         {"settings": {key: value for key, value in settings.items() if key != undone}}
         for undone in sorted(settings, key=lambda key: key != "max_rounds")
     ]
-    freer = [{"discard": "free"}, {"finish": "overshoot"}, all_jumping(table.rules)]
-    cures += [{"settings": settings | rules} for rules in freer]
+    freer: list[dict[str, object]] = [
+        {"discard": "free"},
+        {"finish": "overshoot"},
+        all_jumping(table.rules),
+    ]
+    cures += [{"settings": {**settings, **rules}} for rules in freer]
     cures += [{"settings": {}}, {"players": Blueprint().players}, {"board": Blueprint().board}]
     found = Suggestion(before=design, lines=[str(flaw) for flaw in flaws(table.layout)])
     for cure in cures:

@@ -6,7 +6,7 @@ import { redraw } from "./page.js";
 
 const EXTRAS = ["baseline", "game", "measures"];
 const NOTE_MS = 10_000;
-const HANDOVER = "totem-lab-tab";
+const HANDOVER = "totem-lab-tab-2";
 
 export const about = {}; // the product's own lists, from the server
 // The project's `design` and extras. Any other key is this tab's own, and lasts through a reload.

@@ -59,6 +59,9 @@ const balance = (result) => [
   h("h2", { id: "verdict" }, result.verdict),
   h("div", { id: "next-step" }, nextStep(result, scorecard.isBusy)),
   h("div", { id: "figures" }, verdicts(result), key(result), remarks(result)),
+  result.progress === "same" &&
+    !result.changes.length &&
+    h("p.effects", {}, "Nothing clearly differs from the baseline."),
 ];
 
 export function showScorecard() {
