@@ -219,7 +219,8 @@ def _seats(runs: Runs) -> Section:
         "Every such seating was played."
     )
     tables = [seat_table(judged, by, defaults.MARGIN) for by in SEAT_KINDS]
-    answer, shown = " ".join(map(str, worst)), [*tables, *seat_charts(worst)]
+    shown: list[Exhibit] = [*tables, *seat_charts(worst)]
+    answer = " ".join(map(str, worst))
     return Section("seats", question, answer, " ".join([lead, *reasons]), shown, _judged_runs(runs))
 
 

@@ -93,16 +93,17 @@ def _column(runs: Runs, suffix: str) -> dict[str, str]:
     placement = runs.verdict(f"placement{suffix}", Placement)
     luck = runs.verdict(f"luck{suffix}", Luck)
 
+    starter = seats.tally.rates("order")[0] if seats else None
+    chair = telling(seats.judged, "colour").best[1] if seats else None
+    spread = placement.best_minus_worst if placement else None
     figures = {
         "Turns in a game": with_arm(seats.turns) if seats else _NO_VERDICT,
-        "The starter wins, %": _percent(seats and seats.tally.rates("order")[0]),
-        "The best chair, in any seating, wins, %": _percent(
-            seats and telling(seats.judged, "colour").best[1]
-        ),
-        "Placement's range, best minus worst": _percent(placement and placement.best_minus_worst),
+        "The starter wins, %": _percent(starter),
+        "The best chair, in any seating, wins, %": _percent(chair),
+        "Placement's range, best minus worst": _percent(spread),
     }
     for source, words in _DECIDERS.items():
-        figures[f"Decided by {words} alone, %"] = _percent(luck and luck.shares[source])
+        figures[f"Decided by {words} alone, %"] = _percent(luck.shares[source] if luck else None)
     return figures
 
 
