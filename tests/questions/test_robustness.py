@@ -104,9 +104,9 @@ def finding(name, given, values):
 )
 def test_direction_and_size_are_told_apart(values, verdict, directions, sizes):
     held = finding("placement", about(39), map(about, values))
-    (spread,) = held.spreads
     assert held.verdict == verdict
-    assert (spread.directions["holds"], spread.sizes["holds"]) == (directions, sizes)
+    assert [case.direction for case in held.cases].count("holds") == directions
+    assert [case.size for case in held.cases].count("holds") == sizes
 
 
 def test_noisy_boards_are_no_exceptions_and_an_absent_effect_is_not_said_to_hold():

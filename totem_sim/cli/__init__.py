@@ -68,23 +68,14 @@ def _single_options(
     """Each use, in these words, of an option that keeps only one value."""
     if isinstance(command, click.Group) and words:
         return _single_options(parent, command.get_command(parent, words[0]), words[1:])
-    options = [
-        option
-        for option in (command.params if command else [])
-        if isinstance(option, click.Option) and not option.is_flag
-    ]
-    # click keeps only an option's last value, so a twin whose options keep them all is parsed.
-    twins: list[click.Parameter] = [
-        click.Option([option.opts[0], str(option.name)], multiple=True) for option in options
-    ]
-    lenient = {"resilient_parsing": True, "ignore_unknown_options": True}  # faults come later
-    twin = click.Command(None, context_settings=lenient, params=twins)
-    given = twin.make_context(None, list(words), parent).params
+    if command is None:
+        return []
+    lenient = click.Context(command, parent, resilient_parsing=True)  # faults come later
+    *_, uses = command.make_parser(lenient).parse_args(list(words))
     return [
-        option.opts[0]
-        for option in options
-        if option.expose_value and not option.multiple
-        for _ in given[str(option.name)] or ()
+        use.opts[0]
+        for use in uses
+        if isinstance(use, click.Option) and not (use.is_flag or use.multiple)
     ]
 
 

@@ -23,10 +23,10 @@ def round_up(games: float) -> int:
     return int(math.ceil(games / unit) * unit)
 
 
-def figure(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
+def cell(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
     """A value and its interval, with as many decimals as the interval's width warrants."""
     if estimate.value is None:
-        return "an unknown amount"
+        return "n/a" if reason_of(estimate) else "too few"
     if isinstance(estimate, Explained):
         return f"exactly {estimate.value:zg}{unit}"
     ends, style = bounds(estimate), f"{'+' if signed else ''}z,.{_decimals(estimate)}f"
@@ -44,15 +44,14 @@ def bare(estimate: Estimate, unit: str = "", beside: Iterable[Estimate] = ()) ->
         for other in (estimate, *beside)
         if other.value is not None
     )
-    return rounded(estimate, int(has_tenths)) + unit
+    return f"{estimate.value:z,.{_off_the_ends(estimate, int(has_tenths))}f}{unit}"
 
 
-def rounded(estimate: Estimate, decimals: int) -> str:
-    return f"{estimate.value:z,.{_off_the_ends(estimate, decimals)}f}"
+def percent(rate: Estimate) -> str:
+    return cell(scaled(rate, 100), "%")
 
 
-def percent(estimate: Estimate) -> str:
-    return figure(scaled(estimate, 100), "%")
+figure, percent_cell = cell, percent
 
 
 def whole_percent(rate: Estimate) -> str:
@@ -61,21 +60,6 @@ def whole_percent(rate: Estimate) -> str:
     if rate.low == rate.high and value in (0, 100):
         return f"{value:.0f}"
     return "<1" if value < 1 else ">99" if value > 99 else f"{value:.0f}"
-
-
-def points(estimate: Estimate, signed: bool = False) -> str:
-    return figure(scaled(estimate, 100), " points", signed)
-
-
-def cell(estimate: Estimate, unit: str = "", signed: bool = False) -> str:
-    """A figure for a table, where it may be missing."""
-    if estimate.value is None:
-        return "n/a" if reason_of(estimate) else "too few"
-    return figure(estimate, unit, signed)
-
-
-def percent_cell(rate: Estimate) -> str:
-    return cell(scaled(rate, 100), "%")
 
 
 def spoken(rate: Estimate) -> str:

@@ -10,9 +10,9 @@ import numpy as np
 
 from totem_sim.engine.hands import copies_in
 from totem_sim.game.squares import square_name
-from totem_sim.output.exhibits import Bar, Chart, Exhibit, Picture, Table
+from totem_sim.output.exhibits import Exhibit, Picture, Table
 from totem_sim.output.names import card_title
-from totem_sim.output.numbers import capital, cell, spoken
+from totem_sim.output.numbers import cell, listed, spoken
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
@@ -24,7 +24,7 @@ from totem_sim.study.counting import columns_of, ratios_of
 from totem_sim.study.measures.catalogue import MEASURES
 from totem_sim.study.measures.games import Games, reviewed
 from totem_sim.study.measures.measure import Measure
-from totem_sim.study.result import Result, Row
+from totem_sim.study.result import Measured, Row
 from totem_sim.study.sampler import Sampler, question
 from totem_sim.study.scorecard import ratio_of
 
@@ -53,22 +53,13 @@ class Stories:
         )
 
 
-class Flow(Result):
+class Flow(Measured):
     """What happens within games."""
 
     stories: Stories
 
-    question = "How do games go?"
     keys = ("games", "unfinished", "measures", "cards", "squares", "notable_games")
     main_column = "value"
-
-    @property
-    def games(self) -> int:
-        return self.stories.tally.games
-
-    @property
-    def unfinished(self) -> int:
-        return self.games - self.stories.tally.finished
 
     @cached_property
     def measures(self) -> dict[str, Estimate]:
@@ -114,9 +105,6 @@ class Flow(Result):
             games["unfinished"] = stories.unfinished[0]
         return games
 
-    def played(self) -> tuple[int, int]:
-        return self.games, self.unfinished
-
     def headline(self) -> str:
         measures = self.measures
         sentences = [
@@ -140,11 +128,9 @@ class Flow(Result):
         most = max(visits.values()) or 1
         heat = {square: round(count / most, 2) for square, count in visits.items()}
         key = f"Up to {most:.2g} moves a game end on a square."
-        held = [Bar(card_title(card["card"]), card["turns_held"]) for card in self.cards]
         return [
             Table("How games go", ["", "Measured"], rows, hint="`show measures` defines them."),
             Picture("Where moves end", self.setup.board, {"heat": heat}, key),
-            Chart("Turns that a card waits in the hand", held, ""),
         ]
 
     def details(self) -> list[Exhibit]:
@@ -157,13 +143,9 @@ class Flow(Result):
             for card in self.cards
         ]
         headers = ["Card", "Worth in the opening hand, points", "Turns that it waits"]
-        note = "The win rate of opening hands with the card, minus that of hands without it."
-        hint = "`habits` measures its worth later in a game."
-        games = [[capital(kind), str(number)] for kind, number in self.notable_games.items()]
-        return [
-            Table("Cards", headers, rows, note, hint=hint),
-            Table("Games to replay", ["", "--game"], games),
-        ]
+        note = "Opening hands with the card, against those without. `habits` has its later worth."
+        games = listed(f"{number} ({kind})" for kind, number in self.notable_games.items())
+        return [Table("Cards", headers, rows, note, hint=f"Games to replay: {games}.")]
 
     def rows(self) -> list[Row]:
         named = dict(self.measures)
@@ -176,11 +158,13 @@ class Flow(Result):
 @question()
 def flow(sampler: Sampler) -> Flow:
     """Measure what happens within games, by a second pass over their turns."""
-    return sampler.sample(
-        Task([Scenario(sampler.setup)], _count, reviews=True),
-        lambda stories: stories.tally.all_rates(),
-        lambda stories: Flow(setup=sampler.setup, stories=stories),
-    )
+
+    def result(stories: Stories) -> Flow:
+        games, finished = stories.tally.games, stories.tally.finished
+        return Flow(setup=sampler.setup, games=games, unfinished=games - finished, stories=stories)
+
+    task = Task([Scenario(sampler.setup)], _count, reviews=True)
+    return sampler.sample(task, lambda stories: stories.tally.all_rates(), result)
 
 
 def _measures_of(setup: Setup) -> list[Measure]:

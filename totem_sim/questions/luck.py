@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from totem_sim.engine.streams import Draws, all_but
 from totem_sim.errors import InputError
 from totem_sim.output.exhibits import Bar, Chart, Exhibit, Table
-from totem_sim.output.numbers import capital, percent_cell, spoken
+from totem_sim.output.numbers import capital, percent, spoken
 from totem_sim.runner.match import Match
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Scenario, Task
@@ -13,7 +13,7 @@ from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 from totem_sim.stats.rates import difference
 from totem_sim.study.measures.arrangements import Arrangements
-from totem_sim.study.result import Result, Row
+from totem_sim.study.result import Measured, Row
 from totem_sim.study.sampler import Sampler, question
 
 # What each replay holds. Cards follow the turn order, so the first player is held throughout.
@@ -40,15 +40,12 @@ _REDRAWS = {
 }
 
 
-class Luck(Result):
+class Luck(Measured):
     """The shares of the variance in who wins. They add up to 1, and none is clipped at 0."""
 
-    games: int
-    unfinished: int
     shares: dict[str, Estimate]
     winner_changes: dict[str, Estimate]  # in this share of games, when that alone is drawn again
 
-    question = "What decides who wins?"
     keys = ("games", "unfinished", "shares", "winner_changes", "total_effects")
     main_column = "share"
     fewest = 200  # a share is the small difference of two rates
@@ -65,9 +62,6 @@ class Luck(Result):
         sources = sorted(_HELD, key=lambda name: -(self.shares[name].value or 0))
         lead = difference(self.shares[sources[0]], self.shares[sources[1]])
         return sources[0] if sign(lead) > 0 else None
-
-    def played(self) -> tuple[int, int]:
-        return self.games, self.unfinished
 
     def headline(self) -> str:
         cards, placement = self.winner_changes["cards"], self.winner_changes["placement"]
@@ -88,13 +82,13 @@ class Luck(Result):
             Table(
                 "What decides who wins",
                 ["Source", "Decides by itself"],
-                [[source, percent_cell(share)] for source, share in shares.items()],
+                [[source, percent(share)] for source, share in shares.items()],
                 "Shares of the variance. They add up to 100%, and one near 0 can fall below it.",
             ),
             Table(
                 "One thing drawn again",
                 ["", "Games with another winner"],
-                [[redraw, percent_cell(rate)] for redraw, rate in changes.items()],
+                [[redraw, percent(rate)] for redraw, rate in changes.items()],
                 f"Pure chance would give {chance:.3g}%.",
             ),
             Chart("What each decides by itself", _bars(shares)),

@@ -1,7 +1,6 @@
 """par: the expected turns for a colour that plays alone and perfectly."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from totem_sim.errors import InputError
@@ -27,7 +26,6 @@ class Par(Result):
     colour: str
     pars: Pars
 
-    question = "How fast can a totem finish alone?"
     keys = ("colour", "par", "arrangements")
     is_exact = True
 
@@ -52,11 +50,13 @@ class Par(Result):
         return f"{needs}. Its best arrangement takes {best}, and its worst {worst}."
 
     def exhibits(self) -> list[Exhibit]:
-        table = self._table()
-        return [replace(table, rows=both_ends(table.rows))]
-
-    def details(self) -> list[Exhibit]:
-        return [replace(self._table(), title="Every arrangement", note="")]
+        rows = [[row["heads"], row["feet"], par_cell(row["par"])] for row in self.rows()]
+        note = (
+            f"The first head is on {square_name(self.setup.layout.seats[0].first_head)}. Par is "
+            "exact if every card is drawn independently; a real deck is a little kinder."
+        )
+        headers, hint = ["Other heads", "Feet", "Par"], "--csv lists them all."
+        return [Table("Par by arrangement", headers, both_ends(rows), note, labels=2, hint=hint)]
 
     def rows(self) -> list[Row]:
         return list(map(joined, self.arrangements))
@@ -68,14 +68,6 @@ class Par(Result):
     @property
     def source(self) -> str:
         return f"Board {self.setup.board.name}; {self.rules_text()}."
-
-    def _table(self) -> Table:
-        rows = [[row["heads"], row["feet"], par_cell(row["par"])] for row in self.rows()]
-        note = (
-            f"The first head is on {square_name(self.setup.layout.seats[0].first_head)}. Par is "
-            "exact if every card is drawn independently; a real deck is a little kinder."
-        )
-        return Table("Par by arrangement", ["Other heads", "Feet", "Par"], rows, note, labels=2)
 
 
 @question(RULE_OPTIONS)

@@ -14,26 +14,26 @@ from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import Arrangement
 from totem_sim.game.squares import square_name
 from totem_sim.output.exhibits import Bar, Chart, Exhibit, Picture, Table, both_ends
-from totem_sim.output.numbers import capital, cell, percent_cell, spoken
+from totem_sim.output.numbers import capital, cell, percent, spoken
 from totem_sim.questions.par import Pars, joined, named, par_cell, pars_of
 from totem_sim.runner.match import Match, placement_purpose
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import Scenario, Task
 from totem_sim.solver.solitaire import TooLargeError
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, scaled, sign
+from totem_sim.stats.extremes import Rates
 from totem_sim.stats.moments import Moments
 from totem_sim.stats.rates import variance_share
 from totem_sim.study.evidence import FEWEST_GAMES, Doubt, doubt_of, too_few
 from totem_sim.study.measures.arrangements import (
     SURVEY_SHARE,
-    ArrangementRates,
     Arrangements,
     Contest,
     why_not,
     with_known_pieces,
 )
 from totem_sim.study.measures.spite import Spite, measure_spite
-from totem_sim.study.result import Result, Row
+from totem_sim.study.result import Measured, Row
 from totem_sim.study.sampler import Sampler, question
 
 LITTLE, MUCH = 0.05, 0.15  # ranges that a designer need not mind, and must
@@ -53,86 +53,52 @@ class RatedArrangement:
     alike: list[Arrangement]
     games: int  # finished ones
     rate: Estimate
-    par: float | None
 
 
-class Placement(Result):
+class Placement(Measured):
     """A colour's win rate with each arrangement of its pieces."""
 
-    standing: ArrangementRates
+    studied: Arrangements
+    ranked: list[RatedArrangement]  # best first
+    best_minus_worst: Estimate
+    choosing_gain: Estimate
+    spite_cost: Estimate
     variance_share: Estimate
     pars: Pars
     spite: Spite | None = None
     spite_left_out: str | None = None  # why it cannot be used
 
-    question = "How much does the placement of the pieces decide?"
     keys = (
-        *("colour", "games", "unfinished", "sampled", "arrangements", "variance_share"),
+        *("colour", "games", "unfinished", "arrangements", "variance_share"),
         *("best_minus_worst", "choosing_gain", "spite_cost", "spite_left_out"),
     )
     main_column = "rate"
 
     @property
     def colour(self) -> str:
-        return self.standing.arrangements.colour
-
-    @property
-    def sampled(self) -> bool:
-        return self.standing.arrangements.sampled
-
-    @property
-    def games(self) -> int:
-        return self.standing.counts.games
-
-    @property
-    def unfinished(self) -> int:
-        return self.games - sum(self.standing.counts.finished)
-
-    @property
-    def best_minus_worst(self) -> Estimate:
-        return self.standing.best_minus_worst
-
-    @property
-    def choosing_gain(self) -> Estimate:
-        return self.standing.choosing_gain
-
-    @property
-    def spite_cost(self) -> Estimate:
-        return self.standing.spite_cost
+        return self.studied.colour
 
     @property
     def is_worth_evening(self) -> bool:
         """Whether the range is so clearly large that a house rule should take it away."""
         return sign(self.best_minus_worst, MUCH) > 0
 
-    @cached_property
-    def ranked(self) -> list[RatedArrangement]:
-        """Best first. The answer, the tables and the figure all take their rates from here."""
-        counts, rated = self.standing.counts, []
-        for index, (games, rate) in enumerate(zip(counts.finished, counts.rates(), strict=True)):
-            if alike := self.standing.alike(index):
-                rated.append(RatedArrangement(alike, games, rate, self.pars.get(alike[0])))
-        return sorted(rated, key=lambda entry: (not entry.games, -(entry.rate.value or 0)))
-
     @property
     def arrangements(self) -> list[Row]:
         return [
-            named(placed) | {"games": entry.games, "rate": entry.rate, "par": entry.par}
+            named(placed) | {"games": entry.games, "rate": entry.rate, "par": self.pars.get(placed)}
             for entry in self.ranked
             for placed in entry.alike
         ]
 
-    def played(self) -> tuple[int, int]:
-        return self.games, self.unfinished
-
     @cached_property
     def doubt(self) -> Doubt | None:
         """A range is quoted only once it is narrow enough."""
-        doubt = doubt_of(self.setup, *self.played())
-        if self.standing.arrangements.why_equal or (doubt and doubt.kind != "too few games"):
+        doubt = doubt_of(self.setup, self.games, self.unfinished)
+        if self.studied.why_equal or (doubt and doubt.kind != "too few games"):
             return doubt
         if self.best_minus_worst.value is None:
-            return too_few(_TO_QUOTE * self.standing.fewest)
+            return too_few(_TO_QUOTE * self.studied.fewest_games)
         arm = min(half_width(self.best_minus_worst), 1)
         return too_few(self.games * (1.2 * arm / _WIDEST) ** 2) if arm > _WIDEST else None
 
@@ -157,7 +123,7 @@ class Placement(Result):
 
     def exhibits(self) -> list[Exhibit]:
         best, worst = self.ranked[0], self.ranked[-1]
-        if self.standing.arrangements.why_equal:
+        if self.studied.why_equal:
             return [self._summary(), self._picture("Any arrangement", best)]
         bars = [
             Bar(f"No. {rank}", scaled(entry.rate, 100), self.colour)
@@ -165,18 +131,14 @@ class Placement(Result):
             if not _MOST_BARS / 2 < rank <= len(self.ranked) - _MOST_BARS / 2
         ]
         fair = 100 / len(self.setup.players), "a fair share"
-        return [
-            self._summary(),
-            self._picture("Best", best),
-            self._picture("Worst", worst),
-            Chart(f"{capital(self.colour)}'s wins, by arrangement", bars, line=fair),
-        ]
+        chart = Chart(f"{capital(self.colour)}'s wins, by arrangement", bars, line=fair)
+        return [self._summary(), self._picture("Best", best), self._picture("Worst", worst), chart]
 
     def details(self) -> list[Exhibit]:
-        if self.standing.arrangements.why_equal:
+        if self.studied.why_equal:
             return []  # their rates differ by chance alone
         rows = [
-            [r["heads"], r["feet"], f"{r['games']:,}", percent_cell(r["rate"]), par_cell(r["par"])]
+            [r["heads"], r["feet"], f"{r['games']:,}", percent(r["rate"]), par_cell(r["par"])]
             for r in self.rows()
         ]
         note = (
@@ -193,51 +155,46 @@ class Placement(Result):
     def document(self) -> dict[str, Any]:
         ends: dict[str, Row | None] = {"best": None, "worst": None}
         if not self.doubt:
-            last = 0 if self.standing.arrangements.why_equal else -1
+            last = 0 if self.studied.why_equal else -1
             for key, entry in ("best", self.ranked[0]), ("worst", self.ranked[last]):
                 ends[key] = named(entry.alike[0]) | {"rate": entry.rate}
-        return super().document() | ends | {"spite": self.spite and vars(self.spite)}
+        others = {"sampled": self.studied.sampled, "spite": self.spite and vars(self.spite)}
+        return super().document() | ends | others
 
     def _summary(self) -> Table:
-        def points(estimate: Estimate, signed: bool = False) -> str:
-            return cell(scaled(estimate, 100), " points", signed)
-
         rows = [
-            ["Best arrangement minus worst", points(self.best_minus_worst)],
-            ["Gained by choosing your own", points(self.choosing_gain)],
-            ["Lost by being given the worst", points(self.spite_cost)],
-            [
-                f"Share of {self.colour}'s winning that its own decides",
-                percent_cell(self.variance_share),
-            ],
+            ["Best arrangement minus worst", _points(self.best_minus_worst)],
+            ["Gained by choosing your own", _points(self.choosing_gain)],
+            ["Lost by being given the worst", _points(self.spite_cost)],
+            ["Share of your winning that your own decides", percent(self.variance_share)],
         ]
         notes = ["A point is one game in a hundred."]
-        if self.sampled:
+        if self.studied.sampled:
             notes.append(f"The best and the worst are of {len(self.ranked)} sampled arrangements.")
-        if spite := self.spite:
-            if doubt := doubt_of(self.setup, spite.deals, spite.unfinished):
-                notes.append(f"With spiteful neighbours: {doubt.kind}.")
-            else:
-                rows += [
-                    ["Wins, with one spiteful neighbour", points(spite.victim_change, signed=True)],
-                    [
-                        "Length, if all are spiteful",
-                        cell(spite.turns_change, " turns", signed=True),
-                    ],
-                ]
-                notes.append("A spiteful neighbour lays out your slowest arrangement.")
+        spite = self.spite
+        if spite and (doubt := doubt_of(self.setup, spite.deals, spite.unfinished)):
+            notes.append(f"With spiteful neighbours: {doubt.kind}.")
+        elif spite:
+            longer = cell(spite.turns_change, " turns", signed=True)
+            rows.append(["Wins, with one spiteful neighbour", _points(spite.victim_change, True)])
+            rows.append(["Length, if all are spiteful", longer])
+            notes.append("A spiteful neighbour lays out your slowest arrangement.")
         elif self.spite_left_out:
             notes.append(f"A spiteful neighbour was not tried: {self.spite_left_out}.")
         return Table("What placement is worth", ["", "Measured"], rows, " ".join(notes))
 
     def _picture(self, title: str, entry: RatedArrangement) -> Picture:
-        seat = self.setup.layout.seats[self.standing.arrangements.seat]
+        seat = self.setup.layout.seats[self.studied.seat]
         heads, feet = entry.alike[0]
         loose = {square_name(square): [self.colour, "head"] for square in (seat.first_head, *heads)}
         loose |= {square_name(square): [self.colour, "foot"] for square in feet}
         totems = [{"colour": self.colour, "square": square_name(seat.start), "height": 1}]
-        title = f"{title}: {percent_cell(entry.rate)}"
+        title = f"{title}: {percent(entry.rate)}"
         return Picture(title, self.setup.board, {"loose": loose, "totems": totems})
+
+
+def _points(rate: Estimate, signed: bool = False) -> str:
+    return cell(scaled(rate, 100), " points", signed)
 
 
 def weight_of(spread: Estimate) -> Weight:
@@ -254,10 +211,10 @@ def placement(sampler: Sampler, *, colour: str | None = None) -> Placement:
     """Measure one colour's win rate by the arrangement of its pieces; by default, the first's."""
     with sampler.stage("", 1 / (1 + _SPITE)):
         result = rate_arrangements(sampler, colour)
-    result = replace(result, pars=_pars(result.standing.arrangements))
+    result = replace(result, pars=_pars(result.studied))
     if result.doubt:
         return result
-    if result.sampled:
+    if result.studied.sampled:
         result = replace(result, variance_share=_sampled_share(sampler, result))
     games = max(int(_SPITE * result.games), 3 * FEWEST_GAMES)
     try:
@@ -286,12 +243,12 @@ def rate_arrangements(sampler: Sampler, colour: str | None = None) -> Placement:
 
     def estimates() -> list[Estimate]:
         """A precision is every rate's, and the range's."""
-        return [*contest.standing.counts.rates(), contest.standing.best_minus_worst]
+        return [*contest.counts.rates(), contest.figure()]
 
-    sampler.so_far = lambda: _result(contest.standing) if contest.standing.counts.games else None
+    sampler.so_far = lambda: _result(contest) if contest.counts.games else None
     for games in effort.steps(sampler.pool, estimates):
-        contest.play_until(games.stop, SURVEY_SHARE if effort.is_met(estimates()[:-1]) else 1)
-    return _result(contest.standing, *notes, *effort.shortfall(estimates()))
+        contest.play_until(games.stop, SURVEY_SHARE if effort.is_met(contest.counts.rates()) else 1)
+    return _result(contest, *notes, *effort.shortfall(estimates()))
 
 
 def _studied_colour(setup: Setup, colour: str | None) -> str:
@@ -304,14 +261,30 @@ def _studied_colour(setup: Setup, colour: str | None) -> str:
     return colour
 
 
-def _result(standing: ArrangementRates, *notes: str) -> Placement:
-    arrangements, share = standing.arrangements, Estimate()
-    if arrangements.why_equal:
-        share = standing.best_minus_worst
-    elif not arrangements.sampled and standing.best_minus_worst.value is not None:
-        share = variance_share(*standing.counts.survey.reshape(2, -1).tolist())
+def _result(contest: Contest, *notes: str) -> Placement:
+    studied, counts = contest.arrangements, contest.counts
+    spread, share = contest.figure(), Estimate()
+    if studied.why_equal:
+        share = spread
+    elif not studied.sampled and spread.value is not None:
+        share = variance_share(*counts.survey.reshape(2, -1).tolist())
+    rated = [
+        RatedArrangement(alike, games, rate)
+        for index, (games, rate) in enumerate(zip(counts.finished, counts.rates(), strict=True))
+        if (alike := contest.alike(index))
+    ]
     return Placement(
-        setup=arrangements.setup, standing=standing, variance_share=share, pars={}, notes=notes
+        setup=studied.setup,
+        notes=notes,
+        games=counts.games,
+        unfinished=counts.games - sum(counts.finished),
+        studied=studied,
+        ranked=sorted(rated, key=lambda entry: (not entry.games, -(entry.rate.value or 0))),
+        best_minus_worst=spread,
+        choosing_gain=contest.figure(Rates.above_mean),
+        spite_cost=contest.figure(lambda rates: (-rates).above_mean()),
+        variance_share=share,
+        pars={},
     )
 
 
@@ -330,7 +303,7 @@ def _sampled_share(sampler: Sampler, result: Placement) -> Estimate:
     setup, colour = result.setup, result.colour
     again = all_but([placement_purpose(setup, colour)])
     scenarios = [Scenario(setup, Draws(studied=colour)), Scenario(setup, Draws(again, colour))]
-    task = Task(scenarios, partial(_count_pairs, result.standing.arrangements.seat))
+    task = Task(scenarios, partial(_count_pairs, result.studied.seat))
     with sampler.stage("", _PAIRS / 2):
         pairs = sampler.pool.total(task, range(int(_PAIRS * result.games)))
     return pairs.correlation("both", "either", "finished")

@@ -9,7 +9,7 @@ from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS
 from totem_sim.output.exhibits import Bar, Chart, Exhibit, Table
-from totem_sim.output.numbers import capital, cell, counted, percent_cell
+from totem_sim.output.numbers import capital, cell, counted, percent
 from totem_sim.questions.simulate import Simulation, who_wins
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.stats.estimate import Estimate, scaled, sign
@@ -33,7 +33,6 @@ class Seats(Simulation):
     margin: float
     looks: int = 1
 
-    question = "Does a seat have an advantage?"
     keys = (*Simulation.keys, "verdict", "seatings", "margin", "looks")
 
     @property
@@ -84,8 +83,15 @@ class Seats(Simulation):
     def exhibits(self) -> list[Exhibit]:
         if self.doubt:
             return super().exhibits()
-        tables = [seat_table(self.judged, by, self.margin) for by in SEAT_KINDS]
-        return [*tables, self._starters(), *seat_charts(self.judged)]
+        order, colour = (seat_table(self.judged, by, self.margin) for by in SEAT_KINDS)
+        starter, its_gap = self.should_start
+        if starter:
+            advice = (
+                f"Between these players and colours, {starter} should start. The worst colour is "
+                f"then {cell(scaled(its_gap, 100))} points from a fair share."
+            )
+            order = replace(order, note=f"{order.note} {advice}")
+        return [order, colour, *seat_charts(self.judged)]
 
     def details(self) -> list[Exhibit]:
         return super().exhibits()
@@ -114,12 +120,6 @@ class Seats(Simulation):
     def _kinds(self) -> Sequence[str]:
         return SEAT_KINDS if self.setup.equal_players else GROUPINGS
 
-    def _starts(self) -> dict[str, list[int]]:
-        """For each colour that started, each colour's wins."""
-        by_start = self.tally.seats.sum(axis=0).tolist()
-        colours = self.setup.layout.colours
-        return {colour: wins for colour, wins in zip(colours, by_start, strict=True) if sum(wins)}
-
     def _by_colour_and_order(self) -> list[Row]:
         colours = self.setup.layout.colours
         return [
@@ -131,18 +131,10 @@ class Seats(Simulation):
                 "wins": wins[seat],
                 "rate": wilson(wins[seat], sum(wins)),
             }
-            for first, wins in self._starts().items()
+            for first, wins in zip(colours, self.tally.seats.sum(axis=0).tolist(), strict=True)
+            if sum(wins)
             for seat, colour in enumerate(colours)
         ]
-
-    def _starters(self) -> Table:
-        rows = [
-            [capital(first), cell(scaled(gap(wins), 100))] for first, wins in self._starts().items()
-        ]
-        colour, _ = self.should_start
-        note = f"Between these players and colours, {colour} should start." if colour else ""
-        headers = ["Starts", "Worst colour, points from a fair share"]
-        return Table("Who should start", headers, rows, note)
 
 
 @question()
@@ -167,9 +159,8 @@ def seats(
         )
     cap = Effort.read(sampler.options, defaults.DECISION_CAP).games
     looks = verdict_looks(cap) if until_decided else []
-    card = Scorecard(
-        {count: [(BASELINE, Design(setup))]}, [MEASURES["seating_gap"]], sampler.counts
-    )
+    designs = {count: [(BASELINE, Design(setup))]}
+    card = Scorecard(designs, [MEASURES["seating_gap"]], sampler.counts)
     (column,) = card.columns
 
     def result(*notes: str) -> Seats:
@@ -209,18 +200,16 @@ def seat_table(judged: Sequence[SeatVerdict], by: str, margin: float) -> Table:
         [
             seat.table,
             VERDICT_WORDS[seat.verdict],
-            *(percent_cell(seat.rates[name]) if name in seat.rates else "" for name in names),
+            *(percent(seat.rates[name]) if name in seat.rates else "" for name in names),
         ]
         for seat in shown
     ]
-    title, note = (
-        "Wins by turn order",
-        f"Fair is within {counted(margin, 'point')} of a fair share.",
-    )
-    if by == "colour":
-        title, note = "Wins by where you sit", ""
-        if any(seat.seating.goes_by_chair for seat in shown):
-            note = "Turned round the table, a seating gives the same figures to the same chairs."
+    title, note = "Wins by where you sit", ""
+    if by == "order":
+        title = "Wins by turn order"
+        note = f"Fair is within {counted(margin, 'point')} of a fair share."
+    elif any(seat.seating.goes_by_chair for seat in shown):
+        note = "Turned round the table, a seating gives the same figures to the same chairs."
     return Table(title, ["Table", "Verdict", *map(capital, names)], rows, note, labels=2)
 
 

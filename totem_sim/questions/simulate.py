@@ -10,7 +10,7 @@ from totem_sim.errors import InputError
 from totem_sim.files import StrPath, user_path
 from totem_sim.game.flaws import flaws
 from totem_sim.output.exhibits import Curves, Exhibit, Table
-from totem_sim.output.numbers import capital, cell, counted, percent_cell, spoken
+from totem_sim.output.numbers import cell, counted, percent, spoken
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import GROUPINGS, Tally, tally_chunk
 from totem_sim.runner.task import Scenario, Task
@@ -25,7 +25,7 @@ from totem_sim.study.seats import EVEN_TABLE, SEAT_KINDS, evenness, names_of, sk
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_NOUNS = {"order": "turn order", "colour": "colour", "player": "player"}
+_NOUNS = {"order": "Turn order", "colour": "Colour", "player": "Player"}
 _MOST_BINS = 60
 
 
@@ -43,7 +43,6 @@ class Simulation(Result):
 
     tally: Tally
 
-    question = "Who wins, and how long do games last?"
     keys = ("games", "unfinished", "unfinished_rate")
     main_column = "rate"
 
@@ -62,20 +61,20 @@ class Simulation(Result):
     @cached_property
     def turns(self) -> Turns:
         mean, sd = mean_and_sd(self.tally.lengths)
-        median, p95 = self._length_at(50).value, self._length_at(95).value
-        return Turns(mean.value, mean.low, mean.high, sd, median, p95)
+        median, p95 = self._median_and_p95
+        return Turns(mean.value, mean.low, mean.high, sd, median.value, p95.value)
 
     @property
     def by_order(self) -> "DataFrame":
-        return frame(self._wins("order"), self.main_column)
+        return frame(self._wins("order"), "rate")
 
     @property
     def by_colour(self) -> "DataFrame":
-        return frame(self._wins("colour"), self.main_column)
+        return frame(self._wins("colour"), "rate")
 
     @property
     def by_player(self) -> "DataFrame":
-        return frame(self._wins("player"), self.main_column)
+        return frame(self._wins("player"), "rate")
 
     def played(self) -> tuple[int, int]:
         return self.games, self.unfinished
@@ -102,12 +101,12 @@ class Simulation(Result):
             return [self._lengths()]
         kinds = SEAT_KINDS if self.setup.equal_players else ("player", *SEAT_KINDS)
         rows = [
-            [capital(_NOUNS[by]) if place == 0 else "", name, f"{wins:,}", percent_cell(rate)]
+            [_NOUNS[by], name, percent(rate)]
             for by in kinds
-            for place, (name, wins, rate) in enumerate(self._entries(by))
+            for name, rate in zip(names_of(self.setup, by), self.tally.rates(by), strict=True)
         ]
         note = f"A fair share is {100 / len(self.setup.players):.3g}%."
-        wins = Table("Who wins", ["By", "", "Wins", "Rate"], rows, note, labels=2)
+        wins = Table("Who wins", ["By", "", "Wins"], rows, note, labels=2)
         return [wins, self._lengths(), self._length_curve()]
 
     def rows(self) -> list[Row]:
@@ -119,7 +118,7 @@ class Simulation(Result):
         ]
 
     def document(self) -> dict[str, Any]:
-        median, p95 = self._length_at(50), self._length_at(95)
+        median, p95 = self._median_and_p95
         intervals = {
             "median_interval": [median.low, median.high],
             "p95_interval": [p95.low, p95.high],
@@ -130,22 +129,20 @@ class Simulation(Result):
     def config(self) -> dict[str, Any]:
         return self.setup.to_dict() | {"games": self.games}
 
-    def _entries(self, by: str) -> list[tuple[str, int, Estimate]]:
-        names = names_of(self.setup, by)
-        return list(zip(names, self.tally.wins(by), self.tally.rates(by), strict=True))
-
     def _wins(self, by: str) -> list[Row]:
+        names = range(1, len(self.setup.players) + 1) if by == "order" else names_of(self.setup, by)
         return [
-            {by: place if by == "order" else name, "wins": wins, "rate": rate}
-            for place, (name, wins, rate) in enumerate(self._entries(by), 1)
+            {by: name, "wins": wins, "rate": wilson(wins, self.tally.finished)}
+            for name, wins in zip(names, self.tally.wins(by), strict=True)
         ]
 
-    def _length_at(self, percent: int) -> Estimate:
-        return quantile(self.tally.lengths, percent)
+    @cached_property
+    def _median_and_p95(self) -> tuple[Estimate, Estimate]:
+        return quantile(self.tally.lengths, 50), quantile(self.tally.lengths, 95)
 
     def _lengths(self) -> Table:
         headers = ["Mean", "Half end within", "19 in 20 end within", "Unfinished games"]
-        row = [*map(cell, (self.turns, self._length_at(50), self._length_at(95)))]
+        row = [cell(length) for length in (self.turns, *self._median_and_p95)]
         row.append(f"{self.unfinished:,} of {self.games:,}")
         note = "Rates and lengths leave out the unfinished games, which are the longest."
         return Table("Turns in a game", headers, [row], note if self.unfinished else "", labels=0)
@@ -161,9 +158,7 @@ class Simulation(Result):
             if start + step > np.flatnonzero(lengths)[0]
         }
         unit = f"Games, % in each {counted(step, 'turn')}"
-        return Curves(
-            "How long a game lasts", "Turns: one card from one player", unit, {"": shares}
-        )
+        return Curves("How long a game lasts", "Turns, each of one card", unit, {"": shares})
 
 
 @question()

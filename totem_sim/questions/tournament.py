@@ -10,7 +10,7 @@ import numpy as np
 
 from totem_sim.errors import InputError
 from totem_sim.output.exhibits import Bar, Chart, Exhibit, Table
-from totem_sim.output.numbers import cell, percent_cell, spoken
+from totem_sim.output.numbers import cell, percent, spoken
 from totem_sim.runner.match import Match
 from totem_sim.runner.tally import winning_players
 from totem_sim.runner.task import Scenario, Task
@@ -18,10 +18,11 @@ from totem_sim.stats.estimate import Estimate, exactly, reason_of, scaled, sign,
 from totem_sim.stats.moments import UNITS, Moments
 from totem_sim.stats.ratings import bradley_terry
 from totem_sim.study import defaults
-from totem_sim.study.result import Result, Row
+from totem_sim.study.result import Measured, Row
 from totem_sim.study.sampler import Sampler, question
 
 MAX_ENTRANTS = 16
+_WINS = "wins", "finished"
 _BLOCKS = 500  # deals are pooled in so many blocks for the bootstrap, which bounds its memory
 
 
@@ -35,88 +36,54 @@ class Scores:
         return Scores(moments, self.blocks + other.blocks)
 
     def rates(self) -> list[Estimate]:
-        return [moments.rate(("wins", "finished")) for moments in self.moments]
+        return [moments.rate(_WINS) for moments in self.moments]
 
 
-@dataclass(frozen=True)
-class Rating:
-    place: int  # in the line-up
-    rating: Estimate
-    bound: str | None  # "lower" for a player who never lost, and "upper" for one who never won
-
-
-class Tournament(Result):
-    """Each pair's win rate, and a rating for each player."""
+class Tournament(Measured):
+    """`games` is for each pair. As every rating rests on every pair, `unfinished` is the worst."""
 
     scores: Scores
 
-    question = "Which player is stronger?"
     keys = ("pairs", "ratings")
     main_column = "rate"
 
     @property
-    def games(self) -> int:
-        """For each pair."""
-        return 2 * self.scores.moments[0].total(UNITS)
-
-    @property
     def pairs(self) -> list[Row]:
-        labels = itertools.combinations(self.setup.labels, 2)
-        return [
-            {"a": a, "b": b, "games": self.games}
-            | {"unfinished": self.games - moments.total("finished"), "rate": rate}
-            for (a, b), moments, rate in zip(
-                labels, self.scores.moments, self.scores.rates(), strict=True
-            )
-        ]
+        pairs, labels = [], itertools.combinations(self.setup.labels, 2)
+        for (a, b), moments in zip(labels, self.scores.moments, strict=True):
+            counts = {"games": self.games, "unfinished": self.games - moments.total("finished")}
+            pairs.append({"a": a, "b": b, **counts, "rate": moments.rate(_WINS)})
+        return pairs
 
     @property
     def ratings(self) -> list[Row]:
-        return [
-            {"player": self.setup.labels[entry.place], "rating": entry.rating, "bound": entry.bound}
-            for entry in self.ladder
-        ]
+        return list(self._ladder.values())
 
     @cached_property
-    def ladder(self) -> list[Rating]:
-        """Best first."""
-        count = len(self.setup.players)
-        blocks = self.scores.blocks[: self.games // 2]
+    def _ladder(self) -> dict[int, Row]:
+        """By place in the line-up, best first. Who never lost, or never won, has only a bound."""
+        count, blocks = len(self.setup.players), self.scores.blocks[: self.games // 2]
         wins = np.zeros((len(blocks), count, count), np.int64)
         for pair, (a, b) in enumerate(self._places):
             wins[:, a, b], wins[:, b, a] = blocks[:, pair].T
-        ratings = []
-        for place, rating in enumerate(bradley_terry(wins, self.setup.seed)):
+        rows: dict[int, Row] = {}
+        for place, fitted in enumerate(bradley_terry(wins, self.setup.seed)):
             won, lost = wins[:, place].any(), wins[:, :, place].any()
-            if won == lost:
-                ratings.append(Rating(place, rating if won else Estimate(), None))
-            else:
-                ratings.append(Rating(place, rating, "lower" if won else "upper"))
-        return sorted(ratings, key=lambda entry: -round(entry.rating.value or 0, 6))
+            rating = fitted if won or lost else Estimate()
+            rows[place] = {"player": self.setup.labels[place], "rating": rating, "bound": None}
+            if won != lost:
+                rows[place]["bound"] = "lower" if won else "upper"
+        return dict(sorted(rows.items(), key=lambda item: -round(item[1]["rating"].value or 0, 6)))
 
     def rate(self, a: int, b: int) -> Estimate:
         """How often one place in the line-up beats another."""
-        rate = self.scores.rates()[self._places.index((min(a, b), max(a, b)))]
+        rate = self.scores.moments[self._places.index((min(a, b), max(a, b)))].rate(_WINS)
         if rate.value is not None and self.setup.players[a].plays_like(self.setup.players[b]):
             return exactly(0.5, "they are the same player, on the same deals from both sides")
         return rate if a < b else scaled(rate, -1, 1)
 
-    def played(self) -> tuple[int, int]:
-        """Of the pair that finishes least, as every rating rests on every pair."""
-        return self.games, max(pair["unfinished"] for pair in self.pairs)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        if self.doubt or not any(entry.bound for entry in self.ladder):
-            return super().warnings
-        note = (
-            "A player who never lost or never won has only a bound for a rating, which shifts the "
-            "others too: read the differences between them."
-        )
-        return *super().warnings, note
-
     def headline(self) -> str:
-        first, second = (entry.place for entry in self.ladder[:2])
+        first, second, *_ = self._ladder
         best, next_best = self.setup.labels[first], self.setup.labels[second]
         rate = self.rate(first, second)
         if reason_of(rate):
@@ -128,35 +95,23 @@ class Tournament(Result):
         )
 
     def exhibits(self) -> list[Exhibit]:
-        labels, order = self.setup.labels, [entry.place for entry in self.ladder]
-        steps = {a: self.rate(a, b) for a, b in itertools.pairwise(order)}
-        rows = [
-            [
-                labels[entry.place],
-                _rating_cell(entry),
-                percent_cell(steps[entry.place]) if entry.place in steps else "",
-            ]
-            for entry in self.ladder
-        ]
-        bars = [
-            Bar(f"{labels[a]} against {labels[b]}", scaled(steps[a], 100))
-            for a, b in itertools.pairwise(order)
-        ]
+        labels = self.setup.labels
+        rows = [[entry["player"], _rating_cell(entry), ""] for entry in self.ratings]
+        bars = []
+        for row, (a, b) in zip(rows, itertools.pairwise(self._ladder), strict=False):
+            row[-1] = percent(self.rate(a, b))
+            bars.append(Bar(f"{labels[a]} against {labels[b]}", scaled(self.rate(a, b), 100)))
         note = "Games are for each pair. A lead of 400 in rating means odds of ten to one."
+        if any(entry["bound"] for entry in self.ratings):
+            note += " A bound on one rating shifts the others too: read their differences."
         return [
             Table("The ladder", ["Player", "Rating", "Beats the next one down"], rows, note),
             Chart("How often each player beats the next one down", bars, line=(50, "even")),
         ]
 
     def details(self) -> list[Exhibit]:
-        labels, order = self.setup.labels, [entry.place for entry in self.ladder]
-        rows = [
-            [labels[a], *(percent_cell(self.rate(a, b)) if a != b else "" for b in order)]
-            for a in order
-        ]
-        return [
-            Table("How often the row beats the column", ["", *(labels[n] for n in order)], rows)
-        ]
+        rows = [[pair["a"], pair["b"], percent(pair["rate"])] for pair in self.pairs]
+        return [Table("Every pair", ["Player", "Against", "Wins"], rows, labels=2)]
 
     def rows(self) -> list[Row]:
         """Here `games` counts the finished ones."""
@@ -183,17 +138,22 @@ def tournament(sampler: Sampler) -> Tournament:
         for pair in ([a, b], [b, a])
     ]
     sampler.effort = replace(sampler.effort, games=(sampler.effort.games + 1) // 2)  # in deals
-    return sampler.sample(
-        Task(scenarios, _count), Scores.rates, lambda scores: Tournament(setup=setup, scores=scores)
-    )
+
+    def result(scores: Scores) -> Tournament:
+        games = 2 * scores.moments[0].total(UNITS)
+        unfinished = games - min(moments.total("finished") for moments in scores.moments)
+        return Tournament(setup=setup, games=games, unfinished=unfinished, scores=scores)
+
+    return sampler.sample(Task(scenarios, _count), Scores.rates, result)
 
 
-def _rating_cell(entry: Rating) -> str:
-    if entry.bound == "lower" and entry.rating.low is not None:
-        return f"at least {entry.rating.low:+.0f}"
-    if entry.bound == "upper" and entry.rating.high is not None:
-        return f"at most {entry.rating.high:+.0f}"
-    return cell(entry.rating, signed=True)
+def _rating_cell(entry: Row) -> str:
+    rating, bound = entry["rating"], entry["bound"]
+    if bound == "lower" and rating.low is not None:
+        return f"at least {rating.low:+.0f}"
+    if bound == "upper" and rating.high is not None:
+        return f"at most {rating.high:+.0f}"
+    return cell(rating, signed=True)
 
 
 def _count(matches: Sequence[Match], games: range) -> Scores:

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Literal
 
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
+from totem_sim.output.exhibits import Curves, Exhibit, Table
 from totem_sim.output.numbers import bare, capital, spoken
 from totem_sim.players.registry import Player, read_player, weaker_than
 from totem_sim.questions.compare.playing import scorecard_of
@@ -56,18 +56,12 @@ class Young(Comparison):
     """The young variant: `variants` is for the given line-up, and the scorecard for equals."""
 
     given_card: Scorecard
-    grid_card: Scorecard  # each pair in turn, without the rule and with it
+    grid: Sequence[Pair]
     weaker: str
-
-    question = "What does the young players' variant change?"
 
     @property
     def as_given(self) -> Scorecard:
         return self.given_card
-
-    @cached_property
-    def grid(self) -> list[Pair]:
-        return pairs_of(self.grid_card)
 
     def played(self) -> tuple[int, int]:
         """Under whichever rule finishes fewer."""
@@ -97,7 +91,7 @@ class Young(Comparison):
         designs = [judge(design, []) for design in self.card.by_design]
         names = {"Design": ["Standard", "Young"]}
         scores = score_table("If everybody uses it", designs, _SHOWN, names, by_measure=True)
-        return [grid_table(self.grid), scores, *grid_charts(self.grid)]
+        return [_table(self.grid), scores, _curves(self.grid)]
 
     def document(self) -> dict[str, Any]:
         by_count = [
@@ -135,7 +129,7 @@ def young(
     }
     card = scorecard_of(tables, [*measures, MEASURES["order_gap"]], counted)
     given = scorecard_of({seated: _under_both_rules(Design(setup))}, [], counted)
-    grid, goals = grid_of(setup), [*fair_seats(defaults.MARGIN, "colour_gap"), GAMES_FINISH]
+    grid, goals = _grid(setup), [*fair_seats(defaults.MARGIN, "colour_gap"), GAMES_FINISH]
 
     def result(*notes: str) -> Young:
         return Young(
@@ -143,7 +137,7 @@ def young(
             notes=notes,
             card=card,
             given_card=given,
-            grid_card=grid,
+            grid=_pairs(grid),
             measures=[measure.key for measure in measures],
             goals=goals,
             ranked=rank_designs(card.by_design, goals, [0, 1]),
@@ -164,29 +158,26 @@ def young(
     return result(*shortfall)
 
 
-def grid_of(
-    setup: Setup, children: Sequence[str] = _CHILDREN, adults: Sequence[str] = _ADULTS
-) -> Scorecard:
+def _grid(setup: Setup) -> Scorecard:
     """Each child against each adult, without the rule and with it. It is not yet played."""
     table = Design(setup).changed({"alternate": True}).then(partial(Setup.table_of, count=2))
     designs = [
         ("", table.changed({"players": [player, adult]}))
-        for child, adult in itertools.product(children, adults)
+        for child, adult in itertools.product(_CHILDREN, _ADULTS)
         for player in (child, f"{child}:young=true")
     ]
     return Scorecard({2: designs}, [], paired=False)
 
 
-def pairs_of(grid: Scorecard) -> list[Pair]:
+def _pairs(grid: Scorecard) -> list[Pair]:
     pairs = []
     for without, with_it in zip(grid.columns[::2], grid.columns[1::2], strict=True):
         if without.setup and without.tally and with_it.tally:
             child, adult = without.setup.players
             standard, young = without.tally.rates("player")[0], with_it.tally.rates("player")[0]
             is_judged = finishes(without.tally) and finishes(with_it.tally)
-            pairs.append(
-                Pair(child, adult, standard, young, verdict_of(young) if is_judged else None)
-            )
+            verdict = verdict_of(young) if is_judged else None
+            pairs.append(Pair(child, adult, standard, young, verdict))
     return pairs
 
 
@@ -218,7 +209,7 @@ def is_it_enough(pairs: Sequence[Pair]) -> str:
     )
 
 
-def grid_table(pairs: Sequence[Pair]) -> Table:
+def _table(pairs: Sequence[Pair]) -> Table:
     rows = [
         [_slips(pair.child), _slips(pair.adult), capital(pair.verdict or "too few games")]
         + [with_arm(scaled(rate, 100)) for rate in (pair.standard, pair.young)]
@@ -232,22 +223,15 @@ def grid_table(pairs: Sequence[Pair]) -> Table:
     return Table("A child's wins, if it alone uses the rule", headers, rows, note, labels=3)
 
 
-def grid_charts(pairs: Sequence[Pair]) -> list[Chart]:
-    """For each child, against each adult."""
-    charts = []
-    for child, row in itertools.groupby(pairs, lambda pair: pair.child):
-        bars = [
-            Bar(
-                f"Adult slips {_slips(pair.adult)}",
-                scaled(pair.young, 100),
-                "" if pair.verdict == "enough" else MUTED,
-                f"{spoken(pair.young)}, {pair.verdict or 'too few games'}",
-            )
-            for pair in row
-        ]
-        title = f"Wins of a child who slips {_slips(child)}"
-        charts.append(Chart(title, bars, line=(50, "even"), span=(100,)))
-    return charts
+def _curves(pairs: Sequence[Pair]) -> Curves:
+    lines = {
+        f"Child slips {_slips(child)}": {
+            100 * pair.adult.options["mistakes"]: scaled(pair.young, 100) for pair in row
+        }
+        for child, row in itertools.groupby(pairs, lambda pair: pair.child)
+    }
+    unit = f"Wins, % (enough is {100 * ENOUGH:.0f} to {100 * TOO_MUCH:.0f})"
+    return Curves("A child who alone uses the rule", "The adult's slips, % of turns", unit, lines)
 
 
 def _slips(player: Player) -> str:

@@ -40,7 +40,6 @@ class Result(_Fields, ABC):
     seconds: float = 0.0
     jobs: int = 0
 
-    question: ClassVar[str]  # as a designer would ask it
     keys: ClassVar[Sequence[str]] = ()  # the attributes that the JSON holds
     main_column: ClassVar[str] = ""  # of `rows`: its interval is in plain `low` and `high`
     fewest: ClassVar[int] = FEWEST_GAMES  # the finished games that a verdict takes
@@ -143,6 +142,16 @@ class Result(_Fields, ABC):
     def __repr__(self) -> str:
         partial = "Partial: the run was cut short." if self.partial else ""
         return "\n".join(filter(None, (partial, self.answer, *self.warnings, self.notice)))
+
+
+class Measured(Result):
+    """A result that rests on one run of games, which go through the gate."""
+
+    games: int
+    unfinished: int
+
+    def played(self) -> tuple[int, int]:
+        return self.games, self.unfinished
 
 
 AnyResult = TypeVar("AnyResult", bound=Result)

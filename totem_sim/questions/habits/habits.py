@@ -22,7 +22,7 @@ from totem_sim.solver.lapses import overlooked
 from totem_sim.stats.estimate import ALPHA, Estimate, exactly, reason_of, scaled, sign, simultaneous
 from totem_sim.stats.moments import UNITS, Moments, Ratio
 from totem_sim.study.evidence import FEWEST_GAMES
-from totem_sim.study.result import Result, Row
+from totem_sim.study.result import Measured, Row
 from totem_sim.study.sampler import Sampler, question
 
 COUNTING = "count_cards"
@@ -58,15 +58,12 @@ class Habit:
         return "pays" if sign(self.worth) > 0 else "harms"
 
 
-class Habits(Result):
-    """What each habit is worth, and each kind of card."""
+class Habits(Measured):
+    """`unfinished` counts the games without the habit that leaves the most so."""
 
-    games: int
-    unfinished: int  # without the habit that leaves the most so
     worths: dict[str, Estimate]
     cards: list[CardWorth]
 
-    question = "How do you play it well?"
     keys = ("games", "unfinished")
     main_column = "worth"
 
@@ -74,17 +71,13 @@ class Habits(Result):
     def habits(self) -> list[Habit]:
         """The largest worth first."""
         tests = sum(not reason_of(worth) for worth in self.worths.values())
-        worths = {name: self.worths[name] for name in HABITS if name in self.worths}
-        judged = [
-            Habit(
-                name, worth, not self.doubt and sign(simultaneous(worth, tests)) != 0, *_WORDS[name]
-            )
-            for name, worth in worths.items()
-        ]
+        judged = []
+        for name, words in _WORDS.items():
+            if name in self.worths:
+                worth = self.worths[name]
+                is_clear = not self.doubt and sign(simultaneous(worth, tests)) != 0
+                judged.append(Habit(name, worth, is_clear, *words))
         return sorted(judged, key=lambda habit: -(habit.worth.value or 0))
-
-    def played(self) -> tuple[int, int]:
-        return self.games, self.unfinished
 
     def headline(self) -> str:
         paying = [habit for habit in self.habits if habit.verdict == "pays"]

@@ -2,7 +2,6 @@
 
 import bisect
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,10 +16,6 @@ BOARD_KINDS = ("symmetric", "lopsided")
 BEST_CHAIR = "best_chair"
 _SAME_LEVEL = 1 / 5  # a level holds if it stays within this share of itself
 _SAME_SIZE = 1 / 3  # and an effect holds in size
-WHAT_HOLDS = (
-    "An effect holds if it stays on its side of what is too small to matter, and is as large if it "
-    "clearly stays within a third of itself. Length holds within a fifth."
-)
 
 
 class Subject(NamedTuple):
@@ -53,24 +48,13 @@ class Assumption:
     best_chair: str | None = None
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """One figure under one assumption."""
 
     assumption: Assumption
     estimate: Estimate
     direction: Status  # for a level, its size
     size: Status
-
-
-@dataclass(frozen=True)
-class Spread:
-    """A figure over the generated boards of one kind on which it could be measured."""
-
-    kind: str
-    scatter: Scatter
-    directions: Counter[Status]
-    sizes: Counter[Status]
 
 
 @dataclass(frozen=True)
@@ -114,23 +98,17 @@ class Finding:
             return "changes"
         return "holds" if directions == {"holds"} else "unclear"
 
-    @cached_property
-    def spreads(self) -> list[Spread]:
-        spreads = []
-        for kind in BOARD_KINDS:
-            cases = [case for case in self.cases if case.assumption.kind == kind]
-            if scatter := Scatter.of(case.estimate for case in cases):
-                directions = Counter(case.direction for case in cases)
-                sizes = Counter(case.size for case in cases)
-                spreads.append(Spread(kind, scatter, directions, sizes))
-        return spreads
+    def on_boards(self, kind: str) -> list[Case]:
+        """Those on generated boards of one kind; with no kind, all the others."""
+        return [case for case in self.cases if case.assumption.kind == kind]
 
     @property
     def extent(self) -> tuple[float, float]:
         """The lowest and the highest. Those of generated boards are drawn in by their noise."""
-        ends = [case.estimate.value or 0 for case in self.cases if not case.assumption.kind]
-        for spread in self.spreads:
-            ends += [spread.scatter.lowest, spread.scatter.highest]
+        ends = [case.estimate.value or 0 for case in self.on_boards("")]
+        for kind in BOARD_KINDS:
+            if scatter := Scatter.of(case.estimate for case in self.on_boards(kind)):
+                ends += [scatter.lowest, scatter.highest]
         return min(ends), max(ends)
 
 

@@ -1,40 +1,27 @@
 """Which findings hold, in words and in tables."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from totem_sim.game.board import RECONSTRUCTED
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.numbers import capital, cell, counted, listed
-from totem_sim.questions.robustness.findings import (
-    BEST_CHAIR,
-    WHAT_HOLDS,
-    Assumption,
-    Case,
-    Finding,
-)
+from totem_sim.questions.robustness.findings import BEST_CHAIR, BOARD_KINDS, Assumption, Finding
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import bounds
-from totem_sim.study.evidence import Doubt
-from totem_sim.study.result import Result, Row
-from totem_sim.study.scorecard import Column
+from totem_sim.stats.scatter import Scatter
+from totem_sim.study.result import Measured, Row
 
 
-class Robustness(Result):
+class Robustness(Measured):
     """Each headline figure under each assumption. The first assumption is the set-up as given."""
 
-    given: Column  # of two players
     assumptions: Sequence[Assumption]
-    obstacles: Mapping[str, Doubt]  # of the assumptions that could not be judged
+    judged: int  # how many of the others
 
-    question = "Do the findings hold elsewhere?"
     main_column = "value"
-
-    @property
-    def games(self) -> int:
-        return self.given.games
 
     @property
     def has_boards(self) -> bool:
@@ -56,9 +43,6 @@ class Robustness(Result):
             if finding.name != BEST_CHAIR or has_best_chair
         ]
 
-    def played(self) -> tuple[int, int]:
-        return self.games, self.games - (self.given.tally.finished if self.given.tally else 0)
-
     def setups(self) -> list[Setup]:
         return [self.setup, *(Setup().changed({"board": name}) for name in RECONSTRUCTED)]
 
@@ -68,19 +52,9 @@ class Robustness(Result):
     def played_by(self) -> str:
         return f"{self.setup.labels[0]} players"
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        if self.doubt or not self.obstacles:
-            return super().warnings
-        cases = (f"{words} ({doubt.kind})" for words, doubt in self.obstacles.items())
-        return *super().warnings, f"Left out: {listed(cases, most=3)}."
-
     def headline(self) -> str:
         verdicts = Counter(finding.verdict for finding in self.tested)
-        others = (
-            len(self.assumptions) - 1 - sum(a.words in self.obstacles for a in self.assumptions)
-        )
-        tried = counted(others, "other board" if self.has_boards else "other assumption")
+        tried = counted(self.judged, "other board" if self.has_boards else "other assumption")
         if not self.tested:
             return "Nothing else could be measured to set the findings against."
         if verdicts["holds"] == len(self.tested):
@@ -106,41 +80,37 @@ class Robustness(Result):
                 ]
             )
         headers = ["Finding", "As given", "Elsewhere", "Holds", "Fails", "Unclear", "As large"]
-        note = f"Games of two, but for the chairs; in points, or for lengths in turns. {WHAT_HOLDS}"
+        note = (
+            "Games of two, but for the chairs; in points, or for lengths in turns. An effect holds "
+            "if it stays on its side of what is too small to matter, and is as large if it clearly "
+            "stays within a third of itself. Length holds within a fifth."
+        )
         return [Table("What holds", headers, rows, note), *map(_chart, self.tested)]
 
     def details(self) -> list[Exhibit]:
-        if self.has_boards:
-            return [self._over_boards()]
-        return list(map(_by_assumption, self.tested))
+        rows = [
+            [capital(finding.title), case.assumption.words, case.direction, cell(case.estimate)]
+            for finding in self.tested
+            for case in finding.cases
+            if case.direction != "holds"
+        ]
+        headers, hint = ["Finding", "With", "", "Measured"], "--csv gives every case."
+        return [Table("Where it may not hold", headers, rows, labels=3, hint=hint)] if rows else []
 
     def rows(self) -> list[Row]:
         rows = []
-        for name, case in self._cases():
-            row = {"assumption": case.assumption.name, "finding": name, "value": case.estimate}
-            row |= {"status": case.direction, "size": case.size}
-            if board := case.assumption.changes.get("board"):
-                row["played_on"] = f"{board} (reconstruction)"
-            rows.append(row)
+        for assumption in self.assumptions:
+            board = assumption.changes.get("board")
+            played_on = {"played_on": f"{board} (reconstruction)"} if board else {}
+            rows += [row | played_on for row in self._rows(assumption, "value")]
         return rows
 
     def document(self) -> dict[str, Any]:
-        findings = [
-            {"assumption": case.assumption.name, "finding": name, "estimate": case.estimate}
-            | {"status": case.direction, "size": case.size}
-            for name, case in self._cases()
-            if not case.assumption.kind
-        ]
+        named = [assumption for assumption in self.assumptions if not assumption.kind]
+        findings = [row for assumption in named for row in self._rows(assumption, "estimate")]
         if not self.has_boards:
             return {"games": self.games, "findings": findings}
-        family = [
-            {"finding": finding.name, "kind": spread.kind, "boards": spread.directions.total()}
-            | {"holds_on": spread.directions["holds"], "changes_on": spread.directions["changes"]}
-            | {"size_holds_on": spread.sizes["holds"], "size_changes_on": spread.sizes["changes"]}
-            | vars(spread.scatter)
-            for finding in self.findings
-            for spread in finding.spreads
-        ]
+        family = [row for finding in self.findings for row in _over_boards(finding)]
         boards = [
             {"board": tried.changes["board"], "kind": tried.kind, "seed": tried.seed}
             | {"best_chair": tried.best_chair, "findings": tried.estimates}
@@ -149,35 +119,23 @@ class Robustness(Result):
         ]
         return {"games": self.games, "findings": findings, "family": family, "boards": boards}
 
-    def _cases(self) -> Iterator[tuple[str, Case]]:
-        for assumption in self.assumptions:
-            for finding in self.findings:
-                if assumption.kind or finding.name != BEST_CHAIR:
-                    yield finding.name, finding.case(assumption)
-
-    def _over_boards(self) -> Table:
-        rows = []
-        for finding in self.tested:
-            for spread in finding.spreads:
-                scatter = spread.scatter
-                figures = scatter.lowest, scatter.median, scatter.highest, scatter.noise
-                boards = counted(spread.directions.total(), f"{spread.kind} board")
-                title = capital(finding.subject.title)
-                rows.append([title, boards, *(f"{figure:z.1f}" for figure in figures)])
-        headers = ["Finding", "Of", "Lowest", "Median", "Highest", "Noise"]
-        note = "One board is measured to within Noise. The ends are drawn in by what noise adds."
-        return Table(
-            "Over the generated boards", headers, rows, note, 2, "--csv gives every board."
-        )
+    def _rows(self, assumption: Assumption, figure: str) -> Iterator[Row]:
+        for finding in self.findings:
+            if assumption.kind or finding.name != BEST_CHAIR:
+                case = finding.case(assumption)
+                row = {"assumption": assumption.name, "finding": finding.name}
+                yield row | {figure: case.estimate, "status": case.direction, "size": case.size}
 
 
-def _by_assumption(finding: Finding) -> Table:
-    rows = [
-        [capital(case.assumption.words), case.direction, case.size, cell(case.estimate)]
-        for case in finding.cases
-    ]
-    headers = ["With", "Direction", "Size", capital(finding.subject.unit)]
-    return Table(capital(finding.subject.title), headers, rows, labels=3)
+def _over_boards(finding: Finding) -> Iterator[Row]:
+    for kind in BOARD_KINDS:
+        cases = finding.on_boards(kind)
+        if scatter := Scatter.of(case.estimate for case in cases):
+            row: Row = {"finding": finding.name, "kind": kind, "boards": len(cases)}
+            for status in ("holds", "changes"):
+                row[f"{status}_on"] = sum(case.direction == status for case in cases)
+                row[f"size_{status}_on"] = sum(case.size == status for case in cases)
+            yield row | vars(scatter)
 
 
 def _chart(finding: Finding) -> Chart:

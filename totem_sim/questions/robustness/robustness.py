@@ -9,6 +9,7 @@ from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.board import COLOURS, RECONSTRUCTED
 from totem_sim.game.generated import generated_name
+from totem_sim.output.numbers import listed
 from totem_sim.output.teller import changes_words
 from totem_sim.questions.robustness.findings import BEST_CHAIR, BOARD_KINDS, SUBJECTS, Assumption
 from totem_sim.questions.robustness.result import Robustness
@@ -130,14 +131,13 @@ def _result(
     given = two.columns[0]
     if given.unplayable:
         raise InputError(given.unplayable)
-    chair, assumptions, obstacles = "", [], {}
+    chair, assumptions, left_out, judged = "", [], [], 0
     for assumption, of_two, of_three in zip(tried, two.columns, three.columns, strict=True):
-        if (
-            of_two is not given
-            and (of_two.unplayable or of_two.games)
-            and (why := obstacle(of_two))
-        ):
-            obstacles[assumption.words] = why
+        if of_two is not given and (of_two.games or of_two.unplayable):
+            if doubt := obstacle(of_two):
+                left_out.append(f"{assumption.words} ({doubt.kind})")
+            else:
+                judged += 1
         if not of_two.games:
             continue
         figures = _estimates(of_two, _OF_TWO) | _estimates(of_three, _OF_THREE)
@@ -147,7 +147,15 @@ def _result(
         estimates = {name: figures[name] for name in SUBJECTS if name in figures}
         best = next((colour for colour in _CHAIRS if sign(figures[colour]) > 0), None)
         assumptions.append(replace(assumption, estimates=estimates, best_chair=best))
-    return Robustness(setup=start, given=given, assumptions=assumptions, obstacles=obstacles)
+    note = f"Left out: {listed(left_out, most=3)}."
+    return Robustness(
+        setup=start,
+        notes=(note,) if left_out and not obstacle(given) else (),
+        games=given.games,
+        unfinished=given.games - (given.tally.finished if given.tally else 0),
+        assumptions=assumptions,
+        judged=judged,
+    )
 
 
 def _estimates(column: Column, measures: Mapping[str, Measure]) -> dict[str, Estimate]:

@@ -85,6 +85,10 @@ class Arrangements:
     def __len__(self) -> int:
         return len(self.listed) or SAMPLED
 
+    @property
+    def fewest_games(self) -> int:
+        return FEWEST_EACH * len(self)
+
     @cached_property
     def slots(self) -> tuple[slice, slice]:
         """Where an outcome's `placed` has the heads, and the feet."""
@@ -154,28 +158,23 @@ class ArrangementCounts:
         return [int(total) for total in self.survey + self.products.diagonal()]
 
 
-@dataclass(frozen=True)
-class ArrangementRates:
-    """What the games so far say about some arrangements."""
+class Contest:
+    """Plays the games. `counts` is whole at any moment, so Ctrl-C may come when it likes."""
 
-    arrangements: Arrangements
-    counts: ArrangementCounts
+    def __init__(self, pool: Pool, arrangements: Arrangements) -> None:
+        self.arrangements, self.counts = arrangements, ArrangementCounts.empty(len(arrangements))
+        self._pool, self._dealt = pool, 0
+        setup, colour = arrangements.setup, arrangements.colour
+        cycle, purpose = SAMPLED if arrangements.sampled else 0, placement_purpose(setup, colour)
+        self._scenario = Scenario(setup, _SameSample(studied=colour, cycle=cycle, purpose=purpose))
+        self._survey = Task([self._scenario], partial(_survey, arrangements))
 
-    @property
-    def fewest(self) -> int:
-        return FEWEST_EACH * len(self.arrangements)
-
-    @property
-    def best_minus_worst(self) -> Estimate:
-        return self._figure(Rates.spread)
-
-    @property
-    def choosing_gain(self) -> Estimate:
-        return self._figure(Rates.above_mean)
-
-    @property
-    def spite_cost(self) -> Estimate:
-        return self._figure(lambda rates: (-rates).above_mean())
+    def figure(self, of: Callable[[Rates], Estimate] = Rates.spread) -> Estimate:
+        """A figure about all the rates, once there are games enough; by default, their range."""
+        if reason := self.arrangements.why_equal:
+            return exactly(0, reason)
+        rates, finished = self.counts.together(), sum(self.counts.finished)
+        return of(rates) if rates and finished >= self.arrangements.fewest_games else Estimate()
 
     def alike(self, index: int) -> list[Arrangement]:
         """The arrangements that an index stands for; none for a sampled one not yet played."""
@@ -187,35 +186,17 @@ class ArrangementRates:
         heads, feet = (tuple(sorted(squares[slot])) for slot in self.arrangements.slots)
         return [(heads, feet)]
 
-    def _figure(self, of: Callable[[Rates], Estimate]) -> Estimate:
-        if reason := self.arrangements.why_equal:
-            return exactly(0, reason)
-        rates = self.counts.together()
-        return of(rates) if rates and sum(self.counts.finished) >= self.fewest else Estimate()
-
-
-class Contest:
-    """Plays the games. `standing` is whole at any moment, so Ctrl-C may come when it likes."""
-
-    def __init__(self, pool: Pool, arrangements: Arrangements) -> None:
-        self.standing = ArrangementRates(arrangements, ArrangementCounts.empty(len(arrangements)))
-        self._pool, self._arrangements, self._dealt = pool, arrangements, 0
-        setup, colour = arrangements.setup, arrangements.colour
-        cycle, purpose = SAMPLED if arrangements.sampled else 0, placement_purpose(setup, colour)
-        self._scenario = Scenario(setup, _SameSample(studied=colour, cycle=cycle, purpose=purpose))
-        self._survey = Task([self._scenario], partial(_survey, arrangements))
-
     def play_until(self, games: int, survey_share: float = SURVEY_SHARE) -> None:
         """Bring the games played up to so many. More are surveyed while some rate is unknown."""
-        step, to_play = -(-games // _ROUNDS), games - self.standing.counts.games
-        while (left := games - self.standing.counts.games) > 0:
-            counts, size = self.standing.counts, min(step, left)
+        step, to_play = -(-games // _ROUNDS), games - self.counts.games
+        while (left := games - self.counts.games) > 0:
+            counts, size = self.counts, min(step, left)
             rates = counts.together()
             most = max(size // _GAMES_A_CONTENDER, len(counts.examples) // 10, _FEWEST_CONTENDERS)
             ends = {*rates.contenders()[:most], *(-rates).contenders()[:most]} if rates else set()
             if 1 < len(ends) <= size and counts.surveyed >= survey_share * games:
                 examples = {index: int(counts.examples[index]) for index in sorted(ends)}
-                task = Task([self._scenario], partial(_round, self._arrangements, examples))
+                task = Task([self._scenario], partial(_round, self.arrangements, examples))
                 self._play(task, size // len(ends), size / to_play)
             else:
                 self._play(self._survey, size, size / to_play)
@@ -225,7 +206,7 @@ class Contest:
         self._dealt = games.stop
         with self._pool.stage("", share), closing(self._pool.chunks(task, games)) as chunks:
             for _, counts in chunks:
-                self.standing = replace(self.standing, counts=self.standing.counts + counts)
+                self.counts += counts
 
 
 @dataclass(frozen=True)
@@ -247,9 +228,9 @@ def placement_gap(pool: Pool, setup: Setup, games: int) -> Estimate:
         return not_applicable(reason)
     contest = Contest(pool, Arrangements(setup, colour))
     # No games are spent where they could not change the answer.
-    if not contest.standing.arrangements.why_equal and games >= contest.standing.fewest:
+    if not contest.arrangements.why_equal and games >= contest.arrangements.fewest_games:
         contest.play_until(games)
-    return contest.standing.best_minus_worst
+    return contest.figure()
 
 
 def with_known_pieces(setup: Setup) -> Setup:
