@@ -65,6 +65,13 @@ def test_a_run_is_extended_to_a_precision(folder):
     assert_like_an_unbroken_run(result, folder, precision=1, **OPTIONS)
 
 
+def test_a_precision_that_takes_fewer_games_than_are_stored_is_refused(folder):
+    before = snapshot(folder)
+    with pytest.raises(InputError, match="not shortened"):
+        totem_sim.simulate(out=folder, resume=True, precision=10)
+    assert snapshot(folder) == before
+
+
 def test_damaged_missing_and_unlisted_parts_are_put_right(folder):
     first, *_, last = sorted(folder.glob("part-*"))
     content = bytearray(first.read_bytes())

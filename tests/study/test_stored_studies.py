@@ -8,6 +8,7 @@ import shlex
 import shutil
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -321,3 +322,36 @@ def test_a_study_stored_in_format_1_still_opens_and_plays_on(tmp_path):
     assert [place["variant"] for place in stored.ranking] == ["Last round", "baseline", "Small"]
     assert not stored.partial and stored.games == 600
     assert totem_sim.compare(out=copy, resume=True).scorecard[:3] == stored.scorecard[:3]
+
+
+@pytest.mark.parametrize("ask", ["compare", "sweep"])
+def test_a_precision_is_refused_if_a_fresh_run_would_stop_short_of_the_folder(tmp_path, ask):
+    ask = partial(getattr(totem_sim, ask), "pieces=4", players=GREEDY, measure="turns")
+    fresh = ask(precision=2.5)
+    for name, games in (("enough", fresh.games), ("over", fresh.games + 1)):
+        ask(games=games, out=tmp_path / name)
+    for _ in range(2):
+        assert ask(precision=2.5, out=tmp_path / "enough", resume=True).nested() == fresh.nested()
+    before = snapshot(tmp_path / "over")
+    with pytest.raises(InputError, match="not shortened"):
+        ask(precision=2.5, out=tmp_path / "over", resume=True)
+    assert snapshot(tmp_path / "over") == before
+    finer = ask(precision=2, out=tmp_path / "over", resume=True)
+    assert finer.nested() == ask(precision=2).nested()
+
+
+def test_under_a_precision_the_variant_that_took_the_most_games_cannot_leave(tmp_path):
+    options = {"players": GREEDY, "measure": "turns", "precision": 3}
+    stored = options | {"out": tmp_path / "study", "resume": True}
+    (tmp_path / "quick.csv").write_text("name,pieces\nquick,4")
+    totem_sim.compare("pieces=6", **stored)
+    added = totem_sim.compare("max_rounds=25", **stored)
+    assert added.nested() == totem_sim.compare(["pieces=6", "max_rounds=25"], **options).nested()
+    with pytest.raises(InputError, match="not shortened"):
+        totem_sim.compare(tmp_path / "quick.csv", **stored)
+
+
+def test_the_fewer_games_of_a_count_that_was_dropped_are_not_shown_as_whole(study):
+    totem_sim.compare(out=study, resume=True, for_players=2, games=150)
+    with pytest.raises(InputError, match="--resume --for-players 2,3"):
+        totem_sim.compare(stored=study, for_players="2,3")

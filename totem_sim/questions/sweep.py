@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 from totem_sim.errors import InputError
-from totem_sim.files import StrPath
 from totem_sim.game.values import as_text
 from totem_sim.output.exhibits import Bar, Chart, Curves, Exhibit, Table, both_ends
 from totem_sim.output.numbers import bare, capital, listed, with_players
@@ -16,23 +15,21 @@ from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.runner.tally import GROUPINGS
 from totem_sim.stats.estimate import Estimate, half_width, reason_of, sign
 from totem_sim.stats.rates import difference
-from totem_sim.study.baseline import PlayerCounts
 from totem_sim.study.changes import direction
 from totem_sim.study.counting import Counts
 from totem_sim.study.evidence import obstacle
 from totem_sim.study.measures.catalogue import read_measures
 from totem_sim.study.measures.measure import Measure
-from totem_sim.study.request import Asked, Request, combinations
+from totem_sim.study.request import STUDY_OPTIONS, Request, combinations
 from totem_sim.study.result import Result, Row
 from totem_sim.study.sampler import Sampler, question
-from totem_sim.study.scorecard import Column, Design, Scorecard
+from totem_sim.study.scorecard import Column, Scorecard, win_rates
 from totem_sim.study.scores import caveats, with_arm
 from totem_sim.study.store import study
 from totem_sim.study.vary import Vary
 
 # Every point has these, which cost no more games.
 FREE = ("turns", "p95", "unfinished", "first_player", "player1", *(f"{by}_gap" for by in GROUPINGS))
-_DETAILS = ("turns", "order_gap", "colour_gap", "unfinished")
 _MOST_ROWS, _MOST_LINES = 16, 7
 
 Settings = dict[str, Any]
@@ -127,11 +124,11 @@ class Sweep(Result):
         return answer
 
     def exhibits(self) -> list[Exhibit]:
-        table = self._table("Sweep", self.combinations, self.measures)
+        table = self._table("Sweep", self.combinations)
         if len(table.rows) > _MOST_ROWS:
-            usable = [pair for pair in self.combinations if _is_usable(pair[1], self.measures[0])]
+            usable = self._usable(self.measures[0])
             usable.sort(key=lambda pair: (pair[1].players, pair[1].value(self.measure).value))
-            table = self._table("Sweep, from low to high", usable, self.measures)
+            table = self._table("Sweep, from low to high", usable)
             rows = both_ends(table.rows, _MOST_ROWS)
             table = replace(table, rows=rows, hint="--details shows every combination.")
         compared = [span for span in self.spans if span.verdict != "one value"]
@@ -139,10 +136,9 @@ class Sweep(Result):
         return [table, *spans, *map(self._figure, self.measures)]
 
     def details(self) -> list[Exhibit]:
-        others = [self.card.measures[key] for key in _DETAILS]
-        measures = {measure.key: measure for measure in (*self.measures, *others)}
-        every = self._table("Every combination", self.combinations, list(measures.values()))
-        tables: list[Exhibit] = [every]
+        tables: list[Exhibit] = []
+        if len(self.combinations) - len(self.skipped) > _MOST_ROWS:
+            tables.append(self._table("Every combination", self.combinations))
         if rows := [[changes_text(settings), reason] for settings, reason in self.skipped]:
             tables.append(Table("Skipped", ["Settings", "Reason"], rows, labels=2))
         return tables
@@ -175,9 +171,12 @@ class Sweep(Result):
         held = {k: v for k, v in self.setup.design_keys().items() if k not in self.axes}
         return f"{changes_text(held) or 'standard rules'}, apart from what varies"
 
-    def _table(self, title: str, points: Combinations, measures: Sequence[Measure]) -> Table:
+    def _usable(self, measure: Measure) -> list[tuple[Settings, Column]]:
+        return [pair for pair in self.combinations if _is_usable(pair[1], measure)]
+
+    def _table(self, title: str, points: Combinations) -> Table:
         rows = [
-            [*map(as_text, settings.values()), *(_cell(column, m) for m in measures)]
+            [*map(as_text, settings.values()), *(_cell(column, m) for m in self.measures)]
             for settings, column in points
             if column.setup
         ]
@@ -185,7 +184,7 @@ class Sweep(Result):
         if self.skipped:
             settings, reason = self.skipped[0]
             note = f"Skipped: {len(self.skipped):,}, such as {changes_text(settings)}: {reason}."
-        headers = [*self.axes, *(measure.label for measure in measures)]
+        headers = [*self.axes, *(measure.label for measure in self.measures)]
         return Table(title, headers, rows, note, labels=len(self.axes))
 
     def _span_table(self) -> Table:
@@ -200,8 +199,7 @@ class Sweep(Result):
         """The numeric key with the most values runs across, with a line for each of the rest."""
         shown = [
             (settings, measure.shown(column.value(measure.key)))
-            for settings, column in self.combinations
-            if _is_usable(column, measure)
+            for settings, column in self._usable(measure)
         ]
         # Rates for unlike numbers of players are never joined by a line.
         scales = [
@@ -224,63 +222,32 @@ class Sweep(Result):
         return Chart(f"{measure.label}: the lowest and the highest", ends, suffix="")
 
 
-@question()
-def sweep(
-    sampler: Sampler,
-    vary: Vary = (),
-    *,
-    measure: str | Sequence[str] = (),
-    for_players: PlayerCounts = None,
-    seconds_per_turn: float | None = None,
-    out: StrPath | None = None,
-    resume: bool = False,
-    stored: StrPath | None = None,
-) -> Sweep:
+@question(STUDY_OPTIONS)
+def sweep(sampler: Sampler, vary: Vary = ()) -> Sweep:
     """Play every combination of the values in `vary`; `games` is for each.
 
     `vary` is {"hand_size": [2, 3, 4]}, or texts as `--vary` takes them. `measure` takes one name
     or several. `out`, `resume` and `stored` are as in `compare`.
     """
-    asked = Asked(
-        "sweep",
-        vary=vary,
-        measure=measure,
-        for_players=for_players,
-        seconds_per_turn=seconds_per_turn,
-        out=out,
-        resume=resume,
-        stored=stored,
-    )
-    return study(sampler, asked, run)
+    return study(sampler, "sweep", vary, run)
 
 
 def run(sampler: Sampler | None, request: Request, counts: Counts) -> Sweep:
     """Play what `counts` lack. Without a sampler, the result is of what they hold."""
     baseline, keys = request.baseline, request.measures or ("turns",)
-    designs = [baseline.designs(variant.changes) for variant in request.variants]
-    by_count: dict[int, list[tuple[str, Design]]] = {}
-    places: list[tuple[Settings, int, str]] = []
-    for count in baseline.counts:
-        lead = {"players": count} if baseline.for_players else {}
-        points = zip(combinations(request.axes), request.variants, designs, strict=True)
-        for settings, variant, at_counts in points:
-            design = at_counts[count]
-            players = len(design.setup.players) if design.setup else count
-            by_count.setdefault(players, []).append((variant.name, design))
-            places.append((lead | settings, players, variant.name))
-    for named in by_count.values():  # the first that can be played is paired with the others
-        named.sort(key=lambda pair: not pair[1].setup)
-    card = Scorecard(by_count, read_measures([*FREE, *keys], request.seconds_per_turn), counts)
-    columns = {
-        (n, column.name): column for n, at_count in card.by_count.items() for column in at_count
-    }
-    counts_axis = {"players": list(baseline.counts)} if baseline.for_players else {}
+    measures = read_measures([*FREE, *keys], request.seconds_per_turn)
+    card = Scorecard(request.designs(), measures, counts)
+    places = {variant.name: place for place, variant in enumerate(request.variants)}
+    axes, columns = request.axes, sorted(card.columns, key=lambda column: places[column.name])
+    if baseline.for_players:
+        axes = {"players": list(baseline.counts), **axes}
+        columns.sort(key=lambda column: baseline.counts.index(column.players))
     result = Sweep(
         setup=baseline.smallest,
         card=card,
-        axes=counts_axis | dict(request.axes),
+        axes=axes,
         measures=[card.measures[key] for key in keys],
-        combinations=[(settings, columns[count, name]) for settings, count, name in places],
+        combinations=list(zip(combinations(axes), columns, strict=True)),
     )
     if sampler:
         sampler.so_far = lambda: result if result.games else None
@@ -290,8 +257,7 @@ def run(sampler: Sampler | None, request: Request, counts: Counts) -> Sweep:
         raise InputError(f"no combination can be played; {changes_text(settings)}: {why}")
     if not result.games or not card.is_complete:
         return replace(result, partial=True)
-    rates = (rate for column in card.columns if column.tally for rate in column.tally.all_rates())
-    return replace(result, notes=request.effort.shortfall(rates))
+    return replace(result, notes=request.effort.shortfall(win_rates(columns)))
 
 
 def tidy_row(settings: Settings, more: Row, measures: Mapping[str, Estimate]) -> Row:

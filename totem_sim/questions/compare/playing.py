@@ -1,13 +1,11 @@
 """The games of a comparison: the scorecard, the leaders' fresh games, and the best one's costs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from totem_sim.files import StrPath
 from totem_sim.questions.compare.result import DIFFERENCES, MOST_SHOWN, Comparison
 from totem_sim.study import defaults
-from totem_sim.study.baseline import PlayerCounts
 from totem_sim.study.changes import consequences
 from totem_sim.study.counting import Counts
 from totem_sim.study.goals import GAMES_FINISH, judge_among
@@ -20,7 +18,7 @@ from totem_sim.study.measures.catalogue import (
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.race import Confirmation
 from totem_sim.study.ranking import rank_designs
-from totem_sim.study.request import Asked, Request
+from totem_sim.study.request import STUDY_OPTIONS, Request
 from totem_sim.study.sampler import Sampler, question
 from totem_sim.study.scorecard import Designs, Scorecard, first_setup, setups_in, win_rates
 from totem_sim.study.store import study
@@ -29,44 +27,21 @@ LEADERS = 5
 _COSTS_SHARE = 1 / 4  # the most of the games for a measure that is only a cost
 
 
-@question()
-def compare(
-    sampler: Sampler,
-    variants: Any = (),
-    *,
-    measure: str | Sequence[str] = (),
-    goals: str | Sequence[str] = (),
-    for_players: PlayerCounts = None,
-    seconds_per_turn: float | None = None,
-    margin: float | None = None,
-    out: StrPath | None = None,
-    resume: bool = False,
-    stored: StrPath | None = None,
-) -> Comparison:
+@question((*STUDY_OPTIONS, "goals", "margin"))
+def compare(sampler: Sampler, variants: Any = ()) -> Comparison:
     """Score and rank variants beside the baseline that the options describe, on paired games.
 
     A variant is a rules name, a rules file, "key=value key=value" or a dict of such keys; many may
     come as a DataFrame or a spreadsheet. With none, the baseline is scored alone. `out` stores the
     study, and `resume` adds to it. `stored` is a run, study or report whose design is the baseline.
     """
-    asked = Asked(
-        "compare",
-        variants=variants,
-        measure=measure,
-        goals=goals,
-        for_players=for_players,
-        seconds_per_turn=seconds_per_turn,
-        margin=margin,
-        out=out,
-        resume=resume,
-        stored=stored,
-    )
-    return study(sampler, asked, run)
+    listed = variants if isinstance(variants, list | tuple) else [variants]
+    return study(sampler, "compare", listed, run)
 
 
 def run(sampler: Sampler | None, request: Request, counts: Counts) -> Comparison:
     """Play what `counts` lack. Without a sampler, the result is of what they hold."""
-    designs, goals = request.baseline.beside(request.variants), request.read_goals()
+    designs, goals = request.designs(), request.read_goals()
     keys = list(request.measures or default_measures(setups_in(designs)))
     if request.goals:
         keys += [goal.measure for goal in goals if goal != GAMES_FINISH]

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,8 +17,12 @@ from totem_sim.errors import ClusterError, InputError, TotemError
 from totem_sim.files import MANIFEST, check_new_folder, checksum, locked, names_in, write_file
 from totem_sim.game import values
 from totem_sim.players.registry import Player
+from totem_sim.runner.pool import Pool
 from totem_sim.runner.rule_set import COUNTS, RuleSet, common_keys
 from totem_sim.runner.setup import MAX_GAMES, Setup
+from totem_sim.runner.tally import Tally, tally_chunk
+from totem_sim.runner.task import RefusedError, Scenario, Task
+from totem_sim.stats.estimate import Estimate
 from totem_sim.study.effort import Effort
 from totem_sim.version import RULES_VERSION, VERSION
 
@@ -118,6 +123,24 @@ class Manifest(pydantic.BaseModel, extra="forbid"):
                 f"a {self.noun()} can be extended, but not shortened"
             )
 
+    def check_precision_extends(
+        self, pool: Pool, tables: Sequence[tuple[Setup, Tally | None]], folder: Path
+    ) -> None:
+        """Refuse if a fresh run of these tables would stop short of the games that are held."""
+        held = max((tally.games for _, tally in tables if tally), default=0)
+        look = max((look for look in self.effort.looks if look < held), default=0)
+        if not look:
+            return
+        with pool.stage("checking the precision", 0):
+            rates = [rate for table in tables for rate in _rates_at(look, pool, *table)]
+            _, *later = islice(self.effort.steps(pool, lambda: rates, look), 2)
+        if not later:
+            raise InputError(
+                f"{folder} already holds {held:,} games, more than a precision of "
+                f"{self.precision:g} takes; a {self.noun()} can be extended, but not shortened. "
+                "Give a finer --precision, or --games"
+            )
+
     def start_for(self, options: Mapping[str, Any], stored: Setup) -> Setup:
         """What the options edit. --rules and --set leave nothing of what those gave before."""
         if "rules" not in options and "settings" not in options:
@@ -203,6 +226,21 @@ def plays_differently(what: str, players: Sequence[Player]) -> InputError:
         f"{what} now goes differently, so {' or '.join(own)} has changed, or a file or a library "
         "that it uses has, or it draws random numbers of its own"
     )
+
+
+def _rates_at(games: int, pool: Pool, setup: Setup, held: Tally | None) -> list[Estimate]:
+    """The win rates in the first so many games. Only the difference from those held is played."""
+    task, tally = Task([Scenario(setup)], tally_chunk), held or Tally.empty(len(setup.players))
+    try:
+        tally = pool.total(task, range(tally.games, games), tally)
+    except RefusedError:
+        return []
+    if tally.games > games:
+        extra = pool.total(task, range(games, tally.games))
+        tally = replace(
+            tally, seats=tally.seats - extra.seats, players=tally.players - extra.players
+        )
+    return tally.all_rates()
 
 
 def _design_keys(setup: Setup) -> dict[str, str]:

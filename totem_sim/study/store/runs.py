@@ -149,6 +149,8 @@ def play_into(
     manifest.check_extends(manifest.stored, folder)
     with sampler.stage("checking the players", 0):
         _check_repeats(folder, manifest, setup, sampler.pool)
+    if seen and effort.precision and effort != seen.effort:
+        manifest.check_precision_extends(sampler.pool, [(setup, seen.tally(folder))], folder)
     writer = _PartWriter(folder, manifest, setup, sampler.pool)
     with manifest.replacing(seen, folder):
         writer.mend()

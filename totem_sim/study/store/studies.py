@@ -2,13 +2,14 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from totem_sim.errors import InputError, quoted
 from totem_sim.files import MANIFEST, checksum, user_path
+from totem_sim.game.values import as_text
 from totem_sim.output.numbers import listed
 from totem_sim.players.registry import Player
 from totem_sim.runner.config import Config
@@ -16,13 +17,15 @@ from totem_sim.runner.pool import Pool
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import tally_chunk
 from totem_sim.runner.task import Scenario, Task
+from totem_sim.runner.variant_table import is_table
 from totem_sim.runner.variants import Variant, told_apart
 from totem_sim.shell import command_line
 from totem_sim.study.baseline import Baseline
-from totem_sim.study.counting import Counts
-from totem_sim.study.request import Asked, Request, checked
+from totem_sim.study.request import Command, Request
 from totem_sim.study.result import AnyResult
-from totem_sim.study.sampler import Sampler
+from totem_sim.study.sampler import OPTIONS, Sampler
+from totem_sim.study.scorecard import Scorecard
+from totem_sim.study.store import Run
 from totem_sim.study.store.counts import StoredCounts, as_json
 from totem_sim.study.store.folder import (
     OWN_OPTIONS,
@@ -34,68 +37,86 @@ from totem_sim.study.store.folder import (
 )
 from totem_sim.study.store.study_manifest import StudyManifest
 
-Run = Callable[[Sampler | None, Request, Counts], AnyResult]
+Options = Mapping[str, Any]
 _REPORT_NUMBERS = "report.json"
 _SAMPLE_GAMES = 200
 _log = logging.getLogger("totem_sim")
 
 
-def with_folders(sampler: Sampler, asked: Asked, start: Request, run: Run[AnyResult]) -> AnyResult:
+def with_folders(
+    sampler: Sampler, options: Options, start: Request, run: Run[AnyResult]
+) -> AnyResult:
     """As `study`, where `--out` or `--from` is given."""
-    options = sampler.options
-    if asked.stored is not None:
-        source = user_path(asked.stored)
-        if StudyManifest.is_in(source) and not asked.has_variants:
-            for key in (options.keys() - {"jobs", "progress"}) | ({"out"} if asked.out else set()):
-                flag = "set" if key == "settings" else key
-                raise InputError(
-                    f"--from alone shows a stored study as it is, so --{flag} cannot go with it"
-                )
-            return load_study(source, asked, run)
-        start = _start_from(source, asked)
-    if asked.out is not None:
-        return _play_into(user_path(asked.out), sampler, asked, start, run)
-    request = _playable(asked.request(options, start), options)
+    if "stored" in options:
+        source = user_path(options["stored"])
+        if StudyManifest.is_in(source) and "variants" not in options:
+            return load_study(source, start.command, options, run)
+        start = _start_from(source, start.command)
+    if "out" in options:
+        return _play_into(user_path(options["out"]), sampler, options, start, run)
+    request = _playable(start.with_options(options), options)
     sampler.effort = request.effort
     return run(sampler, request, {})
 
 
-def load_study(folder: Path, asked: Asked, run: Run[AnyResult]) -> AnyResult:
+def load_study(folder: Path, command: Command, options: Options, run: Run[AnyResult]) -> AnyResult:
     """Without playing. Other things may be asked of the same counts, such as other goals."""
+    for key in options.keys() & {*OPTIONS, "out"} - {"jobs", "progress"}:
+        flag = "set" if key == "settings" else key
+        raise InputError(
+            f"--from alone shows a stored study as it is, so --{flag} cannot go with it"
+        )
     manifest = StudyManifest.read(folder)
-    if manifest.command != asked.command:
+    if manifest.command != command:
         raise InputError(f"{folder} holds a {manifest.command}: use {manifest.command} --from")
-    words = ["totem-sim", asked.command, "--out", str(folder), "--resume", *asked.words()]
-    is_whole = manifest.complete and not (asked.goals or asked.measure or asked.for_players)
-    request = replace(manifest.request(folder), to_play=command_line(words), is_whole=is_whole)
-    request, counts = checked(asked.request({}, request), {}), StoredCounts(folder)
-    advice = f"To play what is missing, run: {request.to_play}"
+    stored, counts = manifest.request(folder), StoredCounts(folder)
+    request = stored.with_options(options).checked({})
+    to_play = _resuming(folder, request, options)
+    advice = f"To play what is missing, run: {to_play}"
     if counts.damaged:
         raise InputError(f"{counts.damaged[0]} is damaged. {advice}")
     if not counts.most_games:
         raise InputError(f"{folder} holds no games yet. {advice}")
-    result = run(None, request, counts)
-    if manifest.complete and result.partial:
+    is_whole = manifest.complete and not options.keys() & {"goals", "measure", "for_players"}
+    result = run(None, replace(request, to_play=to_play, is_whole=is_whole), counts)
+    # Any games at another count are left from an earlier request, with another effort.
+    has_new_count = bool({*request.baseline.counts} - {*stored.baseline.counts})
+    if manifest.complete and (result.partial or has_new_count):
         raise InputError(f"{folder} lacks some of the games that this takes. {advice}")
     return replace(result, partial=not manifest.complete)
 
 
+def _resuming(folder: Path, request: Request, options: Options) -> str:
+    """The command that makes a stored study into this request."""
+    words = ["totem-sim", request.command, "--out", str(folder), "--resume"]
+    for goal in request.goals if options.get("goals") else ():
+        words += ["--goal", goal]
+    for name in ("measure", "for_players", "seconds_per_turn", "margin"):
+        if options.get(name):
+            words += [f"--{name.replace('_', '-')}", as_text(options[name])]
+    return command_line(words)
+
+
 def _play_into(
-    folder: Path, sampler: Sampler, asked: Asked, start: Request, run: Run[AnyResult]
+    folder: Path, sampler: Sampler, options: Options, start: Request, run: Run[AnyResult]
 ) -> AnyResult:
-    seen, options = StudyManifest.to_continue(folder, asked.resume), sampler.options
-    request = (
-        _resumed(folder, seen, asked, options, start) if seen else asked.request(options, start)
-    )
+    seen = StudyManifest.to_continue(folder, options.get("resume", False))
+    request = _resumed(folder, seen, options, start) if seen else start.with_options(options)
     manifest = StudyManifest.of(_playable(request, options))
-    before = seen.from_rules if seen else () if asked.stored else OWN_OPTIONS
-    manifest.from_rules = keys_from_rules(options, before, request.baseline.setup)
+    from_rules: Sequence[str] = () if "stored" in options else OWN_OPTIONS
+    if seen:
+        from_rules = seen.from_rules
+    manifest.from_rules = keys_from_rules(options, from_rules, request.baseline.setup)
     sampler.effort = request.effort
     with sampler.stage("checking the players", 0):
         manifest.samples = _sampled(sampler.pool, request, folder, seen.samples if seen else {})
     with manifest.replacing(seen, folder):
         counts = StoredCounts(folder)
         manifest.check_extends(counts.most_games, folder)
+        if seen and manifest.precision:
+            for columns in Scorecard(request.designs(), [], counts).by_count.values():
+                tables = [(column.setup, column.tally) for column in columns if column.setup]
+                manifest.check_precision_extends(sampler.pool, tables, folder)
         for path in counts.damaged:
             _log.warning(f"{path.name} is damaged: playing it again.")
         if seen and request.command == "compare":
@@ -111,28 +132,27 @@ def _play_into(
     return result
 
 
-def _resumed(
-    folder: Path, seen: StudyManifest, asked: Asked, options: Mapping[str, Any], source: Request
-) -> Request:
+def _resumed(folder: Path, seen: StudyManifest, options: Options, source: Request) -> Request:
     """The stored request, with each option that is given now in its place."""
-    if seen.command != asked.command:
-        raise InputError(f"{folder} holds a {seen.command}, which {asked.command} cannot continue")
+    if seen.command != source.command:
+        raise InputError(f"{folder} holds a {seen.command}, which {source.command} cannot continue")
     stored = seen.request(folder)
     then = stored.baseline.setup
-    if asked.stored is None:
-        start = replace(stored.baseline, setup=seen.start_for(options, then))
-    else:
+    if "stored" in options:
         start = source.baseline
-        if asked.for_players is None:
-            asked = replace(asked, for_players=stored.baseline.for_players or None)
-    request = asked.request(options, replace(stored, baseline=start))
+        options = {"for_players": stored.baseline.for_players or None, **options}
+    else:
+        start = replace(stored.baseline, setup=seen.start_for(options, then))
+    request = replace(stored, baseline=start).with_options(options)
     now = request.baseline.setup
     now = replace(now, line_up=named_again(then.line_up, now.line_up))
     check_same_design(folder, then, now, any_count=True)
     request = replace(request, baseline=replace(request.baseline, setup=now))
-    if not asked.has_variants:
+    if "variants" not in options:
         return request
-    return replace(request, variants=_merged(stored.variants, request, asked.adds_variants))
+    # A table, or a sweep's values, are the whole list.
+    adds = request.command == "compare" and not any(map(is_table, options["variants"]))
+    return replace(request, variants=_merged(stored.variants, request, adds))
 
 
 def _merged(stored: Sequence[Variant], request: Request, adds: bool) -> tuple[Variant, ...]:
@@ -182,23 +202,23 @@ def _note_gone(stored: Sequence[str], request: Request) -> None:
         _log.warning(f"Note: the study no longer has {listed(gone, most=10)}. The games are kept.")
 
 
-def _start_from(folder: Path, asked: Asked) -> Request:
+def _start_from(folder: Path, command: Command) -> Request:
     """The design of a stored study, run or report. Its built-in players become today's."""
     if StudyManifest.is_in(folder):
         start = StudyManifest.read(folder).request(folder)
         measures = start.measures if start.command == "compare" else ()
-        goals = start.goals if asked.command == "compare" else ()
+        goals = start.goals if command == "compare" else ()
         start = replace(start, variants=(), axes={}, measures=measures, goals=goals)
     elif (folder / _REPORT_NUMBERS).is_file() and not (folder / MANIFEST).exists():
-        start = Request(asked.command, Baseline(_report_setup(folder / _REPORT_NUMBERS)))
+        start = Request(command, Baseline(_report_setup(folder / _REPORT_NUMBERS)))
     else:
         from totem_sim.study.store.runs import RunManifest  # pyarrow is slow to import
 
-        start = Request(asked.command, Baseline(RunManifest.read(folder).setup(folder)))
+        start = Request(command, Baseline(RunManifest.read(folder).setup(folder)))
     setup = start.baseline.setup
     line_up = tuple(p if p.is_own else replace(p, stored_version=None) for p in setup.line_up)
     setup = replace(setup, line_up=line_up, rules_version=Setup.rules_version)
-    return replace(start, baseline=replace(start.baseline, setup=setup))
+    return replace(start, command=command, baseline=replace(start.baseline, setup=setup))
 
 
 def _report_setup(path: Path) -> Setup:
@@ -212,10 +232,10 @@ def _report_setup(path: Path) -> Setup:
         raise InputError(f"{path} is damaged, or is not a report's") from None
 
 
-def _playable(request: Request, options: Mapping[str, Any]) -> Request:
+def _playable(request: Request, options: Options) -> Request:
     for _, setup in _line_ups(request):
         check_can_play(setup.players)
-    return checked(request, options)
+    return request.checked(options)
 
 
 def _line_ups(request: Request) -> Iterator[tuple[str, Setup]]:
@@ -237,9 +257,7 @@ def _sampled(pool: Pool, request: Request, folder: Path, stored: dict[str, str])
             sample = checksum(json.dumps(as_json(tally)).encode())
             # Two functions of one name have one version, unless release 1 gave them theirs.
             is_ambiguous = any(p.function and p.version == p.current_version for p in setup.players)
-            if (
-                samples.setdefault(setup.fingerprint(name if is_ambiguous else ""), sample)
-                != sample
-            ):
+            key = setup.fingerprint(name if is_ambiguous else "")
+            if samples.setdefault(key, sample) != sample:
                 raise plays_differently(f"a game of {folder}", setup.players)
     return samples
