@@ -62,8 +62,11 @@ class Check(Result):
         return [score_table("Goals", design, keys, by_measure=True), *score_charts(design, keys)]
 
     def played_by(self) -> str:
-        games = (f"{counted(c.games, 'game')} of {c.players}" for c in self.judgement.columns)
-        return f"{listed(games)}; {listed(dict.fromkeys(self.setup.labels))} playing"
+        games = (
+            f"{counted(column.games, 'game')} {with_players([column.players])}"
+            for column in self.judgement.columns
+        )
+        return f"{listed(games)}; played by {listed(dict.fromkeys(self.setup.labels))}"
 
     def rows(self) -> list[Row]:
         return self.goals
@@ -90,10 +93,8 @@ def check(
     baseline = (Baseline.read if says_count else Baseline.at_every_count)(options, for_players)
     aims = read_goals(goals, fair_seats(defaults.MARGIN), baseline.counts)
     measures = read_measures([goal.measure for goal in aims], seconds_per_turn)
-    card, cap = (
-        Scorecard(baseline.beside([]), measures),
-        Effort.read(options, defaults.DECISION_CAP),
-    )
+    card = Scorecard(baseline.beside([]), measures)
+    cap = Effort.read(options, defaults.DECISION_CAP)
     looks = verdict_looks(cap.games)
     tests = len(looks) * len(aims) * len(card.by_count)
 

@@ -81,7 +81,8 @@ def direction(column: Column, key: str, claims: int = 1) -> int:
         return 0
     if key != "unfinished" and (obstacle(column) or obstacle(column.baseline)):
         return 0
-    return sign(column.change(key, _CAUTION * column.card.comparisons * claims))
+    comparisons = column.card.pairs * len(column.card.measures)
+    return sign(column.change(key, _CAUTION * comparisons * claims))
 
 
 def merit(column: Column, key: str) -> int | None:

@@ -135,20 +135,18 @@ def _count(
     def games_at(key: str, numbers: range) -> Games:
         return played(matches[keys.index(key)], numbers, (key, numbers) in with_stories)
 
-    # Every variant is set beside the same columns of the baseline.
-    baseline_columns: dict[tuple[str, range], dict[str, Any]] = {}
+    @cache  # every variant is set beside the same columns
+    def of_baseline(measure: Measure, tables: tuple[str, ...], numbers: range) -> dict[str, Any]:
+        return columns_of(measure, [games_at(key, numbers) for key in tables], BASELINE_PREFIX)
+
     counts: dict[str, Any] = {}
     for need, numbers in due.items():
         if not numbers:
             continue
         own = [games_at(table.key, numbers) for table in need.tables]
-        if need.measure is None:
+        if need.measure:
+            theirs = of_baseline(need.measure, tuple(t.key for t in need.baseline), numbers)
+            counts[need.key] = Moments.of(columns_of(need.measure, own) | theirs)
+        else:
             counts[need.key] = own[0].tally()
-            continue
-        columns, question = columns_of(need.measure, own), (need.measure.key, numbers)
-        if need.baseline and question not in baseline_columns:
-            baseline = [games_at(table.key, numbers) for table in need.baseline]
-            baseline_columns[question] = columns_of(need.measure, baseline, BASELINE_PREFIX)
-        columns |= baseline_columns[question] if need.baseline else {}
-        counts[need.key] = Moments.of(columns)
     return counts

@@ -155,7 +155,7 @@ class Judgement:
         if judged.estimate.value is None:
             return led_by(table, f"there is no {measure.title}: {reason or 'too few games'}.")
         if judged.goal == GAMES_FINISH and judged.status == "undecided":
-            return f"Too few games to show that {1 - MOST_UNFINISHED:.0%} finish, which is a goal."
+            return f"It takes more games to meet the goal that {1 - MOST_UNFINISHED:.0%} finish."
         value, limits = bare(measure.shown(judged.estimate), measure.suffix), judged.goal.limits
         if judged.status == "missed":
             return led_by(table, f"the {measure.title} is {value}, and should be {limits}.")

@@ -107,11 +107,6 @@ class Scorecard:
         return max(sum(bool(column.baseline) for column in self.columns), 1)
 
     @property
-    def comparisons(self) -> int:
-        """How many figures are set beside the baseline's, each of which may differ by chance."""
-        return self.pairs * len(self.measures)
-
-    @property
     def is_complete(self) -> bool:
         """Whether at each count every design has been counted in full, for equally many games."""
         for columns in self.by_count.values():
@@ -129,9 +124,7 @@ class Scorecard:
             with pool.stage("", len(batch) / len(columns)):
                 try:
                     count_missing(pool, _needs(batch), self.counts, games)
-                except RefusedError:
-                    for column in self.columns:
-                        column.forget_needs()
+                except RefusedError:  # those tables are now left out of the needs
                     count_missing(pool, _needs(batch), self.counts, games)
 
     def play_placement(self, pool: Pool, count: int, games: int) -> None:
@@ -161,9 +154,7 @@ class Column:
         self._measures, self._counts = card.measures, card.counts
         self._own = self._filed(design.setup) if design.setup else None
         self._tables: dict[GameSource, list[FiledSetup] | str] = {}
-        self._needs: dict[str, Need | None] = {}
         self._is_baseline: dict[GameSource, bool] = {}
-        self._changes: dict[tuple[str, float, int], Estimate] = {}
 
     @property
     def unplayable(self) -> str:
@@ -222,28 +213,31 @@ class Column:
 
     def change(self, key: str, tests: float = 1) -> Estimate:
         """This design's figure minus the baseline's."""
-        question = key, tests, self.games
-        if question not in self._changes:
-            self._changes[question] = self._change(self._measures[key], tests)
-        return self._changes[question]
-
-    def is_baseline_for(self, key: str) -> bool:
-        """Whether a measure rests on the very games that the baseline's does."""
-        source = self._measures[key].source
-        own, theirs = self._tables_of(source), (self.baseline or self)._tables_of(source)
-        if isinstance(own, str) or isinstance(theirs, str):
-            return own == theirs
-        if source not in self._is_baseline:
-            pairs = map(Setup.plays_like, (t.setup for t in own), (t.setup for t in theirs))
-            self._is_baseline[source] = len(own) == len(theirs) and all(pairs)
-        return self._is_baseline[source]
+        measure, baseline = self._measures[key], self.baseline or self
+        old, new = baseline.value(key, tests), self.value(key, tests)
+        if old.value is None or new.value is None:
+            return Estimate()
+        if self._plays_as_baseline(measure.source):
+            return exactly(0.0, "it is the baseline itself")
+        if reason_of(old) and reason_of(new):
+            return exactly(new.value - old.value, reason_of(new))
+        moments, own, theirs = self._counted(measure)
+        if not moments or not theirs:
+            return difference(new, old)
+        if measure.gap:
+            change = moments.gap_difference(own, theirs, tests)
+        elif measure.is_contrast:
+            terms = {own[1][0]: 1, own[0][0]: -1, theirs[1][0]: -1, theirs[0][0]: 1}
+            change = simultaneous(moments.estimate(terms), tests)
+        else:
+            change = _paired(moments, measure, own[0][0], theirs[0][0], tests)
+        shift = baseline._fair_share(measure) - self._fair_share(measure)
+        return scaled(change, measure.scale, shift)
 
     def narrowing(self, key: str) -> float | None:
         """How many times wider a change's interval would be without pairing."""
-        if not (counted := self._counted(self._measures[key])):
-            return None
-        moments, own, theirs = counted
-        return moments.narrowing(own[0][0], theirs[0][0]) if theirs else None
+        moments, own, theirs = self._counted(self._measures[key])
+        return moments.narrowing(own[0][0], theirs[0][0]) if moments and theirs else None
 
     @property
     def needs(self) -> list[Need]:
@@ -262,9 +256,15 @@ class Column:
             return None
         return Need(tables, measure.source.share, measure)
 
-    def forget_needs(self) -> None:
-        """For when a player has refused some tables, which they may name."""
-        self._needs.clear()
+    def _plays_as_baseline(self, source: GameSource) -> bool:
+        """Whether a source has the very games that it has for the baseline."""
+        own, theirs = self._tables_of(source), (self.baseline or self)._tables_of(source)
+        if isinstance(own, str) or isinstance(theirs, str):
+            return own == theirs
+        if source not in self._is_baseline:
+            pairs = map(Setup.plays_like, (t.setup for t in own), (t.setup for t in theirs))
+            self._is_baseline[source] = len(own) == len(theirs) and all(pairs)
+        return self._is_baseline[source]
 
     def _takes_games(self, measure: Measure) -> bool:
         """Other measures are exact here, or make no sense. Placement chooses its own games."""
@@ -273,11 +273,6 @@ class Column:
 
     def _need(self, measure: Measure) -> Need | None:
         """The columns that a measure's estimate or its pairing takes, if tallies will not do."""
-        if measure.key not in self._needs:
-            self._needs[measure.key] = self._new_need(measure)
-        return self._needs[measure.key]
-
-    def _new_need(self, measure: Measure) -> Need | None:
         if not self._takes_games(measure) or not (measure.count or measure.gap):
             return None
         if isinstance(tables := self._tables_of(measure.source), str):
@@ -290,7 +285,11 @@ class Column:
     def _rival_tables(self, measure: Measure) -> list[FiledSetup]:
         """The baseline's, if this design is paired with them."""
         baseline = self.baseline
-        if not baseline or not baseline._takes_games(measure) or self.is_baseline_for(measure.key):
+        if (
+            not baseline
+            or not baseline._takes_games(measure)
+            or self._plays_as_baseline(measure.source)
+        ):
             return []
         tables = baseline._tables_of(measure.source)
         return [] if isinstance(tables, str) else tables
@@ -318,12 +317,12 @@ class Column:
         has_own = any(player.is_own for player in setup.players)
         return FiledSetup(setup.fingerprint(self.name if has_own else ""), setup)
 
-    def _counted(self, measure: Measure) -> tuple[Moments, Groups, Groups] | None:
+    def _counted(self, measure: Measure) -> tuple[Moments | None, Groups, Groups]:
         """A measure's columns, with their names for this design and for any baseline beside it."""
         need = self._need(measure)
         moments = self._counts.get(need.key) if need else None
         if not need or not isinstance(moments, Moments):
-            return None
+            return None, [], []
         own = ratios_of(measure, [table.setup for table in need.tables])
         theirs = ratios_of(measure, [table.setup for table in need.baseline], BASELINE_PREFIX)
         return moments, own, theirs
@@ -342,35 +341,12 @@ class Column:
             if measure.estimate:
                 return measure.estimate(tallies[0], alpha)
             return largest(gap(tally.wins(measure.gap), alpha / len(tallies)) for tally in tallies)
-        if not (counted := self._counted(measure)):
+        moments, own, _ = self._counted(measure)
+        if not moments:
             return Estimate()
-        moments, own, _ = counted
-        ratios = [table[0] for table in own]
         if measure.is_contrast:
-            return _paired(moments, measure, ratios[1], ratios[0], tests)
-        return ratio_of(measure, moments, ratios[0], tests)
-
-    def _change(self, measure: Measure, tests: float) -> Estimate:
-        baseline = self.baseline or self
-        old, new = baseline.value(measure.key, tests), self.value(measure.key, tests)
-        if old.value is None or new.value is None:
-            return Estimate()
-        if self.is_baseline_for(measure.key):
-            return exactly(0.0, "it is the baseline itself")
-        if reason_of(old) and reason_of(new):
-            return exactly(new.value - old.value, reason_of(new))
-        if not (counted := self._counted(measure)) or not counted[2]:
-            return difference(new, old)
-        moments, own, theirs = counted
-        if measure.gap:
-            change = moments.gap_difference(own, theirs, tests)
-        elif measure.is_contrast:
-            terms = {own[1][0]: 1, own[0][0]: -1, theirs[1][0]: -1, theirs[0][0]: 1}
-            change = simultaneous(moments.estimate(terms), tests)
-        else:
-            change = _paired(moments, measure, own[0][0], theirs[0][0], tests)
-        shift = baseline._fair_share(measure) - self._fair_share(measure)
-        return scaled(change, measure.scale, shift)
+            return _paired(moments, measure, own[1][0], own[0][0], tests)
+        return ratio_of(measure, moments, own[0][0], tests)
 
     def _fair_share(self, measure: Measure) -> float:
         """What is taken off a measure that counts from a fair share."""

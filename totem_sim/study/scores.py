@@ -21,7 +21,7 @@ from totem_sim.study.scorecard import Column
 
 SIGNS = {"met": "✓", "missed": "✗", "undecided": "?"}
 _MERITS = {-1: "worse", 0: "", 1: "better"}
-_MOST_REASONS, _MOST_NOTES = 4, 6
+_MOST_NOTES = 4
 _WORTH_A_NOTE = 0.001  # of the games, unfinished
 
 
@@ -143,21 +143,27 @@ def entries(columns: Iterable[Column], keys: Sequence[str]) -> list[dict[str, An
 def caveats(columns: Iterable[Column]) -> tuple[str, ...]:
     """What makes some of a scorecard's figures unlike the others, for a result's `notes`."""
     notes: dict[str, str] = {}  # each is told once, of the first design that has it
+    cut_short: list[tuple[Estimate, str]] = []
     for column in columns:
         lead = f"{column.name}, {with_players([column.players])}: "
         for flaw in flaws(column.setup.layout) if column.setup else ():
             notes.setdefault(str(flaw), lead if column.baseline else "")
         if not (tally := column.tally):
             continue
-        unfinished = tally.games - tally.finished
-        if unfinished > _WORTH_A_NOTE * tally.games:
-            share = percent(wilson(unfinished, tally.games))
-            notes[f"{lead}{share} did not finish. The figures cover finished games only."] = ""
         if column.baseline and column.players != column.baseline.players:
             notes.setdefault("It has another number of players, and so another fair share.", lead)
+        unfinished = tally.games - tally.finished
+        if unfinished > _WORTH_A_NOTE * tally.games:
+            cut_short.append((wilson(unfinished, tally.games), lead))
     told = [lead + note for note, lead in notes.items()]
     if len(told) > _MOST_NOTES + 1:
         told[_MOST_NOTES:] = [f"There are {len(told) - _MOST_NOTES:,} more notes like these."]
+    if cut_short:
+        share, lead = max(cut_short, key=lambda pair: pair[0].value or 0)
+        worst = f", the most of {len(cut_short):,} such cases" if cut_short[1:] else ""
+        told.append(
+            f"{lead}{percent(share)} did not finish{worst}. Figures cover finished games only."
+        )
     return tuple(told)
 
 
@@ -233,4 +239,4 @@ def _reasons(designs: Sequence[Judgement], measures: Iterable[Measure]) -> list[
         for estimate in (column.value(measure.key) for column in columns if column.setup):
             if estimate.value is None and reason_of(estimate):
                 notes.append(f"n/a for the {measure.title}: {reason_of(estimate)}.")
-    return list(dict.fromkeys(notes))[:_MOST_REASONS]
+    return list(dict.fromkeys(notes))[:_MOST_NOTES]

@@ -73,9 +73,11 @@ def present_value(setup: Setup, key: str) -> Any:
             return player and player.entry
         option = player.options.get(match[2])  # where it is None, the setting of that name holds
         return setup.rules.to_dict().get(match[2]) if option is None else option
-    return {"board": setup.board.name, "players": [p.entry for p in setup.players]}.get(
-        key
-    ) or getattr(setup, key, None)
+    if key == "board":
+        return setup.board.name
+    if key == "players":
+        return [player.entry for player in setup.players]
+    return getattr(setup, key, None)
 
 
 def _listed(key: str, given: Any) -> list[Any]:
@@ -125,10 +127,9 @@ def _ends_in_player(line_up: str) -> bool:
 
 def _range(key: str, start: str, end: str, by: str | None) -> tuple[int, list[str]]:
     low, high = Decimal(start), Decimal(end)
-    whole = "." not in start + end
-    step = (
-        Decimal(by) if by else Decimal(1) if whole or low == high else (high - low) / _DECIMAL_STEPS
-    )
+    step = Decimal(by or 1)
+    if not by and "." in start + end and low != high:
+        step = (high - low) / _DECIMAL_STEPS
     if high < low or not step:
         raise InputError(f"vary {key}: a range goes from low to high, in steps above 0")
     count = int((high - low) / step) + 1
@@ -140,12 +141,11 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
     if key == "players":
         players = read_line_up(value)
         return len(players) if str(value).isdigit() else [player.entry for player in players]
-    hosts = [setup]
-    if key.startswith("player"):
-        hosts = [
-            setup.edited({"players": line_up}) for line_up in listed.get("players", [])
-        ] or hosts
-        for player in listed.get(key.partition(".")[0], []) if "." in key else []:
+    hosts = [setup]  # a player's key need only suit one of the line-ups or players that are tried
+    if key.startswith("player") and "players" in listed:
+        hosts = [setup.edited({"players": line_up}) for line_up in listed["players"]]
+    if key.startswith("player") and "." in key:
+        for player in listed.get(key.partition(".")[0], []):
             hosts.append(setup.edited({"players": [player] * MAX_PLAYERS}))
     errors = []
     for host in hosts:
@@ -154,12 +154,10 @@ def _checked(setup: Setup, listed: Axes, key: str, value: Any) -> Any:
             changed.players  # noqa: B018
         except InputError as error:
             errors.append(error)
-        else:
-            return (
-                value
-                if key in ("board", "rules") or callable(value)
-                else present_value(changed, key)
-            )
+            continue
+        if key in ("board", "rules") or callable(value):
+            return value
+        return present_value(changed, key)
     raise errors[0]
 
 

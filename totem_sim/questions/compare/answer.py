@@ -44,7 +44,8 @@ def ranking(ranked: Sequence[Ranked], best: Ranked, has_own_goals: bool) -> str:
         verdict = f"No design {meets}."
     if not best.beats_baseline:
         shortfall = baseline.cause if has_own_goals else _doubt(baseline) or _seats(baseline)
-        return f"{verdict} No variant is clearly nearer than the baseline. {shortfall}"
+        shortfall = led_by("for the baseline", shortfall) if shortfall else ""
+        return f"{verdict} No variant is clearly nearer than the baseline. {shortfall}".strip()
     rivals = [p.judgement for p in ranked if p.rank == best.rank and p is not best]
     nearest = f"{name} is among the nearest." if rivals else f"{name} comes nearest."
     if has_own_goals or _doubt(judgement):
