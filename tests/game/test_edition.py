@@ -1,13 +1,35 @@
-"""The edition's goals, as far as a few games show them. experiments/edition.py decides them all."""
+"""The editions' goals, as far as a few games show them. experiments/edition.py decides them all."""
+
+import pytest
 
 import totem_sim
-from experiments.edition import EDITION, FAIRNESS, PLAY
+from experiments.edition import EDITION, FAIRNESS, FAMILY, GENTLENESS, PLAY
+from totem_sim.game.board import load_board, notice_for
+
+editions = pytest.mark.parametrize("design", [EDITION, FAMILY], ids=["edition", "family"])
 
 
-def test_the_edition_meets_its_goals_for_play():
-    assert totem_sim.check(PLAY, games=10_000, **EDITION).status == "met"
+@editions
+def test_an_edition_meets_its_goals_for_play(design):
+    assert totem_sim.check(PLAY, games=10_000, **design).status == "met"
 
 
-def test_the_edition_passes_a_look_at_fairness_that_the_standard_game_fails():
-    assert totem_sim.check(FAIRNESS, games=8000, **EDITION).status != "missed"
+@editions
+def test_an_edition_passes_a_look_at_fairness(design):
+    assert totem_sim.check(FAIRNESS, games=8000, **design).status != "missed"
+
+
+def test_the_standard_game_fails_that_look():
     assert totem_sim.check(FAIRNESS, games=8000).status == "missed"
+
+
+def test_only_the_family_edition_passes_a_look_at_ganging_up():
+    look = {"goals": GENTLENESS[0], "for_players": 4, "games": 12_000}
+    assert totem_sim.check(**look, **FAMILY).status != "missed"
+    assert totem_sim.check(**look, **EDITION).status == "missed"
+
+
+def test_the_family_board_is_no_reconstruction():
+    family, standard = map(load_board, ("family", "standard"))
+    assert notice_for([family]) == ""
+    assert "family is our own design" in notice_for([family, standard])
