@@ -36,7 +36,7 @@ from .questions.placement import Placement as Placement
 from .questions.placement import placement as placement
 from .questions.replay.record import Replay as Replay
 from .questions.replay.record import replay as replay
-from .questions.robustness.result import Robustness as Robustness
+from .questions.robustness.robustness import Robustness as Robustness
 from .questions.robustness.robustness import robustness as robustness
 from .questions.seats import Seats as Seats
 from .questions.seats import seats as seats

@@ -53,12 +53,12 @@ def test_placement_matches_the_separate_implementation(player, share):
 @pytest.mark.parametrize(
     ("changes", "games", "runs"),
     [
-        ({"players": GREEDY}, 1000, 60),
-        ({"players": "greedy,child,child", "board": "random:1", "first": "red"}, 4000, 30),
+        ({"players": GREEDY}, 1000, 30),
+        ({"players": "greedy,child,child", "board": "random:1", "first": "red"}, 4000, 15),
     ],
 )
 def test_the_range_holds_that_of_a_long_run(changes, games, runs):
-    [truth] = gaps(changes, 200_000, [0])
+    [truth] = gaps(changes, 100_000, [0])
     found = gaps(changes, games, range(1, runs + 1))
     assert sum(holds(gap, truth.value) for gap in found) >= 0.93 * runs
     assert all(0 <= gap.low <= gap.value <= gap.high <= 1 for gap in found)

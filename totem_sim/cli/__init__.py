@@ -23,7 +23,6 @@ from totem_sim.cli import (  # noqa: F401 (each adds its commands to a purpose)
     play,
     report,
     show,
-    strategy,
 )
 from totem_sim.cli.purposes import PURPOSES
 from totem_sim.errors import InputError, TotemError, note_repeats, printable
@@ -89,7 +88,7 @@ def commands() -> None:
     """A Monte Carlo strategy analyser for the board game TOTEM.
 
     Start with `totem-sim lab`, or `totem-sim report --out balance`. The bundled boards but
-    `edition` are reconstructions: the published board is not known.
+    `edition` and `family` are reconstructions: the published board is not known.
     """
 
 

@@ -1,4 +1,4 @@
-"""Commands about one game: the best move, and how it went."""
+"""Commands about playing well: the best move, how a game went, habits, par and ratings."""
 
 import sys
 from pathlib import Path
@@ -111,6 +111,7 @@ def replay(
 
 def _print_turns(game: "Replay", step: bool) -> None:
     from totem_sim.output import drawing, teller
+    from totem_sim.output.exhibits import Picture
     from totem_sim.output.names import hand_words
     from totem_sim.output.numbers import spoken
     from totem_sim.output.terminal import output, say
@@ -120,11 +121,14 @@ def _print_turns(game: "Replay", step: bool) -> None:
     say(console, teller.rules_words(game.setup, game.colours_by_place), "dim")
     titles = ["The deal", *(f"Turn {turn.number}: {turn.told()}" for turn in game.played_turns)]
     for number, (title, scene) in enumerate(zip(titles, game.scenes(), strict=True)):
-        marks = {square: drawing.piece(*held) for square, held in scene.loose.items()}
-        marks |= {square: drawing.totem(c, scene.heights[c]) for c, square in scene.totems.items()}
+        totems = [
+            {"colour": colour, "square": square, "height": scene.heights[colour]}
+            for colour, square in scene.totems.items()
+        ]
+        picture = Picture(title, game.setup.board, {"loose": scene.loose, "totems": totems})
         console.print()
         say(console, title, "bold")
-        console.print(drawing.drawn(game.setup.board, marks))
+        console.print(drawing.board_of(picture))
         for colour, hand in scene.hands.items():
             is_safe = game.setup.rules.has_hits and colour in scene.safe
             player = game.deal[colour]["player"] + (", safe from hits" if is_safe else "")
@@ -153,3 +157,31 @@ def _wait_for_key() -> None:
         key = "q"
     if key == "q":
         raise click.exceptions.Exit
+
+
+@PLAY.command()
+@click.option(
+    "--count-cards", is_flag=True, help="Also try counting cards, which needs the slow search."
+)
+@options.playing("habits")
+@options.stored_run
+def habits(**chosen: Any) -> None:
+    """What is each habit worth, and each card to hold?"""
+    answer(totem_sim.habits, chosen)
+
+
+@PLAY.command()
+@click.option("--colour", metavar="COLOUR", help="[default: red]")
+@options.rules
+@options.as_json
+@options.csv
+def par(**chosen: Any) -> None:
+    """The expected turns for a colour alone, with perfect play."""
+    answer(totem_sim.par, chosen, plays=False)
+
+
+@PLAY.command()
+@options.playing("tournament", defaults.ENTRANTS)
+def tournament(**chosen: Any) -> None:
+    """Rate players: every pair plays --games, on the same deals from both sides."""
+    answer(totem_sim.tournament, chosen)

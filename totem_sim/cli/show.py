@@ -31,8 +31,8 @@ def board(name: str, out: Path | None, toml: bool) -> None:
     """
     from totem_sim.game.board import COLOURS, load_board
     from totem_sim.game.squares import square_name
-    from totem_sim.output.drawing import bare_board
-    from totem_sim.output.exhibits import Table
+    from totem_sim.output.drawing import BOARD_KEY, board_of
+    from totem_sim.output.exhibits import Picture, Table
     from totem_sim.output.terminal import output, print_table, say
 
     shown = load_board(name)
@@ -43,7 +43,7 @@ def board(name: str, out: Path | None, toml: bool) -> None:
     say(console, f"{shown.name}: {shown.rows} rows by {shown.columns} columns", "bold")
     say(console, shown.description)
     console.print()
-    console.print(bare_board(shown))
+    console.print(board_of(Picture("", shown)))
     rows = [
         [
             colour,
@@ -54,8 +54,7 @@ def board(name: str, out: Path | None, toml: bool) -> None:
         for index, colour in enumerate(COLOURS)
     ]
     headers = ["Colour", "Start", "First head", "Other marks"]
-    note = "Capitals are starts, small letters are marks, and # is the centre."
-    print_table(console, Table("Squares", headers, rows, note, labels=len(headers)))
+    print_table(console, Table("Squares", headers, rows, BOARD_KEY, labels=len(headers)))
 
 
 @show.command()
@@ -115,7 +114,6 @@ def cards(name: str | None, **chosen: Any) -> None:
         )
     ]
     console = output()
-    console.width = min(console.width, 100)
     console.print(Columns(pictures, padding=(0, 4)))
     say(console, f"{CARD_KEY} Copies in the deck are in brackets.")
 

@@ -13,6 +13,7 @@ from reportlab.lib.utils import simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Flowable
 
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
@@ -70,11 +71,13 @@ class Pen:
 
     def line(self, points: Sequence[Point], ink: str, width: float, dash: float = 0) -> None:
         self._set(ink, "", width, dash)
-        self._path(points, is_closed=False, is_filled=False, has_outline=True)
+        self.canvas.drawPath(self._path(points))
 
     def shape(self, points: Sequence[Point], ink: str, fill: str = "", width: float = 0) -> None:
         self._set(ink, fill, width)
-        self._path(points, is_closed=True, is_filled=bool(fill), has_outline=bool(ink))
+        path = self._path(points)
+        path.close()
+        self.canvas.drawPath(path, stroke=bool(ink), fill=bool(fill))
 
     def box(
         self, size: Point, ink: str, fill: str = "", width: float = 0, round: float = 0
@@ -123,16 +126,12 @@ class Pen:
         self.canvas.setLineJoin(1)
         self.canvas.setDash([dash, dash] if dash else [])
 
-    def _path(
-        self, points: Sequence[Point], is_closed: bool, is_filled: bool, has_outline: bool
-    ) -> None:
+    def _path(self, points: Sequence[Point]) -> PDFPathObject:
         path = self.canvas.beginPath()
         path.moveTo(*points[0])
         for point in points[1:]:
             path.lineTo(*point)
-        if is_closed:
-            path.close()
-        self.canvas.drawPath(path, stroke=has_outline, fill=is_filled)
+        return path
 
 
 Draw = Callable[[Pen], None]

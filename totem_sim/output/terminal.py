@@ -53,7 +53,7 @@ def print_exhibits(console: Console, exhibits: Sequence[Exhibit]) -> None:
             for picture in pictures
         ]
         console.print()
-        console.print(Columns(boards, padding=(0, 3)))
+        console.print(Columns(boards, padding=(0, _GAP)))
         say(console, " ".join(dict.fromkeys(map(drawing.key_of, pictures))), "dim")
 
 

@@ -64,7 +64,6 @@ class Advice(Result):
     unfinished: int
     stalls: float  # the share of the best action's games that did not finish
 
-    question = "What is the best move?"
     main_column = "win"
 
     @property

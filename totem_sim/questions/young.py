@@ -91,7 +91,8 @@ class Young(Comparison):
         designs = [judge(design, []) for design in self.card.by_design]
         names = {"Design": ["Standard", "Young"]}
         scores = score_table("If everybody uses it", designs, _SHOWN, names, by_measure=True)
-        return [_table(self.grid), scores, _curves(self.grid)]
+        judged = [pair for pair in self.grid if pair.verdict]
+        return [_table(self.grid), scores, *([_curves(judged)] if judged else [])]
 
     def document(self) -> dict[str, Any]:
         by_count = [
@@ -231,7 +232,8 @@ def _curves(pairs: Sequence[Pair]) -> Curves:
         for child, row in itertools.groupby(pairs, lambda pair: pair.child)
     }
     unit = f"Wins, % (enough is {100 * ENOUGH:.0f} to {100 * TOO_MUCH:.0f})"
-    return Curves("A child who alone uses the rule", "The adult's slips, % of turns", unit, lines)
+    title = "A child who alone uses the rule, against an adult who plans"
+    return Curves(title, "The adult's slips, % of turns", unit, lines)
 
 
 def _slips(player: Player) -> str:

@@ -40,7 +40,7 @@ def doubt_of(setup: Setup, games: int, unfinished: int, fewest: int = FEWEST_GAM
     limit = f"the limit of {counted(setup.rules.max_rounds, 'round')}"
     if games and not finished:
         return Doubt("games do not finish", f"No game finished. {games:,} stopped at {limit}.")
-    if games >= fewest and not _few_unfinished(games, unfinished):
+    if games >= fewest and unfinished > MOST_UNFINISHED * games:
         share = spoken(wilson(unfinished, games))
         sentence = f"Games do not finish: {share} reach {limit}, and the rest give no verdict."
         return Doubt("games do not finish", sentence)
@@ -52,7 +52,7 @@ def doubt_of(setup: Setup, games: int, unfinished: int, fewest: int = FEWEST_GAM
 def finishes(tally: Tally) -> bool:
     """Whether these games pass the gate."""
     unfinished = tally.games - tally.finished
-    return tally.finished >= FEWEST_GAMES and _few_unfinished(tally.games, unfinished)
+    return tally.finished >= FEWEST_GAMES and unfinished <= MOST_UNFINISHED * tally.games
 
 
 def obstacle(column: Column) -> Doubt | None:
@@ -61,7 +61,3 @@ def obstacle(column: Column) -> Doubt | None:
         return unplayable(column.unplayable)
     finished = column.tally.finished if column.tally else 0
     return doubt_of(column.setup, column.games, column.games - finished)
-
-
-def _few_unfinished(games: int, unfinished: int) -> bool:
-    return unfinished <= MOST_UNFINISHED * games

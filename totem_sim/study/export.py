@@ -20,7 +20,15 @@ def save_csv(result: Result, path: StrPath) -> None:
 
 def save_plot(result: Result, path: StrPath) -> None:
     """Draw a result's figure as PNG, SVG or PDF, by the file's ending."""
-    write_output(path, plot_bytes(result, plot_kind(Path(path))))
+    from totem_sim.output.figure.page import figure_bytes  # matplotlib is slow to import
+
+    kind = plot_kind(Path(path))
+    drawn = [exhibit for exhibit in result.shown() if not isinstance(exhibit, Table)]
+    if not drawn and not result.doubt:
+        raise InputError(f"this {type(result).__name__} has no figure")
+    title = f"PARTIAL. {result.answer}" if result.partial else result.answer
+    footer = f"{result.source} Thin lines are 95% intervals. {result.notice}"
+    write_output(path, figure_bytes(title, drawn, footer, kind))
 
 
 def plot_kind(path: Path) -> str:
@@ -28,18 +36,6 @@ def plot_kind(path: Path) -> str:
     if kind not in PLOT_KINDS:
         raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf")
     return kind
-
-
-def plot_bytes(result: Result, kind: str) -> bytes:
-    """The answer, above the charts and pictures among the exhibits."""
-    from totem_sim.output.figure.page import figure_bytes  # matplotlib is slow to import
-
-    drawn = [exhibit for exhibit in result.shown() if not isinstance(exhibit, Table)]
-    if not drawn and not result.doubt:
-        raise InputError(f"this {type(result).__name__} has no figure")
-    title = f"PARTIAL. {result.answer}" if result.partial else result.answer
-    footer = f"{result.source} Thin lines are 95% intervals. {result.notice}"
-    return figure_bytes(title, drawn, footer, kind)
 
 
 def csv_bytes(result: Result) -> bytes:

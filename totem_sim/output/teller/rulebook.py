@@ -38,9 +38,9 @@ def how_to_play(
     return parts
 
 
-def game_words(setup: Setup, names: Sequence[str] = (), language: str = "en") -> str:
+def game_words(setup: Setup) -> str:
     """How the game is played and won, in a paragraph."""
-    parts = _parts(Words(language, names), setup, len(setup.line_up))
+    parts = _parts(Words(), setup, len(setup.line_up))
     lines = [
         parts["goal"]["goal"],
         parts["turn"]["turn"],

@@ -39,8 +39,6 @@ class Calibration(Result):
     fit: PeopleFit | None = None
     paces: Mapping[float, Estimate] = field(default_factory=dict)  # by mistakes, if no turns
 
-    question = "How well, and how fast, do your playtesters play?"
-
     @cached_property
     def logged(self) -> LoggedGames:
         return LoggedGames(self.playtests.games)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from totem_sim.output.numbers import figure
+from totem_sim.output.numbers import cell
 from totem_sim.questions.calibrate.logged import LoggedGames
 from totem_sim.questions.calibrate.replays import Replays
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, normal_quantile, sign
@@ -30,7 +30,7 @@ def checks_of(logged: LoggedGames, replays: Replays) -> list[LogCheck]:
     ratio = spread_ratio(seen, simulated)
     if ratio.value is not None:
         passed = not sign(spread_ratio(seen, simulated, _ALPHA_A_CHECK), 1)
-        found = f"{figure(ratio)} times as much"
+        found = f"{cell(ratio)} times as much"
         checks.append(LogCheck("spread", "Lengths vary as simulated ones do", passed, found))
     if len(simulated) > 1:
         passed = chance_of_disagreement(seen, simulated) >= _ALPHA_A_CHECK

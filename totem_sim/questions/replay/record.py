@@ -39,8 +39,6 @@ class Replay(Result):
     review: Review | None = None
     games_a_turn: int = 0  # of the review
 
-    question = "How did this game go?"
-
     @classmethod
     def of(cls, game: Game) -> "Replay":
         return cls(
