@@ -155,7 +155,8 @@ def main() -> None:
     HOUSE_RULES.write_text(advice.rules_toml(), encoding="utf-8")
     played = {(name, player): play(name, player) for name in DESIGNS for player in GOALS}
     (FOLDER / "README.md").write_text(page(advice, played), encoding="utf-8")
-    picture = figure_bytes("The family edition", [Picture("", load_board("family"))], "", "png")
+    key = "Squares are starts, discs are the marks for pieces, and the centre is grey."
+    picture = figure_bytes("The family edition", [Picture("", load_board("family"))], key, "png")
     (FOLDER / "family.png").write_bytes(picture)
     for language in ("en", "fr"):
         totem_sim.write_kit(FOLDER / f"kit-{language}.pdf", language=language, **FAMILY)
