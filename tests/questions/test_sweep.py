@@ -159,4 +159,6 @@ def test_points_whose_games_do_not_finish_are_left_out_of_the_verdict():
     found = totem_sim.sweep("max_rounds=25,500", players=GREEDY, games=200)
     (span,) = found.spans
     assert (span.verdict, span.low.name) == ("one value", "max_rounds=500")
-    assert not totem_sim.sweep("max_rounds=20,25", players=GREEDY, games=200).spans
+    stalled = totem_sim.sweep("max_rounds=20,25", players=GREEDY, games=200)
+    (note,) = stalled.warnings
+    assert not stalled.spans and note.startswith("max_rounds=20")

@@ -32,7 +32,6 @@ class Check(Result):
 
     judgement: Judgement
 
-    question = "Does the design meet its goals?"
     main_column = "value"
 
     @property

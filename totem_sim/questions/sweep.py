@@ -75,8 +75,6 @@ class Sweep(Result):
     measures: Sequence[Measure]  # those asked for
     combinations: Combinations
 
-    question = "What does each value of a setting do?"
-
     @property
     def measure(self) -> str:
         return self.measures[0].key

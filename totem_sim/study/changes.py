@@ -87,17 +87,11 @@ def direction(column: Column, key: str, claims: int = 1) -> int:
 
 def merit(column: Column, key: str) -> int | None:
     """1 for a clear change for the better, -1 for the worse, or else 0; None if it misleads."""
-    measure, baseline = column.card.measures[key], column.baseline
-    if not baseline or not baseline.setup or not column.setup:
+    measure = column.card.measures[key]
+    if not _is_comparable(column, measure):
         return None
-    if measure.depends_on_count and baseline.players != column.players:
-        return None
-    if measure.above_fair and baseline.setup.labels[0] != column.setup.labels[0]:
-        return None  # one player's help is no reward for skill
-    if is_only_skill(column, measure) or is_only_skill(baseline, measure):
-        return None
-    are_equal = baseline.setup.equal_players and column.setup.equal_players
-    if measure.gap in SEAT_KINDS and not are_equal:
+    setups = (each.setup for each in (column, column.baseline) if each and each.setup)
+    if measure.gap in SEAT_KINDS and not all(setup.equal_players for setup in setups):
         return 0  # a table that one player always wins has fair seats
     worth = direction(column, key) * measure.better
     return min(worth, 0) if obstacle(column) else worth
@@ -109,23 +103,35 @@ def consequences(columns: Sequence[Column], keys: Iterable[str]) -> Consequences
     unsure = []
     for key in keys:
         measure = columns[0].card.measures[key]
-        comparable = [column for column in columns if merit(column, key) is not None]
-        moves = [move for way in (1, -1) if (move := _largest_move(comparable, measure, way))]
+        ways = {c: direction(c, key) for c in columns if _is_comparable(c, measure)}
+        moved = ([column for column in ways if ways[column] == way] for way in (1, -1))
+        moves = list(filter(None, (_largest_move(group, measure) for group in moved)))
         for move in moves:
             # Where the usual seating is the worst, two measures tell of one change.
             changes.setdefault((measure.gap or key, move.old.value, move.new.value), move)
-        if not moves and any(_could_miss(column, measure) for column in comparable):
+        if not moves and any(_could_miss(column, measure) for column in ways):
             unsure.append(measure)
     return Consequences(_worst_first(changes.values()), unsure)
+
+
+def _is_comparable(column: Column, measure: Measure) -> bool:
+    baseline = column.baseline
+    if not baseline or not baseline.setup or not column.setup:
+        return False
+    if measure.depends_on_count and baseline.players != column.players:
+        return False
+    if measure.above_fair and baseline.setup.labels[0] != column.setup.labels[0]:
+        return False  # one player's help is no reward for skill
+    return not is_only_skill(column, measure) and not is_only_skill(baseline, measure)
 
 
 def _worst_first(changes: Iterable[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: (change.merit, -change.size))
 
 
-def _largest_move(columns: Sequence[Column], measure: Measure, way: int) -> Change | None:
+def _largest_move(columns: Sequence[Column], measure: Measure) -> Change | None:
     key = measure.key
-    sizes = {c: abs(c.change(key).value or 0) for c in columns if direction(c, key) == way}
+    sizes = {c: abs(c.change(key).value or 0) for c in columns}
     moved = [column for column, size in sizes.items() if size >= _WORTH_NAMING * measure.noticeable]
     most = max(moved, key=sizes.__getitem__, default=None)
     if not most or not most.baseline:

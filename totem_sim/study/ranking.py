@@ -1,7 +1,7 @@
 """Many designs, ranked by how near they come to some goals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -32,9 +32,6 @@ class Ranked:
     @property
     def is_met(self) -> bool:
         return self.judgement.status == "met" and not self.obstacle
-
-    def without_goals(self) -> "Ranked":
-        return replace(self, judgement=Judgement(self.judgement.columns, []))
 
 
 def rank_designs(

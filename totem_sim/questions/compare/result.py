@@ -1,7 +1,7 @@
 """A scorecard of variants beside a baseline, with its ranking, tables and JSON."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -65,7 +65,6 @@ class Comparison(Result):
     checked: Consequences | None = None  # of taking `advised`, with every cost measured
     to_play: str = ""  # the command that plays what a stored study lacks; it may hold a full path
 
-    question = "Which variant is better?"
     main_column = "value"
 
     @property
@@ -252,7 +251,7 @@ class Comparison(Result):
     def _shown(self) -> list[Ranked]:
         """The first of the ranking, and the baseline. Without goals, all as they were given."""
         if not self.is_ranked:
-            unjudged = (place.without_goals() for place in self.ranked)
+            unjudged = (replace(p, judgement=judge(p.judgement.columns, [])) for p in self.ranked)
             return sorted(unjudged, key=lambda place: place.index)
         if len(self.ranked) <= 1 + MOST_SHOWN:
             return list(self.ranked)
