@@ -67,7 +67,7 @@ def run(sampler: Sampler | None, request: Request, counts: Counts) -> Comparison
     is_study = len(request.variants) > MOST_SHOWN
     if sampler:
         sampler.so_far = lambda: result() if any(c.games for c in card.by_design[0]) else None
-        later = 1 + (LEADERS if is_study else 0)  # designs' worth of games
+        later = _COSTS_SHARE + (LEADERS if is_study else 0)  # designs' worth of games
         with sampler.stage("", len(sizes) / (len(sizes) + later)):
             sampler.fill(card)
     if not request.is_whole and not card.is_complete:
@@ -94,7 +94,7 @@ def _with_fresh_games(sampler: Sampler | None, request: Request, first: Comparis
         request.baseline, variants, first.goals, card.measures.values(), False, card.counts
     ).card
     if sampler:
-        with sampler.stage("confirming the leaders", LEADERS / (len(first.ranked) + 1 + LEADERS)):
+        with sampler.stage("confirming the leaders", LEADERS / (len(first.ranked) + LEADERS)):
             _play_as_many(sampler, fresh, first)
     if not fresh.is_complete:
         return _lacking(first, request, "The leaders are not confirmed")

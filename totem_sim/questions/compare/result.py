@@ -14,6 +14,7 @@ from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.study import defaults
 from totem_sim.study.changes import Consequences, consequences
+from totem_sim.study.evidence import obstacle
 from totem_sim.study.goals import Goal, judge
 from totem_sim.study.measures.catalogue import PLAYER_RATES
 from totem_sim.study.measures.measure import HUNDREDS, Measure
@@ -154,6 +155,8 @@ class Comparison(Result):
 
     def headline(self) -> str:
         if not self.is_ranked:
+            if all(map(obstacle, self.card.columns)):
+                return str(self.baseline.doubt)
             return answer.without_goals(self.baseline, self._all_changes)
         if len(self.ranked) == 1:
             return answer.alone(self.best, self.has_own_goals)
