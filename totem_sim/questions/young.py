@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from totem_sim.game import values
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.output.exhibits import Curves, Exhibit, Table
+from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.numbers import bare, capital, spoken
 from totem_sim.players.registry import Player, read_player, weaker_than
 from totem_sim.questions.compare.playing import scorecard_of
@@ -91,8 +91,7 @@ class Young(Comparison):
         designs = [judge(design, []) for design in self.card.by_design]
         names = {"Design": ["Standard", "Young"]}
         scores = score_table("If everybody uses it", designs, _SHOWN, names, by_measure=True)
-        judged = [pair for pair in self.grid if pair.verdict]
-        return [_table(self.grid), scores, *([_curves(judged)] if judged else [])]
+        return [_table(self.grid), scores, _chart(self.grid)]
 
     def document(self) -> dict[str, Any]:
         by_count = [
@@ -224,16 +223,17 @@ def _table(pairs: Sequence[Pair]) -> Table:
     return Table("A child's wins, if it alone uses the rule", headers, rows, note, labels=3)
 
 
-def _curves(pairs: Sequence[Pair]) -> Curves:
-    lines = {
-        f"Child slips {_slips(child)}": {
-            100 * pair.adult.options["mistakes"]: scaled(pair.young, 100) for pair in row
-        }
-        for child, row in itertools.groupby(pairs, lambda pair: pair.child)
-    }
-    unit = f"Wins, % (enough is {100 * ENOUGH:.0f} to {100 * TOO_MUCH:.0f})"
-    title = "A child who alone uses the rule, against an adult who plans"
-    return Curves(title, "The adult's slips, % of turns", unit, lines)
+def _chart(pairs: Sequence[Pair]) -> Chart:
+    bars = [
+        Bar(
+            f"Child slips {_slips(pair.child)}, adult {_slips(pair.adult)}",
+            scaled(pair.young, 100),
+            "" if pair.verdict == "enough" else MUTED,
+            f"{spoken(pair.young)}, {pair.verdict or 'too few games'}",
+        )
+        for pair in pairs
+    ]
+    return Chart("A child's wins with the rule, against an adult", bars, line=(50, "even"))
 
 
 def _slips(player: Player) -> str:
