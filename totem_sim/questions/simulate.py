@@ -1,8 +1,9 @@
 """simulate: who wins, and how long do games last?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Simulation(Result):
 
     tally: Tally
 
-    keys = ("games", "unfinished", "unfinished_rate")
+    keys: ClassVar[Sequence[str]] = ("games", "unfinished", "unfinished_rate")
     main_column = "rate"
 
     @property
@@ -153,7 +154,7 @@ class Simulation(Result):
         step = players * -(-len(lengths) // (players * _MOST_BINS))
         starts = np.arange(1, len(lengths), step)
         shares = {
-            start + (step - 1) / 2: scaled(wilson(int(games), self.tally.finished), 100)
+            int(start) + (step - 1) / 2: scaled(wilson(int(games), self.tally.finished), 100)
             for start, games in zip(starts, np.add.reduceat(lengths, starts), strict=True)
             if start + step > np.flatnonzero(lengths)[0]
         }

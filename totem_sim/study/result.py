@@ -28,7 +28,7 @@ class _Fields:
     """Makes each subclass a frozen dataclass."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, frozen=True, kw_only=True, repr=False, eq=False)  # type: ignore[call-overload]
+        dataclass(cls, frozen=True, kw_only=True, repr=False, eq=False)
 
 
 class Result(_Fields, ABC):
