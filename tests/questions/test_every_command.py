@@ -45,8 +45,8 @@ def answer(run, tmp_path, monkeypatch):
     """A command's result. All that it prints must be short, and make sense."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "log.csv").write_text("players,turns,winner\n2,58,1\n2,66,2\n")
-    results, notice = [], Result.notice.fget  # the last thing that a command prints
-    monkeypatch.setattr(Result, "notice", property(lambda r: results.append(r) or notice(r)))
+    results, own_answer = [], Result.answer.fget  # the last one asked for is the command's
+    monkeypatch.setattr(Result, "answer", property(lambda r: results.append(r) or own_answer(r)))
 
     def answer(name, *words):
         words = (name, "--players", "greedy,child", *NEEDS.get(name, "").split(), *words)

@@ -51,7 +51,7 @@ def percent(rate: Estimate) -> str:
     return cell(scaled(rate, 100), "%")
 
 
-figure, percent_cell = cell, percent
+percent_cell = percent
 
 
 def whole_percent(rate: Estimate) -> str:
