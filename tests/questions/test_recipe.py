@@ -26,7 +26,7 @@ def test_one_module_and_one_command_add_a_question(run, monkeypatch, tmp_path):
     words = "marathons", "--players", "greedy,greedy"
     status, out, _ = run(*words, "--games", 500, "--json", "--csv", "t.csv", "--plot", "p.svg")
     lengths = simulate(players="greedy,greedy", games=500).tally.lengths
-    assert status == 0 and json.loads(out)["share"]["value"] == lengths[61:].sum() / 500 > 0
+    assert status == 0 and json.loads(out)["share"]["value"] == lengths[41:].sum() / 500 > 0
     assert (tmp_path / "t.csv").read_text().startswith("games,unfinished,share,share_low,")
-    assert "Over 60" in run(*words, "--precision", 5)[1]
+    assert "Over 40" in run(*words, "--precision", 5)[1]
     assert run(*words, "--games", 5)[1].startswith("Too few games")
