@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from totem_sim.game.layout import MAX_PLAYERS
 from totem_sim.lab.design import Json, help_of
 from totem_sim.output.names import one_among
-from totem_sim.output.numbers import bare, capital, cell, led_by, percent, spoken, with_players
+from totem_sim.output.numbers import bare, capital, cell, led_by, spoken, with_players
 from totem_sim.stats.estimate import half_width, reason_of, scaled
 from totem_sim.study import defaults
 from totem_sim.study.changes import direction, merit
@@ -100,7 +100,7 @@ def _column(column: Column) -> Json:
             seat = telling(seat_verdicts(column, defaults.MARGIN), by)
             rates, where = seat.rates.items(), seat.where  # type: ignore[assignment]
         bars = [
-            {"name": name, "text": percent(rate), **scaled(rate, 100).to_dict()}
+            {"name": name, "text": with_arm(scaled(rate, 100)), **scaled(rate, 100).to_dict()}
             for name, rate in rates
         ]
         seats[by] = {"verdict": verdict, "was": before.get(by), "where": where, "rates": bars}

@@ -34,7 +34,7 @@ function rateBar({ name, text, value, low, high }, players, by, span) {
   const between = (one, other) => ({ left: `${Math.min(one, other)}%`, width: `${Math.abs(one - other)}%` });
   return h(
     `div.rate.by-${by}.${by === "colour" ? name : ""}`,
-    { title: `Wins ${text}` },
+    { title: `Wins, in %: ${text}` },
     by !== "player" && h("span", {}, labelOf(name, by)),
     h(
       "span.track",
@@ -141,10 +141,10 @@ export function intervals({ columns, players, rows }) {
   return [
     table(
       columns,
-      groupingsOf(columns).map((by) => row({ "data-rates": by }, GROUPINGS[by], "wins", rates(by))),
+      groupingsOf(columns).map((by) => row({ "data-rates": by }, GROUPINGS[by], "wins, %", rates(by))),
       rows.map(measureRow),
     ),
-    h("p.help", {}, "Brackets and whiskers are 95% intervals. Of several seatings, the least fair is shown."),
+    h("p.help", {}, "Brackets, ± and whiskers are 95% intervals. Of several seatings, the least fair is shown."),
   ];
 }
 

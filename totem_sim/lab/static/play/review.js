@@ -24,7 +24,7 @@ export function showReview(question) {
       button("Back to the table", () => showReviewed(false)),
     ),
     status(review, "Playing on from every turn, many times…"),
-    result?.warnings.map((warning) => h("p.warning", {}, warning)),
+    result?.warnings.map((warning) => h("p.help", {}, warning)),
   );
   if (result === mounted.result) return;
   mounted.stop?.();
