@@ -78,7 +78,7 @@ def test_the_house_rules_in_the_editor_and_at_the_table(visit, folder):
     page.select_option("#hit_limit", label="1 hit")
     press(page, "Deck")
     page.select_option("[id='effect.ell']", "bump")
-    expect(page.locator("#kind-ell .totem-card")).to_contain_text("on a rival: bump")
+    expect(page.locator("#kind-ell .totem-card")).to_contain_text("sends a rival home")
     settings = {"turn_order": "rotating", "spite": "true", "hit_limit": "1", "effect.ell": "bump"}
     assert project_of(page)["design"]["settings"] == settings
 

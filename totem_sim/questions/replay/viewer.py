@@ -1,5 +1,6 @@
 """What viewer.js shows of some games. Every word and every position is made here."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -61,7 +62,7 @@ def _seats(replay: Replay, scene: Scene) -> dict[str, Json]:
     is_shielded = replay.setup.rules.has_hits
     return {
         colour: {
-            "player": replay.deal[colour]["player"],
+            "player": re.sub(r":\w+=.*", "", replay.deal[colour]["player"]),  # without its options
             "square": square,
             "height": scene.heights[colour],
             "complete_at": replay.complete_at[colour],
