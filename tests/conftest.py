@@ -15,6 +15,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 gc.set_threshold(200_000)  # as the command does: compiling makes many objects and little garbage
 
+# One worker starts on a build that shares no cache, while the other fills the cache for both.
+FIRST_FILES = ("test_against_twin.py", "test_signature.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in FIRST_FILES)
+
 
 @pytest.fixture
 def run(capsys):

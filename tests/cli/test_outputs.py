@@ -49,7 +49,12 @@ def test_only_our_own_unedited_output_is_simply_replaced(run, caplog, words, nam
 
     first = path.read_bytes()
     assert run(*words.split(), name, *(["small"] if "show" in words else ["--seed", 2]))[0] == 0
-    assert path.read_bytes() != first and snapshot(".").keys() == {name, kept.name}
+    assert path.read_bytes() != first
+    if path.suffix == ".toml":  # a design is kept even if it is ours
+        earlier = kept.with_stem(f"{kept.stem}-2")
+        assert earlier.read_bytes() == first
+        earlier.unlink()
+    assert snapshot(".").keys() == {name, kept.name}
 
     edited = path.read_bytes() + b"a remark"
     path.write_bytes(edited)

@@ -52,12 +52,6 @@ def check_against_twin(setup):
     assert outcome["complete_hit"] == any(were_complete)
 
 
-@settings(max_examples=250)
-@given(setups(["greedy", "greedy", "random"]))
-def test_the_twin_agrees_on_every_legal_action_and_referees_the_game(setup):
-    check_against_twin(setup)
-
-
 @settings(max_examples=25)
 @given(setups(["greedy", "random", "planner", "blocker"]))
 def check_many_games(setup):
@@ -81,3 +75,9 @@ def test_a_plain_cpu_without_a_cache_plays_the_same_games_with_no_index_out_of_b
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=env, capture_output=True)
     # An exception within a callback is only printed, so nothing may be.
     assert (done.returncode, done.stderr.decode()) == (0, "")
+
+
+@settings(max_examples=250)
+@given(setups(["greedy", "greedy", "random"]))
+def test_the_twin_agrees_on_every_legal_action_and_referees_the_game(setup):
+    check_against_twin(setup)

@@ -69,10 +69,10 @@ def test_the_second_pass_counts_interaction_and_goes_by_real_rounds(setup):
         collects = may_collect()
         twin.loose = {other: pieces if other == colour else {} for other, pieces in loose.items()}
         twin.totems = {c: square if c == colour else None for c, square in totems.items()}
-        twin.is_open = lambda square: square in twin.board.squares - twin.board.centre
+        twin.open_squares = lambda: twin.board.squares - twin.board.centre
         is_blocked = may_collect() and not collects
         twin.loose, twin.totems = loose, totems
-        del twin.is_open
+        del twin.open_squares
         hits = (replay.turns[number]["effect"] or {}).get("colour")
         counts.update(blocked=int(is_blocked), interactions=int(is_blocked or bool(hits)))
 

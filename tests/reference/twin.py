@@ -78,10 +78,12 @@ def square_at(column, row):
     return f"{chr(ord('a') + column)}{row + 1}"
 
 
+@cache
 def coordinates(square):
     return ord(square[0]) - ord("a"), int(square[1:]) - 1
 
 
+@cache
 def squared_distance(one, other):
     (column, row), (other_column, other_row) = coordinates(one), coordinates(other)
     return (column - other_column) ** 2 + (row - other_row) ** 2
@@ -104,6 +106,24 @@ def lines(origin, shape, size):
     steps = STRAIGHT_STEPS if shape == "straight" else DIAGONAL_STEPS
     lengths = range(distances[0], distances[-1] + 1)
     return [walk(origin, [step] * length) for step in steps for length in lengths]
+
+
+@cache
+def ells(origin, size, path):
+    """The routes of a move such as ell:2x1."""
+    short, long = sorted(map(int, size.split("x")))
+    routes = []
+    for along in STRAIGHT_STEPS:
+        for aside in ((along[1], along[0]), (-along[1], -along[0])):
+            long_first = walk(origin, [along] * long + [aside] * short)
+            short_first = walk(origin, [aside] * short + [along] * long)
+            routes += {
+                "either": [long_first, short_first],
+                "long-first": [long_first],
+                "short-first": [short_first],
+                "jump": [long_first[-1:]],
+            }[path]
+    return routes
 
 
 class Board:
@@ -191,14 +211,10 @@ class Game:
             return True
         return self.hits[colour] >= self.hit_limits[colour]
 
-    def is_open(self, square):
-        """Whether any totem could pass over the square, or stop on it with nothing happening."""
-        return (
-            square in self.board.squares
-            and square not in self.board.centre
-            and square not in self.totems.values()
-            and not any(square in pieces for pieces in self.loose.values())
-        )
+    def open_squares(self):
+        """Where any totem could pass over, or stop with nothing happening."""
+        taken = self.board.centre.union(self.totems.values(), *self.loose.values())
+        return self.board.squares - taken
 
     def collectable(self, colour):
         """The squares of the pieces that this totem could take next."""
@@ -219,34 +235,22 @@ class Game:
         routes = []
         for move in self.settings["card"][card].split("+"):
             shape, size, *jump = move.split(":")
-            ways = self.ell_routes(origin, size) if shape == "ell" else lines(origin, shape, size)
+            if shape == "ell":
+                ways = ells(origin, size, self.settings["ell_path"])
+            else:
+                ways = lines(origin, shape, size)
             # A jump touches nothing but its landing square.
             routes += [way[-1:] for way in ways] if jump else ways
-        return routes
-
-    def ell_routes(self, origin, size):
-        short, long = sorted(map(int, size.split("x")))
-        routes = []
-        for along in STRAIGHT_STEPS:
-            for aside in ((along[1], along[0]), (-along[1], -along[0])):
-                long_first = walk(origin, [along] * long + [aside] * short)
-                short_first = walk(origin, [aside] * short + [along] * long)
-                routes += {
-                    "either": [long_first, short_first],
-                    "long-first": [long_first],
-                    "short-first": [short_first],
-                    "jump": [long_first[-1:]],
-                }[self.settings["ell_path"]]
         return routes
 
     def destinations(self, colour, card):
         targets = self.targets(colour)
         may_stop_short = self.settings["finish"] == "overshoot" and self.is_complete(colour)
-        found, rivals = set(), set()
+        found, rivals, free = set(), set(), self.open_squares()
         if self.settings["effect"].get(card) in ("swap", "bump"):
             rivals = {self.totems[c] for c in self.colours if c != colour and not self.is_safe(c)}
         for route in self.routes(self.totems[colour], card):
-            obstacle = next((square for square in route if not self.is_open(square)), None)
+            obstacle = next((square for square in route if square not in free), None)
             if obstacle is None:
                 found.add(route[-1])
             elif (obstacle in targets and (obstacle == route[-1] or may_stop_short)) or (
@@ -310,7 +314,8 @@ class Game:
         if rival:
             self.hits[rival] += 1
             home = self.board.starts[rival]
-            self.totems[rival] = home if effect == "bump" and self.is_open(home) else origin
+            goes_home = effect == "bump" and home in self.open_squares()
+            self.totems[rival] = home if goes_home else origin
             return {"name": effect, "colour": rival, "to": self.totems[rival]}
         if effect == "again":
             return {"name": "again", "colour": None, "to": None}
