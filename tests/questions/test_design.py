@@ -10,7 +10,7 @@ from totem_sim import InputError
 from totem_sim.game.board import MARKS, load_board
 from totem_sim.game.squares import SIDE, squared_distance
 from totem_sim.questions.design.frame import Frame, marks_of
-from totem_sim.questions.design.mover import MarkMover
+from totem_sim.questions.design.mover import MarkMover, _in_a_row
 from totem_sim.questions.design.sketch import Sketcher
 from totem_sim.runner.progress import Meter
 from totem_sim.runner.setup import Setup
@@ -180,8 +180,9 @@ def test_a_sketch_is_the_same_with_and_without_the_symmetries_and_knows_the_leng
     for name in ("standard", "quarters"):
         setup = Setup().changed({"board": name})
         frame, sketcher = Frame.of(setup.board), Sketcher(setup)
-        marks, turnings = frame.by_colour(marks_of(setup.board)), frame.turnings(setup.board.cells)
-        short, long = (sketcher.sketch(marks, some) for some in (turnings, turnings[:1]))
+        squares, colours = _in_a_row(frame, marks_of(setup.board))
+        turnings = frame.turnings(setup.board.cells)
+        short, long = (sketcher.sketch(squares[None], colours, t) for t in (turnings, turnings[:1]))
         assert short.delays == pytest.approx(long.delays, abs=0.02)
         assert short.lengths == pytest.approx(long.lengths, abs=0.1)
         sketches[name] = short.length / totem_sim.simulate(board=name, games=1000).turns.value

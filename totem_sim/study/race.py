@@ -169,10 +169,11 @@ class Race:
 
     @cached_property
     def _heats(self) -> list[Heat]:
-        """Three players come first, as they are the hardest to seat fairly. Placement is slow."""
+        """Three players are the hardest to seat fairly, and two the easiest. Placement is slow."""
         names = sorted({_heat_of(measure) for measure in self._measures} | {""})
-        heats = [Heat(count, name) for count in self._baseline.counts for name in names]
-        return sorted(heats, key=lambda heat: (heat.measure == _PLACEMENT, abs(heat.players - 3)))
+        counts = sorted(self._baseline.counts, key=lambda count: (count != 3, -count))
+        heats = [Heat(count, name) for count in counts for name in names]
+        return sorted(heats, key=lambda heat: heat.measure == _PLACEMENT)
 
     def _steps(self) -> list[tuple[int, Heat]]:
         """A measure with games of its own waits for a look at which they would say something."""

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +22,30 @@ from totem_sim.game.board import (
     Colour,
     board_from_keys,
 )
-from totem_sim.game.squares import SIDE, Square, square_name, squared_distance, symmetries
-from totem_sim.questions.design.sketch import POINTS, Turning
+from totem_sim.game.squares import (
+    SIDE,
+    SQUARES,
+    Square,
+    Symmetry,
+    square_name,
+    squared_distance,
+    symmetries,
+)
 
-_HOME, _SAME = 3.1, 1e-6  # distances: the first head's greatest from its start, and a tie
+POINTS = np.array([complex(*divmod(square, SIDE)) for square in range(SQUARES)])
+_HOME = 3.1  # the first head's greatest distance from its start
 _QUARTERS = 3  # of the board, in which a colour should have marks
 _TRIES = 200
 
 Cells = Mapping[Square, str]
 Marks = dict[Square, Colour]
+
+
+class Turning(NamedTuple):
+    """A symmetry of a board: where it takes each square, and each colour."""
+
+    squares: Symmetry
+    colours: tuple[Colour, ...]
 
 
 class Frame:
@@ -78,23 +94,13 @@ class Frame:
 
         Holes are left out of account, as colours that differ only by those are nearly level.
         """
-        rotations = self.turnings(self._fixtures, mirrors=False)
-        unturned, *others = self.turnings(self._fixtures)
+        fixtures = {square: cell for square, cell in self.cells.items() if cell in STARTS + CENTRE}
+        rotations = self.turnings(fixtures, mirrors=False)
+        unturned, *others = self.turnings(fixtures)
         copying = [t for t in others if all(new != old for old, new in enumerate(t.colours))]
         wholes = [p for p in (rotations, [unturned, *copying]) if len(p) == len(COLOURS)]
         halves = [[unturned, t] for t in copying if t.colours[t.colours[0]] == 0]
         return next(filter(self._has_room, wholes + halves), [unturned])
-
-    @cached_property
-    def kaleidoscope(self) -> list[Turning]:
-        """Every turn and mirror of a square, if marks can follow them all; or else none.
-
-        Each colour then meets its two neighbours alike, so fair seats are far easier to find.
-        """
-        every = self.turnings(self._fixtures)
-        is_square = len(every) == 2 * len(COLOURS) and len(self.patterns) == len(COLOURS)
-        has_room = len(self._whole_orbits(every)) > MIN_MARKS and self._on_mirror(every)
-        return every if is_square and has_room else []
 
     def orbits(self, turnings: Sequence[Turning]) -> dict[Square, list[Square]]:
         """Each square that is plain in all its images, with those images."""
@@ -119,17 +125,6 @@ class Frame:
             f"{plain} plain squares"
         )
 
-    def mirrored(self, lots: random.Random) -> Marks:
-        """Marks at random in the kaleidoscope: a first head on each diagonal, and three pairs."""
-        turnings = self.kaleidoscope
-        orbits, heads = self._whole_orbits(turnings), self._on_mirror(turnings)
-        for _ in range(_TRIES):
-            squares = [lots.choice(heads), *map(lots.choice, lots.sample(orbits, MIN_MARKS // 2))]
-            marks = {turn(square): colours[0] for square in squares for turn, colours in turnings}
-            if self.by_colour(marks):
-                break
-        return marks
-
     def by_colour(self, marks: Marks) -> list[list[Square]] | None:
         """Each colour's marks, from its first head on. None if two tie for that, unsettled."""
         lists: list[list[Square]] = [[] for _ in COLOURS]
@@ -143,20 +138,20 @@ class Frame:
             squares[:] = [square for _, _, square in ranked]
         return lists
 
-    def blemishes(self, colour: Colour, marks: Sequence[Square], mark: int, to: Array) -> Array:
-        """With one of a colour's marks on each of some squares: how undesigned that looks.
+    def blemishes(self, colour: Colour, marks: Array) -> Array:
+        """For each row of a colour's marks, the first head first: how undesigned it looks.
 
-        It counts marks right beside it, quarters that are left empty, and a first head that is
-        far from its start. It is endless where another mark would become the first head.
+        It counts marks side by side, quarters that are left empty, and a first head that is far
+        from its start. It is endless where another mark would become the first head.
         """
-        others, start = np.delete(marks, mark), POINTS[self.starts[colour]]
-        beside = (abs(POINTS[to, None] - POINTS[others]) < 1 + _SAME).sum(axis=1)
-        held = np.bincount(self._quarters(others), minlength=4) > 0
-        empty = np.maximum(_QUARTERS - held.sum() - ~held[self._quarters(to)], 0)
-        away, nearest = abs(POINTS[to] - start), abs(POINTS[others] - start).min()
-        is_far = (away > _HOME) & (mark == 0)
-        is_in_order = away > nearest + _SAME if mark else away < nearest - _SAME
-        return np.where(is_in_order | (to == marks[mark]), beside + empty + is_far, np.inf)
+        beside = (abs(POINTS[marks, None] - POINTS[marks[:, None]]) == 1).sum(axis=(1, 2)) / 2
+        quarters = 2 * (2 * (marks // SIDE) // self.rows) + 2 * (marks % SIDE) // self.columns
+        held = (quarters[:, :, None] == np.arange(4)).any(axis=1).sum(axis=1)
+        away = abs(POINTS[marks] - POINTS[self.starts[colour]]).round(6)
+        head, rival = away[:, 0], away[:, 1:].min(axis=1)
+        is_settled = marks[:, 0] == (self.origin.first_heads[colour] if self.origin else -1)
+        count = beside + np.maximum(_QUARTERS - held, 0) + (head > _HOME)
+        return np.where((head < rival) | (is_settled & (head == rival)), count, np.inf)
 
     def board(self, marks: Marks, name: str, description: str) -> Board:
         cells = self.cells | {square: MARKS[colour] for square, colour in marks.items()}
@@ -175,20 +170,6 @@ class Frame:
             for turn, colours in self.turnings(self.cells)
         )
         return max(shared) / len(own)
-
-    @property
-    def _fixtures(self) -> Cells:
-        return {square: cell for square, cell in self.cells.items() if cell in STARTS + CENTRE}
-
-    def _on_mirror(self, turnings: Sequence[Turning]) -> list[Square]:
-        """The places for a first head on the line from the first start through the centre."""
-        start = self.starts[0]
-        mirrors = [turn for turn, _ in turnings[1:] if turn(start) == start]
-        near = [s for s in self.orbits(turnings) if squared_distance(start, s) < _HOME**2]
-        return [square for square in near if any(turn(square) == square for turn in mirrors)]
-
-    def _quarters(self, squares: Array) -> Array:
-        return 2 * (2 * (squares // SIDE) // self.rows) + 2 * (squares % SIDE) // self.columns
 
     def _whole_orbits(self, turnings: Sequence[Turning]) -> list[list[Square]]:
         """Each once, and none that lies on a mirror."""

@@ -4,115 +4,104 @@ It walks from board to board by moving one mark, together with its images under 
 and settles where the sketch costs least. It makes no board look less designed than it found it.
 """
 
-import itertools
-import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from totem_sim.engine.records import Array
 from totem_sim.errors import InputError
-from totem_sim.game.board import (
-    Board,
-    Colour,
-)
+from totem_sim.game.board import Board, Colour
 from totem_sim.game.squares import Square
-from totem_sim.questions.design.frame import Frame, Marks, marks_of
-from totem_sim.questions.design.sketch import Aim, BoardSketch, Sketcher, Turning
+from totem_sim.questions.design.frame import Frame, Marks, Turning, marks_of
+from totem_sim.questions.design.sketch import Aim, BoardSketch, Sketcher
 from totem_sim.runner.setup import Setup
 from totem_sim.runner.task import interruptibly
 from totem_sim.study.goals import Goal
 from totem_sim.study.scorecard import Column
 
-_MOVES = 6  # of each mark, in a walk
+_MOVES = 3  # of each mark, in a walk
 _HEAT = 0.6  # a move that costs so much more than another is often made in its place
+_STAYING = 1e9  # the cost of the board that a walk sets out from
 
 
 class MarkMover:
     """Proposes marks for one frame, under a set-up's rules. Its choices follow from the seed."""
 
-    def __init__(self, setup: Setup, frame: Frame, goals: Sequence[Goal]) -> None:
-        check_marks_matter(setup)
-        self._setup, self._frame, self._goals = setup, frame, goals
-        self._lots = random.Random(setup.seed)
+    def __init__(
+        self, setup: Setup, frame: Frame, goals: Sequence[Goal] = (), columns: Sequence[Column] = ()
+    ) -> None:
+        """`columns` show how the set-up's own board has played, at each count."""
+        self._frame, self._lots = frame, random.Random(setup.seed)
         board = frame.origin or frame.board(frame.scattered(self._lots), "frame", "")
-        self._sketcher = self._sketcher_for(board)
-        self._played: dict[Board, tuple[BoardSketch, Sequence[Column]]] = {}
-        self._aim = Aim.of(goals, [])
-        self._proposed: set[frozenset[tuple[Square, Colour]]] = set()
+        self._sketcher = interruptibly(lambda: Sketcher(setup.edited({"board": board})))
+        start = _sketch_of(setup.board, interruptibly(lambda: Sketcher(setup)))
+        self._aim = Aim.of(goals, start, columns)
+        self._proposed = {frozenset(marks_of(board).items())}
 
-    def learn(self, played: Mapping[Board, Sequence[Column]]) -> None:
-        """Note how some boards of any shape have played, at each count."""
-        for board, columns in played.items():
-            frame = Frame.of(board)
-            marks, turnings = frame.by_colour(marks_of(board)) or [], frame.turnings(board.cells)
-            self._played[board] = self._sketcher_for(board).sketch(marks, turnings), columns
-        self._aim = Aim.of(self._goals, list(self._played.values()))
-
-    def drawn(self, is_mirrored: bool = False) -> Marks:
-        """Marks from nothing. They are mirrored only where the frame allows it."""
-        if is_mirrored and self._frame.kaleidoscope:
-            marks, turnings = self._frame.mirrored(self._lots), self._frame.kaleidoscope
-        else:
-            marks, turnings = self._frame.scattered(self._lots), self._frame.patterns
+    def drawn(self) -> Marks | None:
+        """Marks from nothing, unless they lead only to boards that have been proposed."""
+        marks, turnings = self._frame.scattered(self._lots), self._frame.patterns
         movable = [mark for own in _originals(marks, turnings) for mark in own]
-        return self._noted(self._walk(marks, turnings, movable, self._aim)[1])
+        return self._best_new(self._walk(marks, turnings, movable, self._aim))
 
-    def moved(self, board: Board, most: int, walks: int) -> Marks:
+    def moved(self, board: Board, columns: Sequence[Column], most: int, walks: int) -> Marks | None:
         """The marks of a board that was played, with at most so many of each colour's moved.
 
-        Each walk moves some that are chosen by lot, and the best of them counts.
+        Each walk moves some that are chosen by lot.
         """
         marks, turnings = marks_of(board), self._frame.turnings(board.cells)
-        aim, ends = self._aim.near(*self._played[board]), []
+        aim, passed = self._aim.near(_sketch_of(board, self._sketcher), columns), []
         for _ in range(walks):
-            chosen = (self._lots.sample(o, min(most, len(o))) for o in _originals(marks, turnings))
-            ends.append(self._walk(marks, turnings, list(itertools.chain(*chosen)), aim))
-        return self._noted(min(ends, key=lambda end: end[0])[1])
+            movable = []
+            for own in _originals(marks, turnings):
+                movable += self._lots.sample(own, min(most, len(own)))
+            passed += self._walk(marks, turnings, movable, aim)
+        return self._best_new(passed)
 
-    def _noted(self, marks: Marks) -> Marks:
-        self._proposed.add(frozenset(marks.items()))
-        return marks
-
-    def _sketcher_for(self, board: Board) -> Sketcher:
-        return interruptibly(lambda: Sketcher(self._setup.edited({"board": board})))
+    def _best_new(self, passed: list[tuple[float, Marks]]) -> Marks | None:
+        for _, marks in sorted(passed, key=lambda pair: pair[0]):
+            if frozenset(marks.items()) not in self._proposed and self._frame.by_colour(marks):
+                self._proposed.add(frozenset(marks.items()))
+                return marks
+        return None
 
     def _walk(
-        self, origin: Marks, turnings: list[Turning], movable: list[Square], aim: Aim
-    ) -> tuple[float, Marks]:
-        """The cost of the best new board that moving these marks leads to, and its marks."""
-        frame, lots, orbits = self._frame, self._lots, self._frame.orbits(turnings)
-        marks, lists = origin, frame.by_colour(origin) or []
-        # With no cost to beat, the first move is always made.
-        sketch, cost, best = self._sketcher.sketch(lists, turnings), math.inf, (math.inf, origin)
-        for sweep in range(_MOVES):
-            for index in lots.sample(range(len(movable)), len(movable)):
-                old, colour = movable[index], marks[movable[index]]
-                rest = {square: c for square, c in marks.items() if square not in orbits[old]}
-                free = np.array([square for square in orbits if square not in rest])
-                mark = lists[colour].index(old)
-                blemishes = frame.blemishes(colour, lists[colour], mark, free)
-                blemishes += self._sketcher.is_out_of_reach(colour, free)
-                present = blemishes[free == old][0]
-                blemishes[free == old] = np.inf
-                if (fewest := blemishes.min()) > present:
-                    continue
-                to, alike = free[blemishes == fewest], [t.colours[colour] for t in turnings]
-                costs = aim.cost(self._sketcher.moving(sketch, alike, lists[colour], mark, to))
-                (new,) = lots.choices(to.tolist(), np.exp((costs.min() - costs) / _HEAT).tolist())
-                tried = rest | _copies(orbits[new], alike)
-                if len(tried) != len(marks) or not (tried_lists := frame.by_colour(tried)):
-                    continue  # a mark has come to lie on a mirror, or has left one
-                tried_sketch = self._sketcher.sketch(tried_lists, turnings)
-                tried_cost = float(aim.cost(tried_sketch))
-                slack = _HEAT * (1 - sweep / _MOVES) * lots.expovariate(1)
-                is_new = tried != origin and frozenset(tried.items()) not in self._proposed
-                if is_new and (fewest < present or tried_cost < best[0]):
-                    best = tried_cost, tried
-                if fewest < present or tried_cost - slack < cost:
-                    marks, lists, sketch, cost = tried, tried_lists, tried_sketch, tried_cost
-                    movable[index] = new
-        return best
+        self, marks: Marks, turnings: list[Turning], movable: list[Square], aim: Aim
+    ) -> list[tuple[float, Marks]]:
+        """The best boards along the way, each with its cost."""
+        orbits, passed = self._frame.orbits(turnings), []
+        images = np.array(list(orbits.values()))
+        squares, colours = _in_a_row(self._frame, marks)
+        places = [squares.tolist().index(square) for square in movable]
+        origin, sweeps = squares, min(_MOVES, len(places))
+        for sweep in range(sweeps):
+            for place in self._lots.sample(places, len(places)):
+                # A board for each square that the mark may go to, with its images following it.
+                following = [squares.tolist().index(image) for image in orbits[squares[place]]]
+                boards = np.tile(squares, (len(images), 1))
+                boards[:, following] = images
+                is_whole = (boards[:, following] == images).all(axis=1)
+                is_whole &= np.diff(np.sort(boards)).all(axis=1)
+                boards, colour = boards[is_whole], colours[place]
+                blemishes = self._frame.blemishes(colour, boards[:, colours == colour])
+                blemishes += self._sketcher.is_cut_off[colour, boards[:, place]]
+                if blemishes.min() < blemishes[boards[:, place] == squares[place]][0]:
+                    passed.clear()
+                boards = boards[blemishes == blemishes.min()]
+                # Rounded, so that any CPU agrees.
+                costs = aim.cost(self._sketcher.sketch(boards, colours, turnings)).round(3)
+                costs[(boards == origin).all(axis=1)] = _STAYING
+                for best in costs.argsort(kind="stable")[:3]:
+                    passed.append(
+                        (
+                            costs[best],
+                            dict(zip(boards[best].tolist(), colours.tolist(), strict=True)),
+                        )
+                    )
+                chances = np.exp((costs.min() - costs) / (_HEAT * (1 - sweep / sweeps)))
+                (squares,) = self._lots.choices(boards, chances.tolist())
+        return passed
 
 
 def check_marks_matter(setup: Setup) -> None:
@@ -125,6 +114,18 @@ def check_marks_matter(setup: Setup) -> None:
             )
 
 
+def _sketch_of(board: Board, sketcher: Sketcher) -> BoardSketch:
+    frame = Frame.of(board)
+    squares, colours = _in_a_row(frame, marks_of(board))
+    return sketcher.sketch(squares[None], colours, frame.turnings(board.cells))
+
+
+def _in_a_row(frame: Frame, marks: Marks) -> tuple[Array, Array]:
+    """The marks' squares and their colours. Each colour's first head leads its own."""
+    squares = [square for own in frame.by_colour(marks) or () for square in own]
+    return np.array(squares), np.array([marks[square] for square in squares])
+
+
 def _originals(marks: Marks, turnings: Sequence[Turning]) -> list[list[Square]]:
     """For each colour that copies no earlier one: its marks that copy no others."""
     originals: dict[Colour, list[Square]] = {}
@@ -132,9 +133,3 @@ def _originals(marks: Marks, turnings: Sequence[Turning]) -> list[list[Square]]:
         if (colour, square) == min((t.colours[colour], t.squares(square)) for t in turnings):
             originals.setdefault(colour, []).append(square)
     return list(originals.values())
-
-
-def _copies(squares: Sequence[Square], colours: Sequence[Colour]) -> Marks:
-    """A mark and its images; none, if two colours would share a square."""
-    pairs = set(zip(squares, colours, strict=True))
-    return dict(pairs) if len(pairs) == len(set(squares)) else {}

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from totem_sim.errors import InputError, quoted
@@ -31,9 +32,9 @@ _NARROWEST = 3
 _ALIKE = 0.6  # two boards are, from this share of marks in common
 _EVEN = {"seating_gap": 1.5, "placement_gap": 20}  # the most, in points
 _LENGTH_WITHIN, _SKILL_WITHIN = 0.15, 3  # a share, and points
-_ROUND = 24  # boards
-_PARENTS, _MOVED = 4, 1 / 3  # leaders, and the share of a round that comes from them
-_ONE_UNMIRRORED_IN = 8  # new boards, for goals that no mirrored one meets
+_ROUND, _NEW_AT_FIRST, _ONE_NEW_IN = 16, 48, 8  # boards
+_WALKS = 7  # for each child
+_A_CHILD = 0.25  # of a noticeable miss: a parent's best moves are tried first
 _WELL_INSIDE = 0.25  # the wishes' miss, at which the search may end
 
 
@@ -92,7 +93,7 @@ def find_boards(
     race = Race(
         sampler, baseline, aims, (games / 30, games), measures.values(), wishes, True, counts
     )
-    drawer = _Drawer(race, frame, MarkMover(setup, frame, aims), start.columns)
+    drawer = _Drawer(race, frame, MarkMover(setup, frame, aims, start.columns))
 
     def result(boards: Sequence[Board], confirmation: Confirmation) -> Designing:
         return Designing(
@@ -104,7 +105,7 @@ def find_boards(
         )
 
     def so_far() -> Designing | None:
-        if not (boards := drawer.leaders(OFFERED)):
+        if not (boards := drawer.leaders()):
             return None
         card = Scorecard(baseline.beside(_named(boards)), measures.values(), counts, paired=False)
         return result(boards, Confirmation(card, aims, list(measures)))
@@ -114,65 +115,60 @@ def find_boards(
         drawer.search(sampler, trials)
     taken = [*read_measures(FREE, seconds_per_turn), *measures.values()]
     with sampler.stage("confirming the best", 1):
-        return result(*_confirmed(sampler, baseline, drawer.leaders(OFFERED), aims, taken))
+        return result(*_confirmed(sampler, baseline, drawer.leaders(), aims, taken))
 
 
 class _Drawer:
-    """Each round draws some new boards, and moves a mark or two of the leaders."""
+    """Draws boards from nothing at first, and then mostly moves one mark of a promising one.
 
-    def __init__(self, race: Race, frame: Frame, mover: MarkMover, start: Sequence[Column]) -> None:
+    Such a board plays much like its parent, so it meets the goals far more often than a new one.
+    """
+
+    def __init__(self, race: Race, frame: Frame, mover: MarkMover) -> None:
         self._race, self._frame, self._mover = race, frame, mover
         self._boards: dict[Candidate, Board] = {}
-        self._grids: set[tuple[str, ...]] = set()
-        mover.learn({first_setup(start).board: start})
+        self._children: Counter[Candidate] = Counter()
 
     def search(self, sampler: Sampler, trials: int) -> None:
         for first in range(0, trials, _ROUND):
-            size = min(_ROUND, trials - first)
-            with sampler.stage(f"boards {first + 1} to {first + size}", size / trials):
-                entered = self._propose(sampler, size)
+            last = min(first + _ROUND, trials)
+            with sampler.stage(f"boards {first + 1} to {last}", (last - first) / trials):
+                played, entered = [c for c in self._boards if c.games], []
+                for trial in range(first, last):
+                    is_new = trial < _NEW_AT_FIRST or trial % _ONE_NEW_IN == 0 or not played
+                    if marks := self._mover.drawn() if is_new else self._child(played):
+                        entered.append(self._enter(marks))
+                    sampler.pool.meter(0, trials)  # so that a search can be cancelled here too
                 self._race.run(entered)
             best = self._race.best
             if best.outcome == "met" and best.wish_miss <= _WELL_INSIDE:
                 return
 
-    def leaders(self, most: int) -> list[Board]:
+    def leaders(self) -> list[Board]:
         """The best that are unlike each other."""
         boards: list[Board] = []
-        for candidate in self._race.ranked:
-            board = self._boards.get(candidate)
-            if len(boards) == most or not board or not candidate.games:
-                continue
-            if all(self._frame.likeness(board, other) < _ALIKE for other in boards):
+        for board in (self._boards[c] for c in self._race.ranked if c.games):
+            if len(boards) < OFFERED and all(
+                self._frame.likeness(board, b) < _ALIKE for b in boards
+            ):
                 boards.append(board)
         return boards
 
-    def _propose(self, sampler: Sampler, size: int) -> list[Candidate]:
-        parents, entered = self.leaders(_PARENTS), []
-        self._mover.learn({b: c.columns for c, b in self._boards.items() if b in parents})
-        for trial in range(size):
-            candidate = None
-            if parents and trial < _MOVED * size:
-                parent, most = parents[trial % len(parents)], 1 + trial // len(parents) % 2
-                candidate = self._enter(self._mover.moved(parent, most, 1))
-            if not candidate:
-                is_mirrored = trial % _ONE_UNMIRRORED_IN != 1
-                candidate = self._enter(self._mover.drawn(is_mirrored))
-            if candidate:
-                entered.append(candidate)
-            sampler.pool.meter(0, size)  # so that a search can be cancelled here too
-        return entered
+    def _child(self, played: Sequence[Candidate]) -> Marks | None:
+        def distance(c: Candidate) -> float:
+            """From the goals. Each heat that it reached speaks for it, and each child against."""
+            return c.miss + c.wish_miss - len(c.goals) + _A_CHILD * self._children[c]
 
-    def _enter(self, marks: Marks) -> Candidate | None:
-        """The board of these marks, unless it has been tried."""
+        parent = min(played, key=distance)
+        self._children[parent] += 1
+        return self._mover.moved(self._boards[parent], parent.columns, most=1, walks=_WALKS)
+
+    def _enter(self, marks: Marks) -> Candidate:
         frame, name = self._frame, f"design-{len(self._boards) + 1}"
         shape = f"{frame.columns}x{frame.rows}"
         if frame.origin:
             shape = f"in the shape of {frame.origin.label}"
         board = frame.board(marks, name, f"Drawn by totem-sim design, {shape}.")
-        if board.grid in self._grids:
-            return None
-        self._grids.add(board.grid)
         candidate = self._race.enter({"board": board}, name=name)
         self._boards[candidate] = board
         return candidate

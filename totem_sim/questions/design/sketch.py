@@ -1,13 +1,12 @@
-"""A cheap estimate of how a board plays, from the lengths of its routes and where they cross.
+"""A cheap estimate of how boards play, from their shortest routes and what lies on those.
 
-It takes under a millisecond. It gets a game's length nearly right and the rest only
-roughly, so it may propose boards, and games must judge them.
+It gets a game's length nearly right and the rest only roughly, so it may propose boards, and games
+must judge them.
 """
 
 import itertools
 import random
-import statistics
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -16,57 +15,51 @@ import numpy as np
 
 from totem_sim.engine.records import Array
 from totem_sim.engine.state import CENTRE
-from totem_sim.game.board import COLOURS, Colour
+from totem_sim.game.board import COLOURS
 from totem_sim.game.layout import lay_out, placed_pieces
-from totem_sim.game.squares import SIDE, Square
+from totem_sim.questions.design.frame import POINTS, Turning
 from totem_sim.runner.setup import Setup
 from totem_sim.solver.atlas import MOST, atlas_for
 from totem_sim.study.goals import Goal
 from totem_sim.study.measures.catalogue import MEASURES
 from totem_sim.study.scorecard import Column
 
-POINTS = np.array([complex(*divmod(square, SIDE)) for square in range(CENTRE + 1)])
 _MOST_ROUTES, _FEWEST_ARRANGEMENTS = 6000, 2
-# These three were fitted to planners' games on 160 boards.
-_SOFTNESS = 0.7  # turns: a route that is so much longer than another is taken 1/e as often
+# These two were fitted to planners' games.
 _DELAY = 0.25  # turns, for a piece that lies right on the way
 _POINTS_A_TURN = 11
 # What a turn of spread, a point of lead and a noticeable miss add to a board's cost.
-_SPREAD_COST, _LEAD_COST, _MISS_COST = 20, 0.7, 3
+_SPREAD_COST, _LEAD_COST, _MISS_COST = 20, 1.5, 3
 _SEATED = 2 / 3  # the chance that a rival is at the table
-_RARE = 5e-3  # a route that is taken less often than this crosses nothing
 # The measures that are about proportional to a figure of the sketch.
 _FIGURES = dict.fromkeys(("turns", "minutes", "p95"), "length")
 _FIGURES |= {"blocked": "crossing", "interaction": "crossing", "placement_gap": "spread"}
 
 
-class Turning(NamedTuple):
-    """A symmetry of a board: where it takes each square, and each colour."""
-
-    squares: Callable[[Square], Square]
-    colours: tuple[Colour, ...]
-
-
-@dataclass(frozen=True)
-class BoardSketch:
-    """A board's figures, in one player's turns. With one more axis, they are of many boards."""
+class BoardSketch(NamedTuple):
+    """Some boards' figures, in one player's turns. The first axis is the board."""
 
     lengths: Array  # by colour, playing alone
     spreads: Array  # by colour: the standard deviation of its length over its arrangements
     delays: Array  # by colour, and by the rival whose pieces are in its way
-    crowding: Mapping[Colour, Array]  # by arrangement, the delay at a usual table
 
     @property
     def crossing(self) -> Array:
-        return self.delays.sum() / len(COLOURS)
+        return self.delays.sum(axis=2).mean(axis=1)
 
     @property
     def length(self) -> Array:
-        return self.lengths.mean(axis=-1) + _SEATED * self.crossing
+        return self.lengths.mean(axis=1) + _SEATED * self.crossing
 
     @property
     def spread(self) -> Array:
-        return self.spreads.mean(axis=-1)
+        return self.spreads.mean(axis=1)
+
+    def leads(self, seats: Array) -> Array:
+        """By seating and colour: the points that it wins above a fair share."""
+        turns = seats * (self.lengths[:, None] + seats @ self.delays.mT)
+        mean = turns.sum(axis=-1, keepdims=True) / seats.sum(axis=-1, keepdims=True)
+        return _POINTS_A_TURN * (seats * mean - turns)
 
 
 class Sketcher:
@@ -76,131 +69,60 @@ class Sketcher:
         board, handicap = setup.board, setup.handicaps[0]
         rules = replace(setup.rules, placement="anywhere", colours=())
         atlas = atlas_for(lay_out(board, rules, 1).with_handicap(handicap))
-        self._legs = atlas["leg"] * float(atlas["turns_a_unit"])
+        # Whole units add up exactly, so the shortest route is the same on any CPU.
+        self._legs, self._unit = atlas["leg"].astype(np.float32), float(atlas["turns_a_unit"])
         self._starts = [board.start(colour) for colour in range(len(COLOURS))]
         self._totem = handicap.pieces, handicap.young, rules.first_pickup == "nearest"
-        self._centre = POINTS[list(board.centre)].mean()
-        self._is_cut_off = atlas["leg"] >= MOST - atlas["spare"]  # by target and square
+        self._points = np.append(POINTS, POINTS[list(board.centre)].mean())
+        self.is_cut_off = (atlas["leg"] >= MOST - atlas["spare"]).T[self._starts]  # by colour
 
-    def is_out_of_reach(self, colour: Colour, squares: Array) -> Array:
-        return self._is_cut_off[squares, self._starts[colour]]
+    def sketch(self, boards: Array, colours: Array, turnings: Sequence[Turning]) -> BoardSketch:
+        """A row of `boards` has the squares of marks with these `colours`, first heads first.
 
-    def sketch(self, marks: Sequence[Sequence[Square]], turnings: Sequence[Turning]) -> BoardSketch:
-        """`marks` are by colour, each first head first. The turnings carry them onto each other."""
-        count = len(COLOURS)
-        lengths, spreads, delays = np.zeros(count), np.zeros(count), np.zeros((count, count))
-        travels: dict[Colour, _Travel] = {}
-        pieces: dict[Colour, tuple[list[Square], Array]] = {}
-        for colour in range(count):
-            if colour not in pieces:
-                travels[colour] = self._travel(colour, marks[colour])
-                presence = travels[colour].presence(len(marks[colour]))
-                for turn, colours in turnings:
-                    pieces[colours[colour]] = list(map(turn, marks[colour])), presence
-        crowding, images = {}, np.array([colours for _, colours in turnings]).T
-        for colour, travel in travels.items():
-            stops = POINTS[[self._starts[colour], *marks[colour], CENTRE]]
-            stops[-1], crowding[colour] = self._centre, np.zeros_like(travel.lengths)
-            for rival in set(pieces) - {colour}:
-                squares, presence = pieces[rival]
-                delay = travel.delay(stops, POINTS[squares], presence)
-                delays[images[colour], images[rival]] = delay.mean()
-                crowding[colour] += _SEATED * delay
-            lengths[images[colour]] = travel.lengths.mean()
-            spreads[images[colour]] = (travel.lengths + crowding[colour]).std()
-        return BoardSketch(lengths, spreads, delays, crowding)
-
-    def moving(
-        self,
-        sketch: BoardSketch,
-        alike: list[Colour],
-        marks: Sequence[Square],
-        mark: int,
-        to: Array,
-    ) -> BoardSketch:
-        """The boards on which one of a colour's marks is on each of some squares, all at once.
-
-        `alike` are that colour and its images. Their delays are taken to stay as they are.
+        The turnings carry each board onto itself, so colours that copy another are not worked out.
         """
-        start, stop, stops = self._starts[alike[0]], mark + 1, len(marks) + 2
-        ends, origins = [start, *marks, CENTRE], [start, *marks, start]
-        legs = self._legs[ends][:, origins]
-        legs[stop], legs[:, stop] = 0, 0
-        rests = legs.take(_legs_of_routes(len(marks), *self._totem)).sum(axis=0)
-        shortest = rests.min(axis=1, keepdims=True)
-        # Routes that pass the mark between the same two stops change alike.
-        passes = _passes(len(marks), *self._totem, stop)
-        weights = np.bincount(
-            passes.ravel(), _weight(rests - shortest).ravel(), len(rests) * stops**2
-        )
-        by_way = self._legs[to][:, origins].T[:, None] + self._legs[ends][:, to]
-        by_way[0, 0] = 0
-        totals = weights.reshape(len(rests), -1) @ _weight(by_way.reshape(stops**2, -1))
-        by_arrangement = shortest - _SOFTNESS * np.log(totals + np.finfo(float).tiny)
-        lengths, spreads = (np.tile(of, (len(to), 1)) for of in (sketch.lengths, sketch.spreads))
-        lengths[:, alike] = by_arrangement.mean(axis=0)[:, None]
-        spreads[:, alike] = (by_arrangement.T + sketch.crowding[alike[0]]).std(axis=1)[:, None]
-        return replace(sketch, lengths=lengths, spreads=spreads)
+        shape = len(boards), len(COLOURS)
+        lengths, spreads, delays = np.zeros(shape), np.zeros(shape), np.zeros((*shape, shape[1]))
+        images = np.array([turning.colours for turning in turnings]).T
+        for colour in np.unique(images.min(axis=1)):
+            turns, by_mark = self._travel(self._starts[colour], boards, colours == colour)
+            lengths[:, images[colour]] = turns.mean(axis=1, keepdims=True)
+            spreads[:, images[colour]] = turns.std(axis=1, keepdims=True)
+            for rival in set(range(len(COLOURS))) - {colour}:
+                delay = by_mark[:, colours == rival].sum(axis=1, keepdims=True)
+                delays[:, images[colour], images[rival]] = delay
+        return BoardSketch(lengths, spreads, delays)
 
-    def _travel(self, colour: Colour, marks: Sequence[Square]) -> "_Travel":
-        start, routes = self._starts[colour], _legs_of_routes(len(marks), *self._totem)
-        legs = self._legs[[start, *marks, CENTRE]][:, [start, *marks, start]]
-        lengths = legs.take(routes).sum(axis=0)
-        shortest = lengths.min(axis=1)
-        weights = _weight(lengths - shortest[:, None])
-        totals = weights.sum(axis=1)
-        shares = weights / totals[:, None]
-        arrangements, orders = np.nonzero(shares > _RARE)
-        taken = routes[:, arrangements, orders], arrangements, shares[arrangements, orders]
-        return _Travel(shortest - _SOFTNESS * np.log(totals), *taken)
+    def _travel(self, start: int, boards: Array, is_own: Array) -> tuple[Array, Array]:
+        """One colour's turns by board and arrangement, and its delay by board and mark."""
+        routes = _routes(int(is_own.sum()), *self._totem)
+        origins = np.insert(boards[:, is_own], 0, start, axis=1)
+        ends = np.where(origins == start, CENTRE, origins)
+        legs = self._legs[ends[:, None, :], origins[:, :, None]].reshape(len(boards), -1)
+        units = (legs @ routes.legs).reshape(len(boards), -1, routes.orders)
+        taken = units.argmin(axis=2) + np.arange(0, units[0].size, routes.orders)
+        traffic = routes.early[taken].mean(axis=1).reshape(*origins.shape, -1)
+        # A piece is the more in the way, the less of a detour it would be.
+        start_at, end_at, pieces = (self._points[squares] for squares in (origins, ends, boards))
+        traffic = traffic * np.exp(abs(start_at[:, :, None] - end_at[:, None]))
+        out, back = (np.exp(-abs(pieces[:, :, None] - at[:, None])) for at in (start_at, end_at))
+        turns = units.min(axis=2).astype(float) * self._unit
+        return turns, _DELAY * (out @ traffic * back).sum(axis=2)
 
 
-class _Travel(NamedTuple):
-    """How one colour goes round its marks."""
+class _Routes(NamedTuple):
+    """Each order in which the pieces of each arrangement may be collected.
 
-    lengths: Array  # by arrangement
-    # For each route that is taken: its legs by step, its arrangement, and its share of that.
-    legs: Array
-    arrangements: Array
-    shares: Array
+    A leg goes from the start or a mark, to the centre or a mark.
+    """
 
-    def presence(self, marks: int) -> Array:
-        """By step and mark: the chance that a piece still lies there."""
-        stops, shares = marks + 2, self.shares / len(self.lengths)
-        arrivals = np.array([np.bincount(ends, shares, stops) for ends in self.legs // stops])
-        collected = arrivals[:, 1:-1]
-        return collected.sum(axis=0) - collected.cumsum(axis=0) + collected / 2
-
-    def delay(self, stops: Array, pieces: Array, presence: Array) -> Array:
-        """By arrangement. A piece is the more in the way, the less of a detour it would be."""
-        away = abs(pieces[:, None] - stops)
-        detours = away[:, :, None] + away[:, None, :] - abs(stops[:, None] - stops)
-        by_step_and_leg = presence @ np.exp(-detours.reshape(len(pieces), -1))
-        by_route = np.take_along_axis(by_step_and_leg, self.legs, 1).sum(axis=0)
-        return _DELAY * np.bincount(self.arrangements, self.shares * by_route, len(self.lengths))
-
-
-def _weight(turns: Array) -> Array:
-    return np.exp(turns / -_SOFTNESS)
+    orders: int  # to an arrangement
+    legs: Array  # by leg and route: 1 if it is taken
+    early: Array  # by route and leg: the share of the rivals' pieces that still lie about
 
 
 @cache
-def _passes(marks: int, pieces: int, young: bool, head_first: bool, stop: int) -> Array:
-    """By arrangement and route, as one number: the arrangement, and the stops on either side.
-
-    Both are 0 in an arrangement that leaves this stop out.
-    """
-    ends, origins = np.divmod(_legs_of_routes(marks, pieces, young, head_first), marks + 2)
-    before, after = (origins * (ends == stop)).sum(axis=0), (ends * (origins == stop)).sum(axis=0)
-    return (np.arange(len(before))[:, None] * (marks + 2) + before) * (marks + 2) + after
-
-
-@cache
-def _legs_of_routes(marks: int, pieces: int, young: bool, head_first: bool) -> Array:
-    """By step, arrangement and route: the leg, as its end times the stops plus its origin.
-
-    The stops are the start, the marks from the first head on, and the centre.
-    """
+def _routes(marks: int, pieces: int, young: bool, head_first: bool) -> _Routes:
     head_count, foot_count = placed_pieces(pieces)
     if young:  # heads and feet are alike
         head_count, foot_count = head_count + foot_count, 0
@@ -211,9 +133,12 @@ def _legs_of_routes(marks: int, pieces: int, young: bool, head_first: bool) -> A
         if not (head_first and heads[0])
     ]
     arrangements = _arrangements(marks, head_count, foot_count, _MOST_ROUTES // len(orders))
-    stops = np.pad(np.array(arrangements)[:, orders], ((0, 0), (0, 0), (1, 1)))
-    stops[..., -1] = marks + 1
-    return np.moveaxis(stops[..., 1:] * (marks + 2) + stops[..., :-1], -1, 0).copy()
+    stops = np.pad(np.concatenate(np.array(arrangements)[:, orders]), ((0, 0), (1, 1)))
+    steps = stops[:, :-1] * (marks + 1) + stops[:, 1:]
+    legs, early = np.zeros((2, len(steps), (marks + 1) ** 2), np.float32)
+    np.put_along_axis(legs, steps, 1, axis=1)
+    np.put_along_axis(early, steps, np.linspace(1, 0, steps.shape[1]), axis=1)
+    return _Routes(len(orders), legs.T.copy(), early)
 
 
 def _arrangements(marks: int, heads: int, feet: int, most: int) -> list[tuple[int, ...]]:
@@ -247,37 +172,34 @@ class Aim:
     unforeseen: Array = 0  # leads that games have shown, and that the sketch missed
 
     @classmethod
-    def of(
-        cls, goals: Iterable[Goal], played: Sequence[tuple[BoardSketch, Sequence[Column]]]
-    ) -> "Aim":
-        """Boards that were played set the scale, and show which seatings count."""
-        first = played[0][1] if played else ()
+    def of(cls, goals: Iterable[Goal], sketch: BoardSketch, columns: Sequence[Column]) -> "Aim":
+        """A board that was played sets the scale, and shows which seatings count."""
         ranges = []
-        for goal, (index, column) in itertools.product(goals, enumerate(first)):
-            if goal.measure in _FIGURES and goal.players in (None, column.players):
-                ranges += _ranges_for(goal, [(sketch, own[index]) for sketch, own in played])
-        return cls(ranges, _measured_leads(first)[0])
+        for goal, column in itertools.product(goals, columns):
+            figure, measure = _FIGURES.get(goal.measure), MEASURES[goal.measure]
+            if not figure or not goal.applies_to(column.players):
+                continue
+            value = column.value(goal.measure).value
+            if value and (scale := getattr(sketch, figure)[0] / value):
+                low, high = max(goal.low, 0), goal.high
+                room = (high - low) / 4 if low and high < np.inf else (low or high) / 20
+                noticeable = 1 if figure == "length" else scale * measure.noticeable
+                ends = scale * (low + room if low else 0), scale * (high - room)
+                ranges.append(_Range(figure, *ends, noticeable))
+        return cls(ranges, _measured_leads(columns)[0])
 
     def near(self, sketch: BoardSketch, columns: Sequence[Column]) -> "Aim":
         """For boards much like one that was played: what the sketch missed there will remain."""
         seats, leads = _measured_leads(columns)
-        return Aim(self.ranges, seats, leads - _leads(sketch, seats))
+        return Aim(self.ranges, seats, leads - sketch.leads(seats))
 
     def cost(self, sketch: BoardSketch) -> Array:
-        leads = abs(_leads(sketch, self.seats) + self.unforeseen).max(axis=(-1, -2), initial=0)
+        leads = abs(sketch.leads(self.seats) + self.unforeseen).max(axis=(1, 2), initial=0)
         cost = _SPREAD_COST * sketch.spread + _LEAD_COST * leads
-        values = {figure: getattr(sketch, figure) for figure in {r.figure for r in self.ranges}}
         for figure, low, high, noticeable in self.ranges:
-            nearest = np.minimum(np.maximum(values[figure], low), high)
-            cost += _MISS_COST * abs(values[figure] - nearest) / noticeable
+            values = getattr(sketch, figure)
+            cost += _MISS_COST * abs(values - values.clip(low, high)) / noticeable
         return cost
-
-
-def _leads(sketch: BoardSketch, seats: Array) -> Array:
-    """By seating and colour: the points that it wins above a fair share."""
-    turns = seats * (sketch.lengths[..., None, :] + seats @ sketch.delays.T)
-    mean = turns.sum(axis=-1, keepdims=True) / seats.sum(axis=-1, keepdims=True)
-    return _POINTS_A_TURN * (seats * mean - turns)
 
 
 def _measured_leads(columns: Sequence[Column]) -> tuple[Array, Array]:
@@ -291,19 +213,3 @@ def _measured_leads(columns: Sequence[Column]) -> tuple[Array, Array]:
                 seats.append(np.bincount(places, minlength=len(COLOURS)))
                 leads.append(np.bincount(places, rates - rates.mean(), len(COLOURS)))
     return np.reshape(seats, (-1, len(COLOURS))), np.reshape(leads, (-1, len(COLOURS)))
-
-
-def _ranges_for(goal: Goal, played: Sequence[tuple[BoardSketch, Column]]) -> list[_Range]:
-    """One that lies well within a goal, if these boards give its scale."""
-    figure = _FIGURES[goal.measure]
-    ratios = [
-        getattr(sketch, figure) / value
-        for sketch, column in played
-        if (value := column.value(goal.measure).value)
-    ]
-    if not ratios or not (scale := statistics.median(ratios)):
-        return []
-    low, high = max(goal.low, 0), goal.high
-    room = (high - low) / 4 if low and high < np.inf else (low or high) / 20
-    noticeable = 1 if figure == "length" else scale * MEASURES[goal.measure].noticeable
-    return [_Range(figure, scale * (low and low + room), scale * (high - room), noticeable)]

@@ -1,7 +1,7 @@
 """The help that a family can give, one notch at a time."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from totem_sim.game.layout import Handicap
@@ -64,11 +64,3 @@ def helps_of(settings: Mapping[str, Any], place: int) -> dict[str, Any]:
     """The part of a table's settings that helps one player."""
     own = f"player{place + 1}"
     return {k: v for k, v in settings.items() if k.startswith(f"{own}.") or v == own}
-
-
-def refusals(reasons: Iterable[str]) -> tuple[str, ...]:
-    """A note on the mixes that could not be played."""
-    refused = [reason for reason in reasons if reason]
-    if not refused:
-        return ()
-    return (f"Some mixes of help could not be tried ({len(refused)}): {refused[0]}.",)

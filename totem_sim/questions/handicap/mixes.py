@@ -5,7 +5,7 @@ player; those weights predict every mix; and only the simplest that may be even 
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -82,17 +82,16 @@ class Mixes:
         order = kinds[strongest], np.sum(kinds, axis=0), np.sum(notches, axis=0)
         self._sizes = np.ravel_multi_index(order, [int(part.max()) + 1 for part in order])
         self._is_open = self._sizes > 0  # no help at all has been tried
+        self._errors: dict[Helps, Floats] = {}  # of the predictions so far, by place
 
-    def next(
-        self, tried: Mapping[Helps, Tally], reach: float, largest: float
-    ) -> tuple[Helps, int, float] | None:
+    def next(self, reach: float, largest: float) -> tuple[Helps, int, float] | None:
         """The simplest mix that may be within reach, or else the nearest; its size and likely miss.
 
         With a `largest` size, it must be smaller than that, and within reach.
         """
         odds = np.empty((len(self._helps), len(self._sizes)))
         for place, helps in enumerate(self._helps):
-            weights = np.array([self._weight(place, help, tried) for help in helps])
+            weights = np.array([self._weight(place, help) for help in helps])
             odds[place] = weights[self._choices[place]] + _START * (self._starter == place + 1)
         np.exp(odds, out=odds)
         misses = 100 * np.abs(odds / odds.sum(axis=0) - 1 / len(odds)).max(axis=0)
@@ -108,22 +107,19 @@ class Mixes:
         each = tuple(h[choice[row]] for h, choice in zip(self._helps, self._choices, strict=True))
         return Helps(each, self._starters[self._starter[row]]), int(self._sizes[row]), misses[row]
 
-    def _weight(self, place: int, help: Help, tried: Mapping[Helps, Tally]) -> float:
-        """As weighed alone, and corrected by how the mixes so far came out."""
-        errors, trust = [0.0], [0.2]
-        for mix, tally in tried.items():
-            errors.append(self._errors(mix, tally)[place])
-            trust.append(_SAME_HELP if mix.each[place] == help else 1)
-        correction = math.fsum(np.multiply(errors, trust)) / math.fsum(trust)
-        return self._weights[place][help] + correction
-
-    def _errors(self, mix: Helps, tally: Tally) -> Floats:
+    def learn(self, mix: Helps, tally: Tally) -> None:
         predicted = [
             own[help] + _START * (mix.starter == place)
             for place, (own, help) in enumerate(zip(self._weights, mix.each, strict=True))
         ]
-        errors: Floats = np.log(tally.players + 0.5) - predicted
-        return errors - float(errors.mean())
+        errors = np.log(tally.players + 0.5) - predicted
+        self._errors[mix] = errors - errors.mean()
+
+    def _weight(self, place: int, help: Help) -> float:
+        """As weighed alone, and corrected by how the mixes so far came out."""
+        errors = [errors[place] for errors in self._errors.values()]
+        trust = [_SAME_HELP if mix.each[place] == help else 1 for mix in self._errors]
+        return self._weights[place][help] + float(np.average([0, *errors], weights=[0.2, *trust]))
 
 
 def _useful(weights: dict[Help, float]) -> list[Help]:

@@ -1,7 +1,9 @@
 """Help for one player: the simplest mix with which it wins about as often as is wanted."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 from totem_sim.errors import InputError
@@ -9,19 +11,18 @@ from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.names import one_among
 from totem_sim.output.numbers import capital, counted, percent_cell, spoken
 from totem_sim.output.teller import help_words
-from totem_sim.questions.handicap.helps import Help, Helps, refusals
-from totem_sim.questions.handicap.verdict import HelpResult, confirmed
+from totem_sim.questions.handicap.helps import Help, Helps
+from totem_sim.questions.handicap.verdict import HelpResult, HelpSearch
 from totem_sim.questions.tune.tuning import repeatable_rules
 from totem_sim.runner.setup import changes_text
 from totem_sim.stats.estimate import Estimate, scaled, sign
 from totem_sim.study import defaults
 from totem_sim.study.baseline import Baseline
 from totem_sim.study.edits import real_changes, size_of, step_of
-from totem_sim.study.goals import GAMES_FINISH, Goal, Judgement, judge, judge_goal
-from totem_sim.study.race import CONFIRMING, Candidate, Race, search_games
+from totem_sim.study.goals import Goal
+from totem_sim.study.race import Candidate
 from totem_sim.study.result import Row
 from totem_sim.study.sampler import Sampler
-from totem_sim.study.scorecard import first_setup
 
 _MIXES_SHOWN = 4
 
@@ -42,13 +43,23 @@ class Handicapping(HelpResult):
     """Each help that was tried, the simplest first. The best was measured again on fresh games."""
 
     target: float  # %
-    options: list[Helped]
+    tried: Sequence[Candidate]
 
     question = "Which help gives the weaker player a fair chance?"
 
     @property
     def best(self) -> Helped:
         return Helped(self.settings, self.confirmed.tally.rates("player")[0])
+
+    @cached_property
+    def options(self) -> list[Helped]:
+        options = []
+        for candidate in self.tried:
+            if candidate.changes == self.settings:
+                options.append(self.best)
+            elif tally := candidate.columns[0].tally:
+                options.append(Helped(dict(candidate.changes), tally.rates("player")[0]))
+        return options
 
     def headline(self) -> str:
         player, wins = self.setup.labels[0], f"wins {spoken(self.best.rate)} of games"
@@ -119,72 +130,40 @@ def help_one(
     sampler: Sampler, target: float | None = None, within: float = defaults.WITHIN
 ) -> Handicapping:
     """For the first listed player. The `target` is in percent, and by default a fair share."""
-    setup, baseline = sampler.setup, Baseline(sampler.setup)
-    if len(setup.players) == 1:
+    if len(sampler.setup.players) == 1:
         raise InputError(
             "handicap needs the weaker player and a rival, as in --players child,planner"
         )
-    aim, games = target or 100 / len(setup.players), search_games(sampler, baseline)
-    goals = [Goal("player1", aim - within, aim + within), GAMES_FINISH]
-    race = Race(sampler, baseline, goals, (games / 16, CONFIRMING * games))
-
-    def result(best: Candidate, judgement: Judgement) -> Handicapping:
-        options = []
-        for candidate in race.candidates:
-            (column,) = judgement.columns if candidate is best else candidate.columns
-            if column.tally:
-                options.append(Helped(dict(candidate.changes), column.tally.rates("player")[0]))
-        return Handicapping(
-            setup=setup,
-            target=aim,
-            within=within,
-            settings=dict(best.changes),
-            judgement=judgement,
-            options=options,
-            notes=refusals(candidate.unplayable for candidate in race.candidates),
-        )
-
-    def so_far() -> Handicapping | None:
-        if not race.candidates or not race.best.games:
-            return None
-        return result(race.best, judge(race.best.columns, goals))
-
-    sampler.so_far = so_far
-    with sampler.stage("trying mixes of help", 0.7):
-        best = _simplest(sampler, race, baseline, goals[0])
-    return result(best, confirmed(sampler, setup, best.changes, goals, games))
+    aim = target or 100 / len(sampler.setup.players)
+    goal = Goal("player1", aim - within, aim + within)
+    search = HelpSearch(sampler, [goal])
+    result = partial(Handicapping, target=aim, within=within, tried=search.race.candidates)
+    return search.run(lambda: _try_helps(search, goal), result)
 
 
-def _simplest(sampler: Sampler, race: Race, baseline: Baseline, goal: Goal) -> Candidate:
+def _try_helps(search: HelpSearch, goal: Goal) -> None:
     """Each help is measured alone. No more is added to a mix that is already too much."""
-    plain = race.enter({})
-    with sampler.stage("", 0.1):
-        race.run([plain])
-    first_setup(plain.columns)
-    # Help is no cure for winning too often, nor for games that do not finish.
-    is_ahead = (plain.columns[0].value(goal.measure).value or 0) > (goal.low + goal.high) / 2
-    if is_ahead or judge_goal(plain.columns[0], GAMES_FINISH).status == "missed":
-        return plain
+    race, unhelped = search.race, search.plain.columns[0].value(goal.measure)
+    if (unhelped.value or 0) > (goal.low + goal.high) / 2:
+        return
     too_much: list[Sequence[int]] = []
-    for size, notches, settings in _mixes(baseline):
-        is_needless = race.best.outcome == "met" or any(
-            all(own >= least for own, least in zip(notches, mix, strict=True)) for mix in too_much
-        )
-        if is_needless and len(settings) > 1:
+    for size, notches, settings in _mixes(Baseline(search.setup)):
+        is_too_much = any(all(map(operator.ge, notches, mix)) for mix in too_much)
+        if len(settings) > 1 and (is_too_much or race.best.outcome == "met"):
             continue
         candidate = race.enter(settings, size)
-        with sampler.stage("", 0.02):
-            race.measure([candidate], race.looks[0])
-        with sampler.stage("", 0.02):
+        with search.sampler.stage("", 0.02):
+            race.measure([candidate], max(search.games // 16, race.looks[0]))
+        with search.sampler.stage("", 0.02):
             race.run([candidate])
         if sign(candidate.columns[0].value(goal.measure), goal.high) > 0:
             too_much.append(notches)
-    return race.best
 
 
 def _mixes(baseline: Baseline) -> list[tuple[float, Sequence[int], dict[str, Any]]]:
     """The size, notches and settings of each mix that the player lacks, the simplest first."""
-    setup, mixes = baseline.setup, []
+    setup = baseline.setup
+    mixes: list[tuple[float, Sequence[int], dict[str, Any]]] = []
     others = (Help(),) * (len(setup.players) - 1)
     starters = [None, 0] if real_changes(baseline, {"first": "player1"}) else [None]
     for help in Help.every(setup.handicaps[0]):
@@ -192,4 +171,4 @@ def _mixes(baseline: Baseline) -> list[tuple[float, Sequence[int], dict[str, Any
             if settings := Helps((help, *others), starter).settings(setup):
                 size = size_of(step_of(baseline, *pair) or 1 for pair in settings.items())
                 mixes.append((size, (*help, int(starter is not None)), settings))
-    return [*sorted(mixes, key=lambda mix: mix[0])]
+    return sorted(mixes, key=lambda mix: mix[0])

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from totem_sim.game.layout import Handicap, placed_pieces
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
@@ -36,7 +36,7 @@ class Rung(Evened):
 
     player: int  # in the line-up, from 1
     name: str
-    keeps: Literal["losing", "winning"]
+    keeps: str  # "losing" or "winning"
 
 
 class EvenTable(HelpResult):

@@ -110,27 +110,23 @@ def _moved_boards(
     """The board itself, and the most promising few for each number of marks moved."""
     setup = first_setup(baseline.designs({}).values())
     start, frame = setup.board, Frame.of(setup.board)
-    mover = MarkMover(setup, frame, goals)
     names = f"{start.name[:70]}-tuned", f"{start.label}, with marks moved."
     race = Race(sampler, baseline, goals, (0, games), measures, tightened(goals))
-    seen = {start.grid}
+    tried: dict[Board, Candidate] = {}
 
     def leaders(new: Sequence[Board]) -> list[Board]:
-        entered = {board: race.enter({"board": board}) for board in new}
-        race.measure(list(entered.values()), max(games // 16, race.looks[0]))
-        ranked = sorted(new, key=lambda board: entered[board].rank)[:_KEPT]
-        mover.learn({board: entered[board].columns for board in ranked[:1]})
-        return ranked
+        tried.update({board: race.enter({"board": board}) for board in new})
+        race.measure([tried[board] for board in new], max(games // 16, race.looks[0]))
+        return sorted(new, key=lambda board: tried[board].rank)[:_KEPT]
 
     boards = leading = leaders([start])
+    mover = MarkMover(setup, frame, goals, tried[start].columns)
     for most in sampler.each(range(1, MOST_MOVED + 1)):
         new = []
         for walk in range(_WALKS):  # every other one moves one more mark of the last leader's
             parent, limit = (leading[0], 1) if walk % 2 else (start, most)
-            board = frame.board(mover.moved(parent, limit, 1 + walk // 2), *names)
-            if board.grid not in seen:
-                seen.add(board.grid)
-                new.append(board)
+            if marks := mover.moved(parent, tried[parent].columns, limit, 1 + walk // 2):
+                new.append(frame.board(marks, *names))
         if new:
             leading = leaders(new)
             boards = [*boards, *leading]
