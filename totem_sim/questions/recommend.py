@@ -93,8 +93,6 @@ class Recommendation(Result):
     cures: Sequence[Cure]  # by count
     confirmation: Confirmation | None
 
-    question = "Which house rules would make the seats fair?"
-
     @property
     def games(self) -> int:
         return max(cure.before.games for cure in self.cures)

@@ -73,8 +73,6 @@ class Designing(SearchResult):
 
     offered: Sequence[Board]
 
-    question = "Which new board would meet my goals?"
-
     @cached_property
     def boards(self) -> list[NewBoard]:
         return [

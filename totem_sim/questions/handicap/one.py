@@ -9,7 +9,7 @@ from typing import Any
 from totem_sim.errors import InputError
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
 from totem_sim.output.names import one_among
-from totem_sim.output.numbers import capital, counted, percent_cell, spoken
+from totem_sim.output.numbers import capital, counted, percent, spoken
 from totem_sim.output.teller import help_words
 from totem_sim.questions.handicap.helps import Help, Helps
 from totem_sim.questions.handicap.verdict import HelpResult, HelpSearch
@@ -44,8 +44,6 @@ class Handicapping(HelpResult):
 
     target: float  # %
     tried: Sequence[Candidate]
-
-    question = "Which help gives the weaker player a fair chance?"
 
     @property
     def best(self) -> Helped:
@@ -87,10 +85,10 @@ class Handicapping(HelpResult):
         mixes.sort(key=lambda option: abs(100 * (option.rate.value or 0) - self.target))
         shown = sorted(alone, key=lambda option: list(option.settings)) + mixes[:_MIXES_SHOWN]
         title = f"Wins of {one_among(self.setup.labels)}"
-        rows = [[f"Best: {self.best.name}", percent_cell(self.best.rate)]]
+        rows = [[f"Best: {self.best.name}", percent(self.best.rate)]]
         bars = [Bar(capital(self.best.name), scaled(self.best.rate, 100))]
         for option in shown:
-            rows.append([capital(option.name), percent_cell(option.rate)])
+            rows.append([capital(option.name), percent(option.rate)])
             bars.append(Bar(capital(option.name), scaled(option.rate, 100), MUTED))
         return [
             Table(title, ["Help", "Wins"], rows, self.fresh_words),
@@ -98,7 +96,7 @@ class Handicapping(HelpResult):
         ]
 
     def details(self) -> list[Exhibit]:
-        rows = [[capital(option.name), percent_cell(option.rate)] for option in self.options]
+        rows = [[capital(option.name), percent(option.rate)] for option in self.options]
         return [Table("Every help that was tried", ["Help", "Wins"], rows)]
 
     def rules_toml(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from totem_sim.game.layout import Handicap, placed_pieces
 from totem_sim.output.exhibits import MUTED, Bar, Chart, Exhibit, Table
-from totem_sim.output.numbers import capital, counted, listed, percent_cell, spoken
+from totem_sim.output.numbers import capital, counted, listed, percent, spoken
 from totem_sim.output.teller import help_words
 from totem_sim.players.registry import Player
 from totem_sim.questions.handicap.helps import helps_of
@@ -46,8 +46,6 @@ class EvenTable(HelpResult):
     unhelped: Sequence[Estimate]
     ladder: Sequence[Rung] = ()
     ranges: Sequence[Estimate] = ()  # from a log: the rates, over every skill that it allows
-
-    question = "Which help makes the table even?"
 
     @property
     def best(self) -> Evened:
@@ -97,8 +95,8 @@ class EvenTable(HelpResult):
         rows, bars = [], []
         for place, name in enumerate(self.names):
             before, after = self.unhelped[place], self.best.rates[place]
-            cell = f"about {spoken(before)}" if self.ranges else percent_cell(before)
-            rows.append([name, capital(self.instructions(place)), cell, percent_cell(after)])
+            cell = f"about {spoken(before)}" if self.ranges else percent(before)
+            rows.append([name, capital(self.instructions(place)), cell, percent(after)])
             shown = Estimate(before.value, before.value, before.value) if self.ranges else before
             bars.append(Bar(f"{name}, before", scaled(shown, 100), MUTED, cell.partition(" (")[0]))
             bars.append(Bar(f"{name}, after", scaled(after, 100)))
@@ -113,7 +111,7 @@ class EvenTable(HelpResult):
         ]
 
     def details(self) -> list[Exhibit]:
-        rows = [[f"{r.name} keeps {r.keeps}", *map(percent_cell, r.rates)] for r in self.ladder]
+        rows = [[f"{r.name} keeps {r.keeps}", *map(percent, r.rates)] for r in self.ladder]
         note = "These hold if skill is as assumed. A step is for when it is not."
         return [Table("Wins at each step", ["If", *self.names], rows, note)] if rows else []
 

@@ -25,8 +25,6 @@ class Tuning(SearchResult):
     baseline: Baseline
     moves_marks: bool
 
-    question = "What is the smallest change that meets my goals?"
-
     def settings_of(self, changes: Changes) -> Settings:
         """A board is the number of its marks that were moved."""
         settings = {}
