@@ -234,12 +234,13 @@ def _cheapest_cure(race: Race, evens_placement: bool) -> Changes:
         return {}
     race.run([today])
     lot = {"first": "random"} if table.first != "random" else {}
-    order = {"turn_order": "fixed" if table.rules.turn_order == "rotating" else "rotating"}
+    # Passing the start comes first, as it suits any board. A later cure must be clearly fairer.
+    free: list[Changes] = [{"turn_order": "rotating"}, {"turn_order": "fixed"}]
     jumping = all_jumping(table.rules)
     costly: list[Changes] = [{"extra_cards": [0, 1, 2, 3]}, {"equal_turns": True}]
     if jumping:
         costly += [jumping, {"turn_order": "rotating"} | jumping]
-    for repairs, margins in (([{}, order], 0), (costly, 1)):
+    for repairs, margins in ((free, 0), (costly, 1)):
         for repair in repairs:
             if _size(best) <= (_NEAR_ENOUGH if margins else defaults.MARGIN):
                 break

@@ -71,7 +71,7 @@ class HelpSearch:
         self._asking, baseline = sampler, Baseline(self.setup)
         self.games = search_games(sampler, baseline)
         self.sampler = sampler.at(self.setup, self.games)
-        self.race = Race(sampler, baseline, self._goals, (self.games / 30, CONFIRMING * self.games))
+        self.race = Race(sampler, baseline, self._goals, (self.games / 30, self.games))
         self.plain = self.race.enter({})
         self.refused: list[str] = []  # why some helps could not be tried
 

@@ -65,7 +65,7 @@ def tune(
             boards = _moved_boards(sampler, baseline, aims, measures, games)
         axes = {"board" if key == MARKS else key: listed or boards for key, listed in axes.items()}
     race = Race(sampler, baseline, aims, (games / 48, CONFIRMING * games), measures)
-    with sampler.stage("", 0.5):
+    with sampler.stage("", 0.6):
         _try_candidates(sampler, race, baseline, axes, trials)
     changes, measures = race.best.changes, [*read_measures(FREE, seconds_per_turn), *measures]
     confirmation = Confirmation.of(baseline, [Variant("best", changes)], aims, measures)
