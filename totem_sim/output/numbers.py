@@ -51,9 +51,6 @@ def percent(rate: Estimate) -> str:
     return cell(scaled(rate, 100), "%")
 
 
-percent_cell = percent
-
-
 def whole_percent(rate: Estimate) -> str:
     """Without its sign or its interval, and never 0 or 100 unless that is certain."""
     value = 100 * (rate.value or 0)
