@@ -23,7 +23,6 @@ from totem_sim.game import values
 from totem_sim.game.cards import Card
 from totem_sim.game.flaws import flaws
 from totem_sim.game.layout import MAX_PLAYERS
-from totem_sim.game.notes import GameNote, LimitKept, Overruled, Unsolved
 from totem_sim.game.picture import drawn
 from totem_sim.game.position import Position, PositionFile
 from totem_sim.game.squares import parse_square, square_name
@@ -142,10 +141,6 @@ class Game:
                 "turns": [turn | {"stream": f"{stream:016x}"} for turn, stream in turns],
             }
         ).to_dict()
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return tuple(map(str, self.notes))
 
     @property
     def over(self) -> bool:
@@ -323,10 +318,10 @@ class Game:
         self, setup: Setup, game: int, humans: Collection[int], file: PositionFile | None
     ) -> None:
         self._typed: Position | None = None
-        self.notes: tuple[GameNote, ...] = ()
+        self.warnings: tuple[str, ...] = ()
         if file:
-            setup, self._typed, self.notes = seated(setup, file)
-        self.notes += tuple(flaws(setup.layout))
+            setup, self._typed, self.warnings = seated(setup, file)
+        self.warnings += tuple(map(str, flaws(setup.layout)))
         self.setup, self.game, self.humans = setup, game, frozenset(humans)
         self._labels = [
             HUMAN + player.label.removeprefix(player.name) if place in humans else player.label
@@ -348,7 +343,7 @@ class Game:
             raise
 
     def _restore(self, saved: "SavedGame", players: LineUp | None) -> None:
-        notes: tuple[GameNote, ...]
+        notes: tuple[str, ...]
         setup, notes = saved.setup()
         humans = {place for place, is_human in enumerate(saved.humans) if is_human}
         if players is not None:
@@ -356,7 +351,7 @@ class Game:
             setup, notes = _taken_over(setup, setup.with_options(options))
         file = None if saved.position is None else PositionFile("position", saved.position)
         self._deal(setup, saved.game, humans, file)
-        self.notes += notes
+        self.warnings += notes
         deal = {colour: dealt.model_dump() for colour, dealt in saved.deal.items()}
         if _without_players(deal) != _without_players(self.deal):
             raise InputError("the deal is not the one that this board, rules and line-up give")
@@ -431,7 +426,7 @@ def _without_humans(
     return {"players": entries, "settings": changes}, humans
 
 
-def _taken_over(saved: Setup, asked: Setup) -> tuple[Setup, tuple[GameNote, ...]]:
+def _taken_over(saved: Setup, asked: Setup) -> tuple[Setup, tuple[str, ...]]:
     """Each place keeps its limit of hits, on which the turns already played depend."""
     players, notes = list(asked.players), []
     for place, (before, player) in enumerate(zip(saved.players, asked.players, strict=False)):
@@ -440,7 +435,10 @@ def _taken_over(saved: Setup, asked: Setup) -> tuple[Setup, tuple[GameNote, ...]
             players[place] = players[place].with_option("hit_limit", before.options["hit_limit"])
         is_overruled = players[place].handicap(saved.rules) != player.handicap(saved.rules)
         if is_overruled and player.options["hit_limit"] is not None:
-            notes.append(LimitKept(place, player.options["hit_limit"]))
+            notes.append(
+                f"Player {place + 1} keeps the saved game's limit of hits, so "
+                f"hit_limit={player.options['hit_limit']} is not used."
+            )
     return asked.with_players(players), tuple(notes)
 
 
@@ -448,18 +446,19 @@ def _without_players(deal: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any
     return {colour: dealt | {"player": None} for colour, dealt in deal.items()}
 
 
-def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[GameNote, ...]]:
+def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[str, ...]]:
     """A set-up that can play a typed position, that position, and what had to be changed."""
     if len(setup.players) != len(file.colours):
         raise InputError(
             f"the position has {', '.join(file.colours)}, so it needs {len(file.colours)} "
             f"players, not {len(setup.players)}"
         )
-    notes: list[GameNote] = []
+    notes: list[str] = []
     if setup.first != "random":
-        notes.append(Overruled("first", setup.first))
+        notes.append(f"The position says who moves, so first={setup.first} is not used.")
     if setup.rules.colours and list(setup.rules.colours) != file.colours:
-        notes.append(Overruled("colours", values.as_text(setup.rules.colours)))
+        colours = values.as_text(setup.rules.colours)
+        notes.append(f"The position says which colours play, so colours={colours} is not used.")
     setup = setup.changed({"colours": file.colours, "seats": "fixed", "first": "random"})
     layout, players = setup.layout, list(setup.players)
     position = file.position(layout, setup.handicaps)
@@ -473,7 +472,10 @@ def seated(setup: Setup, file: PositionFile) -> tuple[Setup, Position, tuple[Gam
                 if "values" in player.options
                 else replace(player, name=DEFAULT_PLAYER)
             )
-            notes.append(Unsolved(seat.name, player.label, players[standing.player].label))
+            notes.append(
+                f"{player.label} has no values for {seat.name}'s pieces as they lie, so "
+                f"{players[standing.player].label} plays {seat.name}."
+            )
     squares = {square for standing in position.seats for square in standing.heads + standing.feet}
     strays = squares.difference(*map(layout.sites, layout.seats))
     setup = replace(setup, strays=tuple(sorted(strays))).changed({"players": players})

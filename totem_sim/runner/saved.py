@@ -8,7 +8,6 @@ import pydantic
 
 from totem_sim.errors import InputError
 from totem_sim.files import StrPath, read_text
-from totem_sim.game.notes import CodeNotRun
 from totem_sim.players.registry import Player
 from totem_sim.players.support.roster import DEFAULT_PLAYER
 from totem_sim.runner.config import Config
@@ -52,7 +51,7 @@ class SavedGame(pydantic.BaseModel):
         content["config"]["seed"] = str(self.config.seed)  # JavaScript would round a large number
         return content
 
-    def setup(self) -> tuple[Setup, tuple[CodeNotRun, ...]]:
+    def setup(self) -> tuple[Setup, tuple[str, ...]]:
         """With the default player in the place of each of the user's own, and notes on those."""
         setup, players, notes = self.config.setup(), [], []
         if not len(self.humans) == len(self.config.players) == len(setup.players):
@@ -60,7 +59,9 @@ class SavedGame(pydantic.BaseModel):
         for player in setup.players:
             players.append(Player(DEFAULT_PLAYER if player.is_own else player.name, player.given))
             if player.is_own:
-                notes.append(CodeNotRun(player.name, DEFAULT_PLAYER))
+                notes.append(
+                    f"A saved game runs no code, so {DEFAULT_PLAYER} plays on for {player.name}."
+                )
         return replace(setup, line_up=tuple(players)), tuple(notes)
 
 
