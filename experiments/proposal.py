@@ -12,6 +12,7 @@ from totem_sim.output.exhibits import Picture
 from totem_sim.output.figure.page import figure_bytes
 from totem_sim.questions.recommend import Recommendation, recommend
 from totem_sim.stats.estimate import Estimate, half_width
+from totem_sim.study.defaults import REPORT_GAMES
 from totem_sim.study.goals import read_goals, worst_status
 from totem_sim.study.sampler import Sampler
 from totem_sim.study.scores import SIGNS
@@ -101,7 +102,8 @@ but for careless ones (`{careless}`), children (`child`) and bullies (`blocker`)
 
 
 def house_rules() -> Recommendation:
-    with Sampler({"games": GAMES}) as sampler:
+    """The standard report's advice."""
+    with Sampler(games=REPORT_GAMES["default"]) as sampler:
         return recommend(sampler, COUNTS, evens_placement=True)
 
 
