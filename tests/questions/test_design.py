@@ -166,6 +166,7 @@ def test_a_frame_without_symmetry_gets_marks_for_every_colour():
 
 def test_on_a_lopsided_board_tune_moves_every_colours_marks(monkeypatch):
     monkeypatch.setattr("totem_sim.questions.tune.search.MOST_MOVED", 2)
+    monkeypatch.setattr("totem_sim.questions.tune.search._WALKS", 4)
     old = load_board("random:1:lopsided")
     options = {"board": old.name, "players": ["greedy"] * 4, "games": 6000}
     result = totem_sim.tune("marks", goals="colour_gap<=1", **options)
