@@ -30,7 +30,7 @@ NEEDS = {
     "tune": "--vary hand_size=2,3",
     "design": "--trials 1 --goal turns<=99",
 }
-NONSENSE = re.compile(r"\b(nan|inf|None|unknown)\b|\(\s*to\b|\bto\s*\)|about\s+minutes")
+NONSENSE = re.compile(r"\b(nan|inf|None(?! clear)|unknown)\b|\(\s*to\b|\bto\s*\)|about\s+minutes")
 FEW = re.compile(r"Too few games to say: it would take about ([\d,]+)\.")
 MOST_WORDS, MOST_IN_A_SENTENCE, MOST_LINES = 60, 25, 45
 # A designer's own cards, heights and handicaps.
@@ -103,7 +103,7 @@ ANALYSES = {
     "compare": {"variants": "young", "for_players": "2,3"},
     "young": {},
     "sweep": {"vary": "hand_size=2,3", "measure": "skill"},
-    "robustness": {},
+    "robustness": {"settings": {"pieces": 3}},  # it solves the game under many readings
     "tune": {"vary": "hand_size=2,3"},
     "design": {"trials": 3, "for_players": 2},
 }

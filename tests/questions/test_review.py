@@ -126,6 +126,7 @@ def test_any_game_can_be_reviewed(setup):
 
 def test_the_command_and_its_files(run, tmp_path):
     table = ("--players", "greedy:pieces=3,child,greedy", "--set", "card.leap=straight:3:jump")
+    table += ("--set", "pieces=4")
     run("simulate", *table, "--games", 5, "--out", tmp_path / "run")
     words = ("replay", "--game", 4, "--review", "--games", 400)
     files = ("--csv", tmp_path / "t.csv", "--plot", tmp_path / "p.svg")

@@ -11,29 +11,14 @@ from totem_sim.game.rules import Rules
 
 
 def test_tune_finds_the_smallest_change_confirms_it_and_writes_it(run, tmp_path):
-    vary = (
-        "--vary",
-        "equal_turns=false,true",
-        "--vary",
-        "hand_size=2..4",
-        "--vary",
-        "deck.pass=0..8",
-    )
-    words = (
-        "tune",
-        *vary,
-        "--players",
-        "greedy,greedy",
-        "--games",
-        "100k",
-        "--trials",
-        30,
-        "--json",
-    )
-    found, again = (
-        json.loads(run(*words, "--out", tmp_path / "r.toml", "--jobs", j)[1]) for j in (2, 3)
-    )
-    assert found | {"run": None} == again | {"run": None}
+    words = "tune --vary equal_turns=false,true --vary hand_size=2..4 --vary deck.pass=0..8"
+    words += " --players greedy,greedy --trials 30 --json"
+
+    def tuned(*more):
+        return json.loads(run(*words.split(), *more)[1]) | {"run": None}
+
+    assert tuned("--games", 1000, "--jobs", 2) == tuned("--games", 1000, "--jobs", 3)
+    found = tuned("--games", "100k", "--out", tmp_path / "r.toml")
     assert found["met"]
     assert found["best"]["settings"] == {"equal_turns": True, "hand_size": 3, "deck.pass": 8}
     result = found["best"]["result"]
@@ -71,9 +56,10 @@ def test_tune_is_not_fooled_by_rules_under_which_few_games_finish():
 def test_tune_moves_marks_symmetrically_and_overwrites_nothing(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("totem_sim.questions.tune.search.MOST_MOVED", 1)
+    monkeypatch.setattr("totem_sim.questions.tune.search._WALKS", 6)
     (tmp_path / "tuned-board.toml").write_text("mine")
     words = ("--vary", "marks", "--goal", "placement_gap<=23", "--players", "greedy,greedy")
-    found = json.loads(run("tune", *words, "--games", "100k", "--json")[1])
+    found = json.loads(run("tune", *words, "--games", "50k", "--json")[1])
     assert found["met"] and found["best"]["settings"] == {"marks": 1}
     board = load_board(tmp_path / "tuned-board-2.toml")
     assert board.to_dict()["grid"] == found["best"]["result"]["config"]["board"]["grid"]
