@@ -48,4 +48,4 @@ def test_a_run_names_a_flaw_and_a_comparison_names_it_once():
     assert totem_sim.simulate(players="greedy,greedy", games=100, settings=far).warnings == (flaw,)
     assert totem_sim.compare(["hand_size=4"], settings=far, **options).warnings == (flaw,)
     (warning,) = totem_sim.compare([far | {"name": "long"}], **options).warnings
-    assert warning.startswith("With long, the card far")
+    assert warning.startswith("long, ") and warning.endswith(flaw)

@@ -144,7 +144,8 @@ def caveats(columns: Iterable[Column]) -> tuple[str, ...]:
     """What makes some of a scorecard's figures unlike the others, for a result's `notes`."""
     notes: dict[str, str] = {}  # each is told once, of the first design that has it
     cut_short: list[tuple[Estimate, str]] = []
-    for column in columns:
+    # The baseline goes first, so that no variant is blamed for its flaws.
+    for column in sorted(columns, key=lambda column: column.baseline is not None):
         lead = f"{column.name}, {with_players([column.players])}: "
         for flaw in flaws(column.setup.layout) if column.setup else ():
             notes.setdefault(str(flaw), lead if column.baseline else "")
