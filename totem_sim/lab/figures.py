@@ -71,6 +71,8 @@ def _verdict(columns: Sequence[Column], names: Sequence[str]) -> str:
             ends = f"{best} wins {spoken(rates[best])}, and {worst} {spoken(rates[worst])}"
             return led_by(with_players([column.players]), f"the table is uneven: {ends}.")
     order, colour = (_where(columns, "unfair", by) for by in SEAT_KINDS)
+    if (order or colour) and _where(columns, "fair", "player") == [columns[-1].players]:
+        return "The table is even, but some seats are better than others."
     if order and order == colour:
         return f"Turn order and where you sit both matter, {with_players(order)}."
     if order and colour:
@@ -78,8 +80,6 @@ def _verdict(columns: Sequence[Column], names: Sequence[str]) -> str:
         return f"Turn order matters {with_players(order)}, and where you sit {chairs}."
     if order or colour:
         subject = "Turn order" if order else "Where you sit"
-        if _where(columns, "fair", "player"):
-            subject = f"The table is even, but {subject.lower()}"
         return f"{subject} matters {with_players(order or colour)}."
     if unclear := _unclear(columns):
         if _where(columns, "fair", "player") == unclear:
