@@ -9,7 +9,7 @@ import ssl
 import subprocess
 import sys
 import uuid
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 
 import distributed
 import httpx
@@ -24,17 +24,30 @@ from totem_sim.runner import cluster
 from totem_sim.study.store.runs import RunManifest
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextmanager
+def client_of(workers):
     totem_sim.flow(players=GREEDY, games=1)  # compiled once, not by each worker
     local = {
-        "n_workers": 2,
+        "n_workers": workers,
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with distributed.LocalCluster(**local) as workers, workers.get_client() as client:
+    with distributed.LocalCluster(**local) as started, started.get_client() as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with client_of(workers=2) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def lone():
+    """For own players, which every worker compiles for itself."""
+    with client_of(workers=1) as client:
         yield client
 
 
@@ -44,9 +57,9 @@ def test_a_cluster_gives_the_same_result_as_threads(client, name):
     assert analysis(cluster=client, **options).nested() == analysis(**options).nested()
 
 
-def test_a_users_player_travels_as_source_and_its_run_is_stored(client, tmp_path):
+def test_a_users_player_travels_as_source_and_its_run_is_stored(lone, tmp_path):
     options = {"players": f"{ROOT / 'examples' / 'cautious.py'}:cautious,greedy", "games": 2000}
-    totem_sim.simulate(cluster=client.scheduler.address, out=tmp_path / "run", **options)
+    totem_sim.simulate(cluster=lone.scheduler.address, out=tmp_path / "run", **options)
     assert totem_sim.load(tmp_path / "run").nested() == totem_sim.simulate(**options).nested()
 
 
@@ -106,22 +119,22 @@ def imported(tmp_path, monkeypatch):
     return importlib.import_module(name)
 
 
-def test_a_function_arrives_with_the_globals_that_it_has_here(client, imported, tmp_path):
-    client.run(site.addsitedir, str(tmp_path))
+def test_a_function_arrives_with_the_globals_that_it_has_here(lone, imported, tmp_path):
+    lone.run(site.addsitedir, str(tmp_path))
     player = imported.Picker()
     for module, name in ((imported, "PICK"), (imported.aid, "STEP")):
         setattr(module, name, 1)
-        assert games_of(player, cluster=client) == games_of(player)
+        assert games_of(player, cluster=lone) == games_of(player)
     with pytest.raises(totem_sim.InputError, match="by_name plays other games than here"):
-        games_of(imported.by_name, cluster=client)
+        games_of(imported.by_name, cluster=lone)
     file = tmp_path / "elsewhere" / "mine.py"
     file.parent.mkdir()
     file.write_text(f"import {imported.__name__} as far\nplay = lambda v: v.actions[-far.PICK]")
     with pytest.raises(totem_sim.InputError, match=":play plays other games than here"):
-        games_of(f"{file}:play", cluster=client)
+        games_of(f"{file}:play", cluster=lone)
 
 
-def test_neighbours_travel_apart_and_a_workers_warning_comes_back(client, tmp_path, caplog):
+def test_neighbours_travel_apart_and_a_workers_warning_comes_back(lone, tmp_path, caplog):
     entries = []
     for index in ("0", "-next(calls) % 2 - 1"):
         folder = tmp_path / str(len(entries))
@@ -135,7 +148,7 @@ def test_neighbours_travel_apart_and_a_workers_warning_comes_back(client, tmp_pa
         entries.append(f"{folder / 'mine.py'}:play")
     players = read_line_up(entries)
     shutil.rmtree(tmp_path)  # so that workers cannot read the files
-    totem_sim.simulate(players=players, games=1, settings={"max_rounds": 20}, cluster=client)
+    totem_sim.simulate(players=players, games=1, settings={"max_rounds": 20}, cluster=lone)
     (warning,) = [text for text in caplog.messages if "cannot be repeated" in text]
     assert warning.startswith("1/mine.py:play")
 
