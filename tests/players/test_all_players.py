@@ -33,7 +33,7 @@ def test_only_legal_actions_on_any_board_under_any_settings(player, data):
     if player.startswith(("expert", "master", "search")) and 3 < setup.rules.hand_size < 6:
         reject()  # those solutions take long
     try:
-        with mock.patch.object(solitaire, "MAX_ARRANGEMENTS", 20):  # and so do these
+        with mock.patch.multiple(solitaire, MAX_ARRANGEMENTS=20, MAX_VALUES=500_000):  # as do these
             replay = Replay.of(totem_sim.Game.of(setup, 0))
     except totem_sim.InputError as error:
         assert player in SOLVED and "planner" in str(error)
