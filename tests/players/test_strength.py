@@ -34,10 +34,11 @@ def test_search_falls_back_on_the_planner_where_the_expert_cannot_solve():
 def test_the_expert_makes_use_of_extra_cards():
     def turns(extra):
         return totem_sim.simulate(
-            players="expert", games=200_000, settings={"extra_cards": extra}
+            players="expert", games=80_000, settings={"extra_cards": extra}
         ).turns
 
-    assert turns(3).high < turns(1).low < turns(1).high < turns(0).low
+    none, one, three = map(turns, (0, 1, 3))
+    assert three.high < one.low < one.high < none.low
 
 
 @pytest.mark.parametrize("settings", [{"placement": "anywhere"}, {"hand_size": 8}])

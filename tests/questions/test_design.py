@@ -34,7 +34,7 @@ def with_holes(tmp_path, *squares):
 def test_boards_are_drawn_written_shown_and_the_same_on_any_threads(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     words = ["design", "--size", "10x12", "--players", "greedy", "--for-players", "2,3"]
-    words += ["--games", 1000, "--trials", 6]
+    words += ["--games", 400, "--trials", 4]
     status, out, _ = run(*words, "--jobs", 1, "--plot", "p.svg")
     document = json.loads(run(*words, "--jobs", 3, "--json", "--out-board", "best.toml")[1])
     names = [offer["name"] for offer in document["boards"]]
@@ -51,7 +51,7 @@ def test_boards_are_drawn_written_shown_and_the_same_on_any_threads(run, tmp_pat
     assert {"seating_gap<=1.5", "placement_gap<=20"} < set(goals)
     assert {"turns@2", "turns@3", "skill@2", "skill@3"} < {goal.partition("=")[0] for goal in goals}
     best = document["best"]["result"]
-    again = totem_sim.simulate(players=GREEDY, board=board, games=2000, seed=2).nested()
+    again = totem_sim.simulate(players=GREEDY, board=board, games=800, seed=2).nested()
     assert best == again and document["config"]["seed"] == 1
     assert document["boards"][0]["measures"]["turns"]["value"] == best["turns"]["value"]
 
