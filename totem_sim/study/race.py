@@ -152,6 +152,9 @@ class Race:
         running = [c for c in candidates if c.fate != "not needed" and not c.unplayable]
         steps = self._steps()
         for games, heat in steps:
+            if self._is_bold and best and (games, heat) == (self.looks[-1], self._heats[0]):
+                # The last look costs twice all the others, so it is for those that are ahead.
+                running = [c for c in running if c.miss < best.miss or c.wish_miss < best.wish_miss]
             with self._sampler.stage("", 1 / len(steps)):
                 self._play([c for c in running if self._is_open(c, heat, games)], heat, games)
             if best:
@@ -171,16 +174,21 @@ class Race:
     def _heats(self) -> list[Heat]:
         """Three players are the hardest to seat fairly, and two the easiest. Placement is slow."""
         names = sorted({_heat_of(measure) for measure in self._measures} | {""})
+        names.sort(key=lambda name: name == _PLACEMENT)
         counts = sorted(self._baseline.counts, key=lambda count: (count != 3, -count))
-        heats = [Heat(count, name) for count in counts for name in names]
-        return sorted(heats, key=lambda heat: heat.measure == _PLACEMENT)
+        return [Heat(count, name) for count in counts for name in names]
 
     def _steps(self) -> list[tuple[int, Heat]]:
-        """A measure with games of its own waits for a look at which they would say something."""
+        """A measure with games of its own waits for a look at which they would say something.
+
+        In a bold race the other counts skip the first look, as setting a table costs more than it.
+        """
         shares = {measure.key: measure.source.share for measure in self._measures} | {"": 1}
         steps = []
         for games, heat in itertools.product(self.looks, self._heats):
             fewest = _FEWEST_PLACED if heat.measure == _PLACEMENT else _FEWEST_GAMES
+            if self._is_bold and heat.players != self._heats[0].players:
+                fewest = max(fewest, shares[heat.measure] * self.looks[0] * _GROWTH)
             if games * shares[heat.measure] >= fewest or games == self.looks[-1]:
                 steps.append((games, heat))
         return steps

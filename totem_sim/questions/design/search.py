@@ -141,7 +141,7 @@ class _Drawer:
                     sampler.pool.meter(0, trials)  # so that a search can be cancelled here too
                 self._race.run(entered)
             best = self._race.best
-            if best.outcome == "met" and best.wish_miss <= _WELL_INSIDE:
+            if not best.miss and best.wish_miss <= _WELL_INSIDE:
                 return
 
     def leaders(self) -> list[Board]:

@@ -29,7 +29,7 @@ _MOST_ROUTES, _FEWEST_ARRANGEMENTS = 6000, 2
 _DELAY = 0.25  # turns, for a piece that lies right on the way
 _POINTS_A_TURN = 11
 # What a turn of spread, a point of lead and a noticeable miss add to a board's cost.
-_SPREAD_COST, _LEAD_COST, _MISS_COST = 20, 1.5, 3
+_SPREAD_COST, _LEAD_COST, _MISS_COST = 20, 1, 3
 _SEATED = 2 / 3  # the chance that a rival is at the table
 # The measures that are about proportional to a figure of the sketch.
 _FIGURES = dict.fromkeys(("turns", "minutes", "p95"), "length")
