@@ -14,6 +14,7 @@ from totem_sim.questions.design.mover import MarkMover, _in_a_row
 from totem_sim.questions.design.sketch import Sketcher
 from totem_sim.runner.progress import Meter
 from totem_sim.runner.setup import Setup
+from totem_sim.study import defaults
 
 QUICK = {"players": "greedy", "for_players": 2, "games": 1000, "trials": 4}
 
@@ -188,3 +189,12 @@ def test_a_sketch_is_the_same_with_and_without_the_symmetries_and_knows_the_leng
         assert short.lengths == pytest.approx(long.lengths, abs=0.1)
         sketches[name] = short.length / totem_sim.simulate(board=name, games=1000).turns.value
     assert sketches["standard"] == pytest.approx(sketches["quarters"], rel=0.1)
+
+
+def test_a_close_call_gets_more_fresh_games_unless_the_games_were_given(monkeypatch):
+    monkeypatch.setitem(defaults.GAMES, "design", 500)
+    options = {"players": "greedy", "for_players": 2, "trials": 1}
+    gap = totem_sim.design(goals="order_gap<=99", **options).best.measures["order_gap"]
+    goal = f"order_gap<={gap.value + 0.01:.2f}"
+    assert totem_sim.design(goals=goal, **options).games == 3000
+    assert totem_sim.design(goals=goal, games=500, **options).games == 1000

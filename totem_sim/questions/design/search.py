@@ -35,6 +35,7 @@ _LENGTH_WITHIN, _SKILL_WITHIN = 0.15, 3  # a share, and points
 _ROUND, _NEW_AT_FIRST, _ONE_NEW_IN = 16, 48, 8  # boards
 _WALKS = 7  # for each child
 _A_CHILD = 0.25  # of a noticeable miss: a parent's best moves are tried first
+_CLOSE_CALL = 3  # times the usual fresh games, unless the user has set those
 _WELL_INSIDE = 0.25  # the wishes' miss, at which the search may end
 
 
@@ -188,9 +189,17 @@ def _confirmed(
         variants = _named(boards)
         return Confirmation.of(baseline, variants, goals, measures, True, counts, ["interaction"])
 
-    played = beside(boards).played(sampler, CONFIRMING * sampler.effort.games)
+    games = CONFIRMING * sampler.effort.games
+    with sampler.stage("", 0.9):
+        played = beside(boards).played(sampler, games)
     ranking = rank_designs(played.card.by_design[1:], goals, range(len(boards)))
     ranked = [boards[place.index] for place in ranking]
+    best, card = beside(ranked).judgement(), beside(ranked[:1]).card
+    if not best.miss and "games" not in sampler.options:
+        # Its figures are all inside the goals, so more games may settle the close calls.
+        for count in sampler.each(sorted({goal.players for goal in best.causes})):
+            card.play(sampler.pool, count, _CLOSE_CALL * games)
+            card.play_placement(sampler.pool, count, _CLOSE_CALL * games)
     return ranked, beside(ranked)
 
 
