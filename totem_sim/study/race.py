@@ -186,7 +186,7 @@ class Race:
         shares = {measure.key: measure.source.share for measure in self._measures} | {"": 1}
         steps = []
         for games, heat in itertools.product(self.looks, self._heats):
-            fewest = _FEWEST_PLACED if heat.measure == _PLACEMENT else _FEWEST_GAMES
+            fewest: float = _FEWEST_PLACED if heat.measure == _PLACEMENT else _FEWEST_GAMES
             if self._is_bold and heat.players != self._heats[0].players:
                 fewest = max(fewest, shares[heat.measure] * self.looks[0] * _GROWTH)
             if games * shares[heat.measure] >= fewest or games == self.looks[-1]:

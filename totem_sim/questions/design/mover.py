@@ -70,7 +70,8 @@ class MarkMover:
         self, marks: Marks, turnings: list[Turning], movable: list[Square], aim: Aim
     ) -> list[tuple[float, Marks]]:
         """The best boards along the way, each with its cost."""
-        orbits, passed = self._frame.orbits(turnings), []
+        passed: list[tuple[float, Marks]] = []
+        orbits = self._frame.orbits(turnings)
         images = np.array(list(orbits.values()))
         squares, colours = _in_a_row(self._frame, marks)
         places = [squares.tolist().index(square) for square in movable]
