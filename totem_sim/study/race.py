@@ -198,8 +198,10 @@ class Race:
             return True
         if candidate.status == "missed" and (self._is_bold or games == self.looks[-1]):
             return False  # the looks before the last give a fair figure for the nearest miss
-        judged = (*candidate.goals[heat], *candidate.wishes[heat])
-        return any(goal.status != "met" for goal in judged)
+        for judged in candidate.goals[heat]:  # any one of the looks might be lucky
+            if judged.goal.status(simultaneous(judged.estimate, len(self.looks))) != "met":
+                return True
+        return any(j.status != "met" for j in (*candidate.goals[heat], *candidate.wishes[heat]))
 
     def _play(self, candidates: Sequence[Candidate], heat: Heat, games: int) -> None:
         if not candidates:
