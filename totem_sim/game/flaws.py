@@ -10,27 +10,12 @@ from totem_sim.game.squares import SIDE, Square
 
 
 @dataclass(frozen=True)
-class ImmobileCard:
-    card: str
-    definition: str
+class Flaw:
+    text: str
+    card: str | None = None  # that can never move
 
     def __str__(self) -> str:
-        return f"The card {self.card} ({self.definition}) can never move a totem on this board."
-
-
-@dataclass(frozen=True)
-class UnreachableCentre:
-    colours: tuple[str, ...]  # that are cut off
-    is_everybody: bool
-
-    def __str__(self) -> str:
-        cause = "holes are in the way, or the cards never land there"
-        if self.is_everybody:
-            return f"No totem can reach the centre, so no game can finish: {cause}."
-        return f"The centre is out of reach for {' and '.join(self.colours)}: {cause}."
-
-
-Flaw = ImmobileCard | UnreachableCentre
+        return self.text
 
 
 def flaws(layout: Layout) -> list[Flaw]:
@@ -42,14 +27,18 @@ def flaws(layout: Layout) -> list[Flaw]:
         every_route += routes
         ends = (end for square in board.floor for end in _ends(board, square, routes, overshoots))
         if routes and next(ends, None) is None:
-            listed.append(ImmobileCard(card, definition))
+            text = f"The card {card} ({definition}) can never move a totem on this board."
+            listed.append(Flaw(text, card))
     cut_off = tuple(
         seat.name
         for seat in layout.seats
         if not _reaches_centre(board, seat.start, every_route, overshoots)
     )
-    if cut_off:
-        listed.append(UnreachableCentre(cut_off, len(cut_off) == len(layout.seats)))
+    cause = "holes are in the way, or the cards never land there"
+    if len(cut_off) == len(layout.seats):
+        listed.append(Flaw(f"No totem can reach the centre, so no game can finish: {cause}."))
+    elif cut_off:
+        listed.append(Flaw(f"The centre is out of reach for {' and '.join(cut_off)}: {cause}."))
     return listed
 
 

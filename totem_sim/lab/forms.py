@@ -9,7 +9,7 @@ import click
 
 from totem_sim.game import values
 from totem_sim.game.board import BUNDLED, COLOURS, RECONSTRUCTION, RECONSTRUCTIONS
-from totem_sim.game.flaws import ImmobileCard, flaws
+from totem_sim.game.flaws import flaws
 from totem_sim.game.rules import MAX_HIT_LIMIT, NAMED_RULES, NO_LIMIT
 from totem_sim.game.squares import SIDE, square_name
 from totem_sim.lab.design import Blueprint, Json, download_name, help_of
@@ -23,7 +23,6 @@ from totem_sim.runner.rule_set import SEATS, RuleSet
 from totem_sim.shell import command_line
 from totem_sim.study import defaults
 from totem_sim.study.measures.catalogue import MEASURES
-from totem_sim.study.seats import EVEN_TABLE
 
 # Where a key, with spaces, would not tell a designer what its field is.
 _TITLES = {
@@ -55,7 +54,7 @@ def about(project: Project, port: int) -> Json:
         "boards": BUNDLED,
         "reconstructions": RECONSTRUCTIONS,
         "side": SIDE,
-        "margins": {"seat": defaults.MARGIN, "table": EVEN_TABLE},
+        "margins": {"seat": defaults.MARGIN, "table": defaults.EVEN_WITHIN},
         "upload_bytes": MAX_UPLOAD_BYTES,
         "rules": NAMED_RULES,
         "players": {
@@ -101,10 +100,7 @@ def reading(design: Blueprint, baseline: Blueprint | None, count: int | None) ->
         "notice": RECONSTRUCTION if board and board.is_reconstruction else "",
         "unfit": {n: table.unplayable for n, table in tables.items() if not table.setup},
         "colours": {n: layout.colours for n, layout in layouts.items()},
-        "flaws": [
-            {"text": str(flaw), "card": flaw.card if isinstance(flaw, ImmobileCard) else None}
-            for flaw in (flaws(layouts[max(layouts)]) if layouts else ())
-        ],
+        "flaws": [vars(flaw) for flaw in flaws(layouts[max(layouts)])] if layouts else [],
         "options": [teller.help_words(p.given) if p.given else "" for p in setup.players],
         "helps": list(map(help_of, setup.players)),
         "files": {

@@ -18,10 +18,11 @@ from totem_sim.runner.task import Scenario, Task
 from totem_sim.stats.counts import mean_and_sd, quantile
 from totem_sim.stats.estimate import Estimate, scaled
 from totem_sim.stats.rates import wilson
+from totem_sim.study.defaults import EVEN_WITHIN
 from totem_sim.study.result import Result, Row, frame
 from totem_sim.study.sampler import Sampler, question
 from totem_sim.study.scorecard import Column
-from totem_sim.study.seats import EVEN_TABLE, SEAT_KINDS, evenness, names_of, skill_hides_seats
+from totem_sim.study.seats import SEAT_KINDS, evenness, names_of, skill_hides_seats
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -195,7 +196,7 @@ def who_wins(setup: Setup, tally: Tally) -> str:
     if names.count(leader) > 1:
         leader = setup.labels[place]
     return {
-        "fair": f"The table is even: everybody is within {EVEN_TABLE} points of a fair share.",
+        "fair": f"The table is even: all are within {EVEN_WITHIN:g} points of a fair share.",
         "unfair": f"The table is uneven: {leader} wins {spoken(rate)} of games.",
         "undecided": f"It is not clear that the table is even: {leader} wins {spoken(rate)}.",
     }[evenness(tally)]

@@ -12,6 +12,7 @@ from totem_sim.study.scorecard import Column
 
 FEWEST_GAMES = 30  # finished ones; with fewer, most intervals cannot be trusted
 MOST_UNFINISHED = 0.01  # beyond this share, the games that happened to finish give no verdict
+WORTH_A_NOTE = 0.001  # and beyond this one, a result says so
 
 
 @dataclass(frozen=True)

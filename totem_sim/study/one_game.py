@@ -11,9 +11,9 @@ from totem_sim.runner.game import Game
 from totem_sim.runner.setup import MAX_GAMES
 from totem_sim.stats.estimate import Estimate, half_width
 from totem_sim.stats.rates import wilson
+from totem_sim.study.evidence import WORTH_A_NOTE
 from totem_sim.study.sampler import GAME_OPTIONS, Sampler
 
-_WORTH_A_NOTE = 0.001  # of the games, unfinished
 _REMOTE = 0.005  # a chance
 
 
@@ -56,7 +56,7 @@ def game_notes(game: Game) -> tuple[str, ...]:
 
 def stalled_notes(games: int, unfinished: int) -> tuple[str, ...]:
     """Games that stall are not left out, or a move that stalls would look good."""
-    if unfinished <= _WORTH_A_NOTE * games:
+    if unfinished <= WORTH_A_NOTE * games:
         return ()
     share = spoken(wilson(unfinished, games))
     return (f"Of the games played out, {share} did not finish, and count as won by nobody.",)

@@ -14,13 +14,12 @@ from totem_sim.output.numbers import counted, percent
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
-from totem_sim.study.evidence import FEWEST_GAMES, Doubt, doubt_of
+from totem_sim.study.evidence import FEWEST_GAMES, WORTH_A_NOTE, Doubt, doubt_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Row = dict[str, Any]
-_WORTH_A_NOTE = 0.001  # of the games, unfinished
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, eq_default=False)
@@ -86,7 +85,7 @@ class Result(_Fields, ABC):
     @property
     def warnings(self) -> tuple[str, ...]:
         games, unfinished = self.played() or (0, 0)
-        if self.doubt or unfinished <= _WORTH_A_NOTE * games:
+        if self.doubt or unfinished <= WORTH_A_NOTE * games:
             return self.notes
         share = percent(wilson(unfinished, games))
         return *self.notes, f"These figures cover finished games only, and {share} did not finish."

@@ -14,7 +14,7 @@ from totem_sim.output.numbers import capital, counted, listed, percent, with_pla
 from totem_sim.stats.estimate import Estimate, half_width, reason_of
 from totem_sim.stats.rates import wilson
 from totem_sim.study.changes import Consequences, direction
-from totem_sim.study.evidence import obstacle
+from totem_sim.study.evidence import WORTH_A_NOTE, obstacle
 from totem_sim.study.goals import GAMES_FINISH, JudgedGoal, Judgement, is_only_skill, worst_status
 from totem_sim.study.measures.measure import Measure
 from totem_sim.study.scorecard import Column
@@ -22,7 +22,6 @@ from totem_sim.study.scorecard import Column
 SIGNS = {"met": "✓", "missed": "✗", "undecided": "?"}
 _MERITS = {-1: "worse", 0: "", 1: "better"}
 _MOST_NOTES = 4
-_WORTH_A_NOTE = 0.001  # of the games, unfinished
 
 
 def score_table(
@@ -154,7 +153,7 @@ def caveats(columns: Iterable[Column]) -> tuple[str, ...]:
         if column.baseline and column.players != column.baseline.players:
             notes.setdefault("It has another number of players, and so another fair share.", lead)
         unfinished = tally.games - tally.finished
-        if unfinished > _WORTH_A_NOTE * tally.games:
+        if unfinished > WORTH_A_NOTE * tally.games:
             cut_short.append((wilson(unfinished, tally.games), lead))
     told = [lead + note for note, lead in notes.items()]
     if len(told) > _MOST_NOTES + 1:

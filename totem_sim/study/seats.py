@@ -11,12 +11,12 @@ from totem_sim.runner.setup import Setup
 from totem_sim.runner.tally import Tally
 from totem_sim.stats.estimate import ALPHA, Estimate, bounds, largest, scaled
 from totem_sim.stats.rates import gap
+from totem_sim.study.defaults import EVEN_WITHIN
 from totem_sim.study.evidence import finishes
 from totem_sim.study.scorecard import Column
 
 Verdict = Literal["fair", "unfair", "undecided"]
 SEAT_KINDS = ("order", "colour")
-EVEN_TABLE = 5  # points from a fair share, within which unequal players have an even game
 VERDICT_WORDS = {"fair": "fair", "unfair": "unfair", "undecided": "too close to call"}
 
 
@@ -136,7 +136,7 @@ def verdicts(
 
 def evenness(tally: Tally) -> Verdict:
     """Of a table of unequal players."""
-    return verdicts(tally, ["player"], EVEN_TABLE)["player"]
+    return verdicts(tally, ["player"], EVEN_WITHIN)["player"]
 
 
 def usual_verdicts(column: Column, margin: float) -> dict[str, Verdict]:
