@@ -8,6 +8,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import closing, contextmanager, suppress
 
@@ -67,8 +68,14 @@ def test_a_worker_killed_part_way_changes_nothing_and_few_chunks_are_in_flight(c
     monkeypatch.setattr("totem_sim.runner.pool._MOST_GAMES_A_CHUNK", 2000)
     victims, in_flight = list(client.run(os.getpid).values())[:1], []
 
+    def tasks():
+        return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
     def progress(done, total):
-        in_flight.append(client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+        deadline = time.monotonic() + 2  # the scheduler hears late that a chunk has been read
+        while (held := tasks()) > 16 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        in_flight.append(held)
         if done > total / 10 and victims:
             os.kill(victims.pop(), signal.SIGKILL)
 
