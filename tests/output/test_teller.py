@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from totem_sim.game.repairs import all_jumping
-from totem_sim.game.rules import SETTINGS, Rules
+from totem_sim.game.rules import SETTINGS, Rules, all_jumping
 from totem_sim.output import teller
 from totem_sim.output.teller.language import LANGUAGES, entries
 from totem_sim.players.support.roster import ANY_PLAYER, BUILT_IN

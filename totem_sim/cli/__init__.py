@@ -14,14 +14,12 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from totem_sim.cli import (  # noqa: F401 (each adds its commands to a purpose)
+    begin,
     compare,
     family,
     improve,
-    kit,
-    lab,
     measure,
     play,
-    report,
     show,
 )
 from totem_sim.cli.purposes import PURPOSES

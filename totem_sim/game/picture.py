@@ -16,7 +16,7 @@ EFFECT_LINES = {
     "again": "then go again",
     "skip": "next misses a turn",
     "swap": "on a rival: swap",
-    "bump": "on a rival: bump",
+    "bump": "sends a rival home",
 }
 
 

@@ -200,6 +200,18 @@ def _standard_values() -> dict[str, Any]:
     return Rules().to_dict()
 
 
+def all_jumping(rules: Rules) -> dict[str, object]:
+    """The changes after which every card passes over whatever is in its way."""
+    jumping = {
+        f"card.{name}": "+".join(
+            move if re.search(r"(:1|:jump)$", move) else f"{move}:jump" for move in card.split("+")
+        )
+        for name, card in zip(rules.cards, rules.card, strict=True)
+        if card
+    }
+    return {key: card for key, card in jumping.items() if card != rules.value(key)}
+
+
 def load_rules(source: StrPath) -> Mapping[str, object]:
     """The keys of a rules name or a rules file. None can name another file, and so no code."""
     for name, named in NAMED_RULES.items():

@@ -10,8 +10,7 @@ from pydantic import Base64Bytes
 from totem_sim.errors import InputError
 from totem_sim.game import values
 from totem_sim.game.flaws import flaws
-from totem_sim.game.repairs import all_jumping
-from totem_sim.game.rules import STANDARD
+from totem_sim.game.rules import STANDARD, all_jumping
 from totem_sim.lab import balance
 from totem_sim.lab.design import Blueprint, Json, Message, Sketch, Text
 from totem_sim.lab.runs import Run

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from totem_sim.game.board import COLOURS
-from totem_sim.game.repairs import all_jumping
+from totem_sim.game.rules import all_jumping
 from totem_sim.output.exhibits import Exhibit, Table
 from totem_sim.output.numbers import capital, counted, listed, with_players
 from totem_sim.output.teller import changes_words
@@ -181,8 +181,8 @@ class Recommendation(Result):
                 by_count.append({"players": cure.players, "settings": own})
         return {"settings": shared, "by_count": by_count}
 
-    def played_by(self) -> str:
-        return f"{listed(str(cure.players) for cure in self.cures)} {self.setup.labels[0]} players"
+    def setups(self) -> list[Setup]:
+        return [cure.before.setup for cure in self.cures if cure.before.setup]
 
     def rules_toml(self) -> str:
         """The rules that it started from with all the advice, as a file for any count."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from totem_sim.errors import InputError
 from totem_sim.game.values import as_text
 from totem_sim.output.exhibits import Bar, Chart, Curves, Exhibit, Table, both_ends
-from totem_sim.output.numbers import bare, capital, listed, with_players
+from totem_sim.output.numbers import bare, capital, with_players
 from totem_sim.questions.simulate import Simulation, run_of
 from totem_sim.runner.setup import Setup, changes_text
 from totem_sim.runner.tally import GROUPINGS
@@ -158,12 +158,6 @@ class Sweep(Result):
 
     def setups(self) -> list[Setup]:
         return [column.setup for column in self.card.columns if column.setup]
-
-    def played_by(self) -> str:
-        if not any(key.startswith("player") for key in self.axes):
-            return super().played_by()
-        names = dict.fromkeys(label for setup in self.setups() for label in setup.labels)
-        return f"{listed(names, most=3)} players"
 
     def rules_text(self) -> str:
         held = {k: v for k, v in self.setup.design_keys().items() if k not in self.axes}

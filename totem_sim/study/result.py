@@ -10,7 +10,7 @@ from totem_sim.game.board import notice_for
 from totem_sim.game.values import as_text
 from totem_sim.output.exhibits import Exhibit
 from totem_sim.output.names import line_up
-from totem_sim.output.numbers import counted, percent
+from totem_sim.output.numbers import counted, listed, percent
 from totem_sim.runner.setup import Setup
 from totem_sim.stats.estimate import Estimate
 from totem_sim.stats.rates import wilson
@@ -113,11 +113,16 @@ class Result(_Fields, ABC):
         return self.setup.to_dict()
 
     def setups(self) -> list[Setup]:
-        """Every set-up that was played, for the notice about reconstructed boards."""
+        """Every set-up that was played."""
         return [self.setup]
 
     def played_by(self) -> str:
-        return line_up(self.setup.labels)
+        tables = list(dict.fromkeys(tuple(setup.labels) for setup in self.setups()))
+        if len(tables) == 1:
+            return line_up(tables[0])
+        counts = listed(map(str, sorted({len(labels) for labels in tables})))
+        names = dict.fromkeys(label for labels in tables for label in labels)
+        return f"tables of {counts}, with {listed(names, most=3)} players"
 
     def rules_text(self) -> str:
         """How the rules that all the games share differ from the standard ones."""

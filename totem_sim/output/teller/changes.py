@@ -7,8 +7,7 @@ from typing import Any
 from totem_sim.game import values
 from totem_sim.game.board import Board
 from totem_sim.game.cards import CARDS, NEW_COPIES
-from totem_sim.game.repairs import all_jumping
-from totem_sim.game.rules import SETTINGS, Rules, setting_for
+from totem_sim.game.rules import SETTINGS, Rules, all_jumping, setting_for
 from totem_sim.output.numbers import capital
 from totem_sim.output.teller.counts import at_count, counts_or_own, where_each_holds
 from totem_sim.output.teller.language import Words, entries, is_every_move

@@ -10,8 +10,6 @@ from totem_sim.game.rules import Rules
 from totem_sim.game.squares import SIDE, parse_square, square_name
 from totem_sim.output.names import card_title
 
-_EFFECT_LINES = EFFECT_LINES | {"bump": "sends a rival home"}
-
 
 def cards_data(rules: Rules) -> dict[str, dict[str, Any]]:
     """By name, what `drawCard` takes."""
@@ -19,7 +17,7 @@ def cards_data(rules: Rules) -> dict[str, dict[str, Any]]:
         name: {
             "title": card_title(name),
             "copies": copies,
-            "effect": _EFFECT_LINES.get(effect, ""),
+            "effect": EFFECT_LINES.get(effect, ""),
             "longest": MAX_DISTANCE,
             "routes": routes_of(definition, rules.ell_path),
             "ends": [[*end, jumps] for end, jumps in reach(definition, rules.ell_path).items()],

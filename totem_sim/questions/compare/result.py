@@ -7,7 +7,7 @@ from typing import Any
 
 from totem_sim.output.exhibits import Exhibit, Table
 from totem_sim.output.names import line_up
-from totem_sim.output.numbers import counted, led_by, listed, with_players
+from totem_sim.output.numbers import counted, led_by, with_players
 from totem_sim.questions.compare import answer
 from totem_sim.questions.simulate import Simulation, run_of, who_wins
 from totem_sim.runner.setup import Setup
@@ -244,11 +244,6 @@ class Comparison(Result):
 
     def setups(self) -> list[Setup]:
         return [self.setup, *(column.setup for column in self.card.columns if column.setup)]
-
-    def played_by(self) -> str:
-        if len(self.card.by_count) < 2:
-            return super().played_by()
-        return f"{listed(map(str, self.card.by_count))} {self.setup.labels[-1]} players"
 
     @cached_property
     def _shown(self) -> list[Ranked]:

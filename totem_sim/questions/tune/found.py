@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from totem_sim.output.exhibits import Table
-from totem_sim.output.numbers import listed, with_players
+from totem_sim.output.numbers import with_players
 from totem_sim.questions.sweep import Point, Settings, tidy_row
 from totem_sim.runner.setup import Changes, Setup
 from totem_sim.study.evidence import Doubt, obstacle
@@ -79,12 +79,6 @@ class SearchResult(Result):
 
     def setups(self) -> list[Setup]:
         return [column.setup for column in self.confirmation.card.columns if column.setup]
-
-    def played_by(self) -> str:
-        setup = self.best.result.setup
-        if len(self.points) == 1 or not setup.equal_players:
-            return self.best.result.played_by()
-        return f"{listed(map(str, self.points))} {setup.labels[0]} players"
 
     @property
     def table_words(self) -> str:
