@@ -22,7 +22,7 @@ from totem_sim.lab.design import Blueprint, Count, Json, Message, Sketch, Text
 from totem_sim.lab.guard import guarded
 from totem_sim.lab.journal import Version
 from totem_sim.lab.project import Project
-from totem_sim.lab.runs import Run, Runs, Streamed
+from totem_sim.lab.runs import Run, RunQueue, Streamed
 from totem_sim.lab.state import Extras, State
 from totem_sim.lab.uploads import check_size, named_board, uploaded
 from totem_sim.output import web
@@ -117,7 +117,7 @@ def _answers(project: Project, port: int) -> APIRouter:
 
 
 def _streams(project: Project) -> APIRouter:
-    router, runs = APIRouter(), Runs()
+    router, runs = APIRouter(), RunQueue()
 
     def add(
         name: str, request: type[Message], work: Callable[[Any, Run], Iterable[object]]

@@ -52,7 +52,7 @@ class Run(Pool):
 Work = Callable[[Run], Iterable[object]]  # it yields ever better results
 
 
-class Runs:
+class RunQueue:
     def __init__(self) -> None:
         self.wanted, self._ended = 0, itertools.count(1)
         # Compiling cannot be cut short, so a cancelled run keeps its place a while.

@@ -110,7 +110,7 @@ class Sketcher:
         return turns, _DELAY * (out @ traffic * back).sum(axis=2)
 
 
-class _Routes(NamedTuple):
+class _PickupOrders(NamedTuple):
     """Each order in which the pieces of each arrangement may be collected.
 
     A leg goes from the start or a mark, to the centre or a mark.
@@ -122,7 +122,7 @@ class _Routes(NamedTuple):
 
 
 @cache
-def _routes(marks: int, pieces: int, young: bool, head_first: bool) -> _Routes:
+def _routes(marks: int, pieces: int, young: bool, head_first: bool) -> _PickupOrders:
     head_count, foot_count = placed_pieces(pieces)
     if young:  # heads and feet are alike
         head_count, foot_count = head_count + foot_count, 0
@@ -138,7 +138,7 @@ def _routes(marks: int, pieces: int, young: bool, head_first: bool) -> _Routes:
     legs, early = np.zeros((2, len(steps), (marks + 1) ** 2), np.float32)
     np.put_along_axis(legs, steps, 1, axis=1)
     np.put_along_axis(early, steps, np.linspace(1, 0, steps.shape[1]), axis=1)
-    return _Routes(len(orders), legs.T.copy(), early)
+    return _PickupOrders(len(orders), legs.T.copy(), early)
 
 
 def _arrangements(marks: int, heads: int, feet: int, most: int) -> list[tuple[int, ...]]:
